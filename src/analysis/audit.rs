@@ -1,0 +1,149 @@
+//! A person's verdicts on unmatched predictions, and the precision that they imply.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::Interval;
+use super::intervals::wilson;
+use crate::error::{Error, Result};
+use crate::model::{Issue, named_enum, ratio, round_nano};
+use crate::score::{PairScore, Scoring};
+use crate::text::{decode, short_hex};
+
+const FORMAT: u32 = 1;
+const Z: f64 = 1.959_963_984_540_054;
+
+named_enum! {
+    Verdict {
+        Real = "real",
+        NotReal = "not_real",
+        Unsure = "unsure",
+    }
+}
+
+/// By pair id, then by [`prediction_key`]. A verdict follows its prediction through renaming and reordering.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Verdicts(BTreeMap<String, BTreeMap<String, Verdict>>);
+
+#[derive(Serialize, Deserialize)]
+struct VerdictsFile {
+    format: u32,
+    verdicts: Verdicts,
+}
+
+/// An unmatched prediction.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Extra {
+    pub pair: String,
+    pub key: String,
+}
+
+/// A run's extras in a seeded random order, so that any start of the queue is a fair sample.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Audit {
+    pub queue: Vec<Extra>,
+    pub matched: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct AuditEstimate {
+    /// In the order of [`Verdict::ALL`].
+    pub counts: [usize; 3],
+    pub precision: Option<(f64, Interval)>,
+}
+
+/// A hash of the pair and of what the prediction says. Exact copies are numbered, so each is judged by itself.
+pub fn prediction_key(score: &PairScore<'_>, predicted: usize) -> String {
+    let issue = score.predicted[predicted];
+    let mut hash = Sha256::new();
+    hash.update(&score.pair.id);
+    issue.hash_content(&mut hash);
+    hash.update(issue.note.as_deref().unwrap_or_default());
+    let is_copy = |other: &&Issue| other.boxes == issue.boxes && other.tags == issue.tags && other.note == issue.note;
+    let earlier = score.answer.issues().iter().take_while(|other| !std::ptr::eq(*other, issue));
+    hash.update((earlier.filter(is_copy).count() as u64).to_le_bytes());
+    short_hex(hash)
+}
+
+impl Audit {
+    pub fn new(scoring: &Scoring<'_>) -> Self {
+        let mut queue = Vec::new();
+        for score in &scoring.pairs {
+            let unmatched =
+                (0..score.predicted.len()).filter(|&predicted| score.match_of_predicted(predicted).is_none());
+            queue.extend(
+                unmatched.map(|predicted| Extra { pair: score.pair.id.clone(), key: prediction_key(score, predicted) }),
+            );
+        }
+        // Unlike a shuffle, the order of hashes survives a change of settings that adds or removes extras.
+        queue.sort_unstable_by(|a, b| a.key.cmp(&b.key));
+        Self { queue, matched: scoring.total().matched }
+    }
+
+    /// Matches and extras judged real count in full. The other extras count at the rate among those decided.
+    pub fn estimate(&self, verdicts: &Verdicts) -> AuditEstimate {
+        let mut counts = [0; 3];
+        for verdict in self.queue.iter().filter_map(|extra| verdicts.get(extra)) {
+            counts[verdict as usize] += 1;
+        }
+        let [real, not_real, _] = counts;
+        let (decided, extras) = (real + not_real, self.queue.len());
+        let precision = |rate: f64| {
+            round_nano(
+                ((self.matched + real) as f64 + rate * (extras - decided) as f64) / (self.matched + extras) as f64,
+            )
+        };
+        let estimate = |rate| {
+            // The undecided extras vary about the rate too, which widens the interval as few of them are left.
+            let left = (extras - decided).max(1) as f64;
+            let effective = decided as f64 * left / (decided as f64 + left);
+            (precision(rate), wilson(rate, effective, Z).map(precision))
+        };
+        AuditEstimate { counts, precision: ratio(real, decided).map(estimate) }
+    }
+}
+
+impl Verdicts {
+    pub fn get(&self, extra: &Extra) -> Option<Verdict> {
+        self.0.get(&extra.pair)?.get(&extra.key).copied()
+    }
+
+    pub fn set(&mut self, extra: &Extra, verdict: Option<Verdict>) {
+        let pair = self.0.entry(extra.pair.clone()).or_default();
+        match verdict {
+            Some(verdict) => pair.insert(extra.key.clone(), verdict),
+            None => pair.remove(&extra.key),
+        };
+        self.0.retain(|_, verdicts| !verdicts.is_empty());
+    }
+
+    /// Where both have a verdict, the newer one counts.
+    pub fn merge(&mut self, newer: Self) {
+        for (pair, verdicts) in newer.0 {
+            self.0.entry(pair).or_default().extend(verdicts);
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.values().map(BTreeMap::len).sum()
+    }
+
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(&VerdictsFile { format: FORMAT, verdicts: self.clone() }).unwrap_or_default()
+            + "\n"
+    }
+
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        let file: VerdictsFile = serde_json::from_str(&decode(bytes))
+            .map_err(|error| Error::input(format!("these are not verdicts exported from this page: {error}")))?;
+        if file.format > FORMAT {
+            return Err(Error::input(format!(
+                "these verdicts have format {}, which needs a newer scry-eval",
+                file.format
+            )));
+        }
+        Ok(file.verdicts)
+    }
+}

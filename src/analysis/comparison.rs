@@ -1,0 +1,168 @@
+//! Two runs on the same pairs.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::intervals::bootstrap_difference;
+use super::{Clusters, Interval, MIN_BOOTSTRAP_CLUSTERS};
+use crate::model::{Density, named_enum};
+use crate::score::{Fraction, Metric, PairScore, Scoring};
+use crate::text::{counted, points};
+
+/// Every difference is OTHER minus BASE.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Comparison {
+    pub base: String,
+    pub other: String,
+    /// The pairs that count in both runs.
+    pub pairs: usize,
+    /// Whether the difference in recall is beyond noise, in a sentence.
+    pub summary: String,
+    pub known_issue_recall: Difference,
+    pub diagnostic_precision: Difference,
+    pub issue_f1: Difference,
+    pub screen_hit_rate: Difference,
+    pub control_flag_rate: Difference,
+    /// Differences in recall.
+    pub by_density: BTreeMap<Density, Difference>,
+    pub by_tag: IndexMap<String, Difference>,
+    /// Known issues, by which runs matched them.
+    pub found_by: BTreeMap<Found, usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[expect(clippy::struct_field_names, reason = "these are report keys")]
+pub struct Difference {
+    pub base: Option<f64>,
+    pub other: Option<f64>,
+    pub difference: Option<f64>,
+    pub interval: Option<Interval>,
+}
+
+named_enum! {
+    Found {
+        Both = "both",
+        BaseOnly = "base_only",
+        OtherOnly = "other_only",
+        Neither = "neither",
+    }
+}
+
+impl Found {
+    /// For each known issue of a pair.
+    pub fn each(base: &PairScore<'_>, other: &PairScore<'_>) -> impl Iterator<Item = Self> {
+        (0..base.pair.known.len()).map(|known| match (base.match_of_known(known), other.match_of_known(known)) {
+            (Some(_), Some(_)) => Self::Both,
+            (Some(_), None) => Self::BaseOnly,
+            (None, Some(_)) => Self::OtherOnly,
+            (None, None) => Self::Neither,
+        })
+    }
+
+    pub fn label(self, base: &str, other: &str) -> String {
+        match self {
+            Self::Both => "Both runs".to_owned(),
+            Self::BaseOnly => format!("Only {base}"),
+            Self::OtherOnly => format!("Only {other}"),
+            Self::Neither => "Neither run".to_owned(),
+        }
+    }
+}
+
+impl Difference {
+    fn new([base, other]: [Vec<Fraction>; 2]) -> Self {
+        let interval = bootstrap_difference(&base, &other);
+        let [base, other] = [base, other].map(|clusters| clusters.into_iter().sum::<Fraction>().value());
+        Self { base, other, difference: base.zip(other).map(|(base, other)| other - base), interval }
+    }
+
+    pub fn is_beyond_noise(&self) -> bool {
+        self.interval.is_some_and(|[low, high]| low > 0.0 || high < 0.0)
+    }
+
+    /// Such as "-1.2 to +8.0".
+    pub fn interval_text(&self) -> String {
+        self.interval.map_or(points(None), |[low, high]| format!("{} to {}", points(Some(low)), points(Some(high))))
+    }
+}
+
+impl Comparison {
+    pub fn new(base: &Scoring<'_>, other: &Scoring<'_>) -> Self {
+        let shared: Vec<[&PairScore<'_>; 2]> =
+            base.pairs.iter().filter_map(|score| Some([score, other.pair(score.index)?])).collect();
+        let clusters = [0, 1].map(|run| Clusters::new(shared.iter().map(|scores| scores[run])));
+        let difference = |of: &dyn Fn(&Clusters<'_>) -> Vec<Fraction>| Difference::new(clusters.each_ref().map(of));
+        let metric = |metric| difference(&|clusters| clusters.metric(metric));
+        let density = |&density| {
+            (
+                density,
+                difference(&|clusters| {
+                    clusters.density(density).iter().map(|tally| Metric::Recall.of(tally)).collect()
+                }),
+            )
+        };
+        let tag = |tag| difference(&|clusters| clusters.tag(tag).iter().map(|tally| tally.recall).collect());
+        let mut found_by: BTreeMap<_, _> = Found::ALL.iter().map(|&found| (found, 0)).collect();
+        for found in shared.iter().flat_map(|[base, other]| Found::each(base, other)) {
+            *found_by.entry(found).or_default() += 1;
+        }
+        let recall = metric(Metric::Recall);
+        let scope = if base.protocol.answered_only {
+            format!("On the {} that both answered, ", counted(shared.len(), "pair"))
+        } else {
+            String::new()
+        };
+        Self {
+            base: base.run.name.clone(),
+            other: other.run.name.clone(),
+            pairs: shared.len(),
+            summary: scope + &summary(&recall, &base.run.name, &other.run.name),
+            known_issue_recall: recall,
+            diagnostic_precision: metric(Metric::Precision),
+            issue_f1: metric(Metric::F1),
+            screen_hit_rate: metric(Metric::ScreenHitRate),
+            control_flag_rate: metric(Metric::ControlFlagRate),
+            by_density: Density::ALL.iter().map(density).filter(|(_, found)| found.base.is_some()).collect(),
+            by_tag: base
+                .dataset
+                .tags
+                .iter()
+                .map(|known| (known.name().to_owned(), tag(known)))
+                .filter(|(_, found)| found.base.is_some())
+                .collect(),
+            found_by,
+        }
+    }
+
+    pub fn metric(&self, metric: Metric) -> &Difference {
+        match metric {
+            Metric::Recall => &self.known_issue_recall,
+            Metric::Precision => &self.diagnostic_precision,
+            Metric::F1 => &self.issue_f1,
+            Metric::ScreenHitRate => &self.screen_hit_rate,
+            Metric::ControlFlagRate => &self.control_flag_rate,
+        }
+    }
+}
+
+fn summary(recall: &Difference, base: &str, other: &str) -> String {
+    let Some(difference) = recall.difference else { return "there are no known issues to compare.".to_owned() };
+    let gap = match difference {
+        0.0 => format!("{other} has the same recall as {base}"),
+        _ => format!(
+            "{other} has {:.1} points {} recall than {base}",
+            difference.abs() * 100.0,
+            if difference > 0.0 { "more" } else { "less" }
+        ),
+    };
+    let interval = recall.interval_text();
+    match (recall.interval, recall.is_beyond_noise()) {
+        (None, _) => {
+            format!("{gap}. Whether that is noise cannot be told from fewer than {MIN_BOOTSTRAP_CLUSTERS} apps.")
+        }
+        (_, true) => format!("{gap}. That is beyond noise: the 95% interval, {interval}, excludes zero."),
+        (_, false) => format!("{gap}. That is within noise: the 95% interval, {interval}, includes zero."),
+    }
+}

@@ -1,0 +1,64 @@
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Protocol, ratio};
+use crate::score::{Metric, Rule, Scoring, match_pair};
+
+/// Thresholds and cutoffs go from 0 to 1 in twentieths.
+const STEPS: u8 = 20;
+const MOST_PREDICTIONS: usize = 10;
+
+/// How the score moves with one setting, the others staying as they are.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Curves {
+    pub iou: Vec<RecallPoint>,
+    pub confidence: Vec<CutoffPoint>,
+    pub top_k: Vec<RecallPoint>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RecallPoint {
+    pub at: f64,
+    pub known_issue_recall: Option<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CutoffPoint {
+    pub at: f64,
+    pub known_issue_recall: Option<f64>,
+    pub diagnostic_precision: Option<f64>,
+    pub control_flag_rate: Option<f64>,
+}
+
+impl Curves {
+    pub fn new(scoring: &Scoring<'_>) -> Self {
+        let known = scoring.total().known;
+        let point = |at, matched| RecallPoint { at, known_issue_recall: ratio(matched, known) };
+        let steps = || (0..=STEPS).map(|step| f64::from(step) / f64::from(STEPS));
+        let cutoff = |at| {
+            let total =
+                Scoring::new(scoring.dataset, scoring.run, Protocol { min_confidence: Some(at), ..scoring.protocol })
+                    .total();
+            let [known_issue_recall, diagnostic_precision, control_flag_rate] =
+                [Metric::Recall, Metric::Precision, Metric::ControlFlagRate].map(|metric| metric.of(&total).value());
+            CutoffPoint { at, known_issue_recall, diagnostic_precision, control_flag_rate }
+        };
+        Self {
+            iou: steps().map(|iou| point(iou, scoring.rematched(Rule { iou, ..scoring.rule() }))).collect(),
+            confidence: steps().map(cutoff).collect(),
+            top_k: (1..).zip(matches_of_top(scoring)).map(|(k, matched)| point(f64::from(k), matched)).collect(),
+        }
+    }
+}
+
+/// The matches when each pair keeps its most confident 1, 2, 3... predictions; ties stay in file order.
+fn matches_of_top(scoring: &Scoring<'_>) -> [usize; MOST_PREDICTIONS] {
+    let mut matched = [0; MOST_PREDICTIONS];
+    for score in &scoring.pairs {
+        let mut ranked = score.predicted.clone();
+        ranked.sort_by(|a, b| b.confidence_or_full().total_cmp(&a.confidence_or_full()));
+        for (k, matched) in (1..).zip(&mut matched) {
+            *matched += match_pair(&score.pair.known, &ranked[..ranked.len().min(k)], scoring.rule()).len();
+        }
+    }
+    matched
+}

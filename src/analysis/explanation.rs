@@ -1,0 +1,103 @@
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::{Curves, MissCause, Random, UnmatchedCause, diagnose_known, diagnose_predicted};
+use crate::model::{Tag, ratio};
+use crate::score::{PairScore, Relaxation, Rule, Scoring, match_pair};
+
+const SHUFFLES: usize = 100;
+const SEED: u64 = 311;
+
+/// What lies behind a score. All of it is diagnostic.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Explanation {
+    pub missed: BTreeMap<MissCause, usize>,
+    pub unmatched: BTreeMap<UnmatchedCause, usize>,
+    /// The mean recall when the run's answers are dealt out to the pairs at random.
+    pub chance_recall: Option<f64>,
+    pub recall_ignoring_tags: Option<f64>,
+    pub recall_ignoring_sides: Option<f64>,
+    pub recall_with_any_overlap: Option<f64>,
+    /// Known tag, then predicted tag, among issues matched by place alone.
+    pub tag_confusion: IndexMap<String, IndexMap<String, usize>>,
+    pub curves: Curves,
+}
+
+impl Explanation {
+    pub fn new(scoring: &Scoring<'_>) -> Self {
+        let (rule, known) = (scoring.rule(), scoring.total().known);
+        let mut missed: BTreeMap<_, _> = MissCause::ALL.iter().map(|&cause| (cause, 0)).collect();
+        let mut unmatched: BTreeMap<_, _> = UnmatchedCause::ALL.iter().map(|&cause| (cause, 0)).collect();
+        for score in &scoring.pairs {
+            for found in (0..score.pair.known.len()).filter_map(|index| diagnose_known(score, index, rule)) {
+                *missed.entry(found.cause).or_default() += 1;
+            }
+            for found in (0..score.predicted.len()).filter_map(|index| diagnose_predicted(score, index, rule)) {
+                *unmatched.entry(found.cause).or_default() += 1;
+            }
+        }
+        let recall = |rule| ratio(scoring.rematched(rule), known);
+        Self {
+            missed,
+            unmatched,
+            chance_recall: ratio(matches_by_chance(scoring), known * SHUFFLES),
+            recall_ignoring_tags: recall(Rule { relaxation: Some(Relaxation::IgnoreTags), ..rule }),
+            recall_ignoring_sides: recall(Rule { relaxation: Some(Relaxation::IgnoreSides), ..rule }),
+            recall_with_any_overlap: recall(Rule { iou: 0.0, ..rule }),
+            tag_confusion: tag_confusion(scoring),
+            curves: Curves::new(scoring),
+        }
+    }
+
+    /// Recall with one condition waived at a time, each with its name.
+    pub fn relaxed_recalls(&self) -> [(&'static str, Option<f64>); 3] {
+        [
+            ("Tags ignored", self.recall_ignoring_tags),
+            ("Sides ignored", self.recall_ignoring_sides),
+            ("Any overlap", self.recall_with_any_overlap),
+        ]
+    }
+}
+
+fn matches_by_chance(scoring: &Scoring<'_>) -> usize {
+    let (mut random, rule) = (Random::new(SEED), scoring.rule());
+    let mut answers: Vec<_> = scoring.pairs.iter().map(|score| score.predicted.as_slice()).collect();
+    let shuffled = |_| {
+        random.shuffle(&mut answers);
+        scoring
+            .pairs
+            .iter()
+            .zip(&answers)
+            .map(|(score, answer)| match_pair(&score.pair.known, answer, rule).len())
+            .sum::<usize>()
+    };
+    (0..SHUFFLES).map(shuffled).sum()
+}
+
+/// For issues matched by place alone: each known tag with itself if it was named, else with each tag given instead.
+pub fn confusions<'a>(score: &PairScore<'a>, rule: Rule) -> Vec<(&'a Tag, &'a Tag)> {
+    let mut couples = Vec::new();
+    for found in
+        match_pair(&score.pair.known, &score.predicted, Rule { relaxation: Some(Relaxation::IgnoreTags), ..rule })
+    {
+        let given = &score.predicted[found.predicted].tags;
+        for known in &score.pair.known[found.known].tags {
+            couples.extend(given.iter().filter(|&tag| tag == known || !given.contains(known)).map(|tag| (known, tag)));
+        }
+    }
+    couples
+}
+
+fn tag_confusion(scoring: &Scoring<'_>) -> IndexMap<String, IndexMap<String, usize>> {
+    let mut counts = BTreeMap::<&Tag, BTreeMap<&Tag, usize>>::new();
+    for (known, given) in scoring.pairs.iter().flat_map(|score| confusions(score, scoring.rule())) {
+        *counts.entry(known).or_default().entry(given).or_default() += 1;
+    }
+    let row = |known: &Tag| {
+        let cells = counts.get(known)?.iter().map(|(given, &count)| (given.name().to_owned(), count));
+        Some((known.name().to_owned(), cells.collect()))
+    };
+    scoring.dataset.tags.iter().filter_map(row).collect()
+}

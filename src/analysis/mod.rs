@@ -1,0 +1,23 @@
+//! Diagnostics: why issues were missed, how sure a score is, and how runs differ.
+
+mod audit;
+mod causes;
+mod clusters;
+mod comparison;
+mod controls;
+mod curves;
+mod explanation;
+mod intervals;
+mod random;
+#[cfg(test)]
+mod tests;
+
+pub use audit::{Audit, AuditEstimate, Extra, Verdict, Verdicts, prediction_key};
+pub use causes::{Diagnosis, MissCause, UnmatchedCause, diagnose_known, diagnose_predicted};
+pub use clusters::Clusters;
+pub use comparison::{Comparison, Difference, Found};
+pub use controls::{Control, baseline_record};
+pub use curves::Curves;
+pub use explanation::{Explanation, confusions};
+pub use intervals::{Interval, MIN_BOOTSTRAP_CLUSTERS, bootstrap_ratio, clustered_wilson};
+pub use random::Random;

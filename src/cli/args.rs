@@ -1,0 +1,109 @@
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Parser, Subcommand, ValueEnum};
+
+use crate::model::{BoxOrder, BoxScale, Matcher};
+
+/// Scores vision-language models on Scry Design Diff Eval.
+#[derive(Parser)]
+#[command(
+    name = "scry-eval",
+    version,
+    after_help = "Exit status: 0 scored; 1 scored, but --fail-under or --strict failed; 2 could not score."
+)]
+pub struct Args {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Score one or more runs
+    Score {
+        /// A predictions file, a folder or zip with a file for each pair, or - for standard input
+        #[arg(required = true, value_name = "RUN")]
+        runs: Vec<PathBuf>,
+        #[command(flatten)]
+        options: ScoreOptions,
+    },
+    /// Score two runs, and say whether OTHER differs from BASE beyond noise
+    Compare {
+        base: PathBuf,
+        other: PathBuf,
+        #[command(flatten)]
+        options: ScoreOptions,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct DatasetOption {
+    #[arg(
+        long = "dataset",
+        value_name = "SOURCE",
+        help = "demo, hf:OWNER/NAME[@REVISION], a Hub dataset page, or the URL or path of shards, JSON Lines or a pack \
+                [default: the official dataset]"
+    )]
+    pub source: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub struct ScoreOptions {
+    #[command(flatten)]
+    pub dataset: DatasetOption,
+    /// How to print the report
+    #[arg(long, value_enum, default_value_t = Format::Table)]
+    pub format: Format,
+    /// The overlap that a match needs [default: 0.10]
+    #[arg(long, value_parser = fraction)]
+    pub iou: Option<f64>,
+    /// How predictions are assigned to known issues [default: maximum]
+    #[arg(long, value_parser = one_of(Matcher::ALL, Matcher::name))]
+    pub matcher: Option<Matcher>,
+    /// Remove predictions under this confidence; a missing confidence is 1
+    #[arg(long, value_name = "C")]
+    pub min_confidence: Option<f64>,
+    /// Leave out failed and missing pairs, to score a pilot
+    #[arg(long)]
+    pub answered_only: bool,
+    /// What the numbers of a four-number array are
+    #[arg(long, value_parser = one_of(BoxOrder::ALL, BoxOrder::name), default_value_t)]
+    pub box_order: BoxOrder,
+    /// The value that stands for an image's full width or height
+    #[arg(long, value_parser = one_of(BoxScale::ALL, BoxScale::name), default_value_t)]
+    pub box_scale: BoxScale,
+    /// Add the causes of misses, chance recall, curves and static controls
+    #[arg(long)]
+    pub explain: bool,
+    /// Exit with 1 if there is any notice
+    #[arg(long)]
+    pub strict: bool,
+    /// Exit with 1 if recall is under this fraction (in compare, OTHER's)
+    #[arg(long, value_name = "RECALL", value_parser = fraction)]
+    pub fail_under: Option<f64>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Format {
+    Table,
+    Json,
+    Markdown,
+    Latex,
+    /// A row for each pair
+    Csv,
+    /// A row for each known and predicted issue
+    CsvIssues,
+    /// The ids of failed and missing pairs, to run again
+    RetryIds,
+}
+
+fn one_of<T>(all: &'static [T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T>
+where
+    T: Copy + Send + Sync + std::str::FromStr<Err = crate::Error>,
+{
+    PossibleValuesParser::new(all.iter().copied().map(name)).try_map(|text| text.parse::<T>())
+}
+
+fn fraction(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|value| (0.0..=1.0).contains(value)).ok_or("expected a fraction from 0 to 1, such as 0.35")
+}

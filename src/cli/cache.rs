@@ -1,0 +1,62 @@
+//! Keeps a Hub dataset's annotations, so that a second run is quick and works offline.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use sha2::{Digest, Sha256};
+
+use super::terminal;
+use crate::dataset::{Loaded, Pack, Repository, Transport};
+use crate::error::{Kind, Result};
+use crate::model::Benchmark;
+use crate::text::short_hex;
+
+/// Asks the Hub which commit is current, and reads shards only if that is not the one kept.
+pub async fn open(repository: &Repository, benchmark: &Benchmark, transport: &impl Transport) -> Result<Loaded> {
+    let path = path_of(repository);
+    let kept = path.as_deref().and_then(restore);
+    match (repository.list(transport).await, kept) {
+        (Ok(listing), Some(kept)) if listing.commit() == kept.dataset.provenance.revision.as_deref() => Ok(kept),
+        (Ok(listing), _) => {
+            let loaded = listing.open(transport).await?;
+            if let Some(Err(error)) = path.map(|path| keep(&path, &Pack::new(&loaded, benchmark, |_, _| None))) {
+                terminal::say(&format!("note: the annotations could not be cached: {error}"));
+            }
+            Ok(loaded)
+        }
+        (Err(error), Some(kept)) if error.kind() == Kind::Unreachable => {
+            let commit = kept.dataset.provenance.revision.as_deref().unwrap_or_default();
+            terminal::say(&format!(
+                "note: the Hub cannot be reached, so the cached annotations of commit {commit} are used"
+            ));
+            Ok(kept)
+        }
+        (Err(error), None) if error.kind() == Kind::Unreachable => {
+            Err(error.then("Try again, give --dataset a folder of downloaded shards, or try --dataset demo"))
+        }
+        (Err(error), _) => Err(error),
+    }
+}
+
+fn path_of(repository: &Repository) -> Option<PathBuf> {
+    let folder = std::env::var_os("XDG_CACHE_HOME")
+        .filter(|folder| !folder.is_empty())
+        .map(PathBuf::from)
+        .or_else(dirs::cache_dir)?;
+    let name = short_hex(Sha256::new_with_prefix(repository.to_string()));
+    Some(folder.join("scry-eval").join("datasets").join(name).with_extension("json"))
+}
+
+/// A damaged copy is as good as none.
+fn restore(path: &Path) -> Option<Loaded> {
+    serde_json::from_slice::<Pack>(&std::fs::read(path).ok()?).ok()?.restore().ok()
+}
+
+fn keep(path: &Path, pack: &Pack) -> std::io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    std::fs::create_dir_all(folder)?;
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    file.write_all(&serde_json::to_vec(pack)?)?;
+    file.persist(path)?;
+    Ok(())
+}

@@ -1,0 +1,98 @@
+//! The command's [`Transport`], and how it opens a SOURCE.
+
+use std::io::{Read, Seek, SeekFrom};
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use bytes::Bytes;
+use include_dir::{Dir, include_dir};
+use indicatif::ProgressBar;
+
+use super::{cache, files, http, terminal};
+use crate::dataset::{HUGGING_FACE, Loaded, Progress, Reply, Request, Source, Transport};
+use crate::error::{Error, Result};
+use crate::model::Benchmark;
+
+static DEMO: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/www/demo");
+
+pub struct Machine {
+    agent: ureq::Agent,
+    /// The configured Hub, without a final slash.
+    hub: String,
+    token: Option<String>,
+    progress: Mutex<Option<ProgressBar>>,
+}
+
+impl Machine {
+    pub fn new() -> Self {
+        let variable =
+            |name| std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty());
+        Self {
+            agent: http::dataset_agent(),
+            hub: variable("HF_ENDPOINT").as_deref().unwrap_or(HUGGING_FACE).trim_end_matches('/').to_owned(),
+            token: variable("HF_TOKEN"),
+            progress: Mutex::default(),
+        }
+    }
+
+    /// Opens a SOURCE, or the benchmark's default.
+    pub fn open(&self, source: Option<&str>, benchmark: &Benchmark) -> Result<Loaded> {
+        let text = source.unwrap_or(&benchmark.default_source);
+        let source = match Source::parse(text, &self.hub)? {
+            Some(source) => source,
+            None => Source::Files { label: text.to_owned(), files: files::dataset_files(Path::new(text))? },
+        };
+        self.wait(async {
+            match &source {
+                Source::Hub(repository) => cache::open(repository, benchmark, self).await,
+                _ => Loaded::open(&source, self).await,
+            }
+        })
+    }
+
+    /// Runs the core's I/O to its end, and clears the progress line.
+    pub fn wait<T>(&self, work: impl Future<Output = T>) -> T {
+        let outcome = pollster::block_on(work);
+        if let Some(line) = self.progress.lock().ok().and_then(|mut line| line.take()) {
+            line.finish_and_clear();
+        }
+        outcome
+    }
+}
+
+impl Transport for Machine {
+    async fn get(&self, request: &Request<'_>) -> Result<Reply> {
+        let is_hub = request.url.strip_prefix(&self.hub).is_some_and(|path| path.starts_with('/'));
+        http::get(&self.agent, request, self.token.as_deref().filter(|_| is_hub)).await
+    }
+
+    async fn read(&self, path: &str, range: Range<u64>) -> Result<Bytes> {
+        let read = || {
+            let mut file = std::fs::File::open(path)?;
+            let length = (range.end - range.start).min(file.metadata()?.len().saturating_sub(range.start));
+            let mut bytes = Vec::with_capacity(length as usize);
+            file.seek(SeekFrom::Start(range.start))?;
+            file.take(length).read_to_end(&mut bytes)?;
+            Ok(bytes.into())
+        };
+        read().map_err(|error: std::io::Error| Error::input(error.to_string()))
+    }
+
+    async fn read_demo(&self, path: &str) -> Result<Bytes> {
+        DEMO.get_file(path)
+            .map(|file| Bytes::from_static(file.contents()))
+            .ok_or_else(|| Error::input("the demo has no such file"))
+    }
+
+    async fn pause(&self, milliseconds: u32) {
+        blocking::unblock(move || std::thread::sleep(Duration::from_millis(milliseconds.into()))).await;
+    }
+
+    fn report(&self, progress: Progress) {
+        if let Ok(mut line) = self.progress.lock() {
+            line.get_or_insert_with(ProgressBar::new_spinner).set_message(terminal::plain(&progress.to_string()));
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Everything that the command prints. Users' text passes through [`plain`] on its way.
+
+use std::io::{ErrorKind, Write};
+
+use comfy_table::{CellAlignment, presets};
+
+use crate::error::{Error, Result};
+use crate::model::Benchmark;
+use crate::report::{Comparable, Report, RunReport, Table, comparison_tables, leaderboard_table, run_tables};
+use crate::text::{counted, decimal, grouped, percent};
+
+const EXAMPLES_SHOWN: usize = 3;
+
+/// Text that cannot move the cursor, change colours or reverse what follows.
+pub fn plain(text: &str) -> String {
+    text.replace(|c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'), "\u{fffd}")
+}
+
+pub fn plain_lines(text: &str) -> String {
+    text.lines().map(|line| plain(line) + "\n").collect()
+}
+
+/// One line to standard error.
+pub fn say(line: &str) {
+    // With standard error closed there is nowhere left to complain.
+    let _ = writeln!(std::io::stderr(), "{}", plain(line));
+}
+
+/// A result to standard output. A reader that has seen enough, such as `head`, is no failure.
+pub fn print(text: &str) -> Result<()> {
+    match std::io::stdout().lock().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::input(error.to_string()).at("standard output"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The `parquet` crate's panics become messages about the file, so their own text would only alarm.
+pub fn quiet_caught_panics() {
+    let default = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !crate::dataset::is_catching_panics() {
+            default(panic);
+        }
+    }));
+}
+
+pub fn say_notices(report: &Report) {
+    for run in &report.runs {
+        for notice in &run.notices {
+            say(&format!("notice[{}] {}: {} {}", notice.code, run.name, notice.message, notice.effect));
+            for example in notice.examples.iter().take(EXAMPLES_SHOWN) {
+                say(&format!("    {example}"));
+            }
+            say(&format!("  fix: {}", notice.fix));
+        }
+    }
+}
+
+pub fn report(report: &Report, benchmark: &Benchmark) -> String {
+    let mut blocks = Vec::new();
+    for run in &report.runs {
+        blocks.push(summary(run));
+        // A comparison has its own slices, so each run's are left out unless asked for.
+        let shown = if report.comparison.is_some() && run.explanation.is_none() { 1 } else { usize::MAX };
+        blocks.extend(run_tables(run).iter().take(shown).map(table));
+    }
+    if let Some(comparison) = &report.comparison {
+        blocks.extend(comparison_tables(comparison).iter().map(table));
+        blocks.push(plain(&comparison.summary));
+    } else if report.runs.len() > 1
+        || report.static_controls.is_some()
+        || report.runs.iter().any(|run| run.comparable != Comparable::No)
+    {
+        blocks.push(table(&leaderboard_table(report, benchmark)));
+    }
+    blocks.push(plain(&report.stamp()));
+    blocks.join("\n\n") + "\n"
+}
+
+fn summary(run: &RunReport) -> String {
+    let (metrics, coverage) = (&run.metrics, &run.coverage);
+    let [answered, failed, missing] = [coverage.answered, coverage.failed, coverage.missing].map(grouped);
+    let lines = [
+        Some(format!("{}: {} recall ({})", run.name, percent(metrics.known_issue_recall), run.standing())),
+        Some(format!(
+            "{} predictions per pair, {} tags per prediction",
+            decimal(metrics.predictions_per_pair),
+            decimal(metrics.tags_per_prediction)
+        )),
+        Some(format!(
+            "{answered} answered, {failed} failed, {missing} missing, {}",
+            counted(coverage.unknown_ids, "unknown id")
+        )),
+        run.cost_text(),
+        run.matcher_spread(),
+    ];
+    lines.into_iter().flatten().map(|line| plain(&line)).collect::<Vec<_>>().join("\n  ")
+}
+
+fn table(table: &Table) -> String {
+    let mut drawn = comfy_table::Table::new();
+    drawn.load_style(presets::NOTHING).set_header(table.header());
+    drawn.add_rows(table.rows.iter().map(|row| row.iter().map(|cell| plain(cell))));
+    for (column, is_right) in drawn.column_iter_mut().zip(table.aligned_right()) {
+        column.set_padding((2, 0)).set_cell_alignment(if is_right {
+            CellAlignment::Right
+        } else {
+            CellAlignment::Left
+        });
+    }
+    format!("{}\n{}", plain(&table.title), drawn.trim_fmt())
+}

@@ -1,0 +1,126 @@
+//! A dataset as plain files. The command's cache and the page's saved copy are packs too.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::rows::ISSUES_COLUMN;
+use super::transport::{is_url, without_query};
+use super::{File, Loaded, Place, Ranges, Screenshot, Transport, lines, whole};
+use crate::error::{Error, Result};
+use crate::model::{Benchmark, Provenance, Side};
+use crate::text::{decode, file_name};
+
+pub(super) const MANIFEST: &str = "pack.json";
+const ANNOTATIONS: &str = "annotations.jsonl";
+const FORMAT: u32 = 1;
+
+/// The text of a pack's two files.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pack {
+    manifest: String,
+    annotations: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Manifest {
+    format: u32,
+    packed_from: Provenance,
+    attribution: Option<String>,
+    fingerprint: String,
+    /// Where the screenshots are that the pack does not hold.
+    shards: Vec<RemoteShard>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct RemoteShard {
+    url: String,
+    size: Option<u64>,
+}
+
+impl Pack {
+    /// `packed_path` gives the path of a screenshot that is written into the pack. Others are linked if they have a URL.
+    pub fn new(loaded: &Loaded, benchmark: &Benchmark, packed_path: impl Fn(usize, Side) -> Option<String>) -> Self {
+        let remote = |file: &File| match &file.place {
+            Place::Url(url) => Some(RemoteShard { url: url.clone(), size: file.size }),
+            _ => None,
+        };
+        let shards: Vec<RemoteShard> = loaded.shards.iter().map(remote).collect::<Option<_>>().unwrap_or_default();
+        let mut annotations = String::new();
+        for (pair, row) in loaded.rows.iter().enumerate() {
+            let image = |side: Side| match (packed_path(pair, side), &row.screenshots[side as usize]) {
+                (Some(path), _) => json!(path),
+                (_, Some(Screenshot::File(Place::Url(url)))) => json!(url),
+                (_, Some(Screenshot::InShard { shard, row })) if *shard < shards.len() => {
+                    json!({ "shard": shard, "row": row })
+                }
+                _ => Value::Null,
+            };
+            let line = json!({
+                "id": row.id, "app_slug": row.app_slug, "app_name": row.app_name, "n_issues": row.stated_issues,
+                ISSUES_COLUMN: row.issues, "image_a": image(Side::A), "image_b": image(Side::B),
+            });
+            annotations.extend([&line.to_string(), "\n"]);
+        }
+        let dataset = &loaded.dataset;
+        let is_benchmark = dataset.counts() == benchmark.counts
+            || dataset.provenance.partial.is_some()
+            || dataset.provenance.source.contains(&benchmark.repository);
+        let manifest = Manifest {
+            format: FORMAT,
+            packed_from: dataset.provenance.clone(),
+            attribution: is_benchmark.then(|| benchmark.credit.attribution()),
+            fingerprint: dataset.fingerprint.clone(),
+            shards,
+        };
+        Self { manifest: format!("{:#}\n", json!(manifest)), annotations }
+    }
+
+    /// Each file's name and text.
+    pub fn files(&self) -> [(&'static str, &str); 2] {
+        [(ANNOTATIONS, &self.annotations), (MANIFEST, &self.manifest)]
+    }
+
+    /// Opens a pack that we saved ourselves, and so may believe about its origin.
+    pub fn restore(&self) -> Result<Loaded> {
+        let manifest = Manifest::parse(self.manifest.as_bytes())?;
+        let file = File { name: ANNOTATIONS.into(), place: Place::Local(ANNOTATIONS.into()), size: None };
+        manifest.load(self.annotations.as_bytes(), &file, manifest.packed_from.clone())
+    }
+}
+
+pub(super) async fn open(manifest_file: &File, source: String, transport: &impl Transport) -> Result<Loaded> {
+    let manifest = Manifest::parse(&whole(manifest_file, transport).await?)?;
+    let place = manifest_file.place.beside(ANNOTATIONS).ok_or_else(|| Error::input("a pack needs a folder"))?;
+    let file = File { name: ANNOTATIONS.into(), place, size: None };
+    // Anyone can write a manifest, so it cannot vouch for the data.
+    let provenance = Provenance { source, hub_repository: None, ..manifest.packed_from.clone() };
+    manifest.load(&whole(&file, transport).await?, &file, provenance)
+}
+
+impl Manifest {
+    fn parse(bytes: &[u8]) -> Result<Self> {
+        let unreadable = |error| Error::input(format!("this is not a pack's manifest: {error}")).at(MANIFEST);
+        let value: Value = serde_json::from_str(&decode(bytes)).map_err(unreadable)?;
+        if let Some(format) = value["format"].as_u64().filter(|&format| format > u64::from(FORMAT)) {
+            return Err(Error::input(format!("it has format {format}, which needs a newer scry-eval")).at(MANIFEST));
+        }
+        serde_json::from_value(value).map_err(unreadable)
+    }
+
+    fn load(&self, annotations: &[u8], file: &File, provenance: Provenance) -> Result<Loaded> {
+        let shard = |RemoteShard { url, size }: &RemoteShard| {
+            is_url(url).then(|| File {
+                name: file_name(without_query(url)).to_owned(),
+                place: Place::Url(url.clone()),
+                size: *size,
+            })
+        };
+        let shards = self.shards.iter().map(shard).collect::<Option<_>>().unwrap_or_default();
+        let loaded = Loaded::new(lines::read(annotations, file)?, shards, provenance, Ranges::default())?;
+        if loaded.dataset.fingerprint != self.fingerprint {
+            let cause = format!("it was cut off or edited after packing. Pack it again, or open {ANNOTATIONS} itself");
+            return Err(Error::input(cause).at(ANNOTATIONS));
+        }
+        Ok(loaded)
+    }
+}

@@ -1,0 +1,149 @@
+//! The values of one column in one row group.
+
+use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use bytes::Bytes;
+use parquet::basic::Compression;
+use parquet::column::reader::{ColumnReader, ColumnReaderImpl, get_column_reader};
+use parquet::data_type::DataType;
+use parquet::errors::ParquetError;
+use parquet::file::metadata::{ColumnChunkMetaData, RowGroupMetaData};
+use parquet::file::page_index::offset_index::PageLocation;
+use parquet::file::serialized_reader::SerializedPageReader;
+
+use super::codec::Decompressing;
+use super::sparse::Sparse;
+use crate::error::{Error, Result};
+use crate::text::quoted;
+
+pub enum Cell {
+    Null,
+    Bytes(Bytes),
+    Number(String),
+}
+
+impl Cell {
+    /// `None` for an empty cell. A number is written plainly, whatever its width: `3.0` is "3".
+    pub fn into_text(self) -> Option<String> {
+        match self {
+            Self::Null => None,
+            Self::Bytes(bytes) => {
+                Some(String::from_utf8_lossy(&bytes).trim().to_owned()).filter(|text| !text.is_empty())
+            }
+            Self::Number(number) => Some(number),
+        }
+    }
+
+    pub fn into_bytes(self) -> Option<Bytes> {
+        if let Self::Bytes(bytes) = self { Some(bytes) } else { None }
+    }
+}
+
+/// A column chunk that lies inside its file.
+pub struct Chunk<'a> {
+    metadata: &'a ColumnChunkMetaData,
+    rows: usize,
+    pub range: Range<u64>,
+    pub index: Option<Range<u64>>,
+}
+
+impl<'a> Chunk<'a> {
+    pub fn new(group: &'a RowGroupMetaData, column: usize, file_size: u64) -> Result<Self> {
+        let metadata =
+            group.columns().get(column).ok_or_else(|| Error::input("the footer lacks a column of a row group"))?;
+        let inside = |start: i64, length: i64| {
+            let start = u64::try_from(start).ok()?;
+            Some(start..start.checked_add(length.try_into().ok()?)?).filter(|range| range.end <= file_size)
+        };
+        let start = metadata.dictionary_page_offset().unwrap_or(metadata.data_page_offset());
+        let outside = || Error::input("it claims to lie outside the file").at(name(metadata));
+        let range = inside(start, metadata.compressed_size()).ok_or_else(outside)?;
+        let index = metadata
+            .offset_index_offset()
+            .zip(metadata.offset_index_length())
+            .and_then(|(start, length)| inside(start, length.into()));
+        Ok(Self { metadata, rows: group.num_rows() as usize, range, index })
+    }
+
+    pub fn read(&self, file: &Sparse, pages: Option<Vec<PageLocation>>, rows: Range<usize>) -> Result<Vec<Cell>> {
+        let column = self.metadata.column_descr_ptr();
+        let present = column.max_def_level();
+        let number = |number: &dyn ToString| Cell::Number(number.to_string());
+        guarded(|| {
+            let stored = self.metadata.clone().into_builder().set_compression(Compression::UNCOMPRESSED).build()?;
+            let stored = SerializedPageReader::new(Arc::new(file.clone()), &stored, self.rows, pages)?;
+            match get_column_reader(
+                column,
+                Box::new(Decompressing::new(stored, self.metadata.compression(), self.rows)?),
+            ) {
+                ColumnReader::ByteArrayColumnReader(reader) => {
+                    cells(reader, rows, present, |value| Cell::Bytes(Bytes::from_owner(value)))
+                }
+                ColumnReader::Int32ColumnReader(reader) => cells(reader, rows, present, |value| number(&value)),
+                ColumnReader::Int64ColumnReader(reader) => cells(reader, rows, present, |value| number(&value)),
+                ColumnReader::FloatColumnReader(reader) => cells(reader, rows, present, |value| number(&value)),
+                ColumnReader::DoubleColumnReader(reader) => cells(reader, rows, present, |value| number(&value)),
+                _ => Err(ParquetError::General(format!(
+                    "expected text or numbers, but its type is {}",
+                    self.metadata.column_type()
+                ))),
+            }
+        })
+        .map_err(|error| error.at(name(self.metadata)))
+    }
+}
+
+fn name(metadata: &ColumnChunkMetaData) -> String {
+    format!("column {}", quoted(&metadata.column_path().string()))
+}
+
+/// `present` is the definition level of a value that is not null.
+fn cells<T: DataType>(
+    mut reader: ColumnReaderImpl<T>,
+    rows: Range<usize>,
+    present: i16,
+    cell: impl Fn(T::T) -> Cell,
+) -> Result<Vec<Cell>, ParquetError> {
+    let (mut levels, mut values) = (Vec::new(), Vec::new());
+    let skipped = reader.skip_records(rows.start)?;
+    let (read, ..) = reader.read_records(rows.len(), Some(&mut levels), None, &mut values)?;
+    if skipped + read != rows.end {
+        return Err(ParquetError::General(format!(
+            "it ends after {} rows, where the footer promises more",
+            skipped + read
+        )));
+    }
+    levels.resize(read, present);
+    let mut values = values.into_iter().map(cell);
+    Ok(levels
+        .into_iter()
+        .map(|level| if level == present { values.next().unwrap_or(Cell::Null) } else { Cell::Null })
+        .collect())
+}
+
+thread_local! {
+    static CATCHING: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+}
+
+/// Tells a panic hook that the panic will become an error.
+pub fn is_catching_panics() -> bool {
+    CATCHING.get()
+}
+
+/// Runs the `parquet` crate, which still panics on some damaged files.
+pub fn guarded<T>(read: impl FnOnce() -> Result<T, ParquetError>) -> Result<T> {
+    CATCHING.set(true);
+    let outcome = catch_unwind(AssertUnwindSafe(read));
+    CATCHING.set(false);
+    match outcome {
+        Ok(Ok(value)) => Ok(value),
+        Ok(Err(ParquetError::NYI(cause))) => Err(Error::input(cause)),
+        Ok(Err(ParquetError::General(cause) | ParquetError::EOF(cause))) => {
+            Err(Error::input(format!("it cannot be read: {cause}")))
+        }
+        Ok(Err(other)) => Err(Error::input(format!("it cannot be read: {other}"))),
+        Err(_) => Err(Error::input("it is damaged. Download the file again")),
+    }
+}

@@ -1,0 +1,99 @@
+//! From the rows of any container to a [`Dataset`].
+
+use std::collections::BTreeSet;
+
+use super::Place;
+use crate::error::{Error, Result};
+use crate::model::{BoxOrder, Code, Dataset, Example, Issue, Notices, Pair, Provenance, Rect, Vocabulary};
+use crate::text::{Json, MAX_ISSUES, WrittenBox, WrittenIssue, quoted, too_many_issues};
+
+pub const ISSUES_COLUMN: &str = "ground_truth_issues";
+
+/// A pair as its file states it. A pack writes these back, so nothing is lost on the way.
+pub struct Row {
+    pub id: String,
+    /// JSON text.
+    pub issues: String,
+    pub app_slug: Option<String>,
+    pub app_name: Option<String>,
+    pub stated_issues: Option<f64>,
+    pub screenshots: [Option<Screenshot>; 2],
+    /// The file and the line or row, for messages.
+    pub origin: String,
+}
+
+#[derive(Clone)]
+pub enum Screenshot {
+    InShard { shard: usize, row: usize },
+    File(Place),
+}
+
+/// Sorts `rows` into the order of the dataset's pairs.
+pub fn into_dataset(rows: &mut [Row], provenance: Provenance) -> Result<Dataset> {
+    if rows.is_empty() {
+        return Err(Error::input("it holds no pairs").at(&provenance.source));
+    }
+    rows.sort_by(|a, b| natural_order(&a.id).cmp(&natural_order(&b.id)));
+    if let Some([first, second]) = rows.array_windows().find(|[a, b]| a.id == b.id) {
+        let message = format!("the id {} is repeated; it is also at {}", quoted(&first.id), first.origin);
+        return Err(Error::input(message).at(&second.origin));
+    }
+    let (mut vocabulary, mut notices) = (Vocabulary::default(), Notices::default());
+    let apps_in_ids = ids_name_apps(rows);
+    let mut pairs = Vec::with_capacity(rows.len());
+    for row in &*rows {
+        let known = known_issues(row, &mut vocabulary, &mut notices)
+            .map_err(|error| error.at(format_args!("{}: `{ISSUES_COLUMN}` of {}", row.origin, quoted(&row.id))))?;
+        let app =
+            row.app_slug.as_deref().or(row.app_name.as_deref()).or_else(|| app_in(&row.id).filter(|_| apps_in_ids));
+        pairs.push(Pair { id: row.id.clone(), app: app.map(str::to_owned), known });
+    }
+    if let Some(partial) = &provenance.partial {
+        notices.add(Code::PartialDataset, || Example { detail: partial.clone(), ..Example::default() });
+    }
+    Ok(Dataset::new(pairs, vocabulary, provenance, notices.finish()))
+}
+
+/// Puts `app__9` before `app__10`.
+fn natural_order(id: &str) -> (&str, usize, &str) {
+    (id.trim_end_matches(|c: char| c.is_ascii_digit()), id.len(), id)
+}
+
+/// The app in an id such as `amazon-shopping__801`.
+fn app_in(id: &str) -> Option<&str> {
+    id.rsplit_once("__").filter(|(_, screen)| screen.parse::<u64>().is_ok()).map(|(app, _)| app)
+}
+
+fn ids_name_apps(rows: &[Row]) -> bool {
+    rows.iter().map(|row| app_in(&row.id)).collect::<Option<BTreeSet<_>>>().is_some_and(|apps| apps.len() > 1)
+}
+
+fn known_issues(row: &Row, vocabulary: &mut Vocabulary, notices: &mut Notices) -> Result<Vec<Issue>> {
+    let read = |list: &Json<'_>| match list {
+        Json::Array(items) if items.len() > MAX_ISSUES => Err(too_many_issues(items.len())),
+        Json::Array(items) if items.iter().all(|item| matches!(item, Json::Object(_))) => {
+            Ok(items.iter().map(|item| WrittenIssue::read(item, vocabulary)).collect())
+        }
+        Json::Null => Ok(Vec::new()),
+        _ => Err(Error::input(format!("expected a JSON array of issues, but found {}", quoted(&row.issues)))),
+    };
+    let written: Vec<WrittenIssue> =
+        if row.issues.trim().is_empty() { Vec::new() } else { Json::with_loose(&row.issues, read)?? };
+    let example = |detail| Example { pair: Some(row.id.clone()), detail, ..Example::default() };
+    let (listed, mut known) = (written.len(), Vec::with_capacity(written.len()));
+    for (index, issue) in written.into_iter().enumerate().filter(|(_, issue)| !issue.tags.is_empty()) {
+        let usable = |written: Option<WrittenBox>| Rect::new(written?.xywh(BoxOrder::Xywh)?).ok();
+        let issue = Issue { tags: issue.tags, boxes: issue.boxes.map(usable), note: issue.note, confidence: None };
+        if !issue.has_box() {
+            notices.add(Code::KnownWithoutBox, || example(format!("issue {}", index + 1)));
+        }
+        known.push(issue);
+    }
+    let (stated, name) = row.stated_issues.map_or((listed as f64, "the number listed"), |stated| (stated, "n_issues"));
+    if stated != known.len() as f64 {
+        notices.add(Code::IssueCount, || {
+            example(format!("{name} is {stated}, and the number with a tag is {}", known.len()))
+        });
+    }
+    Ok(known)
+}

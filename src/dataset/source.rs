@@ -1,0 +1,85 @@
+use percent_encoding::percent_decode_str;
+
+use super::transport::{is_url, without_query};
+use super::{File, Place, Repository, pack};
+use crate::error::Result;
+use crate::text::file_name;
+
+/// Where a dataset is to be read from.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Source {
+    Demo,
+    Hub(Repository),
+    /// A file, or the folder of a pack.
+    Url(String),
+    /// Local or dropped files, among which the dataset is to be found.
+    Files {
+        label: String,
+        files: Vec<File>,
+    },
+}
+
+impl Source {
+    /// `None` where the text is a path, which only the shell can resolve. `hub` is the host that `hf:` means.
+    pub fn parse(text: &str, hub: &str) -> Result<Option<Self>> {
+        let text = text.trim();
+        if text == "demo" {
+            return Ok(Some(Self::Demo));
+        }
+        if let Some(name) = text.strip_prefix("hf:") {
+            let name = name.trim_start_matches("//datasets/");
+            let (name, revision) = name.split_once('@').map_or((name, None), |(name, revision)| (name, Some(revision)));
+            return Repository::new(hub, name, revision).map(|repository| Some(Self::Hub(repository)));
+        }
+        is_url(text).then(|| Self::from_url(text)).transpose()
+    }
+
+    fn from_url(url: &str) -> Result<Self> {
+        let path = without_query(url).trim_end_matches('/');
+        let parts: Vec<&str> = path.split('/').collect();
+        let [scheme, _, host, "datasets", owner, name, rest @ ..] = &parts[..] else {
+            return Ok(Self::Url(url.to_owned()));
+        };
+        let revision = match rest {
+            ["blob", ..] => return Ok(Self::Url(url.replacen("/blob/", "/resolve/", 1))),
+            ["tree", revision, ..] => Some(percent_decode_str(revision).decode_utf8_lossy()),
+            [] if !is_data_file(name) => None,
+            ["viewer", ..] => None,
+            _ => return Ok(Self::Url(url.to_owned())),
+        };
+        Repository::new(&format!("{scheme}//{host}"), &format!("{owner}/{name}"), revision.as_deref()).map(Self::Hub)
+    }
+}
+
+impl std::fmt::Display for Source {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Demo => f.write_str("demo"),
+            Self::Hub(repository) => repository.fmt(f),
+            Self::Url(url) => f.write_str(&shown(url)),
+            Self::Files { label, .. } => f.write_str(label),
+        }
+    }
+}
+
+/// A URL without its query or user name: they may be secret, and `huggingface.co@` in front of a host would mislead.
+fn shown(url: &str) -> String {
+    let (scheme, rest) = without_query(url).split_once("://").unwrap_or_default();
+    let authority = rest.find(['/', '\\']).unwrap_or(rest.len());
+    format!("{scheme}://{}", &rest[rest[..authority].rfind('@').map_or(0, |at| at + 1)..])
+}
+
+fn is_data_file(name: &str) -> bool {
+    super::folder::has_extension(name, &["parquet", "jsonl", "ndjson", "json"])
+}
+
+/// The file that a URL names; for a folder, the manifest of its pack.
+pub(super) fn file_at(url: &str) -> File {
+    let path = without_query(url);
+    let url = if is_data_file(path) || (path != url && !path.ends_with('/')) {
+        url.to_owned()
+    } else {
+        format!("{}/{}", path.trim_end_matches('/'), pack::MANIFEST)
+    };
+    File { name: file_name(without_query(&url)).to_owned(), place: Place::Url(url), size: None }
+}

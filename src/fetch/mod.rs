@@ -1,0 +1,143 @@
+//! The [`Transport`] of the page's worker and of the JavaScript API: `fetch` for URLs, `Blob.slice` for files.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use bytes::Bytes;
+use gloo::timers::callback::Timeout;
+use gloo::timers::future::TimeoutFuture;
+use js_sys::{Promise, Uint8Array};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{
+    AbortController, Blob, ReadableStreamDefaultReader, ReadableStreamReadResult, ReferrerPolicy, RequestCache,
+    RequestCredentials, RequestInit, Response,
+};
+
+use crate::dataset::{File, Place, Progress, Reply, Request, Transport, download};
+use crate::error::{Error, Kind, Result};
+use crate::run::{RunFile, check_size};
+
+#[wasm_bindgen]
+extern "C" {
+    /// The global one, which a window, a worker and Node all have.
+    #[wasm_bindgen(js_name = fetch)]
+    fn global_fetch(url: &str, options: &RequestInit) -> Promise;
+}
+
+#[derive(Default)]
+pub struct Fetch {
+    /// By the paths that [`Fetch::add_file`] gave them.
+    blobs: HashMap<String, Blob>,
+    /// Where `www/demo` is served, with a final slash.
+    pub demo_url: Option<String>,
+    pub on_progress: Option<Box<dyn Fn(Progress)>>,
+}
+
+impl Fetch {
+    /// Makes a `Blob` readable as a dataset's file.
+    pub fn add_file(&mut self, name: &str, blob: Blob) -> File {
+        let file = File { name: name.to_owned(), place: Place::Local(name.to_owned()), size: Some(blob.size() as u64) };
+        self.blobs.insert(name.to_owned(), blob);
+        file
+    }
+}
+
+/// Reads a run's files whole, unless they are past the limit.
+pub async fn read_run_files(files: &[(String, Blob)]) -> Result<Vec<RunFile>> {
+    let size = files.iter().map(|(_, blob)| blob.size() as u64).sum();
+    check_size(size).map_err(|error| error.at(files.first().map_or("", |(name, _)| name)))?;
+    let read = async |(name, blob): &(String, Blob)| {
+        Ok(RunFile { name: name.clone(), bytes: read_blob(blob).await.map_err(|error| error.at(name))? })
+    };
+    futures_util::future::try_join_all(files.iter().map(read)).await
+}
+
+pub async fn read_blob(blob: &Blob) -> Result<Bytes> {
+    let buffer = JsFuture::from(blob.array_buffer()).await.map_err(|_| unreadable())?;
+    Ok(Uint8Array::new(&buffer).to_vec().into())
+}
+
+fn unreadable() -> Error {
+    Error::input("the file cannot be read. If it was moved or changed, open it again")
+}
+
+impl Transport for Fetch {
+    async fn get(&self, request: &Request<'_>) -> Result<Reply> {
+        let controller = AbortController::new().map_err(|_| Error::input("this browser cannot make requests"))?;
+        let outcome = exchange(request, &controller).await;
+        let has_stalled = controller.signal().aborted();
+        controller.abort();
+        outcome.map_err(|error| match error.kind() {
+            Kind::Unreachable if has_stalled => {
+                Error::new(Kind::Unreachable, format!("nothing came for {} seconds", Request::STALL_SECONDS))
+            }
+            _ => error,
+        })
+    }
+
+    async fn read(&self, path: &str, range: Range<u64>) -> Result<Bytes> {
+        let blob = self
+            .blobs
+            .get(path)
+            .ok_or_else(|| Error::input("it was not among the files given. Give the whole folder"))?;
+        read_blob(&blob.slice_with_f64_and_f64(range.start as f64, range.end as f64).map_err(|_| unreadable())?).await
+    }
+
+    async fn read_demo(&self, path: &str) -> Result<Bytes> {
+        let folder = self
+            .demo_url
+            .as_ref()
+            .ok_or_else(|| Error::input("the demo's screenshots are not part of this package"))?;
+        download(&format!("{folder}{path}"), self).await
+    }
+
+    async fn pause(&self, milliseconds: u32) {
+        TimeoutFuture::new(milliseconds).await;
+    }
+
+    fn report(&self, progress: Progress) {
+        if let Some(on_progress) = &self.on_progress {
+            on_progress(progress);
+        }
+    }
+}
+
+async fn exchange(request: &Request<'_>, controller: &AbortController) -> Result<Reply> {
+    let failed = |cause: &'static str| move |_| Error::new(Kind::Unreachable, cause);
+    let unless_stalled = async |promise: Promise| {
+        let controller = controller.clone();
+        let _watchdog = Timeout::new(Request::STALL_SECONDS * 1000, move || controller.abort());
+        JsFuture::from(promise).await
+    };
+    // Browsers do not say which, on purpose.
+    let no_reply = failed("the network is down, the host is limiting requests, or it does not allow this page (CORS)");
+    let response = unless_stalled(global_fetch(request.url, &options(request, controller).map_err(no_reply)?));
+    let response: Response = response.await.map_err(no_reply)?.unchecked_into();
+    let reply = Reply::new(response.status(), |name| response.headers().get(name).ok().flatten());
+    let Some(stream) = response.body() else { return Ok(reply) };
+    let (reader, mut body) = (stream.get_reader().unchecked_into::<ReadableStreamDefaultReader>(), Vec::new());
+    loop {
+        let read = unless_stalled(reader.read()).await.map_err(failed("the reply broke off"))?;
+        let Ok(chunk) = read.unchecked_into::<ReadableStreamReadResult>().get_value().dyn_into::<Uint8Array>() else {
+            return Ok(Reply { body: body.into(), ..reply });
+        };
+        body.extend(chunk.to_vec());
+        Reply::check_size(body.len() as u64)?;
+    }
+}
+
+fn options(request: &Request<'_>, controller: &AbortController) -> Result<RequestInit, JsValue> {
+    let (options, headers) = (RequestInit::new(), web_sys::Headers::new()?);
+    if let Some(range) = request.range_header() {
+        headers.set("Range", &range)?;
+    }
+    options.set_headers(&headers);
+    // Chrome's cache queues ranges of one URL behind each other, and can break a later whole download.
+    options.set_cache(RequestCache::NoStore);
+    // A site behind a login still needs its own cookies for a bundled pack. No other host gets any.
+    options.set_credentials(RequestCredentials::SameOrigin);
+    options.set_referrer_policy(ReferrerPolicy::NoReferrer);
+    options.set_signal(Some(&controller.signal()));
+    Ok(options)
+}

@@ -1,0 +1,72 @@
+use serde::{Deserialize, Serialize};
+
+use super::Protocol;
+use crate::error::{Error, Result};
+
+/// What `www/benchmark.json` says: the defaults and the published results.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Benchmark {
+    pub default_source: String,
+    /// The official repository on huggingface.co.
+    pub repository: String,
+    pub protocol: Protocol,
+    pub counts: Counts,
+    pub credit: Credit,
+    pub published: Vec<PublishedRow>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Counts {
+    pub pairs: usize,
+    pub known_issues: usize,
+    pub controls: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Credit {
+    pub title: String,
+    pub author: String,
+    pub year: u32,
+    pub url: String,
+    pub key: String,
+    pub licence: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PublishedRow {
+    pub model: String,
+    pub note: Option<String>,
+    pub recall: f64,
+    pub precision: f64,
+    pub f1: f64,
+    pub source: String,
+    pub url: Option<String>,
+}
+
+impl Benchmark {
+    /// The copy compiled in. The page reads its host's copy instead.
+    pub fn built_in() -> Self {
+        Self::parse(include_str!("../../www/benchmark.json")).expect("the tests read this file")
+    }
+
+    pub fn parse(json: &str) -> Result<Self> {
+        let read = || {
+            let benchmark: Self = serde_json::from_str(json).map_err(|error| Error::input(error.to_string()))?;
+            Ok(Self { protocol: benchmark.protocol.checked()?, ..benchmark })
+        };
+        read().map_err(|error: Error| error.at("benchmark.json"))
+    }
+}
+
+impl Credit {
+    pub fn bibtex(&self) -> String {
+        let Self { title, author, year, url, key, .. } = self;
+        format!(
+            "@misc{{{key},\n  title  = {{{title}}},\n  author = {{{author}}},\n  year   = {{{year}}},\n  url    = {{{url}}}\n}}\n"
+        )
+    }
+
+    pub fn attribution(&self) -> String {
+        format!("{}, by {} ({}), {} {}", self.title, self.author, self.year, self.url, self.licence)
+    }
+}

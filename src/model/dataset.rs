@@ -1,0 +1,145 @@
+use std::collections::{BTreeMap, HashMap};
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::{Counts, Issue, Notice, Tag, Vocabulary, named_enum};
+use crate::text::short_hex;
+
+/// The pairs that runs are scored against.
+#[derive(Debug)]
+pub struct Dataset {
+    /// In order of id, whatever order the files had.
+    pub pairs: Vec<Pair>,
+    /// The tags of the known issues, the most frequent first.
+    pub tags: Vec<Tag>,
+    pub vocabulary: Vocabulary,
+    pub provenance: Provenance,
+    pub notices: Vec<Notice>,
+    pub fingerprint: String,
+    by_id: HashMap<String, usize>,
+    /// `None` where two ids differ only in case.
+    by_lowercase_id: HashMap<String, Option<usize>>,
+}
+
+#[derive(Debug)]
+pub struct Pair {
+    pub id: String,
+    pub app: Option<String>,
+    /// The scored issues: those with a tag.
+    pub known: Vec<Issue>,
+}
+
+/// Where a dataset really came from.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Provenance {
+    pub source: String,
+    pub revision: Option<String>,
+    /// The repository, only if it was read from huggingface.co itself. No file can set this.
+    pub hub_repository: Option<String>,
+    /// What is absent from an incomplete set of shards.
+    pub partial: Option<String>,
+    pub synthetic: bool,
+}
+
+named_enum! {
+    /// How many known issues a pair has.
+    Density {
+        Single = "single_issue",
+        Multi = "multi_issue",
+        Dense = "dense_issue",
+        Control = "no_diff",
+    }
+}
+
+impl Density {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Single => "1 issue",
+            Self::Multi => "2–3 issues",
+            Self::Dense => "4+ issues",
+            Self::Control => "Controls",
+        }
+    }
+}
+
+impl Pair {
+    pub fn density(&self) -> Density {
+        match self.known.len() {
+            0 => Density::Control,
+            1 => Density::Single,
+            2 | 3 => Density::Multi,
+            _ => Density::Dense,
+        }
+    }
+}
+
+impl Dataset {
+    /// `pairs` are in order of id, and no id repeats.
+    pub fn new(pairs: Vec<Pair>, vocabulary: Vocabulary, provenance: Provenance, notices: Vec<Notice>) -> Self {
+        let mut by_lowercase_id = HashMap::with_capacity(pairs.len());
+        for (index, pair) in pairs.iter().enumerate() {
+            by_lowercase_id.entry(pair.id.to_lowercase()).and_modify(|found| *found = None).or_insert(Some(index));
+        }
+        Self {
+            tags: tags_by_frequency(&pairs),
+            fingerprint: fingerprint(&pairs),
+            by_id: pairs.iter().enumerate().map(|(index, pair)| (pair.id.clone(), index)).collect(),
+            by_lowercase_id,
+            pairs,
+            vocabulary,
+            provenance,
+            notices,
+        }
+    }
+
+    /// The pair with this id, ignoring case, outer spaces and a file extension.
+    pub fn find(&self, id: &str) -> Option<usize> {
+        let lookup =
+            |id: &str| self.by_id.get(id).copied().or_else(|| *self.by_lowercase_id.get(&id.to_lowercase())?);
+        let id = id.trim();
+        lookup(id).or_else(|| {
+            let (stem, extension) = id.rsplit_once('.')?;
+            let is_extension = extension.len() <= 5 && extension.starts_with(|c: char| c.is_ascii_alphabetic());
+            is_extension.then(|| lookup(stem))?
+        })
+    }
+
+    pub fn has_tag(&self, tag: &Tag) -> bool {
+        self.vocabulary.has(tag)
+    }
+
+    pub fn counts(&self) -> Counts {
+        Counts {
+            pairs: self.pairs.len(),
+            known_issues: self.pairs.iter().map(|pair| pair.known.len()).sum(),
+            controls: self.pairs.iter().filter(|pair| pair.known.is_empty()).count(),
+        }
+    }
+}
+
+fn tags_by_frequency(pairs: &[Pair]) -> Vec<Tag> {
+    let mut counts = BTreeMap::<&Tag, usize>::new();
+    for tag in pairs.iter().flat_map(|pair| &pair.known).flat_map(|issue| &issue.tags) {
+        *counts.entry(tag).or_default() += 1;
+    }
+    let mut tags: Vec<_> = counts.into_iter().collect();
+    tags.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    tags.into_iter().map(|(tag, _)| tag.clone()).collect()
+}
+
+/// Hashes what decides a score: ids, tags and boxes.
+fn fingerprint(pairs: &[Pair]) -> String {
+    let mut hash = Sha256::new();
+    for pair in pairs {
+        hash.update((pair.id.len() as u64).to_le_bytes());
+        hash.update(&pair.id);
+        hash.update((pair.known.len() as u64).to_le_bytes());
+        let mut issues: Vec<&Issue> = pair.known.iter().collect();
+        issues.sort_by(|a, b| a.cmp_content(b));
+        for issue in issues {
+            issue.hash_content(&mut hash);
+        }
+    }
+    short_hex(hash)
+}

@@ -1,0 +1,85 @@
+use std::cmp::Ordering;
+
+use sha2::{Digest, Sha256};
+
+use super::{Rect, Tag, named_enum};
+
+named_enum! {
+    /// A is the reference screenshot and B the implementation.
+    Side {
+        A = "a",
+        B = "b",
+    }
+}
+
+impl Side {
+    pub const BOTH: [Self; 2] = [Self::A, Self::B];
+
+    pub fn letter(self) -> &'static str {
+        ["A", "B"][self as usize]
+    }
+}
+
+/// A defect, known or predicted.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Issue {
+    /// Sorted, without repeats.
+    pub tags: Vec<Tag>,
+    /// Indexed by [`Side`].
+    pub boxes: [Option<Rect>; 2],
+    pub note: Option<Box<str>>,
+    pub confidence: Option<f64>,
+}
+
+impl Issue {
+    pub fn rect(&self, side: Side) -> Option<Rect> {
+        self.boxes[side as usize]
+    }
+
+    pub fn has_box(&self) -> bool {
+        self.boxes.iter().any(Option::is_some)
+    }
+
+    pub fn confidence_or_full(&self) -> f64 {
+        self.confidence.unwrap_or(1.0)
+    }
+
+    pub fn shares_tag(&self, other: &Self) -> bool {
+        self.tags.iter().any(|tag| other.tags.contains(tag))
+    }
+
+    /// The IoU of this issue's box on `side` with the other's on `other_side`; 0 where one is absent.
+    pub fn iou(&self, side: Side, other: &Self, other_side: Side) -> f64 {
+        self.rect(side).zip(other.rect(other_side)).map_or(0.0, |(ours, theirs)| ours.iou(theirs))
+    }
+
+    /// The benchmark's overlap: the better of the two sides.
+    pub fn overlap(&self, other: &Self) -> f64 {
+        self.iou(Side::A, other, Side::A).max(self.iou(Side::B, other, Side::B))
+    }
+
+    /// The overlap of A with B, which the benchmark does not count.
+    pub fn overlap_across(&self, other: &Self) -> f64 {
+        self.iou(Side::A, other, Side::B).max(self.iou(Side::B, other, Side::A))
+    }
+
+    /// An order by boxes, then tags, which owes nothing to the position in a file.
+    pub fn cmp_content(&self, other: &Self) -> Ordering {
+        let boxes = self.boxes.partial_cmp(&other.boxes).unwrap_or(Ordering::Equal);
+        boxes.then_with(|| self.tags.cmp(&other.tags))
+    }
+
+    /// Feeds the boxes and tags to a hash. Fingerprints and saved verdicts depend on these bytes.
+    pub fn hash_content(&self, hash: &mut Sha256) {
+        for rect in self.boxes {
+            for value in rect.map_or([0.0; 4], Rect::xywh) {
+                hash.update(value.to_le_bytes());
+            }
+        }
+        for tag in &self.tags {
+            hash.update(tag.key());
+            hash.update(b",");
+        }
+        hash.update(b";");
+    }
+}

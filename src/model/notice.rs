@@ -1,0 +1,159 @@
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::named_enum;
+use crate::text::counted;
+
+/// Something about the input that may have changed the score.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Notice {
+    pub code: Code,
+    pub message: String,
+    pub count: usize,
+    pub effect: String,
+    pub fix: String,
+    pub examples: Vec<Example>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Example {
+    /// Named only where the input has several files.
+    pub file: Option<String>,
+    pub line: Option<usize>,
+    pub pair: Option<String>,
+    pub detail: String,
+}
+
+named_enum! {
+    /// In the order in which notices are listed: the gravest first.
+    Code {
+        BoxScale = "box_scale",
+        BoxOrder = "box_order",
+        BoxCorners = "box_corners",
+        PartialDataset = "partial_dataset",
+        MissingPair = "missing_pair",
+        FailedError = "failed_error",
+        FailedRefusal = "failed_refusal",
+        FailedTruncated = "failed_truncated",
+        FailedNoJson = "failed_no_json",
+        BrokenLine = "broken_line",
+        SkippedFile = "skipped_file",
+        UnknownPair = "unknown_pair",
+        RepeatedPair = "repeated_pair",
+        SeveralAnswers = "several_answers",
+        UnknownTag = "unknown_tag",
+        NoTag = "no_tag",
+        SidelessBox = "sideless_box",
+        NoBox = "no_box",
+        UnusableBox = "unusable_box",
+        ClippedBox = "clipped_box",
+        ArrayBox = "array_box",
+        ManyTags = "many_tags",
+        IssueCount = "dataset_issue_count",
+        KnownWithoutBox = "dataset_no_box",
+    }
+}
+
+/// What is counted, what is wrong with it, the effect on the score, and the fix.
+type Wording = [&'static str; 4];
+
+const UNANSWERED: &str = "Their known issues count as missed.";
+const CANNOT_MATCH: &str = "They count as predictions but cannot match.";
+
+impl Code {
+    #[rustfmt::skip]
+    fn wording(self) -> Wording {
+        match self {
+            Self::BoxScale => ["box", "on another scale than 0 to 1", "They are scored as written, so they cannot match and the score is too low.", "Convert the run with --box-scale, or with the button on the page."],
+            Self::BoxOrder => ["array", "shaped like two corners, not a corner and a size", "They are scored as written, so they are too large and the score is wrong.", "Convert the run with --box-order xyxy (yxyx for Gemini's box_2d), or with the button on the page."],
+            Self::BoxCorners => ["box", "with what looks like the far corner in w and h", "They are scored as written, so they are too large and the score is wrong.", "If they are corners, name the fields x1, y1, x2 and y2."],
+            Self::PartialDataset => ["set", "of shards is incomplete", "The score covers only part of the dataset and is not comparable.", "Load all the shards."],
+            Self::MissingPair => ["pair", "not in the run", UNANSWERED, "Run those pairs, or score a pilot with --answered-only."],
+            Self::FailedError => ["pair", "failed with an error", UNANSWERED, "Run those pairs again and append the answers."],
+            Self::FailedRefusal => ["pair", "refused or filtered", UNANSWERED, "Run those pairs again, or report the refusals with the score."],
+            Self::FailedTruncated => ["answer", "cut off before the end", UNANSWERED, "Raise the token limit and run those pairs again."],
+            Self::FailedNoJson => ["answer", "without a readable list of issues", UNANSWERED, "Ask for {\"issues\": [...]}, with a JSON schema if the provider takes one."],
+            Self::BrokenLine => ["line", "not readable as a record", "They are skipped and the rest is scored.", "Mend or remove those lines."],
+            Self::SkippedFile => ["file", "without predictions", "They are skipped and the rest is scored.", "Remove those files, or name each after its pair."],
+            Self::UnknownPair => ["id", "not in the dataset", "Their predictions are left out of every count.", "Check the ids, and that the right dataset is loaded."],
+            Self::RepeatedPair => ["pair", "answered more than once", "The last answer counts.", "Keep one answer for each pair."],
+            Self::SeveralAnswers => ["record", "with different answers under different keys", "Only the first key named counts.", "Remove the keys that are not the model's answer."],
+            Self::UnknownTag => ["tag", "not among the dataset's", "Such a tag matches nothing; an issue's other tags still can.", "Use the dataset's tags, which the task prompt lists."],
+            Self::NoTag => ["issue", "without a tag", CANNOT_MATCH, "Give each issue a list of tags under \"labels\"."],
+            Self::SidelessBox => ["issue", "with a box on neither side", CANNOT_MATCH, "Name the box box_a (the reference) or box_b (the implementation)."],
+            Self::NoBox => ["issue", "without a box", CANNOT_MATCH, "Give each issue box_a, box_b or both."],
+            Self::UnusableBox => ["box", "not usable", "Such a box is ignored; the issue can still match on its other side.", "Write x, y, w and h as fractions from 0 to 1, and null for an absent box."],
+            Self::ClippedBox => ["box", "reaching outside the image", "They are clipped to the image and scored.", "Check that x and y are the top-left corner, and w and h the size."],
+            Self::ArrayBox => ["box", "written as four bare numbers", "They are read in the order named here; another order gives another score.", "Check the order, and set it with --box-order or on the page."],
+            Self::ManyTags => ["issue", "with more than four tags", "One shared tag is enough for a match, so many tags inflate recall.", "Ask for only the tags that apply, or report the tags per prediction with the score."],
+            Self::IssueCount => ["pair", "of the dataset whose count of issues disagrees with its tagged issues", "The tagged issues are what is scored.", "Check the dataset's revision, or its export."],
+            Self::KnownWithoutBox => ["known issue", "without a usable box", "They count as known but no prediction can match them.", "Write the dataset's boxes as x, y, w and h, in fractions from 0 to 1."],
+        }
+    }
+
+    /// Whether the notice asks how the boxes should be read, and so belongs above the score.
+    pub fn questions_boxes(self) -> bool {
+        matches!(self, Self::BoxScale | Self::BoxOrder | Self::BoxCorners)
+    }
+}
+
+/// Counts occurrences, and keeps the first few of each kind as examples.
+#[derive(Default)]
+pub struct Notices(BTreeMap<Code, Tally>);
+
+#[derive(Default)]
+struct Tally {
+    count: usize,
+    examples: Vec<Example>,
+    remark: Option<String>,
+}
+
+impl Notices {
+    const EXAMPLES: usize = 5;
+
+    pub fn add(&mut self, code: Code, example: impl FnOnce() -> Example) {
+        self.add_many(code, 1, example);
+    }
+
+    pub fn add_many(&mut self, code: Code, count: usize, example: impl FnOnce() -> Example) {
+        let tally = self.0.entry(code).or_default();
+        tally.count += count;
+        if tally.examples.len() < Self::EXAMPLES {
+            tally.examples.push(example());
+        }
+    }
+
+    /// Adds a sentence to the message, if there is such a notice.
+    pub fn remark(&mut self, code: Code, remark: String) {
+        if let Some(tally) = self.0.get_mut(&code) {
+            tally.remark = Some(remark);
+        }
+    }
+
+    pub fn finish(self) -> Vec<Notice> {
+        let notice = |(code, Tally { count, examples, remark }): (Code, Tally)| {
+            let [noun, trouble, effect, fix] = code.wording();
+            let remark = remark.map(|remark| format!(" {remark}")).unwrap_or_default();
+            let message = format!("{} {trouble}.{remark}", counted(count, noun));
+            Notice { code, message, count, effect: effect.to_owned(), fix: fix.to_owned(), examples }
+        };
+        self.0.into_iter().map(notice).collect()
+    }
+}
+
+impl Example {
+    /// Such as "run.jsonl, line 12".
+    pub fn place(&self) -> String {
+        let parts = [self.file.clone(), self.line.map(|line| format!("line {line}"))];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    }
+}
+
+impl std::fmt::Display for Example {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let place = self.place();
+        let parts = [&place, self.pair.as_deref().unwrap_or_default(), &self.detail];
+        f.write_str(&parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": "))
+    }
+}

@@ -1,0 +1,68 @@
+use serde::{Deserialize, Serialize};
+
+use super::named_enum;
+use crate::error::{Error, Result};
+
+/// The rules of one scoring.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Protocol {
+    pub iou: f64,
+    pub matcher: Matcher,
+    #[serde(default)]
+    pub min_confidence: Option<f64>,
+    #[serde(default)]
+    pub answered_only: bool,
+}
+
+named_enum! {
+    /// How predictions are assigned to known issues, one to one, inside a pair.
+    Matcher {
+        /// The most matches possible; among those, the greatest total overlap.
+        Maximum = "maximum",
+        /// Eligible couples by falling overlap.
+        GreedyIou = "greedy-iou",
+        /// Predictions by falling confidence each take their best free known issue, as COCO does.
+        GreedyConfidence = "greedy-confidence",
+    }
+}
+
+impl Protocol {
+    /// Refuses values that no scoring can use.
+    pub fn checked(self) -> Result<Self> {
+        if !(0.0..=1.0).contains(&self.iou) {
+            return Err(Error::input(format!("the IoU threshold is {}, but it must be from 0 to 1", self.iou)));
+        }
+        if self.min_confidence.is_some_and(|cutoff| !cutoff.is_finite() || cutoff < 0.0) {
+            return Err(Error::input("the confidence cutoff must be a number, 0 or more"));
+        }
+        Ok(Self { min_confidence: self.min_confidence.filter(|&cutoff| cutoff > 0.0), ..self })
+    }
+
+    /// Each way in which these rules depart from `default`, in words.
+    pub fn departures(self, default: Self) -> Vec<String> {
+        let cutoff = self.min_confidence.filter(|_| self.min_confidence != default.min_confidence);
+        [
+            (self.iou != default.iou).then(|| format!("IoU threshold {} instead of {}", self.iou, default.iou)),
+            (self.matcher != default.matcher)
+                .then(|| format!("matcher {} instead of {}", self.matcher, default.matcher)),
+            cutoff.map(|cutoff| format!("confidence cutoff {cutoff}")),
+            self.answered_only.then(|| "answered pairs only".to_owned()),
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
+    }
+}
+
+impl std::fmt::Display for Protocol {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "IoU threshold {}, {} matcher", self.iou, self.matcher)?;
+        if let Some(cutoff) = self.min_confidence {
+            write!(f, ", confidence cutoff {cutoff}")?;
+        }
+        if self.answered_only {
+            write!(f, ", answered pairs only")?;
+        }
+        Ok(())
+    }
+}

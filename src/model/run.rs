@@ -1,0 +1,91 @@
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Conversion, Dataset, Issue, Notice, named_enum};
+
+/// One model's answers, joined to one dataset.
+#[derive(Clone, Debug, Default)]
+pub struct Run {
+    pub name: String,
+    /// One for each pair of the dataset, in its order.
+    pub answers: Vec<Answer>,
+    pub unknown_ids: usize,
+    pub notices: Vec<Notice>,
+    pub conversion: Conversion,
+    /// What the boxes look like, if not like fractions.
+    pub suggested_conversion: Option<Conversion>,
+    /// The baseline that wrote the run, if no model did.
+    pub baseline: Option<String>,
+    pub cost: Option<Cost>,
+}
+
+impl Run {
+    /// The ids of the failed and missing pairs, one a line.
+    pub fn retry_ids(&self, dataset: &Dataset) -> String {
+        let unanswered = dataset.pairs.iter().zip(&self.answers).filter(|(_, answer)| !answer.is_answered());
+        unanswered.flat_map(|(pair, _)| [pair.id.as_str(), "\n"]).collect()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Answer {
+    Issues(Arc<[Issue]>),
+    Failed(Box<Failed>),
+    Missing,
+}
+
+impl Answer {
+    pub fn issues(&self) -> &[Issue] {
+        match self {
+            Self::Issues(issues) => issues,
+            Self::Failed(_) | Self::Missing => &[],
+        }
+    }
+
+    pub fn status(&self) -> &'static str {
+        match self {
+            Self::Issues(_) => "answered",
+            Self::Failed(_) => "failed",
+            Self::Missing => "missing",
+        }
+    }
+
+    pub fn is_answered(&self) -> bool {
+        matches!(self, Self::Issues(_))
+    }
+}
+
+/// A reply that holds no usable answer.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Failed {
+    pub failure: Failure,
+    /// What the model or its provider said instead.
+    pub raw: String,
+}
+
+named_enum! {
+    Failure {
+        Error = "error",
+        Refusal = "refusal",
+        Truncated = "truncated",
+        NoJson = "no JSON",
+    }
+}
+
+impl Failed {
+    const KEPT_CHARACTERS: usize = 20_000;
+
+    pub fn new(failure: Failure, raw: &str) -> Self {
+        Self { failure, raw: crate::text::shorten(raw, Self::KEPT_CHARACTERS) }
+    }
+}
+
+/// Means over the pairs whose records state them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[expect(clippy::struct_field_names, reason = "these are report keys")]
+pub struct Cost {
+    pub input_tokens_per_pair: Option<f64>,
+    pub output_tokens_per_pair: Option<f64>,
+    pub seconds_per_pair: Option<f64>,
+}

@@ -1,0 +1,277 @@
+//! One run's part of the report.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::{Comparable, judge};
+use crate::analysis::{Clusters, Explanation, Interval, bootstrap_ratio, clustered_wilson};
+use crate::model::{Answer, Benchmark, Conversion, Cost, Density, Matcher, Notice, Run, Tag, ratio};
+use crate::score::{Fraction, Metric, Rule, Scoring, Tally};
+use crate::text::{counted, decimal, grouped};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RunReport {
+    pub name: String,
+    pub comparable: Comparable,
+    pub comparable_reason: String,
+    /// What must be said wherever this score is shown.
+    pub caveats: Vec<String>,
+    pub metrics: Metrics,
+    pub intervals: BTreeMap<Metric, Option<Interval>>,
+    pub matches_by_matcher: BTreeMap<Matcher, usize>,
+    pub coverage: Coverage,
+    pub by_density: BTreeMap<Density, Slice>,
+    pub by_tag: IndexMap<String, TagSlice>,
+    pub by_app: IndexMap<String, Slice>,
+    pub conversion: Option<Conversion>,
+    pub suggested_conversion: Option<Conversion>,
+    pub baseline: Option<String>,
+    pub cost: Option<Cost>,
+    pub notices: Vec<Notice>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub explanation: Option<Explanation>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Metrics {
+    pub known_issues: usize,
+    pub predicted_issues: usize,
+    pub matched_issues: usize,
+    pub known_issue_recall: Option<f64>,
+    pub diagnostic_precision: Option<f64>,
+    pub issue_f1: Option<f64>,
+    pub screen_hit_rate: Option<f64>,
+    pub control_flag_rate: Option<f64>,
+    pub pairs: usize,
+    pub hit_pairs: usize,
+    pub controls: usize,
+    pub flagged_controls: usize,
+    pub predictions_per_pair: Option<f64>,
+    pub tags_per_prediction: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Coverage {
+    pub answered: usize,
+    pub failed: usize,
+    pub missing: usize,
+    pub unknown_ids: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Slice {
+    pub pairs: usize,
+    pub known_issues: usize,
+    pub predicted_issues: usize,
+    pub matched_issues: usize,
+    pub known_issue_recall: Option<f64>,
+    pub diagnostic_precision: Option<f64>,
+    /// For recall. An app is a single cluster, so it has none.
+    pub interval: Option<Interval>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TagSlice {
+    pub known_issues: usize,
+    pub matched_issues: usize,
+    /// The matches whose prediction named this tag, and not only another of the issue's.
+    pub matched_with_tag: usize,
+    pub known_issue_recall: Option<f64>,
+    pub interval: Option<Interval>,
+}
+
+impl RunReport {
+    pub fn new(scoring: &Scoring<'_>, benchmark: &Benchmark, explain: bool) -> Self {
+        let Scoring { dataset, run, protocol, .. } = *scoring;
+        let (comparable, comparable_reason) = judge(dataset, protocol, benchmark);
+        let (clusters, total) = (Clusters::new(&scoring.pairs), scoring.total());
+        let interval = |&metric| match metric {
+            Metric::F1 => (metric, bootstrap_ratio(&clusters.metric(metric))),
+            _ => (metric, clustered_wilson(clusters.metric(metric))),
+        };
+        let matches = |&matcher| {
+            (
+                matcher,
+                if matcher == protocol.matcher {
+                    total.matched
+                } else {
+                    scoring.rematched(Rule { matcher, ..scoring.rule() })
+                },
+            )
+        };
+        let density = |&density| (density, Slice::new(&clusters.density(density)));
+        let tag = |tag: &Tag| (tag.name().to_owned(), TagSlice::new(&clusters, tag));
+        Self {
+            name: run.name.clone(),
+            comparable,
+            comparable_reason,
+            caveats: caveats(run),
+            metrics: total.into(),
+            intervals: Metric::ALL.iter().map(interval).collect(),
+            matches_by_matcher: Matcher::ALL.iter().map(matches).collect(),
+            coverage: Coverage::new(run),
+            by_density: Density::ALL.iter().map(density).filter(|(_, slice)| slice.pairs > 0).collect(),
+            by_tag: dataset.tags.iter().map(tag).filter(|(_, slice)| slice.known_issues > 0).collect(),
+            by_app: clusters.apps().map(|(app, tally)| (app.to_owned(), Slice::new(&[tally]))).collect(),
+            conversion: Some(run.conversion).filter(|conversion| !conversion.is_identity()),
+            suggested_conversion: run.suggested_conversion,
+            baseline: run.baseline.clone(),
+            cost: run.cost,
+            notices: by_gravity(run.notices.iter().chain(&dataset.notices)),
+            explanation: explain.then(|| Explanation::new(scoring)),
+        }
+    }
+
+    pub fn interval(&self, metric: Metric) -> Option<Interval> {
+        self.intervals.get(&metric).copied().flatten()
+    }
+
+    /// Comparability and caveats on one line.
+    pub fn standing(&self) -> String {
+        std::iter::once(&self.comparable_reason).chain(&self.caveats).cloned().collect::<Vec<_>>().join("; ")
+    }
+
+    /// Says how far the unpublished choice of matcher can matter, if it does.
+    pub fn matcher_spread(&self) -> Option<String> {
+        let counts: Vec<String> =
+            self.matches_by_matcher.iter().map(|(matcher, count)| format!("{matcher} {}", grouped(*count))).collect();
+        let differs = self.matches_by_matcher.values().any(|&count| count != self.metrics.matched_issues);
+        differs.then(|| {
+            format!("The matchers disagree here: {} matches. The authors' choice is not published.", counts.join(", "))
+        })
+    }
+
+    /// Such as "1,200 tokens in, 310 tokens out, 4.2 s per pair".
+    pub fn cost_text(&self) -> Option<String> {
+        let cost = self.cost?;
+        let tokens = |mean: Option<f64>, way: &str| {
+            mean.map(|mean| format!("{} {way}", counted(mean.round() as usize, "token")))
+        };
+        let seconds = cost.seconds_per_pair.map(|seconds| format!("{} s", decimal(Some(seconds))));
+        let parts = [tokens(cost.input_tokens_per_pair, "in"), tokens(cost.output_tokens_per_pair, "out"), seconds];
+        Some(format!("{} per pair", parts.into_iter().flatten().collect::<Vec<_>>().join(", ")))
+    }
+}
+
+fn by_gravity<'a>(notices: impl Iterator<Item = &'a Notice>) -> Vec<Notice> {
+    let mut notices: Vec<Notice> = notices.cloned().collect();
+    notices.sort_by_key(|notice| notice.code);
+    notices
+}
+
+pub(super) fn caveats(run: &Run) -> Vec<String> {
+    let Coverage { answered, failed, missing, .. } = Coverage::new(run);
+    let baseline = |name: &String| match name.as_str() {
+        "pixel-diff" => "pixel-diff baseline: claims every tag, so it measures location only".to_owned(),
+        _ => format!("static control ({name}), not a model"),
+    };
+    let is_questioned = run.notices.iter().any(|notice| notice.code.questions_boxes());
+    [
+        run.baseline.as_ref().map(baseline),
+        (failed + missing > 0).then(|| {
+            format!("{} of {} unanswered", grouped(failed + missing), counted(answered + failed + missing, "pair"))
+        }),
+        (!run.conversion.is_identity()).then(|| format!("boxes converted from {}", run.conversion.label())),
+        is_questioned.then(|| "boxes look like another convention".to_owned()),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
+}
+
+impl From<Tally> for Metrics {
+    fn from(tally: Tally) -> Self {
+        let value = |metric: Metric| metric.of(&tally).value();
+        Self {
+            known_issues: tally.known,
+            predicted_issues: tally.predicted,
+            matched_issues: tally.matched,
+            known_issue_recall: value(Metric::Recall),
+            diagnostic_precision: value(Metric::Precision),
+            issue_f1: value(Metric::F1),
+            screen_hit_rate: value(Metric::ScreenHitRate),
+            control_flag_rate: value(Metric::ControlFlagRate),
+            pairs: tally.pairs,
+            hit_pairs: tally.hit_pairs,
+            controls: tally.controls,
+            flagged_controls: tally.flagged_controls,
+            predictions_per_pair: ratio(tally.predicted, tally.pairs),
+            tags_per_prediction: ratio(tally.predicted_tags, tally.predicted),
+        }
+    }
+}
+
+impl Metrics {
+    pub fn value(&self, metric: Metric) -> Option<f64> {
+        match metric {
+            Metric::Recall => self.known_issue_recall,
+            Metric::Precision => self.diagnostic_precision,
+            Metric::F1 => self.issue_f1,
+            Metric::ScreenHitRate => self.screen_hit_rate,
+            Metric::ControlFlagRate => self.control_flag_rate,
+        }
+    }
+
+    /// The counts behind a metric, such as "225 of 557 known issues".
+    pub fn counts(&self, metric: Metric) -> String {
+        let (part, whole, noun) = match metric {
+            Metric::Recall => (self.matched_issues, self.known_issues, "known issue"),
+            Metric::Precision => (self.matched_issues, self.predicted_issues, "prediction"),
+            Metric::F1 => {
+                return format!(
+                    "2 × {} / ({} + {})",
+                    grouped(self.matched_issues),
+                    grouped(self.known_issues),
+                    grouped(self.predicted_issues)
+                );
+            }
+            Metric::ScreenHitRate => (self.hit_pairs, self.pairs - self.controls, "defective screen"),
+            Metric::ControlFlagRate => (self.flagged_controls, self.controls, "control"),
+        };
+        format!("{} of {}", grouped(part), counted(whole, noun))
+    }
+}
+
+impl Coverage {
+    fn new(run: &Run) -> Self {
+        let count = |is: fn(&Answer) -> bool| run.answers.iter().filter(|answer| is(answer)).count();
+        Self {
+            answered: count(Answer::is_answered),
+            failed: count(|answer| matches!(answer, Answer::Failed(_))),
+            missing: count(|answer| matches!(answer, Answer::Missing)),
+            unknown_ids: run.unknown_ids,
+        }
+    }
+}
+
+impl Slice {
+    fn new(clusters: &[Tally]) -> Self {
+        let tally: Tally = clusters.iter().copied().sum();
+        Self {
+            pairs: tally.pairs,
+            known_issues: tally.known,
+            predicted_issues: tally.predicted,
+            matched_issues: tally.matched,
+            known_issue_recall: Metric::Recall.of(&tally).value(),
+            diagnostic_precision: Metric::Precision.of(&tally).value(),
+            interval: clustered_wilson(clusters.iter().map(|tally| Metric::Recall.of(tally))),
+        }
+    }
+}
+
+impl TagSlice {
+    fn new(clusters: &Clusters<'_>, tag: &Tag) -> Self {
+        let tallies = clusters.tag(tag);
+        let recalls = || tallies.iter().map(|tally| tally.recall);
+        let recall: Fraction = recalls().sum();
+        Self {
+            known_issues: recall.whole,
+            matched_issues: recall.part,
+            matched_with_tag: tallies.iter().map(|tally| tally.named).sum(),
+            known_issue_recall: recall.value(),
+            interval: clustered_wilson(recalls()),
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! What to ask a model: our prompt, and a schema for its answer. Neither is the one behind the published rows.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::model::{Dataset, Tag};
+
+/// Rises with any change to `prompt.txt`, since scores from different prompts are different results.
+pub const PROMPT_VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TaskKit {
+    pub prompt: String,
+    /// A JSON Schema, as text.
+    pub schema: String,
+}
+
+impl TaskKit {
+    pub const DISCLAIMER: &str = "This is scry-eval's own prompt. The one behind the published rows was not released.";
+
+    pub fn new(dataset: &Dataset) -> Self {
+        // Alphabetical, since the dataset's own order would tell the model which tags are frequent.
+        let mut tags: Vec<&Tag> = dataset.tags.iter().collect();
+        tags.sort();
+        let tags: Vec<&str> = tags.into_iter().map(Tag::name).collect();
+        let list: Vec<String> = tags.iter().map(|tag| format!("- {tag}")).collect();
+        Self {
+            prompt: include_str!("prompt.txt").replace("{tags}", &list.join("\n")),
+            schema: format!("{:#}\n", schema(&tags)),
+        }
+    }
+}
+
+/// Strict modes want every property required and no others allowed, so what is optional is nullable.
+fn schema(tags: &[&str]) -> Value {
+    let object = |properties: Value| {
+        let required: Vec<&String> = properties.as_object().into_iter().flat_map(serde_json::Map::keys).collect();
+        json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
+    };
+    let number = |description: &str| json!({ "type": "number", "description": description });
+    let rect = object(json!({
+        "x": number("Left edge, as a fraction of the image's width"),
+        "y": number("Top edge, as a fraction of the image's height"),
+        "w": number("Width, as a fraction of the image's width"),
+        "h": number("Height, as a fraction of the image's height"),
+    }));
+    let side = json!({ "anyOf": [rect, { "type": "null" }] });
+    let tag = if tags.is_empty() { json!({ "type": "string" }) } else { json!({ "type": "string", "enum": tags }) };
+    let issue = object(json!({
+        "labels": { "type": "array", "items": tag },
+        "note": { "type": "string" },
+        "box_a": side,
+        "box_b": side,
+        "confidence": number("From 0 to 1"),
+    }));
+    object(json!({ "issues": { "type": "array", "items": issue } }))
+}

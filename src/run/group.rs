@@ -1,0 +1,44 @@
+//! Which of several files, dropped together, belong to one run.
+
+use std::collections::BTreeMap;
+
+use super::{RunFile, Submission, run_name};
+use crate::model::Dataset;
+use crate::text::{file_name, is_hidden};
+
+/// Each run's name, and its files as indexes. A folder is one run unless it holds several;
+/// loose files are a run each, but those that answer a single pair go together.
+pub fn group_into_runs(files: &[RunFile], dataset: &Dataset) -> Vec<(String, Vec<usize>)> {
+    if let [only] = files {
+        return vec![(run_name(&only.name), vec![0])];
+    }
+    let mut folders = BTreeMap::<&str, Vec<usize>>::new();
+    for (index, file) in files.iter().enumerate().filter(|(_, file)| !is_hidden(&file.name)) {
+        folders.entry(file.name.rsplit_once('/').map_or("", |(folder, _)| folder)).or_default().push(index);
+    }
+    let read = |indexes: &[usize]| {
+        Submission::read("", &indexes.iter().map(|&index| files[index].clone()).collect::<Vec<_>>(), dataset)
+    };
+    let mut runs = Vec::new();
+    for (folder, members) in folders {
+        if !folder.is_empty() && members.len() > 1 && read(&members).is_ok() {
+            runs.push((file_name(folder).to_owned(), members));
+            continue;
+        }
+        let answers_one_pair =
+            |&index: &usize| read(&[index]).is_ok_and(|run| run.entries.iter().flatten().count() == 1);
+        let (single, others): (Vec<usize>, Vec<usize>) = members.iter().partition(|index| answers_one_pair(index));
+        let is_named_by_pair = |&index: &usize| dataset.find(file_name(&files[index].name)).is_some();
+        if single.len() > others.len().max(1) || single.iter().any(is_named_by_pair) && others.is_empty() {
+            runs.push((format!("{} files", members.len()), members));
+        } else if others.len() > MAX_RUNS_IN_A_DROP {
+            runs.push((if folder.is_empty() { "dropped files" } else { file_name(folder) }.to_owned(), members));
+        } else {
+            runs.extend(members.into_iter().map(|index| (run_name(&files[index].name), vec![index])));
+        }
+    }
+    runs
+}
+
+/// More files than this are one run's, and deserve one message between them.
+const MAX_RUNS_IN_A_DROP: usize = 50;

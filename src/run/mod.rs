@@ -1,0 +1,105 @@
+//! From a user's files to answers and notices.
+//!
+//! Files are unpacked (`files`), split into records (`containers`, `table`), each record's answer is found
+//! (`answer`, `providers`, `prose`) and joined to its pair (`ledger`). That is a [`Submission`].
+//! Giving its boxes a scale and an order (`boxes`) makes it a [`Run`].
+
+mod answer;
+mod boxes;
+mod containers;
+mod conventions;
+mod files;
+mod group;
+mod ledger;
+mod prose;
+mod providers;
+mod table;
+#[cfg(test)]
+pub mod tests;
+mod usage;
+
+pub use answer::ANSWER_KEYS;
+pub use files::{RunFile, check_size, run_name};
+pub use group::group_into_runs;
+
+use self::ledger::{Entry, Ledger};
+use crate::dataset::{ImageSizes, Loaded, Transport};
+use crate::error::Result;
+use crate::model::{Answer, BoxScale, Code, Conversion, Cost, Dataset, Example, Failure, Notices, Run, Side};
+use crate::text::{quoted, shorten};
+
+/// A run as it was written, joined to a dataset.
+pub struct Submission<'a> {
+    dataset: &'a Dataset,
+    name: String,
+    /// One for each pair of the dataset.
+    entries: Vec<Option<Entry>>,
+    unknown_ids: usize,
+    notices: Notices,
+    baseline: Option<String>,
+    cost: Option<Cost>,
+}
+
+impl<'a> Submission<'a> {
+    /// Reads one run from one file, or from all the files of a folder.
+    pub fn read(name: &str, files: &[RunFile], dataset: &'a Dataset) -> Result<Self> {
+        let label = if let [only] = files { &only.name } else { name };
+        let mut ledger = Ledger::new(dataset);
+        let read = files::read_all(files, &mut ledger).and_then(|()| ledger.close(name));
+        read.map_err(|error| error.at(label))
+    }
+
+    /// The screenshots whose sizes a conversion from pixels needs.
+    pub fn boxed_screenshots(&self) -> Vec<(usize, Side)> {
+        let sides =
+            self.entries.iter().enumerate().flat_map(|(pair, entry)| Side::BOTH.map(|side| (pair, side, entry)));
+        let is_boxed =
+            |entry: &Entry, side: Side| entry.issues().iter().any(|issue| issue.boxes[side as usize].is_some());
+        sides
+            .filter(|&(_, side, entry)| entry.as_ref().is_some_and(|entry| is_boxed(entry, side)))
+            .map(|(pair, side, _)| (pair, side))
+            .collect()
+    }
+
+    /// Like [`Submission::into_run`], first measuring the screenshots if the conversion needs that.
+    pub async fn convert(self, conversion: Conversion, loaded: &Loaded, transport: &impl Transport) -> Result<Run> {
+        let wanted = if conversion.box_scale == BoxScale::Pixels { self.boxed_screenshots() } else { Vec::new() };
+        let sizes = loaded
+            .image_sizes(&wanted, transport)
+            .await
+            .map_err(|error| error.at("pixels need each screenshot's size"))?;
+        Ok(self.into_run(conversion, &sizes))
+    }
+
+    pub fn into_run(self, conversion: Conversion, sizes: &ImageSizes) -> Run {
+        let Self { dataset, name, entries, unknown_ids, mut notices, baseline, cost } = self;
+        let suggested_conversion = conventions::review(&entries, dataset, conversion, &mut notices);
+        let mut placer = boxes::Placer::new(dataset, conversion, sizes, notices);
+        let answer = |(pair, entry): (usize, Option<Entry>)| {
+            let id = &dataset.pairs[pair].id;
+            let Some(Entry { place, answer }) = entry else {
+                placer.notices.add(Code::MissingPair, || Example { pair: Some(id.clone()), ..Example::default() });
+                return Answer::Missing;
+            };
+            match answer {
+                Ok(issues) => Answer::Issues(placer.place(pair, &place, issues)),
+                Err(failed) => {
+                    let said = if failed.raw.is_empty() { String::new() } else { quoted(&shorten(&failed.raw, 60)) };
+                    placer.notices.add(code_of(failed.failure), || place.example(id, said));
+                    Answer::Failed(Box::new(failed))
+                }
+            }
+        };
+        let answers = entries.into_iter().enumerate().map(answer).collect();
+        Run { name, answers, unknown_ids, notices: placer.finish(), conversion, suggested_conversion, baseline, cost }
+    }
+}
+
+fn code_of(failure: Failure) -> Code {
+    match failure {
+        Failure::Error => Code::FailedError,
+        Failure::Refusal => Code::FailedRefusal,
+        Failure::Truncated => Code::FailedTruncated,
+        Failure::NoJson => Code::FailedNoJson,
+    }
+}

@@ -1,0 +1,133 @@
+//! The envelopes of model providers: where each keeps the reply, and how each says that it failed.
+
+use crate::model::{Failed, Failure};
+use crate::text::Json;
+
+/// What the model said, without its thinking.
+#[derive(Default)]
+pub struct Reply<'j> {
+    pub text: String,
+    pub tool_arguments: Vec<&'j Json<'j>>,
+}
+
+/// The next layer of a batch's result: `body` for `OpenAI` and vLLM, `message` for Anthropic.
+pub fn wrapped<'j>(object: &'j Json<'j>) -> Option<&'j Json<'j>> {
+    object.first_of(&["body", "message"]).filter(|inner| reply(inner).is_some() || failure(inner).is_some())
+}
+
+pub fn reply<'j>(object: &'j Json<'j>) -> Option<Reply<'j>> {
+    let mut reply = Reply::default();
+    if let Some(choices) = object.get("choices") {
+        // OpenAI chat, vLLM
+        let choice = choices.items().first();
+        reply.add(choice.and_then(|choice| choice.first_of(&["message", "text"])));
+    } else if let Some(candidates) = object.get("candidates") {
+        // Gemini
+        reply.add(candidates.items().first().and_then(|candidate| candidate.at(&["content", "parts"])));
+    } else if object.text_of("role") == Some("assistant")
+        || object.field("stop_reason").is_some() && object.get("content").is_some()
+    {
+        // Anthropic, or a bare chat message
+        reply.add(Some(object));
+    } else {
+        // OpenAI responses
+        return reply_in_list(object.get("output")?.items());
+    }
+    Some(reply)
+}
+
+/// The reply in a conversation, or in a list of typed parts.
+pub fn reply_in_list<'j>(items: &'j [Json<'j>]) -> Option<Reply<'j>> {
+    let mut reply = Reply::default();
+    if items.is_empty() || items.iter().any(crate::text::looks_like_issue) {
+        return None;
+    } else if items.iter().all(|item| item.text_of("type").is_some()) {
+        items.iter().for_each(|item| reply.add(Some(item)));
+    } else {
+        reply.add(Some(items.iter().rfind(|item| item.text_of("role") == Some("assistant"))?));
+    }
+    Some(reply)
+}
+
+impl<'j> Reply<'j> {
+    fn add(&mut self, part: Option<&'j Json<'j>>) {
+        let Some(part) = part else { return };
+        let is_aside = matches!(
+            part.text_of("type"),
+            Some("reasoning" | "thinking" | "redacted_thinking" | "input_text" | "tool_result")
+        ) || matches!(part.text_of("role"), Some("user" | "system" | "developer" | "tool"))
+            || part.text_of("phase") == Some("commentary")
+            || part.get("thought") == Some(&Json::Bool(true));
+        match part {
+            _ if is_aside => {}
+            Json::String(text) => self.text.push_str(text),
+            Json::Array(parts) => parts.iter().for_each(|part| self.add(Some(part))),
+            _ => {
+                let arguments: [&[&str]; 4] =
+                    [&["function", "arguments"], &["function_call", "args"], &["arguments"], &["input"]];
+                self.tool_arguments.extend(arguments.into_iter().find_map(|path| part.at(path)));
+                self.add(part.first_of(&["content", "text"]));
+                self.add(part.get("tool_calls"));
+            }
+        }
+    }
+}
+
+/// What this layer of a record says went wrong.
+pub fn failure(object: &Json<'_>) -> Option<Failed> {
+    let first = object.first_of(&["choices", "candidates"]).and_then(|list| list.items().first()).unwrap_or(object);
+    let stop = first
+        .first_of(&["finish_reason", "stop_reason", "done_reason"])
+        .or_else(|| object.at(&["incomplete_details", "reason"]));
+    let stop = stop.and_then(Json::text).unwrap_or_default();
+    let status = object.text_of("status").or_else(|| object.text_of("type")).unwrap_or_default();
+    if let Some(error) =
+        [object, first].into_iter().find_map(|layer| layer.get("error").filter(|error| is_error(error)))
+    {
+        let message = error.at(&["error", "message"]).or_else(|| error.get("message")).unwrap_or(error);
+        return Some(Failed::new(Failure::Error, &message.to_string()));
+    }
+    if let Some(refusal) = refusal(object, first) {
+        return Some(Failed::new(Failure::Refusal, refusal));
+    }
+    // Python's dumps spell an enum as `FinishReason.MAX_TOKENS`.
+    let failure = match stop.rsplit('.').next().unwrap_or_default().to_ascii_lowercase().as_str() {
+        "length" | "max_tokens" | "max_output_tokens" | "model_context_window_exceeded" => Failure::Truncated,
+        "content_filter" | "refusal" | "safety" | "recitation" | "blocklist" | "prohibited_content" | "spii"
+        | "image_safety" => Failure::Refusal,
+        "error" | "abort" | "schema_enforcement_failed" | "malformed_function_call" => Failure::Error,
+        _ if status == "incomplete" => Failure::Truncated,
+        _ if matches!(status, "errored" | "canceled" | "cancelled" | "expired" | "failed" | "error") => Failure::Error,
+        _ => {
+            let code = object.get("status_code")?.number().filter(|&code| code >= 400.0)?;
+            return object
+                .get("body")
+                .and_then(self::failure)
+                .or(Some(Failed::new(Failure::Error, &format!("HTTP status {code}"))));
+        }
+    };
+    Some(Failed::new(failure, if stop.is_empty() { status } else { stop }))
+}
+
+/// Tables write "no error" in many ways.
+fn is_error(error: &Json<'_>) -> bool {
+    match error {
+        Json::String(text) => {
+            !["", "none", "null", "nan", "false", "0"].iter().any(|none| text.trim().eq_ignore_ascii_case(none))
+        }
+        Json::Bool(is_error) => *is_error,
+        Json::Number(code) => *code != 0.0,
+        _ => !error.fields().is_empty() || !error.items().is_empty(),
+    }
+}
+
+fn refusal<'j>(object: &'j Json<'j>, choice: &'j Json<'j>) -> Option<&'j str> {
+    let output = object.get("output").map(Json::items).unwrap_or_default();
+    let parts = output.iter().filter_map(|item| item.get("content")).flat_map(Json::items);
+    let refusals =
+        [choice.get("message").unwrap_or(choice)].into_iter().chain(parts).filter_map(|part| part.get("refusal"));
+    refusals
+        .chain(object.at(&["prompt_feedback", "block_reason"]))
+        .filter(|refusal| is_error(refusal))
+        .find_map(Json::text)
+}

@@ -1,0 +1,34 @@
+//! Tokens and seconds, where records state them.
+
+use crate::model::Cost;
+use crate::text::Json;
+
+/// Input tokens, output tokens and seconds.
+pub type Usage = [Option<f64>; 3];
+
+pub fn read(record: &Json<'_>) -> Usage {
+    let layers: [&[&str]; 4] = [&[], &["response"], &["response", "body"], &["result", "message"]];
+    let usage = layers.into_iter().find_map(|path| record.at(path)?.first_of(&["usage", "usage_metadata"]));
+    let amount = |value: Option<&Json<'_>>| value?.number().filter(|amount| (0.0..1e12).contains(amount));
+    let tokens = |keys| amount(usage?.first_of(keys));
+    // Gemini counts thinking apart from the answer; the others include it.
+    let thinking = tokens(&["thoughts_token_count"]).unwrap_or(0.0);
+    [
+        tokens(&["prompt_tokens", "input_tokens", "prompt_token_count"]),
+        tokens(&["completion_tokens", "output_tokens", "candidates_token_count"]).map(|answer| answer + thinking),
+        amount(record.get("seconds")),
+    ]
+}
+
+/// Each pair's usage is that of the record that counts for it.
+pub fn mean(usages: &[Usage]) -> Option<Cost> {
+    let [input_tokens_per_pair, output_tokens_per_pair, seconds_per_pair] = [0, 1, 2].map(|column| {
+        let (count, sum) = usages
+            .iter()
+            .filter_map(|usage| usage[column])
+            .fold((0.0, 0.0), |(count, sum), amount| (count + 1.0, sum + amount));
+        (count > 0.0).then(|| sum / count)
+    });
+    Some(Cost { input_tokens_per_pair, output_tokens_per_pair, seconds_per_pair })
+        .filter(|cost| *cost != Cost::default())
+}

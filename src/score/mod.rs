@@ -1,0 +1,74 @@
+//! The judge: one matching of a run against a dataset. Every figure and overlay is a view of it.
+
+mod matching;
+mod tally;
+#[cfg(test)]
+mod tests;
+
+pub use matching::{Match, Relaxation, Rule, match_pair};
+pub use tally::{Fraction, Metric, TagTally, Tally};
+
+use crate::model::{Answer, Dataset, Issue, Pair, Protocol, Run};
+
+pub struct Scoring<'a> {
+    pub dataset: &'a Dataset,
+    pub run: &'a Run,
+    pub protocol: Protocol,
+    /// In the dataset's order. Only `answered_only` leaves pairs out.
+    pub pairs: Vec<PairScore<'a>>,
+}
+
+pub struct PairScore<'a> {
+    /// Its place in the dataset.
+    pub index: usize,
+    pub pair: &'a Pair,
+    pub answer: &'a Answer,
+    /// The predictions that pass the confidence cutoff, in file order.
+    pub predicted: Vec<&'a Issue>,
+    pub matches: Vec<Match>,
+}
+
+impl<'a> Scoring<'a> {
+    pub fn new(dataset: &'a Dataset, run: &'a Run, protocol: Protocol) -> Self {
+        let counted =
+            run.answers.iter().enumerate().filter(|(_, answer)| answer.is_answered() || !protocol.answered_only);
+        let pairs =
+            counted.map(|(index, answer)| PairScore::new(index, &dataset.pairs[index], answer, protocol)).collect();
+        Self { dataset, run, protocol, pairs }
+    }
+
+    pub fn rule(&self) -> Rule {
+        self.protocol.into()
+    }
+
+    pub fn total(&self) -> Tally {
+        self.pairs.iter().map(Tally::of).sum()
+    }
+
+    /// The score of the dataset's pair at `index`, if it counts.
+    pub fn pair(&self, index: usize) -> Option<&PairScore<'a>> {
+        self.pairs.binary_search_by_key(&index, |score| score.index).ok().map(|at| &self.pairs[at])
+    }
+
+    /// How many matches the same predictions get under another rule.
+    pub fn rematched(&self, rule: Rule) -> usize {
+        self.pairs.iter().map(|score| match_pair(&score.pair.known, &score.predicted, rule).len()).sum()
+    }
+}
+
+impl<'a> PairScore<'a> {
+    pub fn new(index: usize, pair: &'a Pair, answer: &'a Answer, protocol: Protocol) -> Self {
+        let passes = |issue: &&Issue| protocol.min_confidence.is_none_or(|cutoff| issue.confidence_or_full() >= cutoff);
+        let predicted: Vec<&Issue> = answer.issues().iter().filter(passes).collect();
+        let matches = match_pair(&pair.known, &predicted, protocol.into());
+        Self { index, pair, answer, predicted, matches }
+    }
+
+    pub fn match_of_known(&self, known: usize) -> Option<&Match> {
+        self.matches.iter().find(|found| found.known == known)
+    }
+
+    pub fn match_of_predicted(&self, predicted: usize) -> Option<&Match> {
+        self.matches.iter().find(|found| found.predicted == predicted)
+    }
+}

@@ -1,0 +1,120 @@
+//! Counts that add up over pairs, and the metrics that are ratios of them.
+
+use super::PairScore;
+use crate::model::{Tag, named_enum, ratio};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Tally {
+    pub pairs: usize,
+    pub known: usize,
+    pub predicted: usize,
+    pub matched: usize,
+    pub predicted_tags: usize,
+    pub hit_pairs: usize,
+    pub controls: usize,
+    pub flagged_controls: usize,
+}
+
+impl Tally {
+    pub fn of(score: &PairScore<'_>) -> Self {
+        let is_control = score.pair.known.is_empty();
+        Self {
+            pairs: 1,
+            known: score.pair.known.len(),
+            predicted: score.predicted.len(),
+            matched: score.matches.len(),
+            predicted_tags: score.predicted.iter().map(|issue| issue.tags.len()).sum(),
+            hit_pairs: usize::from(!score.matches.is_empty()),
+            controls: usize::from(is_control),
+            flagged_controls: usize::from(is_control && !score.predicted.is_empty()),
+        }
+    }
+}
+
+impl std::iter::Sum for Tally {
+    fn sum<I: Iterator<Item = Self>>(tallies: I) -> Self {
+        tallies.fold(Self::default(), |a, b| Self {
+            pairs: a.pairs + b.pairs,
+            known: a.known + b.known,
+            predicted: a.predicted + b.predicted,
+            matched: a.matched + b.matched,
+            predicted_tags: a.predicted_tags + b.predicted_tags,
+            hit_pairs: a.hit_pairs + b.hit_pairs,
+            controls: a.controls + b.controls,
+            flagged_controls: a.flagged_controls + b.flagged_controls,
+        })
+    }
+}
+
+/// Of the known issues that carry one tag: how many were matched, and how many by a prediction with that tag.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct TagTally {
+    pub recall: Fraction,
+    pub named: usize,
+}
+
+impl TagTally {
+    pub fn of<'a>(scores: impl IntoIterator<Item = &'a PairScore<'a>>, tag: &Tag) -> Self {
+        let mut tally = Self::default();
+        for score in scores {
+            let carries = |known: usize| score.pair.known[known].tags.contains(tag);
+            tally.recall.whole += (0..score.pair.known.len()).filter(|&known| carries(known)).count();
+            for found in score.matches.iter().filter(|found| carries(found.known)) {
+                tally.recall.part += 1;
+                tally.named += usize::from(score.predicted[found.predicted].tags.contains(tag));
+            }
+        }
+        tally
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Fraction {
+    pub part: usize,
+    pub whole: usize,
+}
+
+impl Fraction {
+    pub fn value(self) -> Option<f64> {
+        ratio(self.part, self.whole)
+    }
+}
+
+impl std::iter::Sum for Fraction {
+    fn sum<I: Iterator<Item = Self>>(fractions: I) -> Self {
+        fractions.fold(Self::default(), |a, b| Self { part: a.part + b.part, whole: a.whole + b.whole })
+    }
+}
+
+named_enum! {
+    Metric {
+        Recall = "known_issue_recall",
+        Precision = "diagnostic_precision",
+        F1 = "issue_f1",
+        ScreenHitRate = "screen_hit_rate",
+        ControlFlagRate = "control_flag_rate",
+    }
+}
+
+impl Metric {
+    pub fn of(self, tally: &Tally) -> Fraction {
+        let (part, whole) = match self {
+            Self::Recall => (tally.matched, tally.known),
+            Self::Precision => (tally.matched, tally.predicted),
+            Self::F1 => (2 * tally.matched, tally.known + tally.predicted),
+            Self::ScreenHitRate => (tally.hit_pairs, tally.pairs - tally.controls),
+            Self::ControlFlagRate => (tally.flagged_controls, tally.controls),
+        };
+        Fraction { part, whole }
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Recall => "Known-issue recall",
+            Self::Precision => "Diagnostic precision",
+            Self::F1 => "Issue F1",
+            Self::ScreenHitRate => "Screen hit rate",
+            Self::ControlFlagRate => "Control flag rate",
+        }
+    }
+}

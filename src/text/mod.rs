@@ -1,0 +1,24 @@
+//! Text as people save it and as we word it. Both readers build on this.
+
+mod file_kind;
+mod issue;
+mod json;
+mod respell;
+mod values;
+mod wording;
+
+use std::borrow::Cow;
+
+pub use file_kind::FileKind;
+pub use issue::{MAX_ISSUES, WrittenBox, WrittenIssue, looks_like_issue, too_many_issues};
+pub use json::{Json, MAX_NESTING, entries, for_each_item, same_key};
+pub use respell::{Strings, respell};
+pub use values::{Lines, for_each_value};
+pub use wording::{
+    counted, decimal, file_name, grouped, is_hidden, listed, megabytes, percent, points, quoted, short_hex, shorten,
+};
+
+/// Honours a byte-order mark, and so UTF-16.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}

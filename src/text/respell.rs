@@ -1,0 +1,147 @@
+//! Rewrites the dialects of Python and of models as strict JSON, token by token.
+//!
+//! No lenient JSON crate reads Python's literals without also completing values that were cut off.
+//! This never adds a bracket or a closing quote, and keeps every line on its line.
+
+use std::fmt::Write;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Strings {
+    /// In a file, so that one broken line cannot swallow the next.
+    EndWithLine,
+    /// In a model's answer, whose notes may hold raw line breaks.
+    MaySpanLines,
+}
+
+/// Handles single quotes, `None`, `True`, `False`, `NaN`, tuples, bare keys, comments and trailing commas.
+pub fn respell(text: &str, strings: Strings) -> String {
+    let mut out = String::with_capacity(text.len());
+    let mut rest = text;
+    // Where the last comma is in `out`, while nothing but space has followed it.
+    let mut comma = None;
+    while let Some(first) = rest.chars().next() {
+        let after = &rest[first.len_utf8()..];
+        if first.is_whitespace() || first == '\u{feff}' {
+            out.push(if first == '\n' { '\n' } else { ' ' });
+            rest = after;
+            continue;
+        }
+        if rest.starts_with("//") || first == '#' {
+            rest = &rest[rest.find('\n').unwrap_or(rest.len())..];
+            continue;
+        }
+        if let Some(comment) = rest.strip_prefix("/*") {
+            let end = comment.find(if strings == Strings::EndWithLine { "\n" } else { "*/" }).unwrap_or(comment.len());
+            rest = comment[..end].find("*/").map_or(comment[end..].trim_start_matches("*/"), |end| &comment[end + 2..]);
+            continue;
+        }
+        if let (Some(at), ']' | '}' | ')') = (comma.take(), first) {
+            out.replace_range(at..=at, " ");
+        }
+        rest = match first {
+            '"' | '\'' => string(after, first, strings, &mut out),
+            _ if is_word(first) => word(rest, &mut out),
+            _ => {
+                comma = (first == ',').then_some(out.len());
+                out.push(if first == '(' {
+                    '['
+                } else if first == ')' {
+                    ']'
+                } else {
+                    first
+                });
+                after
+            }
+        };
+    }
+    out
+}
+
+fn is_word(c: char) -> bool {
+    c.is_alphanumeric() || matches!(c, '_' | '-' | '+' | '.')
+}
+
+/// Copies the number, literal or bare key at the start of `text`, and returns what follows.
+fn word<'a>(text: &'a str, out: &mut String) -> &'a str {
+    let (word, rest) = text.split_at(text.find(|c| !is_word(c)).unwrap_or(text.len()));
+    if rest.trim_start_matches(' ').starts_with(':') {
+        out.extend(["\"", word, "\""]);
+        return rest;
+    }
+    match (word, word.parse::<f64>()) {
+        ("None", _) => out.push_str("null"),
+        ("True", _) => out.push_str("true"),
+        ("False", _) => out.push_str("false"),
+        (_, Ok(number)) if !number.is_finite() => out.push_str("null"),
+        (_, Ok(number)) if word.starts_with(['.', '+']) || word.starts_with("-.") || word.ends_with('.') => {
+            let _ = write!(out, "{number:?}");
+        }
+        _ => out.push_str(word),
+    }
+    rest
+}
+
+/// Copies the string whose opening `quote` came just before `text`, and returns what follows.
+fn string<'a>(mut text: &'a str, quote: char, strings: Strings, out: &mut String) -> &'a str {
+    out.push('"');
+    loop {
+        let plain = text.find(|c| c == quote || c == '"' || c == '\\' || c < ' ').unwrap_or(text.len());
+        out.push_str(&text[..plain]);
+        let Some(special) = text[plain..].chars().next() else { return "" };
+        if special == '\n' && strings == Strings::EndWithLine {
+            return &text[plain..];
+        }
+        text = &text[plain + 1..];
+        match special {
+            _ if special == quote => {
+                out.push('"');
+                return text;
+            }
+            '\\' => text = escape(text, out),
+            other => push_escaped(other, out),
+        }
+    }
+}
+
+/// Copies the escape whose backslash came just before `text`, and returns what follows.
+fn escape<'a>(text: &'a str, out: &mut String) -> &'a str {
+    let code = |from: usize, digits: usize| u32::from_str_radix(text.get(from..from + digits)?, 16).ok();
+    let digits = match text.bytes().next() {
+        Some(b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't') => {
+            out.extend(["\\", &text[..1]]);
+            return &text[1..];
+        }
+        Some(b'\'') => {
+            out.push('\'');
+            return &text[1..];
+        }
+        Some(b'x') => 2,
+        Some(b'u') => 4,
+        Some(b'U') => 8,
+        _ => 0,
+    };
+    match code(1, digits) {
+        Some(0xd800..0xdc00) if text.get(5..7) == Some("\\u") && matches!(code(7, 4), Some(0xdc00..0xe000)) => {
+            out.extend(["\\", &text[..11]]);
+            &text[11..]
+        }
+        Some(code) => {
+            push_escaped(char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER), out);
+            &text[1 + digits..]
+        }
+        None => {
+            out.push_str("\\\\");
+            text
+        }
+    }
+}
+
+fn push_escaped(c: char, out: &mut String) {
+    match c {
+        '"' | '\\' => out.extend(['\\', c]),
+        '\n' => out.push_str("\\n"),
+        // Spelling other control characters out would let a file grow sixfold.
+        ..' ' => out.push(' '),
+        _ => out.push(c),
+    }
+}

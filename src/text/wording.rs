@@ -1,0 +1,81 @@
+//! Numbers and users' text, as every message and table shows them.
+
+use sha2::{Digest, Sha256};
+
+const UNDEFINED: &str = "–";
+
+/// Such as "40.4%".
+pub fn percent(ratio: Option<f64>) -> String {
+    ratio.map_or(UNDEFINED.to_owned(), |ratio| format!("{:.1}%", ratio * 100.0))
+}
+
+/// A difference of two ratios in percentage points, such as "+3.6".
+pub fn points(difference: Option<f64>) -> String {
+    difference.map_or(UNDEFINED.to_owned(), |difference| format!("{:+.1}", difference * 100.0))
+}
+
+pub fn decimal(value: Option<f64>) -> String {
+    value.map_or(UNDEFINED.to_owned(), |value| format!("{value:.1}"))
+}
+
+/// Such as "1,321".
+pub fn grouped(count: usize) -> String {
+    match count {
+        ..1000 => count.to_string(),
+        _ => format!("{},{:03}", grouped(count / 1000), count % 1000),
+    }
+}
+
+/// Such as "1 box" or "1,321 boxes".
+pub fn counted(count: usize, noun: &str) -> String {
+    let sibilant = noun.ends_with(['x', 's']) || noun.ends_with("ch");
+    let ending = if count == 1 {
+        ""
+    } else if sibilant {
+        "es"
+    } else {
+        "s"
+    };
+    format!("{} {noun}{ending}", grouped(count))
+}
+
+pub fn megabytes(bytes: u64) -> String {
+    format!("{:.1} MB", bytes as f64 / 1e6)
+}
+
+pub fn shorten(text: &str, characters: usize) -> String {
+    match text.char_indices().nth(characters) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// A user's text inside a message: short, on one line, and in backticks.
+pub fn quoted(text: &str) -> String {
+    format!("`{}`", shorten(text.trim(), 70).replace(char::is_control, " "))
+}
+
+/// The first few of some names, quoted.
+pub fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>, most: usize) -> String {
+    let mut names = names.into_iter();
+    let shown: Vec<String> = names.by_ref().take(most).map(|name| quoted(name.as_ref())).collect();
+    let more = if names.next().is_some() { ", …" } else { "" };
+    if shown.is_empty() { "none".to_owned() } else { shown.join(", ") + more }
+}
+
+/// The last part of a path or URL.
+pub fn file_name(path: &str) -> &str {
+    path.trim_end_matches(['/', '\\']).rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+/// The first 64 bits of a hash.
+pub fn short_hex(hash: Sha256) -> String {
+    let bits = hash.finalize().iter().take(8).fold(0_u64, |bits, &byte| bits << 8 | u64::from(byte));
+    format!("{bits:016x}")
+}
+
+/// Whether a path inside a folder or archive is a tool's own: `.cache`, `.DS_Store`, `__MACOSX`.
+pub fn is_hidden(path: &str) -> bool {
+    let is_tools = |part: &str| part.starts_with('.') && part != "." && part != "..";
+    path.split(['/', '\\']).any(|part| is_tools(part) || matches!(part, "__MACOSX" | "Thumbs.db" | "desktop.ini"))
+}
