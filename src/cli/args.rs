@@ -34,6 +34,48 @@ pub enum Command {
         #[command(flatten)]
         options: ScoreOptions,
     },
+    /// Write a dataset as plain files that any server can serve
+    Pack {
+        /// A new or empty folder, or an earlier pack to replace
+        out: PathBuf,
+        #[command(flatten)]
+        dataset: DatasetOption,
+        /// Copy the screenshots too. The benchmark's are not ours to republish
+        #[arg(long)]
+        images: bool,
+    },
+    /// Print what to ask a model
+    Task {
+        part: TaskPart,
+        #[command(flatten)]
+        dataset: DatasetOption,
+    },
+    /// Print a run that needs no model
+    Baseline {
+        baseline: Baseline,
+        #[command(flatten)]
+        dataset: DatasetOption,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum TaskPart {
+    /// Our prompt, with the dataset's tags
+    Prompt,
+    /// A JSON Schema for one answer, fit for strict structured output
+    Schema,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Baseline {
+    /// No issues
+    Empty,
+    /// One issue that covers the screen, with every tag
+    FullScreen,
+    /// An issue with every tag for each cell of a 4 by 8 grid
+    Grid,
+    /// An issue with every tag for each region where the screenshots differ
+    PixelDiff,
 }
 
 #[derive(clap::Args)]

@@ -64,3 +64,8 @@ fn read(name: &str, size: u64, source: std::io::Result<impl Read>) -> Result<Run
         .map_err(|error| Error::input(error.to_string()).at(name))?;
     Ok(RunFile { name: name.to_owned(), bytes: bytes.into() })
 }
+
+/// Names the file in an I/O error.
+pub fn io_error(path: &Path) -> impl Fn(std::io::Error) -> Error {
+    move |error| Error::input(error.to_string()).at(path.display())
+}

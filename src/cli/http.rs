@@ -12,11 +12,6 @@ use ureq::typestate::AgentScope;
 use crate::dataset::{MAX_FILE_BYTES, Reply, Request};
 use crate::error::{Error, Kind, Result};
 
-/// Slower than this, a body counts as stalled.
-const SLOWEST_BYTES_PER_SECOND: u64 = 20_000;
-/// The time allowed for a body of unknown size.
-const WHOLE_FILE_SECONDS: u64 = 600;
-
 /// What every client here shares: statuses are replies, and no credential follows a redirect.
 #[allow(deprecated, reason = "`ring` lacks post-quantum key exchange, but builds with a plain C compiler")]
 pub fn client() -> ConfigBuilder<AgentScope> {
@@ -31,7 +26,14 @@ pub fn client() -> ConfigBuilder<AgentScope> {
 
 pub fn dataset_agent() -> Agent {
     let stall = Some(Duration::from_secs(Request::STALL_SECONDS.into()));
-    client().timeout_connect(stall).max_idle_connections_per_host(8).build().into()
+    // Silence ends a transfer and slowness does not, so a large file still arrives over a poor line.
+    client()
+        .timeout_resolve(stall)
+        .timeout_connect(stall)
+        .timeout_per_read(stall)
+        .max_idle_connections_per_host(8)
+        .build()
+        .into()
 }
 
 pub async fn get(agent: &Agent, request: &Request<'_>, token: Option<&str>) -> Result<Reply> {
@@ -42,17 +44,6 @@ pub async fn get(agent: &Agent, request: &Request<'_>, token: Option<&str>) -> R
     if let Some(token) = token {
         call = call.header("Authorization", format!("Bearer {token}"));
     }
-    let allowed = match &request.range {
-        Some(range) => (range.end - range.start) / SLOWEST_BYTES_PER_SECOND,
-        None if request.url.contains("/api/datasets/") => 0,
-        None => WHOLE_FILE_SECONDS,
-    };
-    let stall = Duration::from_secs(Request::STALL_SECONDS.into());
-    let call = call
-        .config()
-        .timeout_recv_response(Some(stall))
-        .timeout_recv_body(Some(stall + Duration::from_secs(allowed)))
-        .build();
     blocking::unblock(move || {
         let unreachable = |cause: String| Error::new(Kind::Unreachable, cause);
         let response = call.call().map_err(|error| unreachable(error.to_string()))?;

@@ -1,11 +1,14 @@
 //! The command: arguments, files, HTTP and the terminal.
 
 mod args;
+mod baseline;
 mod cache;
 mod files;
 mod http;
 mod machine;
+mod pack;
 mod score;
+mod task;
 mod terminal;
 
 use std::process::ExitCode;
@@ -13,17 +16,28 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use self::args::{Args, Command};
+use crate::dataset::Loaded;
+use crate::error::{Error, Result};
 
 /// Exits with 0 if scored, 1 if scored but a gate failed, and 2 if there is no score.
 #[must_use]
 pub fn main() -> ExitCode {
     terminal::quiet_caught_panics();
+    let done = |()| ExitCode::SUCCESS;
     let outcome = match Args::parse().command {
         Command::Score { runs, options } => score::score(&runs, &options),
         Command::Compare { base, other, options } => score::compare(base, other, &options),
+        Command::Pack { out, dataset, images } => pack::pack(&out, dataset.source.as_deref(), images).map(done),
+        Command::Task { part, dataset } => task::task(part, dataset.source.as_deref()).map(done),
+        Command::Baseline { baseline, dataset } => baseline::baseline(baseline, dataset.source.as_deref()).map(done),
     };
     outcome.unwrap_or_else(|error| {
         terminal::say(&format!("error: {error}"));
         ExitCode::from(2)
     })
+}
+
+fn require_screenshots(loaded: &Loaded) -> Result<()> {
+    let none = || Error::input("it has no screenshots. Use the dataset's shards, or a pack with images");
+    loaded.has_screenshots().then_some(()).ok_or_else(|| none().at(&loaded.dataset.provenance.source))
 }

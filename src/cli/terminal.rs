@@ -1,8 +1,9 @@
 //! Everything that the command prints. Users' text passes through [`plain`] on its way.
 
-use std::io::{ErrorKind, Write};
+use std::io::{ErrorKind, IsTerminal, Write};
 
 use comfy_table::{CellAlignment, presets};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::error::{Error, Result};
 use crate::model::Benchmark;
@@ -28,12 +29,24 @@ pub fn say(line: &str) {
 
 /// A result to standard output. A reader that has seen enough, such as `head`, is no failure.
 pub fn print(text: &str) -> Result<()> {
-    match std::io::stdout().lock().write_all(text.as_bytes()) {
+    let mut stdout = std::io::stdout().lock();
+    // Data formats keep users' text exact in a file or a pipe, but a terminal would act on it.
+    let shown = stdout.is_terminal().then(|| plain_lines(text));
+    match stdout.write_all(shown.as_deref().unwrap_or(text).as_bytes()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(Error::input(error.to_string()).at("standard output"))
         }
         _ => Ok(()),
     }
+}
+
+/// Drawn only on a terminal, and cleared when dropped.
+pub fn progress_bar(title: &'static str, pairs: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{prefix} {bar:24} {pos}/{len}, {eta} left{msg}");
+    ProgressBar::new(pairs as u64)
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+        .with_prefix(title)
+        .with_finish(ProgressFinish::AndClear)
 }
 
 /// The `parquet` crate's panics become messages about the file, so their own text would only alarm.
