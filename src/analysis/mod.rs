@@ -9,7 +9,7 @@ mod curves;
 mod explanation;
 mod intervals;
 mod random;
-#[cfg(test)]
+#[cfg(all(test, not(target_family = "wasm")))]
 mod tests;
 
 pub use audit::{Audit, AuditEstimate, Extra, Verdict, Verdicts, prediction_key};

@@ -12,6 +12,7 @@ pub struct Conversion {
 named_enum! {
     /// What the numbers of a four-number array are. Boxes with named fields need no order.
     #[derive(Default)]
+    #[non_exhaustive]
     BoxOrder {
         /// Left, top, width, height.
         #[default]
@@ -26,6 +27,7 @@ named_enum! {
 named_enum! {
     /// The value that stands for an image's full width or height.
     #[derive(Default)]
+    #[non_exhaustive]
     BoxScale {
         /// Fractions, as the benchmark asks.
         #[default]

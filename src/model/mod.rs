@@ -9,6 +9,8 @@ mod protocol;
 mod rect;
 mod run;
 mod tag;
+#[cfg(all(test, not(target_family = "wasm")))]
+pub mod tests;
 
 pub use benchmark::{Benchmark, Counts, Credit, PublishedRow};
 pub use conversion::{BoxOrder, BoxScale, Conversion};

@@ -16,6 +16,7 @@ pub struct Protocol {
 
 named_enum! {
     /// How predictions are assigned to known issues, one to one, inside a pair.
+    #[non_exhaustive]
     Matcher {
         /// The most matches possible; among those, the greatest total overlap.
         Maximum = "maximum",
@@ -38,14 +39,13 @@ impl Protocol {
         Ok(Self { min_confidence: self.min_confidence.filter(|&cutoff| cutoff > 0.0), ..self })
     }
 
-    /// Each way in which these rules depart from `default`, in words.
+    /// Each way in which these rules depart from `default`, in words. Leaving anything out always is one.
     pub fn departures(self, default: Self) -> Vec<String> {
-        let cutoff = self.min_confidence.filter(|_| self.min_confidence != default.min_confidence);
         [
             (self.iou != default.iou).then(|| format!("IoU threshold {} instead of {}", self.iou, default.iou)),
             (self.matcher != default.matcher)
                 .then(|| format!("matcher {} instead of {}", self.matcher, default.matcher)),
-            cutoff.map(|cutoff| format!("confidence cutoff {cutoff}")),
+            self.min_confidence.map(|cutoff| format!("confidence cutoff {cutoff}")),
             self.answered_only.then(|| "answered pairs only".to_owned()),
         ]
         .into_iter()

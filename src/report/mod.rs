@@ -11,7 +11,7 @@ mod leaderboard;
 mod run;
 mod tables;
 mod task;
-#[cfg(test)]
+#[cfg(all(test, not(target_family = "wasm")))]
 mod tests;
 
 use serde::{Deserialize, Serialize};

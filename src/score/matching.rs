@@ -77,10 +77,10 @@ pub fn match_pair(known: &[Issue], predicted: &[&Issue], rule: Rule) -> Vec<Matc
             return maximum(couples, &known, &predicted);
         }
         Matcher::GreedyIou => {
-            couples.sort_by(|a, b| by_overlap(a, b).then_with(|| predicted_order(a.predicted, b.predicted)))
+            couples.sort_by(|a, b| by_overlap(a, b).then_with(|| predicted_order(a.predicted, b.predicted)));
         }
         Matcher::GreedyConfidence => {
-            couples.sort_by(|a, b| by_confidence(a.predicted, b.predicted).then_with(|| by_overlap(a, b)))
+            couples.sort_by(|a, b| by_confidence(a.predicted, b.predicted).then_with(|| by_overlap(a, b)));
         }
     }
     let (mut known_free, mut predicted_free) = (vec![true; known.len()], vec![true; predicted.len()]);

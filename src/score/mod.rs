@@ -2,8 +2,8 @@
 
 mod matching;
 mod tally;
-#[cfg(test)]
-mod tests;
+#[cfg(all(test, not(target_family = "wasm")))]
+pub mod tests;
 
 pub use matching::{Match, Relaxation, Rule, match_pair};
 pub use tally::{Fraction, Metric, TagTally, Tally};

@@ -1,0 +1,36 @@
+use crate::model::Vocabulary;
+
+#[test]
+fn tags_are_compared_by_letters_and_digits_in_any_case() {
+    #[track_caller]
+    fn check(one: &str, other: &str, are_equal: bool) {
+        let tag = |spelling| Vocabulary::default().tag(spelling).unwrap();
+        assert_eq!(tag(one) == tag(other), are_equal);
+        assert_eq!(tag(one).cmp(&tag(other)).is_eq(), are_equal);
+    }
+    check("Icon/Nav", "icon_nav", true);
+    check("Icon/Nav", " ICON - NAV ", true);
+    check("Größe", "GRÖßE", true);
+    check("Icon/Nav", "Icon", false);
+    check("Icon/Nav", "Nav/Icon", false);
+    check("Color/Background", "Colour/Background", false);
+    check("h1", "h2", false);
+    check("颜色", "图标", false);
+}
+
+#[test]
+fn text_without_a_letter_or_digit_is_no_tag() {
+    for spelling in ["", "  ", "/", "-_-"] {
+        assert_eq!(Vocabulary::default().tag(spelling), None);
+    }
+}
+
+#[test]
+fn the_first_spelling_is_the_one_shown() {
+    let mut vocabulary = Vocabulary::default();
+    for spelling in [" Icon/Nav ", "icon_nav", "iconnav"] {
+        assert_eq!(vocabulary.tag(spelling).unwrap().name(), "Icon/Nav");
+    }
+    let has = |spelling| vocabulary.has(&Vocabulary::default().tag(spelling).unwrap());
+    assert_eq!([has("ICON NAV"), has("Icon")], [true, false]);
+}

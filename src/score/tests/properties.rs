@@ -1,0 +1,117 @@
+use proptest::prelude::*;
+
+use super::seeded;
+use crate::analysis::Explanation;
+use crate::model::tests::{DEFAULT, dataset, issue, pair, run};
+use crate::model::{Issue, Matcher, Protocol};
+use crate::score::{Match, Rule, Scoring, TagTally, match_pair};
+
+/// Few places and few tags, so that rivals and exact ties are common.
+fn texts() -> impl Strategy<Value = Vec<String>> {
+    let rect = |side: &'static str, share| {
+        let place = move |(x, w): (u8, u8)| format!("{side}=0.{x},0.{w}");
+        prop::option::weighted(share, (0..5_u8, 1..4_u8).prop_map(place)).prop_map(Option::unwrap_or_default)
+    };
+    let tags = prop::sample::select(&["nav", "font", "nav font", "nav color", "color font"][..]);
+    let confidence = prop::sample::select(&["", "@0.3", "@0.8"][..]);
+    let text = (tags, rect("A", 0.3), rect("B", 0.9), confidence);
+    prop::collection::vec(text.prop_map(|(tags, a, b, confidence)| format!("{tags} {a} {b} {confidence}")), 0..=6)
+}
+
+fn with_shuffled_copy() -> impl Strategy<Value = (Vec<String>, Vec<String>)> {
+    texts().prop_flat_map(|texts| (Just(texts.clone()), Just(texts).prop_shuffle()))
+}
+
+fn thresholds() -> impl Strategy<Value = f64> {
+    prop::sample::select(&[0.0, 0.1, 0.25, 0.5][..])
+}
+
+fn read(texts: &[String]) -> Vec<Issue> {
+    texts.iter().map(|text| issue(text)).collect()
+}
+
+fn matches(known: &[Issue], predicted: &[Issue], matcher: Matcher, iou: f64) -> Vec<Match> {
+    match_pair(known, &Vec::from_iter(predicted), Rule { iou, matcher, relaxation: None })
+}
+
+fn is_eligible(known: &Issue, predicted: &Issue, iou: f64) -> bool {
+    known.shares_tag(predicted) && known.overlap(predicted) > 0.0 && known.overlap(predicted) >= iou
+}
+
+fn billionths(overlap: f64) -> u64 {
+    (overlap * 1e9).round() as u64
+}
+
+/// The best count and total overlap of all assignments. `taken` has a bit for each prediction in use.
+fn brute_force(known: &[Issue], predicted: &[Issue], taken: u32, iou: f64) -> (usize, u64) {
+    let Some((first, rest)) = known.split_first() else { return (0, 0) };
+    let free = (0..predicted.len()).filter(|&at| taken & (1 << at) == 0 && is_eligible(first, &predicted[at], iou));
+    let with = |at: usize| {
+        let (count, total) = brute_force(rest, predicted, taken | (1 << at), iou);
+        (count + 1, total + billionths(first.overlap(&predicted[at])))
+    };
+    free.map(with).fold(brute_force(rest, predicted, taken, iou), Ord::max)
+}
+
+proptest! {
+    #![proptest_config(seeded(1500))]
+
+    #[test]
+    fn maximum_equals_brute_force(known in texts(), predicted in texts(), iou in thresholds()) {
+        let (known, predicted) = (read(&known), read(&predicted));
+        let found = matches(&known, &predicted, Matcher::Maximum, iou);
+        let total = found.iter().map(|found| billionths(found.overlap)).sum();
+        prop_assert_eq!((found.len(), total), brute_force(&known, &predicted, 0, iou));
+    }
+
+    #[test]
+    fn no_matcher_beats_maximum_or_leaves_a_couple_free(known in texts(), predicted in texts(), iou in thresholds()) {
+        let (known, predicted) = (read(&known), read(&predicted));
+        let most = matches(&known, &predicted, Matcher::Maximum, iou).len();
+        for &matcher in Matcher::ALL {
+            let found = matches(&known, &predicted, matcher, iou);
+            prop_assert!(found.len() <= most);
+            for (k, p) in (0..known.len()).flat_map(|k| (0..predicted.len()).map(move |p| (k, p))) {
+                let is_eligible = is_eligible(&known[k], &predicted[p], iou);
+                let touching = found.iter().filter(|found| found.known == k || found.predicted == p).count();
+                if found.iter().any(|found| (found.known, found.predicted) == (k, p)) {
+                    prop_assert!(is_eligible && touching == 1);
+                } else {
+                    prop_assert!(!is_eligible || touching > 0);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn shuffling_changes_no_count(known in with_shuffled_copy(), predicted in with_shuffled_copy(), iou in thresholds()) {
+        for matcher in [Matcher::Maximum, Matcher::GreedyIou] {
+            let counts = |known: &[String], predicted: &[String]| {
+                let dataset = dataset(vec![pair("p", read(known))]);
+                let run = run("model", [&predicted.iter().map(String::as_str).collect::<Vec<_>>()[..]]);
+                let scoring = Scoring::new(&dataset, &run, Protocol { iou, matcher, ..DEFAULT });
+                let by_tag: Vec<_> = dataset.tags.iter().map(|tag| TagTally::of(&scoring.pairs, tag)).collect();
+                (scoring.total(), by_tag)
+            };
+            prop_assert_eq!(counts(&known.0, &predicted.0), counts(&known.1, &predicted.1));
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn the_causes_add_up_in_any_order(known in texts(), predicted in with_shuffled_copy()) {
+        let dataset = dataset(vec![pair("p", read(&known))]);
+        let [one, other] = [&predicted.0, &predicted.1].map(|predicted| {
+            let run = run("model", [&predicted.iter().map(String::as_str).collect::<Vec<_>>()[..]]);
+            let scoring = Scoring::new(&dataset, &run, DEFAULT);
+            let Explanation { missed, unmatched, tag_confusion, .. } = Explanation::new(&scoring);
+            (scoring.total().matched, missed, unmatched, tag_confusion)
+        });
+        prop_assert_eq!(one.0 + one.1.values().sum::<usize>(), known.len());
+        prop_assert_eq!(one.0 + one.2.values().sum::<usize>(), predicted.0.len());
+        prop_assert_eq!(one, other);
+    }
+}
