@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand, ValueEnum};
 
+use super::runner::RunOptions;
 use crate::model::{BoxOrder, BoxScale, Matcher};
 
 /// Scores vision-language models on Scry Design Diff Eval.
@@ -50,6 +51,8 @@ pub enum Command {
         #[command(flatten)]
         dataset: DatasetOption,
     },
+    /// Ask a model about each pair, save its answers and score them
+    Run(RunOptions),
     /// Print a run that needs no model
     Baseline {
         baseline: Baseline,

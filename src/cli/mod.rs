@@ -7,6 +7,7 @@ mod files;
 mod http;
 mod machine;
 mod pack;
+mod runner;
 mod score;
 mod task;
 mod terminal;
@@ -29,6 +30,7 @@ pub fn main() -> ExitCode {
         Command::Compare { base, other, options } => score::compare(base, other, &options),
         Command::Pack { out, dataset, images } => pack::pack(&out, dataset.source.as_deref(), images).map(done),
         Command::Task { part, dataset } => task::task(part, dataset.source.as_deref()).map(done),
+        Command::Run(options) => runner::run(&options).map(done),
         Command::Baseline { baseline, dataset } => baseline::baseline(baseline, dataset.source.as_deref()).map(done),
     };
     outcome.unwrap_or_else(|error| {

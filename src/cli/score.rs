@@ -8,7 +8,7 @@ use super::machine::Machine;
 use super::{files, terminal};
 use crate::dataset::Loaded;
 use crate::error::Result;
-use crate::model::{Benchmark, BoxScale, Conversion, Protocol, Run};
+use crate::model::{Benchmark, BoxScale, Conversion, Dataset, Protocol, Run};
 use crate::report::{self, Depth, Report};
 use crate::run::{RunFile, Submission};
 use crate::score::Scoring;
@@ -42,20 +42,32 @@ fn report_on(paths: &[PathBuf], options: &ScoreOptions, compare: Option<[usize; 
     };
     let runs: Vec<Run> = inputs.into_iter().zip(paths).map(read).collect::<Result<_>>()?;
 
-    let scorings: Vec<Scoring<'_>> = runs.iter().map(|run| Scoring::new(&loaded.dataset, run, protocol)).collect();
-    let report =
-        Report::new(&loaded.dataset, &scorings, protocol, &benchmark, Depth { explain: options.explain, compare });
+    let depth = Depth { explain: options.explain, compare };
+    Ok(gate(&present(&loaded.dataset, &runs, protocol, &benchmark, depth, options.format)?, options))
+}
+
+/// Scores the runs, and prints the notices and the report.
+pub fn present(
+    dataset: &Dataset,
+    runs: &[Run],
+    protocol: Protocol,
+    benchmark: &Benchmark,
+    depth: Depth,
+    format: Format,
+) -> Result<Report> {
+    let scorings: Vec<Scoring<'_>> = runs.iter().map(|run| Scoring::new(dataset, run, protocol)).collect();
+    let report = Report::new(dataset, &scorings, protocol, benchmark, depth);
     terminal::say_notices(&report);
-    terminal::print(&match options.format {
-        Format::Table => terminal::report(&report, &benchmark),
+    terminal::print(&match format {
+        Format::Table => terminal::report(&report, benchmark),
         Format::Json => report.to_json(),
-        Format::Markdown => report::markdown(&report, &benchmark),
-        Format::Latex => report::latex(&report, &benchmark),
+        Format::Markdown => report::markdown(&report, benchmark),
+        Format::Latex => report::latex(&report, benchmark),
         Format::Csv => report::pairs_csv(&report, &scorings),
         Format::CsvIssues => report::issues_csv(&report, &scorings),
-        Format::RetryIds => runs.iter().map(|run| terminal::plain_lines(&run.retry_ids(&loaded.dataset))).collect(),
+        Format::RetryIds => runs.iter().map(|run| terminal::plain_lines(&run.retry_ids(dataset))).collect(),
     })?;
-    Ok(gate(&report, options))
+    Ok(report)
 }
 
 /// Tells apart runs whose files have one name, such as `a/run.jsonl` and `b/run.jsonl`.
@@ -63,13 +75,7 @@ fn path_as_name(path: &Path) -> String {
     path.display().to_string()
 }
 
-pub fn read_run(
-    name: &str,
-    files: &[RunFile],
-    conversion: Conversion,
-    loaded: &Loaded,
-    machine: &Machine,
-) -> Result<Run> {
+fn read_run(name: &str, files: &[RunFile], conversion: Conversion, loaded: &Loaded, machine: &Machine) -> Result<Run> {
     let submission = Submission::read(name, files, &loaded.dataset)?;
     if conversion.box_scale == BoxScale::Pixels {
         let download = match loaded.download_size(&submission.boxed_screenshots()) {

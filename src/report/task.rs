@@ -19,13 +19,19 @@ impl TaskKit {
     pub const DISCLAIMER: &str = "This is scry-eval's own prompt. The one behind the published rows was not released.";
 
     pub fn new(dataset: &Dataset) -> Self {
+        Self::with_template(dataset, include_str!("prompt.txt"))
+    }
+
+    /// `{tags}` in the template becomes the list of the dataset's tags.
+    pub fn with_template(dataset: &Dataset, template: &str) -> Self {
         // Alphabetical, since the dataset's own order would tell the model which tags are frequent.
         let mut tags: Vec<&Tag> = dataset.tags.iter().collect();
         tags.sort();
         let tags: Vec<&str> = tags.into_iter().map(Tag::name).collect();
         let list: Vec<String> = tags.iter().map(|tag| format!("- {tag}")).collect();
         Self {
-            prompt: include_str!("prompt.txt").replace("{tags}", &list.join("\n")),
+            // A run names its prompt by a hash, which must not depend on a checkout's line endings.
+            prompt: template.replace("\r\n", "\n").replace("{tags}", &list.join("\n")),
             schema: format!("{:#}\n", schema(&tags)),
         }
     }

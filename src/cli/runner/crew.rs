@@ -1,0 +1,181 @@
+//! Works through the pairs on several threads: tries again, waits when told to, and stops when going on is futile.
+
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use indicatif::ProgressBar;
+
+use super::endpoint::Endpoint;
+use super::journal::Journal;
+use super::record::{Completion, Outcome};
+use super::reply::{Verdict, backoff};
+use super::request::{Images, Question};
+use crate::cli::terminal;
+use crate::error::{Error, Kind, Result};
+use crate::text::quoted;
+
+pub const HOW_TO_RESUME: &str = "The same command asks again for what is missing";
+/// This many errors with no answer between them are the fault of the server or the options, not of the pairs.
+const ERRORS_IN_A_ROW: usize = 5;
+/// A longer wait means a spent quota, which is better known at once than slept through.
+const LONGEST_WAIT: Duration = Duration::from_mins(15);
+
+pub struct Job<'a> {
+    pub pair: usize,
+    pub id: &'a str,
+    pub failed_before: bool,
+}
+
+pub struct Crew<'a, 'j> {
+    endpoint: &'a Endpoint,
+    question: &'a Question,
+    retries: u8,
+    bar: ProgressBar,
+    shared: Mutex<Shared<'a, 'j>>,
+    stopped: Condvar,
+}
+
+struct Shared<'a, 'j> {
+    journal: &'a mut Journal<'j>,
+    next_job: usize,
+    failures: usize,
+    errors_in_a_row: usize,
+    /// A rate limit is the account's, so one `Retry-After` holds every thread back.
+    not_before: Instant,
+    stop: Option<Error>,
+}
+
+impl<'a, 'j> Crew<'a, 'j> {
+    pub fn new(endpoint: &'a Endpoint, question: &'a Question, journal: &'a mut Journal<'j>, retries: u8) -> Self {
+        let shared =
+            Shared { journal, next_job: 0, failures: 0, errors_in_a_row: 0, not_before: Instant::now(), stop: None };
+        let bar = terminal::progress_bar("Asking", 0);
+        Self { endpoint, question, retries, bar, shared: Mutex::new(shared), stopped: Condvar::new() }
+    }
+
+    /// Each thread holds one pair's screenshots. After a stop, requests under way are still awaited: they are paid for.
+    pub fn work(self, jobs: &[Job<'_>], threads: usize, images: impl Fn(usize) -> Result<Images> + Sync) -> Result<()> {
+        self.bar.set_length(jobs.len() as u64);
+        self.bar.enable_steady_tick(Duration::from_millis(500));
+        let step = || self.take(jobs).map(|job| self.settle(job, &images)).is_some();
+        // The first pair goes alone, so that a bad key or model name costs one request.
+        step();
+        std::thread::scope(|scope| {
+            for _ in 1..threads.min(jobs.len()) {
+                // With fewer threads than asked for, the work is only slower.
+                let _ = std::thread::Builder::new().spawn_scoped(scope, || while step() {});
+            }
+            while step() {}
+        });
+        self.bar.finish_and_clear();
+        self.shared().stop.take().map_or(Ok(()), Err)
+    }
+
+    fn take<'t>(&self, jobs: &'t [Job<'t>]) -> Option<&'t Job<'t>> {
+        let mut shared = self.shared();
+        let job = jobs.get(shared.next_job).filter(|_| shared.stop.is_none())?;
+        shared.next_job += 1;
+        Some(job)
+    }
+
+    fn settle(&self, job: &Job<'_>, images: impl Fn(usize) -> Result<Images>) {
+        let outcome = match images(job.pair) {
+            Ok(images) => self.ask(job, &images),
+            Err(error) if error.kind() == Kind::Unreachable => Err(error.then(HOW_TO_RESUME)),
+            Err(error) => Ok(Outcome::InVain { error: error.to_string() }),
+        };
+        if let Err(error) = outcome.and_then(|outcome| self.keep(job, &outcome)) {
+            self.shared().stop.get_or_insert(error);
+            self.stopped.notify_all();
+        }
+    }
+
+    /// The error stops the run.
+    fn ask(&self, job: &Job<'_>, images: &Images) -> Result<Outcome> {
+        let (mut retries, mut pause) = (0, Duration::ZERO);
+        loop {
+            self.wait(pause)?;
+            let start = Instant::now();
+            let (cause, wait) = match self.endpoint.ask(self.question, images) {
+                Verdict::Completed(completion) => {
+                    return Ok(Outcome::Replied { completion, seconds: start.elapsed().as_millis() as f64 / 1000.0 });
+                }
+                Verdict::Rejected(error) => return Ok(Outcome::InVain { error }),
+                Verdict::Fatal(cause) | Verdict::OtherTokenField(cause) => return Err(Error::input(cause)),
+                Verdict::Passing { cause, wait } => (cause, wait),
+            };
+            if let Some(wait) = wait {
+                self.hold_back(wait).map_err(|error| error.at(&cause))?;
+            }
+            if retries == self.retries {
+                return Ok(Outcome::InVain { error: cause });
+            }
+            pause = wait.unwrap_or_else(|| backoff(retries, job.pair));
+            retries += 1;
+            self.say(&format!("note: trying {} again in {:.0} s: {cause}", quoted(job.id), pause.as_secs_f64()));
+        }
+    }
+
+    fn hold_back(&self, wait: Duration) -> Result<()> {
+        if wait > LONGEST_WAIT {
+            let minutes = wait.as_secs() / 60;
+            return Err(Error::input(format!("the server asks for a wait of {minutes} minutes")).then(HOW_TO_RESUME));
+        }
+        let mut shared = self.shared();
+        shared.not_before = shared.not_before.max(Instant::now() + wait);
+        Ok(())
+    }
+
+    /// Sleeps for `pause` and for as long as the server has asked, unless the run stops.
+    fn wait(&self, pause: Duration) -> Result<()> {
+        let (end, mut shared) = (Instant::now() + pause, self.shared());
+        loop {
+            if let Some(stop) = &shared.stop {
+                return Err(stop.clone());
+            }
+            let left = end.max(shared.not_before).saturating_duration_since(Instant::now());
+            if left.is_zero() {
+                return Ok(());
+            }
+            shared = self.stopped.wait_timeout(shared, left).unwrap_or_else(PoisonError::into_inner).0;
+        }
+    }
+
+    fn keep(&self, job: &Job<'_>, outcome: &Outcome) -> Result<()> {
+        let mut shared = self.shared();
+        shared.journal.append(job.id, outcome)?;
+        match outcome {
+            Outcome::Replied { completion, .. } => {
+                shared.errors_in_a_row = 0;
+                shared.failures += usize::from(is_cut_or_refused(completion));
+            }
+            Outcome::InVain { error } => {
+                self.say(&format!("note: no answer for {}: {error}", quoted(job.id)));
+                // A pair that failed in an earlier run may well be at fault itself.
+                shared.errors_in_a_row += usize::from(!job.failed_before);
+                shared.failures += 1;
+            }
+        }
+        self.bar.set_message(format!(", {} failed", shared.failures));
+        self.bar.inc(1);
+        if shared.errors_in_a_row >= ERRORS_IN_A_ROW {
+            return Err(Error::input(format!("{ERRORS_IN_A_ROW} pairs in a row met an error")).then(HOW_TO_RESUME));
+        }
+        Ok(())
+    }
+
+    fn say(&self, line: &str) {
+        self.bar.suspend(|| terminal::say(line));
+    }
+
+    fn shared(&self) -> MutexGuard<'_, Shared<'a, 'j>> {
+        self.shared.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// For the progress bar only: the scorer decides what is readable.
+fn is_cut_or_refused(completion: &Completion) -> bool {
+    completion.refusal.is_some()
+        || matches!(completion.finish_reason.as_deref(), Some("length" | "content_filter"))
+        || completion.response.as_ref().is_none_or(|text| !text.contains(['{', '[']))
+}

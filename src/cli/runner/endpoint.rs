@@ -1,0 +1,151 @@
+//! One call to the chat endpoint, which is the only address that the runner contacts.
+
+use std::io::ErrorKind;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, SystemTime};
+
+use ureq::Agent;
+use ureq::http::Uri;
+
+use super::key::Key;
+use super::options::{RunOptions, TokenField};
+use super::reply::{self, Verdict};
+use super::request::{Images, Question};
+use crate::cli::http;
+use crate::error::{Error, Result};
+
+const PATH: &str = "/chat/completions";
+/// Far more than any model writes in one answer.
+const MAX_REPLY_BYTES: u64 = 16 * 1024 * 1024;
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
+
+pub struct Endpoint {
+    agent: Agent,
+    url: Uri,
+    key: Key,
+    chosen_token_field: Option<TokenField>,
+    refuses_max_tokens: AtomicBool,
+    has_replied: AtomicBool,
+}
+
+impl Endpoint {
+    pub fn new(base_url: &str, key: Key, options: &RunOptions) -> Result<Self> {
+        // A new connection for each request: one that the server has closed meanwhile would cost a try.
+        let config = http::client()
+            .max_redirects(0)
+            .max_idle_connections(0)
+            .timeout_connect(Some(CONNECT_TIMEOUT))
+            .timeout_global(Some(Duration::from_secs(options.timeout.into())));
+        Ok(Self {
+            agent: config.build().into(),
+            url: chat_url(base_url)?,
+            key,
+            chosen_token_field: options.token_field,
+            refuses_max_tokens: AtomicBool::new(false),
+            has_replied: AtomicBool::new(false),
+        })
+    }
+
+    /// `max_tokens` is tried first: a server that has retired it says so, while one that predates
+    /// `max_completion_tokens` ignores that limit in silence.
+    pub fn ask(&self, question: &Question, images: &Images) -> Verdict {
+        let call = |field| self.call(&question.body(images, field).to_string());
+        if let Some(field) = self.chosen_token_field {
+            return call(field);
+        }
+        if !self.refuses_max_tokens.load(Relaxed) {
+            match call(TokenField::MaxTokens) {
+                Verdict::OtherTokenField(_) => self.refuses_max_tokens.store(true, Relaxed),
+                verdict => return verdict,
+            }
+        }
+        call(TokenField::MaxCompletionTokens)
+    }
+
+    fn call(&self, body: &str) -> Verdict {
+        let mut request = self.agent.post(&self.url).content_type("application/json");
+        if let Some(authorization) = self.key.authorization() {
+            request = request.header("Authorization", authorization);
+        }
+        let verdict = request.send(body).and_then(|mut response| {
+            self.has_replied.store(true, Relaxed);
+            let wait = reply::requested_wait(|name| response.headers().get(name)?.to_str().ok(), SystemTime::now());
+            let body = response.body_mut().with_config().limit(MAX_REPLY_BYTES).read_to_vec()?;
+            Ok(reply::judge(response.status().as_u16(), &body, wait, &self.key))
+        });
+        verdict.unwrap_or_else(|error| self.without_reply(&error))
+    }
+
+    fn without_reply(&self, error: &ureq::Error) -> Verdict {
+        use ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, TimedOut, UnexpectedEof};
+        let cause = self.key.hide_in_error(&error.to_string());
+        let passing = |cause| Verdict::Passing { cause, wait: None };
+        match error {
+            ureq::Error::BodyExceedsLimit(_) => Verdict::Rejected("the reply is larger than 16 MB".to_owned()),
+            ureq::Error::Timeout(ureq::Timeout::Global) => passing("no whole reply within --timeout".to_owned()),
+            ureq::Error::Io(error)
+                if matches!(
+                    error.kind(),
+                    BrokenPipe | ConnectionAborted | ConnectionReset | TimedOut | UnexpectedEof
+                ) =>
+            {
+                passing(format!("the connection broke ({cause})"))
+            }
+            // A server that has answered before may be restarting. One that never has is misnamed or off.
+            _ if self.has_replied.load(Relaxed) => passing(cause),
+            _ => Verdict::Fatal(format!("{} cannot be reached ({cause}). Check --base-url", self.host())),
+        }
+    }
+
+    fn host(&self) -> &str {
+        self.url.authority().map_or("", |authority| authority.as_str())
+    }
+}
+
+/// Leaves out the path and the query, where some services keep a secret.
+impl std::fmt::Display for Endpoint {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.key.authorization() {
+            Some(_) => write!(f, "{} (with the key in {})", self.host(), self.key.variable),
+            None => write!(f, "{} (without a key)", self.host()),
+        }
+    }
+}
+
+fn chat_url(base_url: &str) -> Result<Uri> {
+    let base_url = base_url.trim();
+    let (base, query) = base_url.split_at(base_url.find('?').unwrap_or(base_url.len()));
+    let base = base.trim_end_matches('/').trim_end_matches(PATH);
+    let url = format!("{base}{PATH}{query}").parse::<Uri>().ok().filter(|url| {
+        matches!(url.scheme_str(), Some("http" | "https")) && url.host().is_some_and(|host| !host.is_empty())
+    });
+    match url {
+        Some(url) if url.authority().is_some_and(|authority| authority.as_str().contains('@')) => {
+            Err(Error::input("--base-url cannot hold a user name or a password. Pass a key with --api-key-env"))
+        }
+        Some(url) if url.path().ends_with(PATH) => Ok(url),
+        _ => Err(Error::input("--base-url must be an http or https address, such as http://localhost:8000/v1")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_chat_path_is_added_once_and_before_the_query() {
+        let url = |base| chat_url(base).map(|url| url.to_string()).ok();
+        for base in ["http://localhost/v1", "http://localhost/v1/", " http://localhost/v1/chat/completions"] {
+            assert_eq!(url(base).as_deref(), Some("http://localhost/v1/chat/completions"));
+        }
+        assert_eq!(
+            url("https://localhost/v1?version=2").as_deref(),
+            Some("https://localhost/v1/chat/completions?version=2")
+        );
+        for bad in
+            ["", "localhost:8000/v1", "ftp://localhost", "http://", "http://me:pw@localhost", "http://localhost#v1"]
+        {
+            assert_eq!(url(bad), None, "{bad}");
+        }
+    }
+}

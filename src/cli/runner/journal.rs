@@ -1,0 +1,114 @@
+//! The runner's file. It is only ever appended to, by one process at a time.
+
+use std::fs::{File, TryLockError};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+
+use super::record::{self, Asked, History, Identity, Outcome};
+use crate::cli::files::io_error;
+use crate::cli::terminal;
+use crate::dataset::{ImageSizes, MAX_FILE_BYTES};
+use crate::error::{Error, Result};
+use crate::model::{Conversion, Dataset, Run};
+use crate::run::{RunFile, Submission, run_name};
+
+const ELSEWHERE: &str = "The file is unchanged. Give --out another name";
+
+pub struct Journal<'a> {
+    file: File,
+    path: &'a Path,
+    identity: Identity,
+}
+
+/// How a file ends.
+enum Ending {
+    Newline,
+    /// A whole record, but no newline.
+    Record,
+    /// Part of a record, which starts at this offset.
+    Cut(u64),
+}
+
+impl<'a> Journal<'a> {
+    /// Changes nothing in a file until all of it has proved to belong to this run.
+    pub fn open(path: &'a Path, identity: Identity, dataset: &Dataset) -> Result<(Self, History)> {
+        let mut journal = Self { file: locked(path)?, path, identity };
+        let (history, ending) = journal.read_history()?;
+        if !history.is_empty() && dataset.pairs.iter().all(|pair| history.asked(&pair.id) == Asked::Never) {
+            return Err(Error::input("it holds answers about another dataset").then(ELSEWHERE).at(path.display()));
+        }
+        match ending {
+            Ending::Newline => {}
+            Ending::Record => journal.write("\n")?,
+            Ending::Cut(start) => {
+                terminal::say("note: the file's last line was cut off, so it is dropped and its pair is asked again");
+                journal.file.set_len(start).map_err(io_error(path))?;
+            }
+        }
+        Ok((journal, history))
+    }
+
+    pub fn append(&mut self, id: &str, outcome: &Outcome) -> Result<()> {
+        self.write(&record::line(id, &self.identity, outcome).map_err(|error| Error::input(error.to_string()))?)
+    }
+
+    /// The file as the scorer reads it. Some systems let only this handle past the lock.
+    pub fn run(&mut self, dataset: &Dataset) -> Result<Run> {
+        let mut bytes = Vec::new();
+        let read = self.file.rewind().and_then(|()| (&self.file).take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
+        read.map_err(io_error(self.path))?;
+        let file = RunFile { name: self.path.display().to_string(), bytes: bytes.into() };
+        let submission = Submission::read(&run_name(&file.name), std::slice::from_ref(&file), dataset)?;
+        Ok(submission.into_run(Conversion::default(), &ImageSizes::new()))
+    }
+
+    fn read_history(&self) -> Result<(History, Ending)> {
+        let (mut history, mut ending) = (History::default(), Ending::Newline);
+        let (mut reader, mut line, mut start) = (BufReader::new(&self.file), Vec::new(), 0);
+        for number in 1_u64.. {
+            line.clear();
+            let read = reader.by_ref().take(MAX_FILE_BYTES).read_until(b'\n', &mut line);
+            if read.map_err(io_error(self.path))? == 0 {
+                break;
+            }
+            let is_finished = line.ends_with(b"\n");
+            if !is_finished && (line.len() as u64) < MAX_FILE_BYTES && record::is_cut(&line) {
+                return Ok((history, Ending::Cut(start)));
+            }
+            if !line.trim_ascii().is_empty() {
+                let place = format!("{}: line {number}", self.path.display());
+                history.add(&line, &self.identity).map_err(|error| error.then(ELSEWHERE).at(place))?;
+            }
+            ending = if is_finished { Ending::Newline } else { Ending::Record };
+            start += line.len() as u64;
+        }
+        Ok((history, ending))
+    }
+
+    /// Returns once the text is on the disk. A write that fails is taken back, so that no later line joins its stump.
+    fn write(&mut self, text: &str) -> Result<()> {
+        let end = self.file.seek(SeekFrom::End(0)).map_err(io_error(self.path))?;
+        let written = self.file.write_all(text.as_bytes()).inspect_err(|_| drop(self.file.set_len(end)));
+        written.and_then(|()| self.file.sync_data()).map_err(io_error(self.path))
+    }
+}
+
+/// The system drops the lock with the process, so a kill leaves none behind.
+fn locked(path: &Path) -> Result<File> {
+    if path == "-" || path.exists() && !path.is_file() {
+        return Err(Error::input("--out must be a file, so that the run can be resumed").at(path.display()));
+    }
+    std::fs::create_dir_all(path.parent().unwrap_or(path)).map_err(io_error(path))?;
+    let file =
+        File::options().read(true).write(true).create(true).truncate(false).open(path).map_err(io_error(path))?;
+    match file.try_lock() {
+        Ok(()) => {}
+        Err(TryLockError::WouldBlock) => {
+            return Err(Error::input("another `scry-eval run` is writing to it").at(path.display()));
+        }
+        Err(TryLockError::Error(error)) => {
+            terminal::say(&format!("note: the file cannot be locked ({error}), so start no second run on it"));
+        }
+    }
+    Ok(file)
+}

@@ -1,0 +1,100 @@
+use std::num::{NonZeroU32, NonZeroUsize};
+use std::path::PathBuf;
+
+use clap::{ValueEnum, value_parser};
+use serde_json::{Map, Value};
+
+use crate::cli::args::{DatasetOption, Format};
+
+#[derive(clap::Args)]
+pub struct RunOptions {
+    /// An OpenAI-compatible API, up to and including its /v1
+    #[arg(long, value_name = "URL", required_unless_present = "requests_only")]
+    pub base_url: Option<String>,
+    /// The model, as the server names it
+    #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    pub model: String,
+    /// The run to append to. The same command resumes it
+    #[arg(long, value_name = "FILE")]
+    pub out: PathBuf,
+    #[command(flatten)]
+    pub dataset: DatasetOption,
+    /// Ask only about the first N pairs of one fixed order that spreads over the apps
+    #[arg(long, value_name = "N")]
+    pub limit: Option<NonZeroUsize>,
+    /// Also ask again where an answer was truncated or unreadable
+    #[arg(long)]
+    pub retry_failed: bool,
+    /// How to print the score
+    #[arg(long, value_enum, default_value_t = Format::Table)]
+    pub format: Format,
+
+    /// Your own prompt, in which {tags} becomes the list of the dataset's tags
+    #[arg(long, value_name = "FILE", help_heading = "Request")]
+    pub prompt: Option<PathBuf>,
+    /// Have the server enforce the answer's JSON Schema
+    #[arg(long, help_heading = "Request")]
+    pub schema: bool,
+    /// The most tokens that an answer may take, thinking included [default: the server's]
+    #[arg(long, value_name = "N", help_heading = "Request")]
+    pub max_tokens: Option<NonZeroU32>,
+    /// The field that carries --max-tokens [default: the one that the server takes]
+    #[arg(long, value_enum, value_name = "FIELD", requires = "max_tokens", help_heading = "Request")]
+    pub token_field: Option<TokenField>,
+    /// More fields for each request, such as '{"temperature": 0}'
+    #[arg(long, value_name = "JSON", value_parser = extra_fields, help_heading = "Request")]
+    pub extra: Option<Map<String, Value>>,
+
+    #[arg(
+        long,
+        value_name = "VARIABLE",
+        help_heading = "Connection",
+        help = "The environment variable that holds the key [default: OPENAI_API_KEY, if it is set]"
+    )]
+    pub api_key_env: Option<String>,
+    /// How many requests may be under way
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u16).range(1..=256))]
+    #[arg(help_heading = "Connection")]
+    pub concurrency: u16,
+    /// How long one request may take
+    #[arg(long, value_name = "SECONDS", default_value_t = 600, value_parser = value_parser!(u32).range(1..=86_400))]
+    #[arg(help_heading = "Connection")]
+    pub timeout: u32,
+    /// How often to try again after a rate limit, a server error or a timeout
+    #[arg(long, value_name = "N", default_value_t = 5, help_heading = "Connection")]
+    pub retries: u8,
+
+    /// Send nothing, and write the requests to --out as input for a Batch API
+    #[arg(long, conflicts_with = "retry_failed", help_heading = "Batch")]
+    pub requests_only: bool,
+    /// The largest file of requests
+    #[arg(long, value_name = "BYTES", default_value_t = 200_000_000, requires = "requests_only")]
+    #[arg(help_heading = "Batch")]
+    pub batch_bytes: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+#[value(rename_all = "snake_case")]
+pub enum TokenField {
+    MaxTokens,
+    MaxCompletionTokens,
+}
+
+impl TokenField {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::MaxTokens => "max_tokens",
+            Self::MaxCompletionTokens => "max_completion_tokens",
+        }
+    }
+}
+
+fn extra_fields(text: &str) -> Result<Map<String, Value>, String> {
+    let fields: Map<String, Value> =
+        serde_json::from_str(text).map_err(|error| format!("expected a JSON object ({error})"))?;
+    // With any of these replaced, the file would misstate what was asked, or the reply could not be read.
+    match ["model", "messages", "stream"].into_iter().find(|name| fields.contains_key(*name)) {
+        Some(name) => Err(format!("`{name}` is set by the runner")),
+        None => Ok(fields),
+    }
+}

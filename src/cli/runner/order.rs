@@ -1,0 +1,48 @@
+//! Which pairs a pilot takes.
+
+use std::collections::HashMap;
+
+use sha2::{Digest, Sha256};
+
+use crate::model::Pair;
+use crate::text::short_hex;
+
+/// Pilots are compared and grown across releases, so this must never change.
+const SEED: &str = "scry-eval pilot 1\n";
+
+/// The first pairs of an order that takes one from each app, then a second from each, and so on. It depends only on ids
+/// and apps. They are returned in the dataset's order, in which each shard is fetched once.
+pub fn first(pairs: &[Pair], limit: usize) -> Vec<usize> {
+    let lot = |name: &str| short_hex(Sha256::new_with_prefix(SEED).chain_update(name));
+    let mut order: Vec<usize> = (0..pairs.len()).collect();
+    order.sort_by_cached_key(|&pair| lot(&pairs[pair].id));
+    let mut taken = HashMap::<Option<&str>, usize>::new();
+    let with_round = |pair: usize| {
+        let app = pairs[pair].app.as_deref();
+        (*taken.entry(app).and_modify(|round| *round += 1).or_default(), lot(app.unwrap_or_default()), pair)
+    };
+    let mut order: Vec<_> = order.into_iter().map(with_round).collect();
+    order.sort();
+    let mut chosen: Vec<usize> = order.into_iter().take(limit).map(|(.., pair)| pair).collect();
+    chosen.sort_unstable();
+    chosen
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pilot_grows_and_takes_from_every_app_before_any_twice() {
+        let apps = ["large"; 20].into_iter().chain(["small", "small", "tiny"]);
+        let pair = |(index, app): (usize, &str)| Pair { id: index.to_string(), app: Some(app.into()), known: vec![] };
+        let pairs: Vec<Pair> = apps.enumerate().map(pair).collect();
+        let apps_of = |limit| first(&pairs, limit).iter().flat_map(|&pair| pairs[pair].app.clone()).collect::<Vec<_>>();
+        assert_eq!(apps_of(3), ["large", "small", "tiny"]);
+        assert_eq!(apps_of(5), ["large", "large", "small", "small", "tiny"]);
+        for limit in 1..pairs.len() {
+            assert!(first(&pairs, limit).iter().all(|pair| first(&pairs, limit + 1).contains(pair)));
+        }
+        assert_eq!(first(&pairs, usize::MAX).len(), pairs.len());
+    }
+}

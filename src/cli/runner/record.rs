@@ -1,0 +1,149 @@
+//! A line of the runner's file. This is a stored format: whatever was written as format 1 must always be read.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::error::{Error, Result};
+use crate::text::quoted;
+
+const FORMAT: u64 = 1;
+/// How every line that the runner writes begins.
+const OPENING: &[u8] = br#"{"format":1,"id":"#;
+
+/// Who was asked, and what.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Identity {
+    pub model: String,
+    pub prompt_hash: String,
+    #[serde(default)]
+    pub settings_hash: String,
+}
+
+/// What the model said.
+#[derive(Debug, Default, PartialEq, Serialize)]
+pub struct Completion {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub response: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub refusal: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reasoning: Option<String>,
+    pub finish_reason: Option<String>,
+    pub usage: Option<Value>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Outcome {
+    Replied {
+        #[serde(flatten)]
+        completion: Completion,
+        seconds: f64,
+    },
+    InVain {
+        error: String,
+    },
+}
+
+#[derive(Serialize)]
+struct Written<'a> {
+    format: u64,
+    id: &'a str,
+    #[serde(flatten)]
+    identity: &'a Identity,
+    #[serde(flatten)]
+    outcome: &'a Outcome,
+}
+
+#[derive(Deserialize)]
+struct Read {
+    id: String,
+    #[serde(flatten)]
+    identity: Identity,
+    error: Option<Value>,
+}
+
+pub fn line(id: &str, identity: &Identity, outcome: &Outcome) -> serde_json::Result<String> {
+    serde_json::to_string(&Written { format: FORMAT, id, identity, outcome }).map(|line| line + "\n")
+}
+
+/// Whether a file's unfinished last line is one of ours that was cut short. A power cut can leave zeros after it.
+pub fn is_cut(tail: &[u8]) -> bool {
+    let written = &tail[..tail.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
+    (written.starts_with(OPENING) || OPENING.starts_with(written))
+        && serde_json::from_slice::<Value>(written).is_err_and(|error| error.is_eof())
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Asked {
+    Never,
+    /// Every try met an error.
+    InVain,
+    Replied,
+}
+
+/// What a file's lines say has been done.
+#[derive(Default)]
+pub struct History {
+    by_id: HashMap<String, Asked>,
+    pub has_other_settings: bool,
+}
+
+impl History {
+    /// Refuses a line that `ours` could not have written.
+    pub fn add(&mut self, line: &[u8], ours: &Identity) -> Result<()> {
+        let foreign = || Error::input("this line was not written by `scry-eval run`");
+        let value: Value = serde_json::from_slice(line).map_err(|_| foreign())?;
+        match value["format"].as_u64() {
+            Some(FORMAT) => {}
+            Some(format) if format > FORMAT => {
+                return Err(Error::input(format!("it has format {format}, which needs a newer scry-eval")));
+            }
+            _ => return Err(foreign()),
+        }
+        let Read { id, identity, error } = serde_json::from_value(value).map_err(|_| foreign())?;
+        if identity.model != ours.model {
+            let (theirs, ours) = (quoted(&identity.model), quoted(&ours.model));
+            return Err(Error::input(format!("it holds answers of the model {theirs}, not {ours}")));
+        }
+        if identity.prompt_hash != ours.prompt_hash {
+            return Err(Error::input("it holds answers to another prompt, or to one with another dataset's tags"));
+        }
+        let asked = if error.is_some() { Asked::InVain } else { Asked::Replied };
+        self.has_other_settings |= asked == Asked::Replied && identity.settings_hash != ours.settings_hash;
+        let best = self.by_id.entry(id).or_insert(asked);
+        *best = asked.max(*best);
+        Ok(())
+    }
+
+    pub fn asked(&self, id: &str) -> Asked {
+        self.by_id.get(id).copied().unwrap_or(Asked::Never)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.by_id.is_empty()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_line_is_known_as_cut_wherever_a_kill_ends_it() {
+        let identity = Identity { model: "m".into(), prompt_hash: "p".into(), settings_hash: "s".into() };
+        let usage = Some(json!({ "cost": 1e-7, "cached": false, "refund": -1.5 }));
+        let completion = Completion { response: Some("é \"\u{1b} ✓".into()), usage, ..Completion::default() };
+        let line = line("pair", &identity, &Outcome::Replied { completion, seconds: 1.25 }).unwrap();
+        let whole = line.trim_end().as_bytes();
+        for end in 1..whole.len() {
+            assert!(is_cut(&whole[..end]), "{}", String::from_utf8_lossy(&whole[..end]));
+        }
+        assert!(is_cut(&[&whole[..30], &[0; 9]].concat()));
+        assert!(!is_cut(whole) && !is_cut(b"my notes") && !is_cut(br#"{"id": "pair""#));
+    }
+}
