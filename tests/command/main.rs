@@ -1,0 +1,12 @@
+//! The command, run as its users run it. The Hub's part is in `tests/browser/command.spec.js`, where its mock is.
+#![cfg(not(target_family = "wasm"))]
+
+mod baseline;
+mod batch;
+mod endpoint;
+mod pack;
+mod resume;
+mod runner;
+mod score;
+mod support;
+mod task;

@@ -1,0 +1,90 @@
+//! `pack`.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::support::Desk;
+
+#[test]
+fn a_pack_gives_the_report_of_its_source() {
+    let desk = Desk::new();
+    assert_eq!(desk.run("pack out --dataset demo").exits(0).stdout, "");
+    assert_eq!(desk.list("out"), ["annotations.jsonl", "pack.json"]);
+    let mut packed = desk.run("score eager.jsonl --dataset out --format json").json();
+    packed["dataset"]["source"] = json!("demo");
+    assert_eq!(packed, desk.run("score eager.jsonl --dataset demo --format json").json());
+}
+
+#[test]
+fn screenshots_come_out_of_shards_unchanged() {
+    let (desk, fixtures) = (Desk::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/parquet"));
+    fs::copy(format!("{fixtures}/good-snappy.parquet"), desk.path("shard.parquet")).unwrap();
+    desk.run("pack out --dataset shard.parquet --images").exits(0).says("not ours to republish");
+    let rows = desk.records("out/annotations.jsonl");
+    assert_eq!(rows.len(), 6);
+    for (row, side) in rows.iter().flat_map(|row| [(row, "a"), (row, "b")]) {
+        let packed = desk.path("out").join(row[format!("image_{side}")].as_str().unwrap());
+        let original = format!("{fixtures}/images/{}_{side}.png", row["id"].as_str().unwrap());
+        assert_eq!(fs::read(packed).unwrap(), fs::read(original).unwrap());
+    }
+}
+
+#[test]
+fn own_pairs_get_safe_names_and_true_extensions_whatever_their_ids() {
+    let desk = Desk::new();
+    let long = "long".repeat(100);
+    desk.own_pairs(&["../../up", "a/b", "a\\b", "Case", "case", "CON", ".hidden", "画面?#%", &long]);
+    desk.run("pack out --dataset own --images").exits(0);
+    let names = desk.list("out/images");
+    let distinct: std::collections::BTreeSet<String> = names.iter().map(|name| name.to_lowercase()).collect();
+    assert_eq!(distinct.len(), 18);
+    for name in names {
+        let stem = name.strip_suffix("_a.png").or(name.strip_suffix("_b.jpg")).unwrap();
+        assert!(stem.len() < 100 && stem.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c)), "{name}");
+    }
+    desk.run("pack again --dataset out --images").exits(0).says("9 pairs and 18 screenshots");
+}
+
+#[test]
+fn packing_again_removes_the_old_screenshots_and_nothing_else() {
+    let desk = Desk::with_pairs(2);
+    desk.run("pack out --dataset own --images").exits(0);
+    desk.write("out/README.md", "mine");
+    desk.write("out/images/logo.png", "mine");
+    desk.run("pack out --dataset demo").exits(0);
+    assert_eq!(desk.list("out"), ["README.md", "annotations.jsonl", "images", "pack.json"]);
+    assert_eq!(desk.list("out/images"), ["logo.png"]);
+    desk.run("score careful.jsonl --dataset out").exits(0);
+}
+
+#[test]
+fn what_is_not_a_pack_is_left_alone() {
+    let desk = Desk::new();
+    desk.write("work/annotations.jsonl", "a week of work");
+    desk.run("pack work --dataset demo").refuses("is not a pack");
+    desk.write("work/pack.json", r#"{"name": "another tool's"}"#);
+    desk.run("pack work --dataset demo").refuses("is not a pack");
+    desk.run("pack work/annotations.jsonl --dataset demo").refuses("annotations.jsonl");
+    assert_eq!(desk.read("work/annotations.jsonl"), "a week of work");
+}
+
+#[test]
+fn a_pack_that_fails_leaves_the_earlier_one_whole() {
+    let desk = Desk::with_pairs(1);
+    desk.run("pack out --dataset own --images").exits(0);
+    desk.run("pack out --dataset out").refuses("the pack that is being read");
+    desk.write("own/shots/b.png", "<html>");
+    desk.run("pack out --dataset own --images").refuses("screenshot B of `shop__1`: not an image");
+    assert_eq!(desk.list("out"), ["annotations.jsonl", "images", "pack.json"]);
+    assert_eq!(desk.list("out/images").len(), 2);
+}
+
+#[test]
+fn what_needs_screenshots_says_when_there_are_none() {
+    let desk = Desk::new();
+    desk.run("pack bare --dataset demo").exits(0);
+    for command in ["pack out --images", "baseline pixel-diff", "run --requests-only --model m --out requests.jsonl"] {
+        desk.run(&format!("{command} --dataset bare")).refuses("it has no screenshots");
+    }
+}

@@ -1,0 +1,141 @@
+//! `run`: its file, across kills, retries, pilots and releases.
+
+use std::process::Stdio;
+
+use serde_json::json;
+
+use crate::endpoint::{Endpoint, Reply};
+use crate::support::Desk;
+
+fn ids(desk: &Desk) -> Vec<String> {
+    desk.records("run.jsonl").iter().map(|record| record["id"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn a_killed_run_resumes_and_a_second_process_is_kept_out() {
+    let stalling = Endpoint::start(|call| if call.number < 3 { Reply::right() } else { Reply::Silence });
+    let (desk, endpoint) = (Desk::with_pairs(7), Endpoint::right());
+    let mut first = desk.command(&stalling.arguments("--concurrency 2")).stderr(Stdio::null()).spawn().unwrap();
+    stalling.await_calls(5);
+    let second = desk.run(&endpoint.arguments(""));
+    first.kill().unwrap();
+    first.wait().unwrap();
+    second.refuses("another `scry-eval run` is writing to it");
+
+    let kept = desk.read("run.jsonl");
+    let run = desk.run(&endpoint.arguments("")).says("already has 3 pairs").scored();
+    assert_eq!(run["metrics"]["matched_issues"], 7);
+    assert!(desk.read("run.jsonl").starts_with(&kept));
+    desk.run(&endpoint.arguments("")).exits(0).says("Nothing to ask");
+    assert_eq!((endpoint.calls().len(), ids(&desk).len()), (4, 7));
+}
+
+#[test]
+fn a_line_cut_anywhere_costs_only_itself() {
+    let desk = Desk::with_pairs(2);
+    desk.run(&Endpoint::right().arguments("")).exits(0);
+    let whole = desk.read("run.jsonl");
+    let second = whole.find('\n').unwrap() + 1;
+    for (end, missing) in [(4, 2), (second - 2, 2), (second - 1, 1), (second + 1, 1), (second + 90, 1)] {
+        let endpoint = Endpoint::right();
+        desk.write("run.jsonl", &whole[..end]);
+        let run = desk.run(&endpoint.arguments("")).scored();
+        assert_eq!((&run["coverage"]["answered"], &run["notices"]), (&json!(2), &json!([])), "cut at {end}");
+        assert_eq!((endpoint.calls().len(), ids(&desk).len()), (missing, 2), "cut at {end}");
+    }
+}
+
+#[test]
+fn errors_are_asked_again_spoilt_answers_on_request_and_refusals_never() {
+    let flawed = Endpoint::start(|call| match call.number {
+        0 => Reply::right(),
+        1 => Reply::error(500, "Broken"),
+        2 => Reply::text(r#"{"issues": [{"labels": ["Br"#, "length"),
+        3 => Reply::text("They look alike.", "stop"),
+        _ => Reply::message(&json!({ "content": null, "refusal": "I cannot help" }), "stop"),
+    });
+    let (desk, endpoint) = (Desk::with_pairs(5), Endpoint::right());
+    let finished = desk.run(&flawed.arguments("--concurrency 1 --retries 0")).says("1 pair met an error");
+    let run = finished.says("failed_refusal").says("failed_truncated").says("failed_no_json").scored();
+    assert_eq!(run["metrics"]["known_issue_recall"], 0.2);
+    let first_answers = desk.read("run.jsonl");
+
+    desk.run(&endpoint.arguments("")).exits(0);
+    assert_eq!(ids(&desk)[5..], ["shop__2"]);
+    let run = desk.run(&endpoint.arguments("--retry-failed --max-tokens 9000 --concurrency 1")).scored();
+    assert_eq!(ids(&desk)[6..], ["shop__3", "shop__4"]);
+    assert_eq!(run["metrics"]["known_issue_recall"], 0.8);
+    assert!(desk.read("run.jsonl").starts_with(&first_answers));
+}
+
+#[test]
+fn another_model_prompt_or_dataset_is_not_mixed_in() {
+    let (desk, endpoint) = (Desk::with_pairs(3), Endpoint::right());
+    desk.run(&endpoint.arguments("--limit 1")).exits(0);
+    // Even a cut line stays, since the file is another run's.
+    let before = desk.read("run.jsonl") + r#"{"format":1,"id":"sho"#;
+    desk.write("run.jsonl", &before);
+    desk.write("prompt.txt", "Find defects.");
+    desk.run(&endpoint.arguments("").replace("--model m", "--model other")).refuses("the model `m`, not `other`");
+    desk.run(&endpoint.arguments("--prompt prompt.txt")).refuses("another prompt");
+    desk.own_pairs(&["bank__1"]);
+    desk.run(&endpoint.arguments("")).refuses("another dataset");
+    assert_eq!((desk.read("run.jsonl"), endpoint.calls().len()), (before, 1));
+}
+
+#[test]
+fn other_settings_are_noted() {
+    let (desk, endpoint) = (Desk::with_pairs(2), Endpoint::right());
+    desk.run(&endpoint.arguments("--limit 1")).exits(0);
+    desk.run(&endpoint.arguments("--schema")).exits(0).says("another --schema or --extra");
+}
+
+#[test]
+fn a_foreign_file_is_left_alone() {
+    let (desk, endpoint) = (Desk::with_pairs(1), Endpoint::right());
+    let cases = [
+        ("my notes", "not written by `scry-eval run`"),
+        ("{\"id\": \"shop__1\", \"issues\": []}\n", "not written by `scry-eval run`"),
+        ("{\n  \"format\": 1,\n  \"runs\": []\n}", "not written by `scry-eval run`"),
+        ("{\"format\":2,\"id\":\"shop__1\"}\n", "needs a newer scry-eval"),
+    ];
+    for (content, words) in cases {
+        desk.write("run.jsonl", content);
+        desk.run(&endpoint.arguments("")).refuses(words);
+        assert_eq!(desk.read("run.jsonl"), content);
+    }
+    desk.run(&endpoint.arguments("").replace("run.jsonl", "own")).refuses("--out must be a file");
+    assert!(endpoint.calls().is_empty());
+}
+
+#[test]
+fn a_pilot_spreads_over_the_apps_is_labelled_and_grows() {
+    let (desk, endpoint) = (Desk::new(), Endpoint::right());
+    desk.own_pairs(&["bank__1", "bank__2", "bank__3", "bank__4", "maps__1", "maps__2", "shop__1"]);
+    let pilot = desk.run(&endpoint.arguments("--limit 3 --concurrency 1")).says("a pilot on 3 of 7 pairs").scored();
+    assert_eq!([&pilot["metrics"]["known_issues"], &pilot["metrics"]["matched_issues"]], [3, 3]);
+    assert!(pilot["comparable_reason"].as_str().unwrap().contains("answered pairs only"));
+    // Pinned, because a pilot begun with one release must grow with the next.
+    assert_eq!(ids(&desk), ["bank__1", "maps__1", "shop__1"]);
+
+    desk.run(&endpoint.arguments("--limit 5")).exits(0).says("a pilot on 5 of 7 pairs");
+    assert_eq!(endpoint.calls().len(), 5);
+    assert_eq!(desk.run(&endpoint.arguments("--limit 99")).json()["protocol"]["answered_only"], false);
+    assert_eq!(endpoint.calls().len(), 7);
+}
+
+/// Users hold files like this one, so it is never edited.
+#[test]
+fn a_file_of_format_1_scores_and_resumes() {
+    let (desk, endpoint) = (Desk::with_pairs(8), Endpoint::right());
+    desk.write("run.jsonl", include_str!("fixtures/format-1.jsonl"));
+    desk.write("prompt.txt", "List the defects of B. Tags:\n{tags}\n");
+    let run = desk.run("score run.jsonl --dataset own --format json").scored();
+    assert_eq!(run["coverage"], json!({ "answered": 3, "failed": 4, "missing": 1, "unknown_ids": 0 }));
+    assert_eq!(run["metrics"]["matched_issues"], 2);
+
+    let finished = desk.run(&endpoint.arguments("--prompt prompt.txt --concurrency 1"));
+    assert!(!finished.stderr.contains("another --schema"));
+    assert_eq!(finished.scored()["metrics"]["matched_issues"], 4);
+    assert_eq!(ids(&desk)[8..], ["shop__8", "shop__3"]);
+}

@@ -1,0 +1,171 @@
+//! `score` and `compare`.
+
+use serde_json::json;
+
+use crate::support::{Desk, finish, known_issue};
+
+/// The version would otherwise change every snapshot at each release.
+fn printed(arguments: &str) -> String {
+    Desk::new().run(arguments).exits(0).stdout.replace(env!("CARGO_PKG_VERSION"), "VERSION")
+}
+
+#[test]
+fn the_table_of_one_run() {
+    insta::assert_snapshot!(printed("score careful.jsonl --dataset demo"));
+}
+
+#[test]
+fn the_table_of_two_runs_explained() {
+    insta::assert_snapshot!(printed("score careful.jsonl eager.jsonl --dataset demo --explain"));
+}
+
+#[test]
+fn the_table_of_a_comparison() {
+    insta::assert_snapshot!(printed("compare careful.jsonl eager.jsonl --dataset demo"));
+}
+
+#[test]
+fn every_format_carries_the_runs_and_the_fingerprint() {
+    let desk = Desk::new();
+    let report = desk.run("score careful.jsonl --dataset demo --format json").json();
+    assert_eq!(report["runs"][0]["metrics"]["known_issue_recall"], 14.0 / 25.0);
+    let fingerprint = report["dataset"]["fingerprint"].as_str().unwrap();
+    let marks = [
+        ("table", "56.0%"),
+        ("json", "\"matched_issues\": 14"),
+        ("markdown", "| 56.0% |"),
+        ("latex", "56.0\\%"),
+        ("csv", "quillmint__1,"),
+        ("csv-issues", "The balance is light instead of bold."),
+    ];
+    for command in ["score", "compare"] {
+        for (format, mark) in marks {
+            let arguments = format!("{command} careful.jsonl eager.jsonl --dataset demo --format {format}");
+            let output = desk.run(&arguments).exits(0).stdout;
+            for part in [mark, fingerprint, "careful", "eager"] {
+                assert!(output.contains(part), "{arguments} lacks {part}:\n{output}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_comparison_is_other_minus_base() {
+    let report = Desk::new().run("compare careful.jsonl eager.jsonl --dataset demo --format json").json();
+    let [base, other] = [0, 1].map(|run| report["runs"][run]["metrics"]["known_issue_recall"].as_f64().unwrap());
+    let difference = report["comparison"]["known_issue_recall"]["difference"].as_f64().unwrap();
+    assert!(other > base && (difference - (other - base)).abs() < 1e-9);
+}
+
+#[test]
+fn standard_input_and_a_folder_score_as_the_file_does() {
+    let desk = Desk::new();
+    for record in desk.records("careful.jsonl") {
+        desk.write(&format!("answers/{}.json", record["id"].as_str().unwrap()), record["issues"].to_string());
+    }
+    let score = |run: &str, input: &str| {
+        finish(desk.command(&format!("score {run} --dataset demo --format json")), input).scored()
+    };
+    let file = score("careful.jsonl", "");
+    for (run, name) in [(score("-", &desk.read("careful.jsonl")), "stdin"), (score("answers", ""), "answers")] {
+        assert_eq!((&run["name"], &run["metrics"]), (&json!(name), &file["metrics"]));
+    }
+}
+
+#[test]
+fn runs_with_one_file_name_are_told_apart() {
+    let desk = Desk::new();
+    desk.write("old/careful.jsonl", desk.read("eager.jsonl"));
+    let report = desk.run("score careful.jsonl old/careful.jsonl --dataset demo --format json").json();
+    assert_eq!([0, 1].map(|run| &report["runs"][run]["name"]), ["careful.jsonl", "old/careful.jsonl"]);
+}
+
+#[test]
+fn the_rules_reach_the_report() {
+    let rules = "--iou 0.5 --matcher greedy-iou --min-confidence 0.9 --answered-only";
+    let report = Desk::new().run(&format!("score careful.jsonl --dataset demo --format json {rules}")).json();
+    let expected = json!({ "iou": 0.5, "matcher": "greedy-iou", "min_confidence": 0.9, "answered_only": true });
+    assert_eq!(report["protocol"], expected);
+    assert!(report["runs"][0]["metrics"]["matched_issues"].as_u64().unwrap() < 14);
+}
+
+#[test]
+fn fail_under_holds_every_run_but_a_comparisons_base() {
+    let desk = Desk::new();
+    desk.run("score careful.jsonl --dataset demo --fail-under 0.56").exits(0);
+    let failed = desk.run("score eager.jsonl careful.jsonl --dataset demo --fail-under 0.57").exits(1);
+    assert!(failed.says("careful has recall 56.0%, under --fail-under 0.57").stdout.contains("56.0%"));
+    desk.run("compare careful.jsonl eager.jsonl --dataset demo --fail-under 0.57").exits(0);
+    desk.run("compare eager.jsonl careful.jsonl --dataset demo --fail-under 0.57").exits(1);
+}
+
+#[test]
+fn notices_go_to_standard_error_and_fail_only_under_strict() {
+    let desk = Desk::with_pairs(2);
+    let answer = |id| json!({ "id": id, "issues": [known_issue()] });
+    desk.write_lines("whole.jsonl", [answer("shop__1"), answer("shop__2")]);
+    desk.write_lines("half.jsonl", [answer("shop__1")]);
+    assert_eq!(desk.run("score whole.jsonl --dataset own --strict").exits(0).stderr, "");
+    let retry = desk.run("score half.jsonl --dataset own --format retry-ids").exits(0).says("notice[missing_pair]");
+    assert_eq!(retry.stdout, "shop__2\n");
+    desk.run("score half.jsonl --dataset own --strict").exits(1).says("--strict allows none");
+}
+
+#[test]
+fn what_cannot_be_scored_exits_with_2_and_says_why() {
+    let desk = Desk::with_pairs(1);
+    desk.write("empty.jsonl", "");
+    let cases = [
+        ("score absent.jsonl --dataset demo", "absent.jsonl"),
+        ("score careful.jsonl --dataset absent", "absent"),
+        ("score empty.jsonl --dataset demo", "no predictions were found"),
+        ("score careful.jsonl --dataset own", "none of its ids is in the dataset"),
+        ("score own/shots/a.png --dataset demo", "this is an image"),
+        ("score careful.jsonl --dataset demo --fail-under 40", "a fraction from 0 to 1"),
+        ("score careful.jsonl --dataset demo --iou NaN", "a fraction from 0 to 1"),
+        ("score careful.jsonl --dataset demo --min-confidence inf", "must be a number"),
+        ("compare careful.jsonl --dataset demo", "<OTHER>"),
+    ];
+    for (arguments, words) in cases {
+        desk.run(arguments).refuses(words);
+    }
+}
+
+#[test]
+fn pixel_boxes_match_only_once_converted() {
+    let desk = Desk::with_pairs(1);
+    let issue = json!({ "labels": ["Brand"], "box_b": [50, 15, 150, 25] });
+    desk.write_lines("pixels.jsonl", [json!({ "id": "shop__1", "issues": [issue] })]);
+    let score = |flags: &str| desk.run(&format!("score pixels.jsonl --dataset own --format json --iou 1 {flags}"));
+    assert_eq!(score("").says("--box-scale").scored()["metrics"]["matched_issues"], 0);
+    let converted = score("--box-scale pixels --box-order xyxy").says("measuring the screenshots");
+    assert_eq!(converted.scored()["metrics"]["matched_issues"], 1);
+}
+
+#[test]
+fn users_text_cannot_steer_the_terminal() {
+    const ESCAPES: &str = "\u{1b}[2J\u{7}\u{9b}31m\r\u{202e}";
+    let desk = Desk::new();
+    let issue = |tag: &str| json!({ "labels": [format!("{tag}{ESCAPES}")], "box_b": known_issue()["box_b"] });
+    let id = |name: &str| format!("{name}{ESCAPES}x");
+    let pairs = ["one", "two", "three"].map(|name| json!({ "id": id(name), "ground_truth_issues": [issue("Known")] }));
+    desk.write_lines("pairs.jsonl", pairs);
+    let answers = [
+        json!({ "id": id("one"), "issues": [issue("Invented")] }),
+        json!({ "id": id("two"), "error": id("error") }),
+        json!({ "id": id("stranger"), "issues": [] }),
+    ];
+    desk.write_lines("run.jsonl", answers);
+    let commands = [
+        "score run.jsonl --dataset pairs.jsonl --explain",
+        "compare run.jsonl run.jsonl --dataset pairs.jsonl",
+        "score run.jsonl --dataset pairs.jsonl --format retry-ids",
+        "score run.jsonl --dataset demo",
+    ];
+    for arguments in commands {
+        let finished = desk.run(arguments);
+        let shown = finished.stdout + &finished.stderr;
+        assert!(shown.contains("[2J"), "{arguments} shows none of the text");
+        assert!(!shown.contains(|c: char| c != '\n' && c.is_control() || c == '\u{202e}'), "{arguments}: {shown:?}");
+    }
+}
