@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -28,9 +29,9 @@ named_enum! {
 pub struct Verdicts(BTreeMap<String, BTreeMap<String, Verdict>>);
 
 #[derive(Serialize, Deserialize)]
-struct VerdictsFile {
+struct VerdictsFile<T> {
     format: u32,
-    verdicts: Verdicts,
+    verdicts: T,
 }
 
 /// An unmatched prediction.
@@ -90,17 +91,15 @@ impl Audit {
         }
         let [real, not_real, _] = counts;
         let (decided, extras) = (real + not_real, self.queue.len());
+        let undecided = extras - decided;
+        // The verdicts given bound how many extras can be real.
         let precision = |rate: f64| {
-            round_nano(
-                ((self.matched + real) as f64 + rate * (extras - decided) as f64) / (self.matched + extras) as f64,
-            )
+            let all_real = (rate * extras as f64).clamp(real as f64, (real + undecided) as f64);
+            round_nano((self.matched as f64 + all_real) / (self.matched + extras) as f64)
         };
-        let estimate = |rate| {
-            // The undecided extras vary about the rate too, which widens the interval as few of them are left.
-            let left = (extras - decided).max(1) as f64;
-            let effective = decided as f64 * left / (decided as f64 + left);
-            (precision(rate), wilson(rate, effective, Z).map(precision))
-        };
+        // The sample is drawn without replacement, so it says more as the queue runs out.
+        let effective = decided as f64 * extras.saturating_sub(1).max(1) as f64 / undecided.max(1) as f64;
+        let estimate = |rate| (precision(rate), wilson(rate, effective, Z).map(precision));
         AuditEstimate { counts, precision: ratio(real, decided).map(estimate) }
     }
 }
@@ -131,19 +130,17 @@ impl Verdicts {
     }
 
     pub fn to_json(&self) -> String {
-        serde_json::to_string_pretty(&VerdictsFile { format: FORMAT, verdicts: self.clone() }).unwrap_or_default()
-            + "\n"
+        serde_json::to_string_pretty(&VerdictsFile { format: FORMAT, verdicts: self }).unwrap_or_default() + "\n"
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let file: VerdictsFile = serde_json::from_str(&decode(bytes))
-            .map_err(|error| Error::input(format!("these are not verdicts exported from this page: {error}")))?;
-        if file.format > FORMAT {
-            return Err(Error::input(format!(
-                "these verdicts have format {}, which needs a newer scry-eval",
-                file.format
-            )));
+        let text = decode(bytes);
+        let foreign = |error| Error::input(format!("these are not verdicts exported from this page: {error}"));
+        // The format comes first, since a newer one may hold its verdicts in another shape.
+        let VerdictsFile::<IgnoredAny> { format, .. } = serde_json::from_str(&text).map_err(foreign)?;
+        if format > FORMAT {
+            return Err(Error::input(format!("these verdicts have format {format}, which needs a newer scry-eval")));
         }
-        Ok(file.verdicts)
+        serde_json::from_str(&text).map(|file: VerdictsFile<Self>| file.verdicts).map_err(foreign)
     }
 }

@@ -13,6 +13,7 @@ use crate::text::{counted, points};
 
 /// Every difference is OTHER minus BASE.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct Comparison {
     pub base: String,
     pub other: String,
@@ -26,6 +27,7 @@ pub struct Comparison {
     pub screen_hit_rate: Difference,
     pub control_flag_rate: Difference,
     /// Differences in recall.
+    #[cfg_attr(feature = "js", tsify(type = "Partial<Record<Density, Difference>>"))]
     pub by_density: BTreeMap<Density, Difference>,
     pub by_tag: IndexMap<String, Difference>,
     /// Known issues, by which runs matched them.
@@ -34,6 +36,7 @@ pub struct Comparison {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[expect(clippy::struct_field_names, reason = "these are report keys")]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct Difference {
     pub base: Option<f64>,
     pub other: Option<f64>,
@@ -53,12 +56,17 @@ named_enum! {
 impl Found {
     /// For each known issue of a pair.
     pub fn each(base: &PairScore<'_>, other: &PairScore<'_>) -> impl Iterator<Item = Self> {
-        (0..base.pair.known.len()).map(|known| match (base.match_of_known(known), other.match_of_known(known)) {
-            (Some(_), Some(_)) => Self::Both,
-            (Some(_), None) => Self::BaseOnly,
-            (None, Some(_)) => Self::OtherOnly,
-            (None, None) => Self::Neither,
-        })
+        let is_matched = |score: &PairScore<'_>, known| score.match_of_known(known).is_some();
+        (0..base.pair.known.len()).map(move |known| Self::of(is_matched(base, known), is_matched(other, known)))
+    }
+
+    pub fn of(by_base: bool, by_other: bool) -> Self {
+        match (by_base, by_other) {
+            (true, true) => Self::Both,
+            (true, false) => Self::BaseOnly,
+            (false, true) => Self::OtherOnly,
+            (false, false) => Self::Neither,
+        }
     }
 
     pub fn label(self, base: &str, other: &str) -> String {
@@ -109,16 +117,11 @@ impl Comparison {
             *found_by.entry(found).or_default() += 1;
         }
         let recall = metric(Metric::Recall);
-        let scope = if base.protocol.answered_only {
-            format!("On the {} that both answered, ", counted(shared.len(), "pair"))
-        } else {
-            String::new()
-        };
         Self {
             base: base.run.name.clone(),
             other: other.run.name.clone(),
             pairs: shared.len(),
-            summary: scope + &summary(&recall, &base.run.name, &other.run.name),
+            summary: summary(&recall, base, other, shared.len()),
             known_issue_recall: recall,
             diagnostic_precision: metric(Metric::Precision),
             issue_f1: metric(Metric::F1),
@@ -147,8 +150,13 @@ impl Comparison {
     }
 }
 
-fn summary(recall: &Difference, base: &str, other: &str) -> String {
-    let Some(difference) = recall.difference else { return "there are no known issues to compare.".to_owned() };
+fn summary(recall: &Difference, base: &Scoring<'_>, other: &Scoring<'_>, pairs: usize) -> String {
+    let Some(difference) = recall.difference else {
+        return "No known issue counts in both runs, so there is no recall to compare.".to_owned();
+    };
+    let scope = base.protocol.answered_only.then(|| format!("On the {} that both answered, ", counted(pairs, "pair")));
+    let clusters = if base.dataset.pairs.iter().any(|pair| pair.app.is_some()) { "apps" } else { "pairs" };
+    let (base, other) = (&base.run.name, &other.run.name);
     let gap = match difference {
         0.0 => format!("{other} has the same recall as {base}"),
         _ => format!(
@@ -157,10 +165,13 @@ fn summary(recall: &Difference, base: &str, other: &str) -> String {
             if difference > 0.0 { "more" } else { "less" }
         ),
     };
-    let interval = recall.interval_text();
+    let (gap, interval) = (scope.unwrap_or_default() + &gap, recall.interval_text());
     match (recall.interval, recall.is_beyond_noise()) {
         (None, _) => {
-            format!("{gap}. Whether that is noise cannot be told from fewer than {MIN_BOOTSTRAP_CLUSTERS} apps.")
+            format!(
+                "{gap}. Whether that is noise cannot be told from fewer than \
+             {MIN_BOOTSTRAP_CLUSTERS} {clusters} with known issues."
+            )
         }
         (_, true) => format!("{gap}. That is beyond noise: the 95% interval, {interval}, excludes zero."),
         (_, false) => format!("{gap}. That is within noise: the 95% interval, {interval}, includes zero."),

@@ -9,6 +9,7 @@ const MOST_PREDICTIONS: usize = 10;
 
 /// How the score moves with one setting, the others staying as they are.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct Curves {
     pub iou: Vec<RecallPoint>,
     pub confidence: Vec<CutoffPoint>,
@@ -16,12 +17,14 @@ pub struct Curves {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct RecallPoint {
     pub at: f64,
     pub known_issue_recall: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct CutoffPoint {
     pub at: f64,
     pub known_issue_recall: Option<f64>,
@@ -35,9 +38,9 @@ impl Curves {
         let point = |at, matched| RecallPoint { at, known_issue_recall: ratio(matched, known) };
         let steps = || (0..=STEPS).map(|step| f64::from(step) / f64::from(STEPS));
         let cutoff = |at| {
-            let total =
-                Scoring::new(scoring.dataset, scoring.run, Protocol { min_confidence: Some(at), ..scoring.protocol })
-                    .total();
+            // A cutoff of 0 is none, as it is in the settings, so it keeps negative confidences too.
+            let protocol = Protocol { min_confidence: (at > 0.0).then_some(at), ..scoring.protocol };
+            let total = Scoring::new(scoring.dataset, scoring.run, protocol).total();
             let [known_issue_recall, diagnostic_precision, control_flag_rate] =
                 [Metric::Recall, Metric::Precision, Metric::ControlFlagRate].map(|metric| metric.of(&total).value());
             CutoffPoint { at, known_issue_recall, diagnostic_precision, control_flag_rate }

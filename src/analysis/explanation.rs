@@ -12,6 +12,7 @@ const SEED: u64 = 311;
 
 /// What lies behind a score. All of it is diagnostic.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct Explanation {
     pub missed: BTreeMap<MissCause, usize>,
     pub unmatched: BTreeMap<UnmatchedCause, usize>,

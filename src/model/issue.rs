@@ -48,7 +48,7 @@ impl Issue {
         self.tags.iter().any(|tag| other.tags.contains(tag))
     }
 
-    /// The IoU of this issue's box on `side` with the other's on `other_side`; 0 where one is absent.
+    /// The overlap of this issue's box on `side` with the other's on `other_side`; 0 where one is absent.
     pub fn iou(&self, side: Side, other: &Self, other_side: Side) -> f64 {
         self.rect(side).zip(other.rect(other_side)).map_or(0.0, |(ours, theirs)| ours.iou(theirs))
     }

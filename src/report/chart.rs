@@ -174,7 +174,7 @@ fn escape(text: &str) -> String {
     text.replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;")
-        .replace(|c: char| c.is_control() || c >= '\u{fffe}' && c <= '\u{ffff}', " ")
+        .replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
 }
 
 fn wrapped(note: &str) -> Vec<String> {

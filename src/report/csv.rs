@@ -94,7 +94,13 @@ fn number(value: Option<f64>) -> String {
 /// Keeps a spreadsheet from running users' text as a formula, also one that splits cells at semicolons.
 fn text(text: &str) -> String {
     let guard = |part: &str| {
-        if part.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{part}") } else { part.to_owned() }
+        // After a semicolon, quotes are read as quoting. East Asian locales take the full-width signs too.
+        let start = part.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
+        if start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) {
+            format!("'{part}")
+        } else {
+            part.to_owned()
+        }
     };
     text.replace(char::is_control, " ").split(';').map(guard).collect::<Vec<_>>().join(";")
 }

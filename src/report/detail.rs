@@ -163,7 +163,7 @@ impl std::fmt::Display for Couple<'_> {
 }
 
 impl Couple<'_> {
-    /// Such as "IoU 0.06 on B". It rounds down, so that a miss never reads as reaching the threshold.
+    /// Such as `IoU 0.06 on B`. It rounds down, so that a miss never reads as reaching the threshold.
     fn iou(&self) -> String {
         let overlap = self.issue.overlap(self.other);
         let side = if self.issue.iou(Side::B, self.other, Side::B) == overlap { Side::B } else { Side::A };

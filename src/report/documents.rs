@@ -19,7 +19,7 @@ pub fn method(report: &Report) -> String {
 pub fn markdown(report: &Report, benchmark: &Benchmark) -> String {
     let mut blocks = vec![markdown_table(&leaderboard_table(report, benchmark)), markdown_text(&method(report))];
     if let Some(comparison) = &report.comparison {
-        blocks.extend(["## Comparison".to_owned(), markdown_text(&comparison.summary)]);
+        blocks.extend(["## Comparison".to_owned(), markdown_paragraph(&comparison.summary)]);
         blocks.extend(comparison_tables(comparison).iter().map(markdown_table));
     }
     for run in &report.runs {
@@ -52,12 +52,24 @@ fn markdown_text(text: &str) -> String {
         _ if c.is_control() => " ".to_owned(),
         _ => c.to_string(),
     };
-    text.chars().map(escape).collect()
+    // GitHub and the Hub make links of bare addresses.
+    text.chars().map(escape).collect::<String>().replace("://", "\\://").replace("www.", "www\\.")
+}
+
+/// For text that starts a line, where a run's name could open a list or a block of code.
+fn markdown_paragraph(text: &str) -> String {
+    let text = markdown_text(text);
+    let text = text.trim_start();
+    let (number, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(0));
+    let guard = if rest.starts_with(['-', '+', '.', ')']) { "\\" } else { "" };
+    format!("{number}{guard}{rest}")
 }
 
 /// Needs the `booktabs` and `graphicx` packages.
 pub fn latex(report: &Report, benchmark: &Benchmark) -> String {
-    let mut tables = vec![latex_table(&leaderboard_table(report, benchmark), &method(report))];
+    let spreads = report.runs.iter().filter_map(|run| Some(format!("{}: {}", run.name, run.matcher_spread()?)));
+    let caption: Vec<String> = std::iter::once(method(report)).chain(spreads).collect();
+    let mut tables = vec![latex_table(&leaderboard_table(report, benchmark), &caption.join(" "))];
     if let Some(comparison) = &report.comparison {
         let first = comparison_tables(comparison).into_iter().take(1);
         tables.extend(first.map(|table| latex_table(&table, &format!("{}. {}", table.title, comparison.summary))));
@@ -89,9 +101,10 @@ fn latex_text(text: &str) -> String {
         '<' => "\\textless{}".to_owned(),
         '>' => "\\textgreater{}".to_owned(),
         '|' => "\\textbar{}".to_owned(),
-        '–' => "--".to_owned(),
+        '`' => "\\textasciigrave{}".to_owned(),
         _ if c.is_control() => " ".to_owned(),
         _ => c.to_string(),
     };
-    text.chars().map(escape).collect()
+    // Hyphens in a row would be set as one dash. The second pass parts the couples that the first one left.
+    text.chars().map(escape).collect::<String>().replace("--", "-{}-").replace("--", "-{}-").replace('–', "--")
 }

@@ -34,6 +34,7 @@ use crate::score::Scoring;
 
 /// Holds no clock time, so the same input always gives the same bytes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct Report {
     pub format: u32,
     /// The version of scry-eval.
@@ -49,6 +50,7 @@ pub struct Report {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct DatasetReport {
     pub source: String,
     pub revision: Option<String>,
@@ -61,6 +63,7 @@ pub struct DatasetReport {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct ControlReport {
     pub name: String,
     pub metrics: Metrics,

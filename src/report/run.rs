@@ -12,6 +12,7 @@ use crate::score::{Fraction, Metric, Rule, Scoring, Tally};
 use crate::text::{counted, decimal, grouped};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct RunReport {
     pub name: String,
     pub comparable: Comparable,
@@ -22,6 +23,7 @@ pub struct RunReport {
     pub intervals: BTreeMap<Metric, Option<Interval>>,
     pub matches_by_matcher: BTreeMap<Matcher, usize>,
     pub coverage: Coverage,
+    #[cfg_attr(feature = "js", tsify(type = "Partial<Record<Density, Slice>>"))]
     pub by_density: BTreeMap<Density, Slice>,
     pub by_tag: IndexMap<String, TagSlice>,
     pub by_app: IndexMap<String, Slice>,
@@ -35,6 +37,7 @@ pub struct RunReport {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct Metrics {
     pub known_issues: usize,
     pub predicted_issues: usize,
@@ -53,6 +56,7 @@ pub struct Metrics {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct Coverage {
     pub answered: usize,
     pub failed: usize,
@@ -61,6 +65,7 @@ pub struct Coverage {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct Slice {
     pub pairs: usize,
     pub known_issues: usize,
@@ -73,6 +78,7 @@ pub struct Slice {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct TagSlice {
     pub known_issues: usize,
     pub matched_issues: usize,

@@ -1,1 +1,36 @@
+mod comparable;
+mod detail;
+mod exports;
+mod filter;
+mod json;
+mod leaderboard;
 
+use super::{Depth, Report};
+use crate::model::tests::{Case, DEFAULT, Row};
+use crate::model::{Benchmark, Protocol};
+
+const NAV: &str = "Icon/Nav B=0.1,0.2";
+const FONT: &str = "Typography B=0.7,0.2";
+
+/// A match, each kind of answer, and a flagged and a clean control.
+const ROWS: &[Row<'_>] = &[
+    ("bank__1", &["Icon/Nav B=0.1,0.2 #Bell", FONT], &["Icon/Nav B=0.1,0.1 @0.8", "Color B=0.7,0.2 @0.4 #darker"]),
+    ("bank__2", &[NAV], &["failed"]),
+    ("bank__3", &[], &[FONT]),
+    ("shop__1", &[FONT], &["Typography A=0.7,0.2"]),
+    ("shop__2", &[NAV], &["missing"]),
+    ("shop__3", &[], &[]),
+];
+
+fn report_of(case: &Case) -> Report {
+    report_under(case, DEFAULT, &Benchmark::built_in())
+}
+
+fn report_under(case: &Case, protocol: Protocol, benchmark: &Benchmark) -> Report {
+    Report::new(&case.dataset, &[case.score(protocol)], protocol, benchmark, Depth::default())
+}
+
+/// The real benchmark, had it been published with this dataset's counts.
+fn benchmark_of(case: &Case) -> Benchmark {
+    Benchmark { counts: case.dataset.counts(), ..Benchmark::built_in() }
+}

@@ -117,6 +117,6 @@ fn the_published_rows_follow_from_their_implied_counts() {
             [Metric::Recall, Metric::Precision, Metric::F1].map(|metric| percent(metric.of(&tally).value()))
                 == [row.recall, row.precision, row.f1].map(|value| percent(Some(value)))
         };
-        assert_eq!(Vec::from_iter((0..2000).filter(gives_the_row)), Vec::from_iter(predictions), "{model}");
+        assert!((0..2000).filter(gives_the_row).eq(predictions), "{model}");
     }
 }

@@ -1,0 +1,98 @@
+use serde_json::json;
+
+use super::{ELSEWHERE, HIT};
+use crate::analysis::{Comparison, Difference};
+use crate::model::tests::{DEFAULT, dataset, issues, pair, run};
+use crate::model::{Density, Protocol};
+use crate::score::Scoring;
+
+/// An id, the known issues, and the answers of `old` and of `new`.
+type Row<'a> = (String, &'a [&'a str], [&'a [&'a str]; 2]);
+
+fn compare(rows: &[Row<'_>], protocol: Protocol) -> Comparison {
+    let dataset = dataset(rows.iter().map(|(id, known, _)| pair(id, issues(known))).collect());
+    let [old, new] = [(0, "old"), (1, "new")].map(|(at, name)| run(name, rows.iter().map(|row| row.2[at])));
+    Comparison::new(&Scoring::new(&dataset, &old, protocol), &Scoring::new(&dataset, &new, protocol))
+}
+
+/// A pair with one issue for each letter, which says who finds it: old, new, both, or `-` for neither.
+#[track_caller]
+fn check(id_suffix: &str, finders: &str, expected: &str) {
+    let row = |(index, finder): (usize, char)| -> Row<'_> {
+        let answer = |own| if finder == own || finder == 'b' { &[HIT][..] } else { &[] };
+        (format!("p{index}{id_suffix}"), &[HIT], ['o', 'n'].map(answer))
+    };
+    assert_eq!(compare(&finders.chars().enumerate().map(row).collect::<Vec<_>>(), DEFAULT).summary, expected);
+}
+
+#[test]
+fn the_summary_says_whether_a_difference_is_beyond_noise() {
+    let beyond = "That is beyond noise: the 95% interval,";
+    let within = "That is within noise: the 95% interval,";
+    // The ends are those of a binomial with 20 trials, since every app is one issue.
+    check(
+        "__1",
+        "nnnnnnnnnnbbbbb-----",
+        &format!("new has 50.0 points more recall than old. {beyond} +30.0 to +70.0, excludes zero."),
+    );
+    check(
+        "__1",
+        "oooooooooobbbbb-----",
+        &format!("new has 50.0 points less recall than old. {beyond} -70.0 to -30.0, excludes zero."),
+    );
+    check(
+        "__1",
+        "nbbbbbbbbb----------",
+        &format!("new has 5.0 points more recall than old. {within} +0.0 to +15.0, includes zero."),
+    );
+    check(
+        "__1",
+        "bbbbbbbbbb----------",
+        &format!("new has the same recall as old. {within} +0.0 to +0.0, includes zero."),
+    );
+}
+
+#[test]
+fn the_summary_admits_what_cannot_be_told() {
+    let untold = "new has 100.0 points more recall than old. Whether that is noise cannot be told from fewer than 20";
+    check("__1", &"n".repeat(19), &format!("{untold} apps with known issues."));
+    check("", "nnn", &format!("{untold} pairs with known issues."));
+    check("", "", "No known issue counts in both runs, so there is no recall to compare.");
+}
+
+fn rows() -> [Row<'static>; 4] {
+    const FONT: &str = "font B=0.4,0.1";
+    [
+        ("a__1".into(), &[HIT, ELSEWHERE, FONT], [&[HIT, FONT], &[HIT, ELSEWHERE]]),
+        ("a__2".into(), &[HIT], [&["failed"], &[HIT]]),
+        ("b__1".into(), &[FONT], [&[], &[]]),
+        ("b__2".into(), &[], [&[HIT, FONT], &["missing"]]),
+    ]
+}
+
+fn difference(base: f64, other: f64) -> Difference {
+    Difference { base: Some(base), other: Some(other), difference: Some(other - base), interval: None }
+}
+
+#[test]
+fn every_difference_is_other_minus_base() {
+    let comparison = compare(&rows(), DEFAULT);
+    assert_eq!(comparison.known_issue_recall, difference(0.4, 0.6));
+    assert_eq!(comparison.diagnostic_precision, difference(0.5, 1.0));
+    assert_eq!(comparison.issue_f1, difference(4.0 / 9.0, 0.75));
+    assert_eq!(comparison.screen_hit_rate, difference(1.0 / 3.0, 2.0 / 3.0));
+    assert_eq!(comparison.control_flag_rate, difference(1.0, 0.0));
+    let by_tag = [("nav".to_owned(), difference(1.0 / 3.0, 1.0)), ("font".to_owned(), difference(0.5, 0.0))];
+    assert_eq!(Vec::from_iter(comparison.by_tag), by_tag);
+    let by_density = [(Density::Single, difference(0.0, 0.5)), (Density::Multi, difference(2.0 / 3.0, 2.0 / 3.0))];
+    assert_eq!(Vec::from_iter(comparison.by_density), by_density);
+    assert_eq!(json!(comparison.found_by), json!({"both": 1, "base_only": 1, "other_only": 2, "neither": 1}));
+}
+
+#[test]
+fn answered_only_compares_the_pairs_that_both_answered() {
+    let comparison = compare(&rows(), Protocol { answered_only: true, ..DEFAULT });
+    assert_eq!((comparison.pairs, comparison.known_issue_recall), (2, difference(0.5, 0.5)));
+    assert_eq!(comparison.control_flag_rate.difference, None);
+    assert!(comparison.summary.starts_with("On the 2 pairs that both answered, new has the same recall as old."));
+}

@@ -1,0 +1,37 @@
+use super::{FONT, NAV, ROWS};
+use crate::model::tests::{Case, DEFAULT, run};
+use crate::model::{Benchmark, Code, Cost, Example, Notice};
+use crate::report::{Depth, Report};
+use crate::score::Scoring;
+
+fn full_report() -> Report {
+    let mut case = Case::new(ROWS);
+    case.run.cost = Some(Cost { input_tokens_per_pair: Some(1200.0), ..Cost::default() });
+    let [message, effect, fix, detail] = ["message", "effect", "fix", "detail"].map(str::to_owned);
+    let examples = vec![Example { line: Some(2), pair: Some("bank__2".into()), detail, ..Example::default() }];
+    case.run.notices.push(Notice { code: Code::FailedError, message, count: 1, effect, fix, examples });
+    let base = run("base", [&[FONT][..], &[NAV], &[], &[], &[], &[]]);
+    let scorings = [case.score(DEFAULT), Scoring::new(&case.dataset, &base, DEFAULT)];
+    let depth = Depth { explain: true, compare: Some([1, 0]) };
+    Report::new(&case.dataset, &scorings, DEFAULT, &Benchmark::built_in(), depth)
+}
+
+/// Other programs read these keys. Adding one is fine; renaming or removing one needs a new `format`.
+#[test]
+fn the_json_report_keeps_its_shape() {
+    let mut report = Report { version: "VERSION".into(), ..full_report() };
+    // One of each list shows its shape.
+    report.runs.truncate(1);
+    report.static_controls.as_mut().unwrap().drain(..2);
+    let curves = &mut report.runs[0].explanation.as_mut().unwrap().curves;
+    curves.iou.truncate(1);
+    curves.confidence.truncate(1);
+    curves.top_k.truncate(1);
+    insta::assert_snapshot!("report", report.to_json());
+}
+
+#[test]
+fn a_report_survives_its_json() {
+    let report = full_report();
+    assert_eq!(serde_json::from_str::<Report>(&report.to_json()).unwrap(), report);
+}
