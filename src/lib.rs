@@ -1,13 +1,36 @@
-//! Scores vision-language models on Scry Design Diff Eval.
+//! Scores vision-language models on Scry Design Diff Eval, a benchmark of mobile UI review.
+//!
+//! [`score()`] and [`compare`] take the bytes of a dataset and of a model's predictions, and do no I/O.
+//! Depend on the crate with `default-features = false` to leave out the command's dependencies.
+//!
+//! ```
+//! let dataset = r#"{"id": "shop__1", "ground_truth_issues": [
+//!     {"labels": ["Icon/Nav"],   "box_b": {"x": 0.8, "y": 0.1, "w": 0.1, "h": 0.05}},
+//!     {"labels": ["Typography"], "box_b": {"x": 0.1, "y": 0.3, "w": 0.6, "h": 0.05}}]}"#;
+//! let run = r#"{"id": "shop__1", "issues": [
+//!     {"labels": ["icon_nav"],   "box_b": {"x": 0.7, "y": 0.1, "w": 0.3, "h": 0.05}}]}"#;
+//!
+//! let mut options = scry_eval::Options::default();
+//! let report = scry_eval::score(&[dataset], run, &options)?;
+//! assert_eq!(report.recall(), Some(0.5));
+//! assert_eq!(report.precision(), Some(1.0));
+//!
+//! options.iou = 0.5;
+//! assert_eq!(scry_eval::score(&[dataset], run, &options)?.recall(), Some(0.0));
+//! # Ok::<(), scry_eval::Error>(())
+//! ```
 
 // Each shell uses its own part of the core. Dead code is caught by the build with all of them.
 #![cfg_attr(not(all(feature = "cli", feature = "web", feature = "js")), allow(dead_code, unused_imports))]
 
 mod analysis;
+mod api;
 mod dataset;
 mod error;
 #[cfg(feature = "fetch")]
 mod fetch;
+#[cfg(feature = "js")]
+mod js;
 mod model;
 mod report;
 mod run;
@@ -17,6 +40,13 @@ mod text;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "web")]
+#[doc(hidden)]
+pub mod web;
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub mod fuzzing;
 
+pub use api::{Options, Report, compare, score};
 pub use error::Error;
 pub use model::{BoxOrder, BoxScale, Matcher};

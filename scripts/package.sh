@@ -1,0 +1,26 @@
+# shellcheck shell=bash
+# Builds the npm package. Sourced by ./dev, after tools.sh.
+
+# Leaves the tarball alone in target/package/.
+build_package() {
+  local built="${CARGO_TARGET_DIR:-target}/$WASM_TARGET/worker/scry_eval.wasm" stage=target/package-stage version
+  run cargo rustc --lib --crate-type cdylib --profile worker --target "$WASM_TARGET" --no-default-features --features js
+  rm -rf "$stage" target/package
+  mkdir -p "$stage" target/package
+  # Without a default path, no bundler goes looking for a .wasm file.
+  run wasm-bindgen "$built" --target web --omit-default-module-path --out-dir "$stage/raw" --out-name bindings
+  run wasm-opt -Os --enable-bulk-memory --enable-nontrapping-float-to-int "$stage/raw/bindings_bg.wasm" \
+    -o "$stage/raw/small.wasm"
+
+  cp src/js/package/* LICENSE "$stage/raw/bindings.js" "$stage"
+  cp docs/api.md "$stage/README.md"
+  printf 'export default "%s";\n' "$(gzip -9 -n <"$stage/raw/small.wasm" | base64 | tr -d '\r\n')" >"$stage/wasm.js"
+  # The report's types, without the loader's that follow them.
+  sed '/^export type InitInput/,$d' "$stage/raw/bindings.d.ts" >"$stage/types.d.ts"
+  rm -r "$stage/raw"
+
+  version=$(awk -F '"' '/^version = / { print $2; exit }' Cargo.toml)
+  (cd "$stage" && npm pkg set "version=$version" && npm pack --loglevel error --pack-destination ../package >/dev/null)
+  echo "Wrote target/package/scry-eval-$version.tgz. To publish it:"
+  echo "  npm publish ./target/package/scry-eval-$version.tgz"
+}
