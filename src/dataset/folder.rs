@@ -77,8 +77,8 @@ fn is_test_split(file: &File) -> bool {
 }
 
 /// Such as "14 of 16 shards; absent: 3, 7", if names like `test-00003-of-00016` show that some are absent.
-pub fn absent_shards(shards: &[File]) -> Option<String> {
-    let numbered: Vec<(u32, u32)> = shards.iter().filter_map(|file| numbering(file_name(&file.name))).collect();
+pub fn absent_shards<'a>(shards: impl IntoIterator<Item = &'a File>) -> Option<String> {
+    let numbered: Vec<(u32, u32)> = shards.into_iter().filter_map(|file| numbering(file_name(&file.name))).collect();
     let total = numbered.iter().map(|&(_, total)| total).max()?;
     let present: BTreeSet<u32> = numbered.iter().map(|&(number, _)| number).collect();
     let absent = listed((0..total).filter(|number| !present.contains(number)).map(|number| format!("{number:05}")), 4);

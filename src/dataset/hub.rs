@@ -76,7 +76,7 @@ impl Repository {
         };
         let files = siblings.into_iter().map(file).collect();
         // Anyone can open a pull request, so its files are not the owner's.
-        let is_owners = *endpoint == HUGGING_FACE && !revision.starts_with("refs%2Fpr%2F");
+        let is_owners = *endpoint == HUGGING_FACE && !revision.to_ascii_lowercase().contains("pr%2");
         let hub_repository = is_owners.then(|| name.clone());
         let provenance =
             Provenance { source: self.to_string(), revision: Some(sha), hub_repository, ..Provenance::default() };

@@ -1,25 +1,24 @@
 //! Annotations as JSON Lines, or as one JSON array.
 
 use super::File;
-use super::rows::{ISSUES_COLUMN, Row, Screenshot};
+use super::rows::{ISSUES_COLUMN, Row, Screenshot, check_pairs};
 use crate::error::{Error, Result};
 use crate::run::ANSWER_KEYS;
-use crate::text::{FileKind, Json, decode, for_each_item, for_each_value, listed, quoted};
+use crate::text::{Json, check_text, decode, for_each_item, for_each_value, listed, quoted};
 
 pub fn read(bytes: &[u8], file: &File) -> Result<Vec<Row>> {
-    if let Some(cause) = FileKind::of(bytes).instead_of_text() {
-        return Err(Error::input(cause).at(&file.name));
-    }
+    check_text(bytes).map_err(|error| error.at(&file.name))?;
     let mut rows = Vec::new();
     // One bad line refuses the file: a score over the rest would pass for the whole.
     for_each_value(&decode(bytes), |value, lines| {
-        let value = value.map_err(|cause| Error::input(cause).at(format_args!("line {}", lines.current())))?;
+        let broken = |cause| Error::input(cause).then("Annotations are JSON Lines, a JSON array or parquet");
+        let value = value.map_err(|cause| broken(cause).at(format_args!("line {}", lines.current())))?;
         let mut add = |record: &str| {
             let line = format!("line {}", lines.seek(record));
             let row =
                 Json::with_loose(record, |record| read_row(record, file)).flatten().map_err(|error| error.at(&line))?;
             rows.push(Row { origin: format!("{}: {line}", file.name), ..row });
-            Ok(())
+            check_pairs(rows.len())
         };
         if value.starts_with('[') { for_each_item(value, add) } else { add(value) }
     })
@@ -51,7 +50,7 @@ fn read_row(record: &Json<'_>, file: &File) -> Result<Row> {
     };
     let name = |key| record.get(key).and_then(Json::name).map(String::from);
     Ok(Row {
-        id: name("id").ok_or_else(|| lacks("id"))?,
+        id: name("id").ok_or_else(|| record.field("id").map_or_else(|| lacks("id"), no_id))?,
         issues: record.field(ISSUES_COLUMN).ok_or_else(|| lacks(ISSUES_COLUMN))?.to_string(),
         app_slug: name("app_slug"),
         app_name: name("app_name"),
@@ -59,6 +58,13 @@ fn read_row(record: &Json<'_>, file: &File) -> Result<Row> {
         screenshots: [screenshot(record.get("image_a"), file)?, screenshot(record.get("image_b"), file)?],
         origin: String::new(),
     })
+}
+
+fn no_id(value: &Json<'_>) -> Error {
+    Error::input(format!(
+        "expected one pair's id, but found {}. Write a record for each pair, as `to_json(orient=\"records\")` does",
+        quoted(&value.to_string())
+    ))
 }
 
 fn screenshot(value: Option<&Json<'_>>, file: &File) -> Result<Option<Screenshot>> {

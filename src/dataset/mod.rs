@@ -10,7 +10,7 @@ mod ranges;
 mod rows;
 mod screenshots;
 mod source;
-#[cfg(test)]
+#[cfg(all(test, not(target_family = "wasm")))]
 pub mod tests;
 mod transport;
 
@@ -71,7 +71,7 @@ impl Loaded {
             Contents::Shards(shards) => Self::from_shards(shards, provenance, transport).await,
             Contents::Lines(files) => {
                 let mut rows = Vec::new();
-                for file in files {
+                for &file in &files {
                     let bytes = whole(file, transport).await?;
                     // Only a URL gets this far unseen, and its name need not say what it is.
                     if FileKind::of(&bytes) == FileKind::Parquet {
@@ -79,6 +79,7 @@ impl Loaded {
                     }
                     rows.extend(lines::read(&bytes, file)?);
                 }
+                let provenance = Provenance { partial: folder::absent_shards(files), ..provenance };
                 Self::new(rows, Vec::new(), provenance, Ranges::default())
             }
         }

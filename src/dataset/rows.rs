@@ -4,10 +4,16 @@ use std::collections::BTreeSet;
 
 use super::Place;
 use crate::error::{Error, Result};
-use crate::model::{BoxOrder, Code, Dataset, Example, Issue, Notices, Pair, Provenance, Rect, Vocabulary};
-use crate::text::{Json, MAX_ISSUES, WrittenBox, WrittenIssue, quoted, too_many_issues};
+use crate::model::{
+    BoxOrder, Code, Dataset, Example, Issue, Notices, Pair, Provenance, Rect, Side, Unusable, Vocabulary,
+};
+use crate::text::{Json, MAX_ISSUES, WrittenBox, WrittenIssue, grouped, quoted, too_many_issues};
 
 pub const ISSUES_COLUMN: &str = "ground_truth_issues";
+
+/// Bounds the memory that a file can take by saying little, many times.
+const MAX_PAIRS: usize = 500_000;
+const MAX_KNOWN_ISSUES: usize = 1_000_000;
 
 /// A pair as its file states it. A pack writes these back, so nothing is lost on the way.
 pub struct Row {
@@ -28,6 +34,17 @@ pub enum Screenshot {
     File(Place),
 }
 
+pub fn check_pairs(count: usize) -> Result<()> {
+    check_count(count, MAX_PAIRS, "pairs")
+}
+
+fn check_count(count: usize, most: usize, things: &str) -> Result<()> {
+    if count > most {
+        return Err(Error::limit(format!("it holds more than {} {things}, which is the limit", grouped(most))));
+    }
+    Ok(())
+}
+
 /// Sorts `rows` into the order of the dataset's pairs.
 pub fn into_dataset(rows: &mut [Row], provenance: Provenance) -> Result<Dataset> {
     if rows.is_empty() {
@@ -40,10 +57,14 @@ pub fn into_dataset(rows: &mut [Row], provenance: Provenance) -> Result<Dataset>
     }
     let (mut vocabulary, mut notices) = (Vocabulary::default(), Notices::default());
     let apps_in_ids = ids_name_apps(rows);
-    let mut pairs = Vec::with_capacity(rows.len());
+    let (mut pairs, mut issues) = (Vec::with_capacity(rows.len()), 0);
     for row in &*rows {
         let known = known_issues(row, &mut vocabulary, &mut notices)
             .map_err(|error| error.at(format_args!("{}: `{ISSUES_COLUMN}` of {}", row.origin, quoted(&row.id))))?;
+        issues += known.len();
+        check_count(issues, MAX_KNOWN_ISSUES, "known issues")
+            .and(check_count(vocabulary.spellings(), MAX_KNOWN_ISSUES, "spellings of tags"))
+            .map_err(|error| error.at(&provenance.source))?;
         let app =
             row.app_slug.as_deref().or(row.app_name.as_deref()).or_else(|| app_in(&row.id).filter(|_| apps_in_ids));
         pairs.push(Pair { id: row.id.clone(), app: app.map(str::to_owned), known });
@@ -77,18 +98,28 @@ fn known_issues(row: &Row, vocabulary: &mut Vocabulary, notices: &mut Notices) -
         Json::Null => Ok(Vec::new()),
         _ => Err(Error::input(format!("expected a JSON array of issues, but found {}", quoted(&row.issues)))),
     };
-    let written: Vec<WrittenIssue> =
-        if row.issues.trim().is_empty() { Vec::new() } else { Json::with_loose(&row.issues, read)?? };
+    let text = Some(row.issues.trim()).filter(|text| !text.is_empty()).unwrap_or("[]");
+    let written: Vec<WrittenIssue> = Json::with_loose(text, read).map_err(|error| error.at("reading it as JSON"))??;
     let example = |detail| Example { pair: Some(row.id.clone()), detail, ..Example::default() };
-    let (listed, mut known) = (written.len(), Vec::with_capacity(written.len()));
+    let (listed, mut known) = (written.len(), Vec::new());
     for (index, issue) in written.into_iter().enumerate().filter(|(_, issue)| !issue.tags.is_empty()) {
-        let usable = |written: Option<WrittenBox>| Rect::new(written?.xywh(BoxOrder::Xywh)?).ok();
-        let issue = Issue { tags: issue.tags, boxes: issue.boxes.map(usable), note: issue.note, confidence: None };
+        let boxes = Side::BOTH.map(|side| {
+            let written = issue.boxes[side as usize].as_ref()?;
+            let rect = written.xywh(BoxOrder::Xywh).map(Rect::new);
+            if matches!(written, WrittenBox::Array(_))
+                || matches!(rect, None | Some(Err(Unusable::NotNormalized { .. })))
+            {
+                notices.add(Code::DoubtfulKnownBox, || example(format!("issue {}: box_{side}", index + 1)));
+            }
+            rect?.ok()
+        });
+        let issue = Issue { tags: issue.tags, boxes, note: issue.note, confidence: None };
         if !issue.has_box() {
             notices.add(Code::KnownWithoutBox, || example(format!("issue {}", index + 1)));
         }
         known.push(issue);
     }
+    known.shrink_to_fit();
     let (stated, name) = row.stated_issues.map_or((listed as f64, "the number listed"), |stated| (stated, "n_issues"));
     if stated != known.len() as f64 {
         notices.add(Code::IssueCount, || {

@@ -108,7 +108,8 @@ impl Place {
             return Some(Self::Url(path.to_owned()));
         }
         let parts: Vec<&str> = path.split(['/', '\\']).filter(|part| *part != ".").collect();
-        if parts.iter().any(|part| part.is_empty() || *part == ".." || part.ends_with(':')) {
+        let has_drive = parts.first().is_some_and(|first| first.as_bytes().get(1) == Some(&b':'));
+        if parts.iter().any(|part| part.is_empty() || *part == ".." || part.ends_with(':')) || has_drive {
             return None;
         }
         let folder = |own: &str| own[..own.rfind(['/', '\\']).map_or(0, |end| end + 1)].to_owned();

@@ -29,6 +29,7 @@ named_enum! {
     /// In the order in which notices are listed: the gravest first.
     Code {
         BoxScale = "box_scale",
+        BoxFractions = "box_fractions",
         BoxOrder = "box_order",
         BoxCorners = "box_corners",
         PartialDataset = "partial_dataset",
@@ -52,6 +53,7 @@ named_enum! {
         ManyTags = "many_tags",
         IssueCount = "dataset_issue_count",
         KnownWithoutBox = "dataset_no_box",
+        DoubtfulKnownBox = "dataset_doubtful_box",
     }
 }
 
@@ -66,6 +68,7 @@ impl Code {
     fn wording(self) -> Wording {
         match self {
             Self::BoxScale => ["box", "on another scale than 0 to 1", "They are scored as written, so they cannot match and the score is too low.", "Convert the run with --box-scale, or with the button on the page."],
+            Self::BoxFractions => ["box", "already in fractions, in a run converted from another scale", "They are converted too, so they shrink to specks and the score is too low.", "Score the run without the conversion, or put all its boxes on one scale."],
             Self::BoxOrder => ["array", "shaped like two corners, not a corner and a size", "They are scored as written, so they are too large and the score is wrong.", "Convert the run with --box-order xyxy (yxyx for Gemini's box_2d), or with the button on the page."],
             Self::BoxCorners => ["box", "with what looks like the far corner in w and h", "They are scored as written, so they are too large and the score is wrong.", "If they are corners, name the fields x1, y1, x2 and y2."],
             Self::PartialDataset => ["set", "of shards is incomplete", "The score covers only part of the dataset and is not comparable.", "Load all the shards."],
@@ -89,12 +92,13 @@ impl Code {
             Self::ManyTags => ["issue", "with more than four tags", "One shared tag is enough for a match, so many tags inflate recall.", "Ask for only the tags that apply, or report the tags per prediction with the score."],
             Self::IssueCount => ["pair", "of the dataset whose count of issues disagrees with its tagged issues", "The tagged issues are what is scored.", "Check the dataset's revision, or its export."],
             Self::KnownWithoutBox => ["known issue", "without a usable box", "They count as known but no prediction can match them.", "Write the dataset's boxes as x, y, w and h, in fractions from 0 to 1."],
+            Self::DoubtfulKnownBox => ["known box", "not written as named fractions", "Four bare numbers are read as x, y, w and h. Any other such box is ignored.", "Write the dataset's boxes as x, y, w and h, in fractions from 0 to 1."],
         }
     }
 
     /// Whether the notice asks how the boxes should be read, and so belongs above the score.
     pub fn questions_boxes(self) -> bool {
-        matches!(self, Self::BoxScale | Self::BoxOrder | Self::BoxCorners)
+        matches!(self, Self::BoxScale | Self::BoxFractions | Self::BoxOrder | Self::BoxCorners)
     }
 }
 
@@ -122,6 +126,10 @@ impl Notices {
         if tally.examples.len() < Self::EXAMPLES {
             tally.examples.push(example());
         }
+    }
+
+    pub fn has(&self, code: Code) -> bool {
+        self.0.contains_key(&code)
     }
 
     /// Adds a sentence to the message, if there is such a notice.

@@ -83,7 +83,8 @@ impl AnswerReader {
             // An empty list beside a reply that was cut off is a script's fallback.
             (Some((_, issues)), Some(failed)) if issues.is_empty() && failed.failure != Failure::NoJson => Err(failed),
             (Some((_, issues)), _) => Ok(issues),
-            (None, failed) => failed.map_or_else(|| no_json(""), Err),
+            (None, Some(failed)) => Err(failed),
+            (None, None) => no_json(&raw_text(object).unwrap_or_default()),
         }))
     }
 

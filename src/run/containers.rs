@@ -1,12 +1,16 @@
 //! The shapes in which JSON holds a run's records.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+
+use indexmap::IndexMap;
+use serde_json::value::RawValue;
 
 use super::answer::{ANSWER_KEYS, ID_KEYS};
-use super::ledger::Ledger;
+use super::ledger::{Ledger, check_records};
 use crate::error::{Error, Result};
-use crate::text::{Json, Lines, entries, for_each_item, for_each_value, looks_like_issue, same_key};
+use crate::text::{
+    Json, Lines, check_record_size, entries, for_each_item, for_each_value, is_issue_key, looks_like_issue, same_key,
+};
 
 const WRAPPER_KEYS: &[&str] = &[
     "predictions",
@@ -25,13 +29,16 @@ const WRAPPER_KEYS: &[&str] = &[
 /// An object this short is parsed before asking whether it is a record, which saves a pass over most lines.
 const SHORT_OBJECT_BYTES: usize = 64 * 1024;
 
+/// Each container around a record costs a pass over the file.
+const MAX_CONTAINER_DEPTH: usize = 8;
+
 type Entries<'a> = [(Cow<'a, str>, &'a str)];
 
 /// `file_name` stands in for the id of a record that has none.
 pub fn read(text: &str, file_name: &str, ledger: &mut Ledger<'_>) -> Result<()> {
     let pair = ledger.dataset.find(file_name).map(|_| file_name);
     for_each_value(text, |value, lines| match value {
-        Ok(value) => Walk { ledger, lines, pair }.value(value),
+        Ok(value) => Walk { ledger, lines, pair, depth: 0 }.value(value),
         Err(cause) => ledger.add_broken(lines.current(), cause),
     })
 }
@@ -49,17 +56,38 @@ struct Walk<'w, 'a, 't> {
     lines: &'w mut Lines<'t>,
     /// The pair that the file is named after.
     pair: Option<&'w str>,
+    depth: usize,
 }
 
 impl Walk<'_, '_, '_> {
     fn value(&mut self, value: &str) -> Result<()> {
-        let line = self.lines.seek(value);
-        if value.starts_with('[') {
-            return for_each_item(value, |item| self.value(item));
+        self.depth += 1;
+        let read = if self.depth > MAX_CONTAINER_DEPTH {
+            self.record(None, value)
+        } else if value.starts_with('[') {
+            self.list(value)
+        } else {
+            self.object(value)
+        };
+        self.depth -= 1;
+        read
+    }
+
+    /// A list of records, or one `[ID, ANSWER]`.
+    fn list(&mut self, list: &str) -> Result<()> {
+        if list[1..].trim_start().starts_with('"')
+            && let Ok((id, answer)) = serde_json::from_str::<(String, &RawValue)>(list)
+        {
+            return self.record(Some(&id), answer.get());
         }
+        for_each_item(list, |item| self.value(item))
+    }
+
+    fn object(&mut self, value: &str) -> Result<()> {
+        let line = self.lines.seek(value);
         if value.len() <= SHORT_OBJECT_BYTES
             && let Ok(record) = Json::parse(value)
-            && self.ledger.pair_of(&record).is_some()
+            && self.ledger.pair_of(&record, None).is_some()
         {
             return self.ledger.add(line, self.pair, &record);
         }
@@ -84,7 +112,7 @@ impl Walk<'_, '_, '_> {
         };
         let is_nested = |value: &str| value.starts_with(['{', '[']);
         let id = under(ID_KEYS);
-        let has_answer = ANSWER_KEYS.iter().any(|keys| under(keys).is_some());
+        let answer = ANSWER_KEYS.into_iter().find_map(under);
         let wrapped =
             WRAPPER_KEYS.iter().filter_map(|key| under(&[key])).find(|value| self.is_wrapped(value, id.is_some()));
         if entries.iter().any(|(key, _)| self.ledger.dataset.find(key).is_some()) {
@@ -96,16 +124,14 @@ impl Walk<'_, '_, '_> {
         } else if let Some(records) = wrapped {
             self.value(records)?;
         } else if id.is_none()
-            && !has_answer
+            && answer.is_none()
             && !entries.is_empty()
-            && entries.iter().all(|(_, value)| could_be_answer(value))
+            && entries.iter().all(|(key, value)| could_be_answer(value) && !is_issue_key(key))
         {
             self.keyed(entries)?;
-        } else if let (None, 1, Some(column)) =
-            (id, entries.len(), under(&["issues"]).filter(|value| value.starts_with('{')))
-        {
+        } else if id.is_none() && answer.is_some_and(|column| self.is_keyed_by_pair(column)) {
             // pandas, with the ids as its index.
-            self.value(column)?;
+            self.columns(entries)?;
         } else {
             return Ok(false);
         }
@@ -115,17 +141,19 @@ impl Walk<'_, '_, '_> {
     /// Whether the value under a key such as `predictions` holds records, and not one pair's issues.
     fn is_wrapped(&self, value: &str, beside_id: bool) -> bool {
         if value.starts_with('{') {
-            return !beside_id
-                || entries(value)
-                    .is_ok_and(|entries| entries.iter().any(|(key, _)| self.ledger.dataset.find(key).is_some()));
+            return !beside_id || self.is_keyed_by_pair(value);
         }
-        let mut items = serde_json::Deserializer::from_str(value.get(1..).unwrap_or_default())
-            .into_iter::<&serde_json::value::RawValue>();
+        let mut items = serde_json::Deserializer::from_str(value.get(1..).unwrap_or_default()).into_iter::<&RawValue>();
         let is_record = |item: &Json<'_>| {
-            !item.fields().is_empty() && !looks_like_issue(item) && (!beside_id || item.first_of(ID_KEYS).is_some())
+            let could_be = !item.fields().is_empty() && (!beside_id || item.first_of(ID_KEYS).is_some());
+            self.ledger.pair_of(item, None).is_some() || could_be && !looks_like_issue(item)
         };
         value.starts_with('[')
             && items.next().and_then(Result::ok).is_some_and(|item| Json::with_loose(item.get(), is_record) == Ok(true))
+    }
+
+    fn is_keyed_by_pair(&self, value: &str) -> bool {
+        entries(value).is_ok_and(|entries| entries.iter().any(|(key, _)| self.ledger.dataset.find(key).is_some()))
     }
 
     /// `{"pair-1": ANSWER, ...}`, perhaps with a remark such as `"model": "..."` among them.
@@ -140,18 +168,14 @@ impl Walk<'_, '_, '_> {
 
     /// pandas' default, `{"id": {"0": ...}, "issues": {"0": ...}}`, or the same with lists.
     fn columns(&mut self, columns: &Entries<'_>) -> Result<()> {
-        let mut rows: Vec<Vec<(&str, &str)>> = Vec::new();
-        let mut row_of: HashMap<Cow<'_, str>, usize> = HashMap::new();
+        let mut rows: IndexMap<Cow<'_, str>, Vec<(&str, &str)>> = IndexMap::new();
         let mut cells = 0;
         for (name, column) in columns {
             let mut add = |index, cell| {
                 cells += 1;
-                super::ledger::check_records(cells / 8)?;
-                let row = *row_of.entry(index).or_insert(rows.len());
-                super::ledger::check_records(row)?;
-                rows.resize_with(rows.len().max(row + 1), Vec::new);
-                rows[row].push((name, cell));
-                Ok(())
+                check_records(cells / 4)?;
+                rows.entry(index).or_default().push((name, cell));
+                check_records(rows.len())
             };
             if column.starts_with('{') {
                 entries(column)?.into_iter().try_for_each(|(index, cell)| add(index, cell))?;
@@ -160,7 +184,9 @@ impl Walk<'_, '_, '_> {
                 for_each_item(column, |cell| add(indexes.next().unwrap_or_default(), cell))?;
             }
         }
-        rows.into_iter().try_for_each(|row| self.row(None, row.into_iter()))
+        // An index is an id only where no column holds one; otherwise it counts rows.
+        let has_ids = columns.iter().any(|(name, _)| ID_KEYS.iter().any(|key| same_key(name, key)));
+        rows.iter().try_for_each(|(index, cells)| self.row((!has_ids).then_some(index), cells))
     }
 
     /// pandas' `orient="split"`.
@@ -175,13 +201,14 @@ impl Walk<'_, '_, '_> {
                 Ok(())
             })?;
             self.lines.seek(row);
-            self.row(ids.next().flatten(), cells.into_iter())
+            self.row(ids.next().flatten(), &cells)
         })
     }
 
-    fn row<'c>(&mut self, id: Option<&str>, cells: impl Iterator<Item = (&'c str, &'c str)>) -> Result<()> {
+    fn row(&mut self, id: Option<&str>, cells: &[(&str, &str)]) -> Result<()> {
+        check_record_size(cells.iter().map(|(name, cell)| name.len() + cell.len()).sum())?;
         let fields: Vec<String> =
-            cells.map(|(name, cell)| format!("{}:{cell}", serde_json::Value::from(name))).collect();
+            cells.iter().map(|&(name, cell)| format!("{}:{cell}", serde_json::Value::from(name))).collect();
         self.record(id, &format!("{{{}}}", fields.join(",")))
     }
 }

@@ -52,8 +52,14 @@ pub fn review(
     if look_like_corners(named(), full, true) {
         report(Code::BoxCorners, &mut named().filter(Sample::rises));
     }
+    let is_fraction = |sample: &Sample<'_>| fits(sample, BoxScale::One);
+    // However few: divided again they are still boxes, so nothing else would notice.
+    if applied.box_scale != BoxScale::One {
+        report(Code::BoxFractions, &mut samples(entries).filter(is_fraction));
+    }
     if box_scale != applied.box_scale {
-        report(Code::BoxScale, &mut samples(entries).filter(|sample| !fits(sample, applied.box_scale)));
+        let misfits = samples(entries).filter(|sample| !fits(sample, applied.box_scale));
+        report(Code::BoxScale, &mut misfits.filter(|sample| !is_fraction(sample)));
         let or_pixels = if matches!(box_scale, BoxScale::Hundred | BoxScale::Thousand) {
             ", though pixels would look the same"
         } else {

@@ -8,7 +8,7 @@ use super::ledger::Ledger;
 use super::{containers, table};
 use crate::dataset::MAX_FILE_BYTES;
 use crate::error::{Error, Kind, Result};
-use crate::text::{FileKind, Json, decode, file_name, is_hidden};
+use crate::text::{FileKind, Json, check_record_size, check_text, decode, file_name, is_hidden};
 
 /// A zip of gzipped files, gzipped. Deeper than that is a trap, not a run.
 const MAX_ARCHIVE_DEPTH: usize = 3;
@@ -80,15 +80,14 @@ impl Unpacker<'_, '_> {
                 self.read(name.strip_suffix(".gz").unwrap_or(name), &bytes, depth + 1)
             }
             FileKind::Zip => self.read_zip(bytes, depth + 1),
-            kind => match kind.instead_of_text() {
-                Some(cause) => Err(Error::input(cause)),
-                None => read_text(name, &decode(bytes), self.ledger),
-            },
+            _ => check_text(bytes).and_then(|()| read_text(name, &decode(bytes), self.ledger)),
         }
     }
 
     fn read_zip(&mut self, bytes: &[u8], depth: usize) -> Result<()> {
-        let damaged = |error| Error::input(format!("the zip cannot be read ({error}). Unpack it, and give the folder"));
+        let damaged = |error| {
+            Error::input(format!("the zip is cut off or of an unusual kind ({error}). Unpack it, and give the folder"))
+        };
         let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
         if ["xl/workbook.xml", "content.xml", "Index/Document.iwa"]
             .iter()
@@ -117,16 +116,18 @@ impl Unpacker<'_, '_> {
     }
 }
 
+/// Text pasted from a chat comes in a code fence. Its lines keep their numbers.
+fn inside_fence(text: &str) -> Option<&str> {
+    Some(text.strip_prefix("```")?.trim_end().strip_suffix("```")?.trim_start_matches(char::is_alphabetic))
+}
+
 fn read_text(name: &str, text: &str, ledger: &mut Ledger<'_>) -> Result<()> {
-    if text.bytes().take(64).filter(|&byte| byte == 0).count() > 2 {
-        return Err(Error::input(
-            "this is binary data, or UTF-16 without a byte-order mark. Save it as UTF-8 JSON Lines or CSV",
-        ));
-    }
     let name = file_name(name);
     if ledger.dataset.find(name).is_some() && !containers::holds_records(text) {
+        check_record_size(text.len())?;
         return ledger.add(1, Some(name), &Json::String(text.into()));
     }
+    let text = inside_fence(text).unwrap_or(text);
     let start = text.trim_start();
     let is_json = start.starts_with('{')
         || start.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with(['{', '[', ']']));

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{RunFile, Submission, run_name};
-use crate::model::Dataset;
+use crate::model::{Code, Dataset};
 use crate::text::{file_name, is_hidden};
 
 /// Each run's name, and its files as indexes. A folder is one run unless it holds several;
@@ -12,14 +12,20 @@ pub fn group_into_runs(files: &[RunFile], dataset: &Dataset) -> Vec<(String, Vec
     if let [only] = files {
         return vec![(run_name(&only.name), vec![0])];
     }
-    let mut folders = BTreeMap::<&str, Vec<usize>>::new();
-    for (index, file) in files.iter().enumerate().filter(|(_, file)| !is_hidden(&file.name)) {
-        folders.entry(file.name.rsplit_once('/').map_or("", |(folder, _)| folder)).or_default().push(index);
-    }
     let read = |indexes: &[usize]| {
         Submission::read("", &indexes.iter().map(|&index| files[index].clone()).collect::<Vec<_>>(), dataset)
     };
-    let mut runs = Vec::new();
+    let visible = (0..files.len()).filter(|&index| !is_hidden(&files[index].name));
+    let (mut runs, mut folders) = (Vec::new(), BTreeMap::new());
+    for (top, members) in by_folder(visible, |index| files[index].name.split_once('/')) {
+        let inner = by_folder(members.iter().copied(), |index| files[index].name.rsplit_once('/'));
+        // Subfolders that share no pair, such as one for each app, are parts of one run.
+        if inner.len() > 1 && read(&members).is_ok_and(|run| !run.notices.has(Code::RepeatedPair)) {
+            runs.push((top.to_owned(), members));
+        } else {
+            folders.extend(inner);
+        }
+    }
     for (folder, members) in folders {
         if !folder.is_empty() && members.len() > 1 && read(&members).is_ok() {
             runs.push((file_name(folder).to_owned(), members));
@@ -38,6 +44,18 @@ pub fn group_into_runs(files: &[RunFile], dataset: &Dataset) -> Vec<(String, Vec
         }
     }
     runs
+}
+
+/// `split` cuts a file's path after its folder.
+fn by_folder<'a>(
+    files: impl Iterator<Item = usize>,
+    split: impl Fn(usize) -> Option<(&'a str, &'a str)>,
+) -> BTreeMap<&'a str, Vec<usize>> {
+    let mut folders = BTreeMap::<&str, Vec<usize>>::new();
+    for index in files {
+        folders.entry(split(index).map_or("", |(folder, _)| folder)).or_default().push(index);
+    }
+    folders
 }
 
 /// More files than this are one run's, and deserve one message between them.

@@ -1,10 +1,12 @@
 //! Joins records to pairs by id, and accounts for every record that does not join.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::Submission;
 use super::answer::{AnswerReader, ID_KEYS, Reading, no_json};
+use super::shape::{unknown_shape, valid_line};
 use super::usage::{self, Usage};
 use crate::error::{Error, Kind, Result};
 use crate::model::{Code, Dataset, Example, Notices};
@@ -98,14 +100,17 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    /// The pair that a record's own id names.
-    pub fn pair_of(&self, record: &Json<'_>) -> Option<usize> {
-        ids(record).find_map(|id| self.dataset.find(&id))
+    /// The pair that a record's own id names, or else the id that it came under.
+    pub fn pair_of(&self, record: &Json<'_>, outer_id: Option<&str>) -> Option<usize> {
+        // Beside a likelier id a bare number is a row's, and rows are never joined by their order.
+        let is_id = |(rank, id): &(usize, Cow<'_, str>)| *rank == 0 || id.parse::<u64>().is_err();
+        let ids = ids(record).chain(outer_id.map(Cow::from));
+        ids.enumerate().filter(is_id).find_map(|(_, id)| self.dataset.find(&id))
     }
 
     /// `outer_id` is the key or the file name that the record came under.
     pub fn add(&mut self, line: usize, outer_id: Option<&str>, record: &Json<'_>) -> Result<()> {
-        let pair = self.pair_of(record).or_else(|| self.dataset.find(outer_id?));
+        let pair = self.pair_of(record, outer_id);
         let own_id = || ids(record).next().filter(|_| !looks_like_issue(record));
         let Some(id) =
             pair.map(|pair| self.dataset.pairs[pair].id.as_str().into()).or_else(own_id).or(outer_id.map(Into::into))
@@ -113,9 +118,9 @@ impl<'a> Ledger<'a> {
             let has_answer =
                 looks_like_issue(record) || self.reader.read(record)?.is_some_and(|reading| reading.is_ok());
             let cause = if has_answer {
-                format!("an answer with no id. {}", self.valid_line())
+                format!("an answer with no id. {}", valid_line(self.dataset))
             } else {
-                self.unknown_shape(record)
+                unknown_shape(record, self.dataset)
             };
             return self.add_broken(line, cause);
         };
@@ -129,9 +134,9 @@ impl<'a> Ledger<'a> {
         }
         if reading.is_none() && self.first_trouble.is_none() {
             let cause = if outer_id.is_some() {
-                format!("under {}: {}", quoted(&id), self.unknown_shape(record))
+                format!("under {}: {}", quoted(&id), unknown_shape(record, self.dataset))
             } else {
-                self.unknown_shape(record)
+                unknown_shape(record, self.dataset)
             };
             self.first_trouble = Some(Error::input(cause).at(format_args!("line {line}")));
         }
@@ -151,7 +156,7 @@ impl<'a> Ledger<'a> {
             self.baseline = record.text_of("scry_eval_baseline").map(|name| shorten(name, 40));
         }
         self.joined += usize::from(reading.is_some());
-        let answer = reading.unwrap_or_else(|| no_json(&self.unknown_shape(record)));
+        let answer = reading.unwrap_or_else(|| no_json(&unknown_shape(record, self.dataset)));
         self.join(pair, Entry { place, answer }, usage::read(record));
         Ok(())
     }
@@ -252,7 +257,7 @@ impl<'a> Ledger<'a> {
             let error = self
                 .first_trouble
                 .clone()
-                .unwrap_or_else(|| Error::input(format!("it is empty. {}", self.valid_line())));
+                .unwrap_or_else(|| Error::input(format!("it is empty. {}", valid_line(self.dataset))));
             return Err(error.at("no predictions were found"));
         }
         let Self { dataset, entries, notices, baseline, .. } = self;
@@ -275,29 +280,10 @@ impl<'a> Ledger<'a> {
     fn place(&self, line: usize) -> Place {
         Place { file: self.file.as_ref().map(|file| file.name.clone()), line }
     }
-
-    fn unknown_shape(&self, record: &Json<'_>) -> String {
-        if record.field("ground_truth_issues").is_some() {
-            return "these are a dataset's annotations, with no answer beside them".to_owned();
-        }
-        let found = match record {
-            Json::Object(fields) => format!("the keys {}", listed(fields.iter().map(|(key, _)| key), 10)),
-            other => quoted(&other.to_string()),
-        };
-        format!("expected an id and an answer, but found {found}. {}", self.valid_line())
-    }
-
-    fn valid_line(&self) -> String {
-        let id = serde_json::Value::from(self.dataset.pairs.first().map_or("", |pair| &pair.id));
-        let tag = serde_json::Value::from(self.dataset.tags.first().map_or("Icon/Nav", |tag| tag.name()));
-        format!(
-            r#"A valid line: {{"id": {id}, "issues": [{{"labels": [{tag}], "box_b": {{"x": 0.1, "y": 0.9, "w": 0.12, "h": 0.07}}}}]}}"#
-        )
-    }
 }
 
 /// A record's possible ids, the likeliest first. Gemini's inline jobs keep theirs under `metadata`.
-fn ids<'j>(record: &'j Json<'_>) -> impl Iterator<Item = std::borrow::Cow<'j, str>> {
+fn ids<'j>(record: &'j Json<'_>) -> impl Iterator<Item = Cow<'j, str>> {
     let layers = std::iter::once(record).chain(std::iter::once_with(|| record.get("metadata")).flatten());
     layers.flat_map(|layer| ID_KEYS.iter().filter_map(|key| layer.get(key)?.name()))
 }

@@ -13,9 +13,10 @@ mod group;
 mod ledger;
 mod prose;
 mod providers;
+mod shape;
 mod table;
-#[cfg(test)]
-pub mod tests;
+#[cfg(all(test, not(target_family = "wasm")))]
+mod tests;
 mod usage;
 
 pub use answer::ANSWER_KEYS;

@@ -5,7 +5,14 @@ use crate::error::{Kind, Result};
 use crate::model::{Failed, Failure};
 use crate::text::{Json, looks_like_issue};
 
-const THINKING: [(&str, &str); 3] = [("<think>", "</think>"), ("<thinking>", "</thinking>"), ("◁think▷", "◁/think▷")];
+const THINKING: &[(&str, &str)] = &[
+    ("<think>", "</think>"),
+    ("<thinking>", "</thinking>"),
+    ("<thought>", "</thought>"),
+    ("◁think▷", "◁/think▷"),
+    ("[THINK]", "[/THINK]"),
+    ("<|channel>thought", "<channel|>"),
+];
 /// How many times over the text may be searched inside spans that proved not to be JSON. This keeps the search linear.
 const RESCANS: usize = 8;
 

@@ -31,7 +31,9 @@ pub fn reply<'j>(object: &'j Json<'j>) -> Option<Reply<'j>> {
         reply.add(Some(object));
     } else {
         // OpenAI responses
-        return reply_in_list(object.get("output")?.items());
+        let reply = reply_in_list(object.get("output")?.items());
+        // Its empty `output` is no reply, where a script's is a list of no issues.
+        return reply.or_else(|| (object.text_of("object") == Some("response")).then(Reply::default));
     }
     Some(reply)
 }

@@ -1,5 +1,7 @@
 //! CSV and TSV, with an id column and an answer column.
 
+use std::io::{Read, Take};
+
 use csv::{Reader, ReaderBuilder, StringRecord};
 
 use super::answer::{ANSWER_KEYS, ID_KEYS};
@@ -11,7 +13,8 @@ const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 /// Titles and empty rows may come before the header.
 const ROWS_BEFORE_HEADER: usize = 30;
 const HEADER_SEARCH_BYTES: usize = 64 * 1024;
-const MAX_DELIMITERS: usize = 16_000_000;
+/// The CSV reader spends a word on each cell of a row, however many there are.
+const MAX_ROW_BYTES: u64 = 16 * 1024 * 1024;
 
 /// `false` if the text is no table.
 pub fn read(text: &str, ledger: &mut Ledger<'_>) -> Result<bool> {
@@ -29,15 +32,12 @@ pub fn read(text: &str, ledger: &mut Ledger<'_>) -> Result<bool> {
             listed(&header, 12)
         )));
     };
-    // The CSV reader spends a word on each cell of a row, however many there are.
-    if memchr::memchr_iter(delimiter, text.as_bytes()).nth(MAX_DELIMITERS).is_some()
-        && text.lines().any(|line| line.len() > MAX_DELIMITERS)
-    {
-        return Err(Error::limit("a row of the table is longer than 16 MB, which is the limit"));
-    }
+    let (mut rows, mut record) = (reader(text, delimiter), StringRecord::new());
     let (mut offset, mut line) = (0, 1);
-    for record in reader(text, delimiter).records().skip(row + 1) {
-        let record = record.map_err(|error| Error::input(error.to_string()))?;
+    for _ in 0..=row {
+        next_row(&mut rows, &mut record)?;
+    }
+    while next_row(&mut rows, &mut record)? {
         // The reader's own count of lines lags behind empty lines and CRLF.
         let mut start = record.position().map_or(offset, |position| position.byte() as usize).max(offset);
         start += text.bytes().skip(start).take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
@@ -72,6 +72,17 @@ fn find_header(text: &str, is_header: impl Fn(&StringRecord) -> bool) -> Option<
     })
 }
 
-fn reader(text: &str, delimiter: u8) -> Reader<&[u8]> {
-    ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes())
+fn reader(text: &str, delimiter: u8) -> Reader<Take<&[u8]>> {
+    let bytes = text.as_bytes().take(MAX_ROW_BYTES);
+    ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(bytes)
+}
+
+/// `false` at the end of the table.
+fn next_row(rows: &mut Reader<Take<&[u8]>>, record: &mut StringRecord) -> Result<bool> {
+    rows.get_mut().set_limit(MAX_ROW_BYTES);
+    let read = rows.read_record(record);
+    if rows.get_ref().limit() == 0 {
+        return Err(Error::limit("a row of the table is longer than 16 MB, which is the limit"));
+    }
+    read.map_err(|error| Error::input(error.to_string()))
 }

@@ -7,6 +7,9 @@ use crate::model::{BoxOrder, Tag, Vocabulary};
 /// In one pair, known or predicted. Matching them takes cubic time.
 pub const MAX_ISSUES: usize = 1000;
 
+/// A vocabulary keeps several copies of each spelling.
+const MAX_TAG_BYTES: usize = 100;
+
 const TAG_KEYS: &[&str] = &["labels", "label", "tags", "tag"];
 const BOX_KEYS: [&[&str]; 2] = [&["box_a", "bbox_a"], &["box_b", "bbox_b"]];
 const SIDELESS_BOX_KEYS: &[&str] = &["box", "bbox", "box_2d", "bbox_2d", "bounding_box"];
@@ -38,8 +41,12 @@ pub fn too_many_issues(count: usize) -> Error {
 }
 
 pub fn looks_like_issue(value: &Json<'_>) -> bool {
-    let keys = [TAG_KEYS, BOX_KEYS[0], BOX_KEYS[1], SIDELESS_BOX_KEYS];
-    value.fields().iter().any(|(name, _)| keys.iter().copied().flatten().any(|key| same_key(name, key)))
+    // A record may have a `label` or `tags` of its own.
+    value.fields().iter().any(|(name, _)| is_issue_key(name)) && value.field("issues").is_none()
+}
+
+pub fn is_issue_key(name: &str) -> bool {
+    [TAG_KEYS, BOX_KEYS[0], BOX_KEYS[1], SIDELESS_BOX_KEYS].into_iter().flatten().any(|key| same_key(name, key))
 }
 
 impl WrittenIssue {
@@ -64,7 +71,11 @@ impl WrittenIssue {
 }
 
 fn read_tags(labels: &Json<'_>, vocabulary: &mut Vocabulary, tags: &mut Vec<Tag>) {
-    let mut add = |labels: &[Json<'_>]| tags.extend(labels.iter().filter_map(|label| vocabulary.tag(&label.name()?)));
+    let mut tag = |label: &Json<'_>| {
+        let name = label.name()?;
+        vocabulary.tag(&name[..name.floor_char_boundary(MAX_TAG_BYTES)])
+    };
+    let mut add = |labels: &[Json<'_>]| tags.extend(labels.iter().filter_map(&mut tag));
     match labels {
         Json::Array(labels) => add(labels),
         Json::String(text) if text.starts_with('[') && Json::with_loose(text, |list| add(list.items())).is_ok() => {}

@@ -14,6 +14,15 @@ use crate::error::{Error, Kind, Result};
 pub const MAX_NESTING: usize = 128;
 /// Bounds the memory of one tree or one list of entries.
 const MAX_VALUES: usize = 1_000_000;
+/// Reading a record copies its text a few times, so one may not be as large as a file.
+const MAX_RECORD_BYTES: usize = 64 * 1024 * 1024;
+
+pub fn check_record_size(bytes: usize) -> Result<()> {
+    if bytes > MAX_RECORD_BYTES {
+        return Err(Error::limit("one record is larger than 64 MB, which is the limit"));
+    }
+    Ok(())
+}
 
 /// Unlike `serde_json::Value`, this copies no plain string and hashes no key.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +38,7 @@ pub enum Json<'a> {
 impl<'a> Json<'a> {
     /// Parses strict JSON.
     pub fn parse(text: &'a str) -> Result<Self> {
+        check_record_size(text.len())?;
         let budget = Budget::default();
         let mut parser = serde_json::Deserializer::from_str(text);
         parser.disable_recursion_limit();

@@ -9,9 +9,9 @@ mod wording;
 
 use std::borrow::Cow;
 
-pub use file_kind::FileKind;
-pub use issue::{MAX_ISSUES, WrittenBox, WrittenIssue, looks_like_issue, too_many_issues};
-pub use json::{Json, MAX_NESTING, entries, for_each_item, same_key};
+pub use file_kind::{FileKind, check_text};
+pub use issue::{MAX_ISSUES, WrittenBox, WrittenIssue, is_issue_key, looks_like_issue, too_many_issues};
+pub use json::{Json, MAX_NESTING, check_record_size, entries, for_each_item, same_key};
 pub use respell::{Strings, respell};
 pub use values::{Lines, for_each_value};
 pub use wording::{

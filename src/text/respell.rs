@@ -1,7 +1,7 @@
 //! Rewrites the dialects of Python and of models as strict JSON, token by token.
 //!
 //! No lenient JSON crate reads Python's literals without also completing values that were cut off.
-//! This never adds a bracket or a closing quote, and keeps every line on its line.
+//! This never adds a bracket or a closing quote, and keeps every line on its line. The text at most doubles.
 
 use std::fmt::Write;
 
@@ -13,7 +13,7 @@ pub enum Strings {
     MaySpanLines,
 }
 
-/// Handles single quotes, `None`, `True`, `False`, `NaN`, tuples, bare keys, comments and trailing commas.
+/// Handles single quotes, `None`, `True`, `False`, `NaN`, `NumPy` numbers, tuples, bare keys, comments and trailing commas.
 pub fn respell(text: &str, strings: Strings) -> String {
     let mut out = String::with_capacity(text.len());
     let mut rest = text;
@@ -31,8 +31,7 @@ pub fn respell(text: &str, strings: Strings) -> String {
             continue;
         }
         if let Some(comment) = rest.strip_prefix("/*") {
-            let end = comment.find(if strings == Strings::EndWithLine { "\n" } else { "*/" }).unwrap_or(comment.len());
-            rest = comment[..end].find("*/").map_or(comment[end..].trim_start_matches("*/"), |end| &comment[end + 2..]);
+            rest = after_comment(comment, strings);
             continue;
         }
         if let (Some(at), ']' | '}' | ')') = (comma.take(), first) {
@@ -57,6 +56,14 @@ pub fn respell(text: &str, strings: Strings) -> String {
     out
 }
 
+fn after_comment(comment: &str, strings: Strings) -> &str {
+    let ends = |&(at, found): &(usize, &str)| {
+        if found == "\n" { strings == Strings::EndWithLine } else { comment[at..].starts_with("*/") }
+    };
+    let rest = comment.match_indices(['*', '\n']).find(ends).map_or("", |(at, _)| &comment[at..]);
+    rest.strip_prefix("*/").unwrap_or(rest)
+}
+
 fn is_word(c: char) -> bool {
     c.is_alphanumeric() || matches!(c, '_' | '-' | '+' | '.')
 }
@@ -68,13 +75,21 @@ fn word<'a>(text: &'a str, out: &mut String) -> &'a str {
         out.extend(["\"", word, "\""]);
         return rest;
     }
+    // NumPy 2 prints a number as `np.float64(0.25)`.
+    if (word.starts_with("np.float") || word.starts_with("np.int"))
+        && let Some(inside) = rest.strip_prefix('(')
+        && let Some(after) = inside.trim_start_matches(is_word).strip_prefix(')')
+    {
+        self::word(&inside[..inside.len() - after.len() - 1], out);
+        return after;
+    }
     match (word, word.parse::<f64>()) {
         ("None", _) => out.push_str("null"),
         ("True", _) => out.push_str("true"),
         ("False", _) => out.push_str("false"),
         (_, Ok(number)) if !number.is_finite() => out.push_str("null"),
         (_, Ok(number)) if word.starts_with(['.', '+']) || word.starts_with("-.") || word.ends_with('.') => {
-            let _ = write!(out, "{number:?}");
+            let _ = write!(out, "{number:e}");
         }
         _ => out.push_str(word),
     }

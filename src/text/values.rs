@@ -25,7 +25,7 @@ pub fn for_each_value(
         let read = &broken[..offset_of(&error, broken)];
         check_nesting(read).map_err(|error| error.at(format_args!("line {line}")))?;
         rest = next_opening_line(broken);
-        each(Err(describe(&error, read, broken.len() - rest.len(), line)), &mut lines)?;
+        each(Err(describe(&error, read, &broken[..broken.len() - rest.len()], line)), &mut lines)?;
     }
     Ok(())
 }
@@ -63,14 +63,14 @@ fn offset_of(error: &serde_json::Error, text: &str) -> usize {
     text.floor_char_boundary(earlier_lines.map(str::len).sum::<usize>() + error.column())
 }
 
-/// `read` is the value up to its fault, and `length` how much text is skipped for it.
-fn describe(error: &serde_json::Error, read: &str, length: usize, first_line: usize) -> String {
+/// `read` is the value up to its fault, and `skipped` the text that is lost with it.
+fn describe(error: &serde_json::Error, read: &str, skipped: &str, first_line: usize) -> String {
     let ending = |text: &str| quoted(&text[text.floor_char_boundary(text.len().saturating_sub(40))..]);
-    if error.is_eof() || read.len() >= length {
-        return format!("the JSON is cut off after {}", ending(read[..read.len().min(length)].trim_end()));
+    if !skipped.starts_with(['{', '[']) {
+        return format!("{} is not a JSON object", quoted(skipped.lines().next().unwrap_or_default()));
     }
-    if !read.starts_with(['{', '[']) {
-        return "this is not a JSON object".to_owned();
+    if error.is_eof() || read.len() >= skipped.len() {
+        return format!("the JSON is cut off after {}", ending(read[..read.len().min(skipped.len())].trim_end()));
     }
     let message = error.to_string();
     let cause = message.split(" at line ").next().unwrap_or_default();

@@ -8,20 +8,25 @@ use parquet::basic::Compression;
 use parquet::column::page::{Page, PageMetadata, PageReader};
 use parquet::errors::{ParquetError, Result};
 
+use super::claims::Column;
 use crate::dataset::MAX_FILE_BYTES;
 
 /// Snappy's longest copy, 64 bytes, takes three to write.
 const SNAPPY_MAX_RATIO: usize = 22;
 
+type Decompress = fn(&[u8], &mut Vec<u8>) -> io::Result<()>;
+
 pub struct Decompressing<R> {
     stored: R,
-    decompress: Option<fn(&[u8], &mut Vec<u8>) -> io::Result<()>>,
-    rows: usize,
+    decompress: Option<Decompress>,
+    column: Column,
+    /// The values of earlier pages are still held, so the limit is on all of them together.
+    bytes_read: u64,
 }
 
 impl<R: PageReader> Decompressing<R> {
-    pub fn new(stored: R, codec: Compression, rows: usize) -> Result<Self> {
-        let decompress: Option<fn(&[u8], &mut Vec<u8>) -> _> = match codec {
+    pub fn new(stored: R, codec: Compression, column: Column) -> Result<Self> {
+        let decompress: Option<Decompress> = match codec {
             Compression::UNCOMPRESSED => None,
             Compression::SNAPPY => Some(snappy),
             Compression::GZIP(_) => Some(|stored, out| limited(flate2::bufread::MultiGzDecoder::new(stored), out)),
@@ -34,12 +39,10 @@ impl<R: PageReader> Decompressing<R> {
                 )));
             }
         };
-        Ok(Self { stored, decompress, rows })
+        Ok(Self { stored, decompress, column, bytes_read: 0 })
     }
 
-    fn open(&self, mut page: Page) -> Result<Page> {
-        let is_dictionary = page.is_dictionary_page();
-        let claimed = page.num_values() as usize;
+    fn open(&mut self, mut page: Page) -> Result<Page> {
         let (buffer, levels) = match &mut page {
             Page::DataPageV2 { buf, is_compressed: false, .. } => (buf, None),
             Page::DataPageV2 { buf, def_levels_byte_len, rep_levels_byte_len, .. } => {
@@ -55,10 +58,11 @@ impl<R: PageReader> Decompressing<R> {
             decompress(stored, &mut out).map_err(|error| ParquetError::General(error.to_string()))?;
             *buffer = Bytes::from(out);
         }
-        // Decoders allocate by this count. Each entry of a dictionary takes at least four bytes.
-        if claimed > if is_dictionary { buffer.len() / 4 } else { self.rows } {
-            return Err(ParquetError::General(format!("a page claims {claimed} values, more than it can hold")));
+        self.bytes_read += buffer.len() as u64;
+        if self.bytes_read > MAX_FILE_BYTES {
+            return Err(ParquetError::General("its pages hold more than 256 MB, which is the limit".into()));
         }
+        self.column.check(&page)?;
         Ok(page)
     }
 }
@@ -98,6 +102,8 @@ impl<R: PageReader> PageReader for Decompressing<R> {
     }
 
     fn skip_next_page(&mut self) -> Result<()> {
+        // A skipped dictionary is read later, if a page needs it.
+        self.column.has_dictionary |= self.stored.peek_next_page()?.is_some_and(|page| page.is_dict);
         self.stored.skip_next_page()
     }
 

@@ -10,9 +10,11 @@ use parquet::column::reader::{ColumnReader, ColumnReaderImpl, get_column_reader}
 use parquet::data_type::DataType;
 use parquet::errors::ParquetError;
 use parquet::file::metadata::{ColumnChunkMetaData, RowGroupMetaData};
+use parquet::file::page_index::index_reader::decode_offset_index;
 use parquet::file::page_index::offset_index::PageLocation;
 use parquet::file::serialized_reader::SerializedPageReader;
 
+use super::claims::Column;
 use super::codec::Decompressing;
 use super::sparse::Sparse;
 use crate::error::{Error, Result};
@@ -34,6 +36,10 @@ impl Cell {
             }
             Self::Number(number) => Some(number),
         }
+    }
+
+    pub fn size(&self) -> u64 {
+        if let Self::Bytes(bytes) = self { bytes.len() as u64 } else { 0 }
     }
 
     pub fn into_bytes(self) -> Option<Bytes> {
@@ -67,6 +73,15 @@ impl<'a> Chunk<'a> {
         Ok(Self { metadata, rows: group.num_rows() as usize, range, index })
     }
 
+    /// Where the pages are. `None` for a damaged index, since the pages can be found without it.
+    pub fn pages(&self, index: &[u8]) -> Option<Vec<PageLocation>> {
+        let pages = guarded(|| decode_offset_index(index)).ok()?.page_locations().clone();
+        let is_inside =
+            |page: &PageLocation| self.range.contains(&(page.offset as u64)) && page.first_row_index < self.rows as i64;
+        let is_in_order = pages.first()?.first_row_index == 0 && pages.is_sorted_by_key(|page| page.first_row_index);
+        (is_in_order && pages.iter().all(is_inside)).then_some(pages)
+    }
+
     pub fn read(&self, file: &Sparse, pages: Option<Vec<PageLocation>>, rows: Range<usize>) -> Result<Vec<Cell>> {
         let column = self.metadata.column_descr_ptr();
         let present = column.max_def_level();
@@ -74,10 +89,8 @@ impl<'a> Chunk<'a> {
         guarded(|| {
             let stored = self.metadata.clone().into_builder().set_compression(Compression::UNCOMPRESSED).build()?;
             let stored = SerializedPageReader::new(Arc::new(file.clone()), &stored, self.rows, pages)?;
-            match get_column_reader(
-                column,
-                Box::new(Decompressing::new(stored, self.metadata.compression(), self.rows)?),
-            ) {
+            let known = Column { rows: self.rows, is_nullable: present > 0, has_dictionary: false };
+            match get_column_reader(column, Box::new(Decompressing::new(stored, self.metadata.compression(), known)?)) {
                 ColumnReader::ByteArrayColumnReader(reader) => {
                     cells(reader, rows, present, |value| Cell::Bytes(Bytes::from_owner(value)))
                 }

@@ -1,5 +1,6 @@
 //! A parquet shard, read by byte ranges.
 
+mod claims;
 mod codec;
 mod column;
 mod sparse;
@@ -10,14 +11,13 @@ use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use parquet::basic::Type;
 use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader, RowGroupMetaData};
-use parquet::file::page_index::index_reader::decode_offset_index;
 
 pub use self::column::is_catching_panics;
 use self::column::{Cell, Chunk, guarded};
 use self::sparse::Sparse;
 use super::download::{self, Piece};
-use super::rows::{ISSUES_COLUMN, Row, Screenshot};
-use super::{File, Ranges, Transport};
+use super::rows::{ISSUES_COLUMN, Row, Screenshot, check_pairs};
+use super::{File, MAX_FILE_BYTES, Ranges, Transport};
 use crate::error::{Error, Result};
 use crate::model::Side;
 use crate::text::{FileKind, file_name, grouped, listed, megabytes, same_key};
@@ -25,7 +25,6 @@ use crate::text::{FileKind, file_name, grouped, listed, megabytes, same_key};
 /// Holds the footer and the page index of a shard like the benchmark's.
 const TAIL_BYTES: u64 = 16 * 1024;
 const MAX_FOOTER_BYTES: u64 = 16 * 1024 * 1024;
-const MAX_ROWS: i64 = 1_000_000;
 /// Reading across a gap this small is cheaper than another request.
 const GAP_BYTES: u64 = 4096;
 
@@ -70,13 +69,8 @@ impl<'a, T: Transport> Shard<'a, T> {
         let rows = metadata
             .row_groups()
             .iter()
-            .try_fold(0_i64, |sum, group| sum.checked_add(group.num_rows()).filter(|&total| total >= sum));
-        if rows.is_none_or(|rows| rows > MAX_ROWS) {
-            return Err(Error::limit(format!(
-                "the footer claims more than {} rows, which is the limit",
-                grouped(MAX_ROWS as usize)
-            )));
-        }
+            .try_fold(0_usize, |sum, group| sum.checked_add(group.num_rows().try_into().ok()?));
+        check_pairs(rows.unwrap_or(usize::MAX))?;
         Ok(Self { file, metadata, tail, ranges, transport })
     }
 
@@ -99,7 +93,7 @@ impl<'a, T: Transport> Shard<'a, T> {
         let sparse = Sparse::new(self.size(), pieces.try_collect().await?);
 
         let images = IMAGE_COLUMNS.map(|name| self.image_column(name));
-        let mut rows = Vec::new();
+        let (mut rows, mut text_bytes) = (Vec::new(), 0);
         for group in self.metadata.row_groups() {
             let count = group.num_rows() as usize;
             let [id, issues, slug, app, stated] = columns.map(|column| match column {
@@ -107,6 +101,11 @@ impl<'a, T: Transport> Shard<'a, T> {
                 None => Ok(Vec::new().into_iter()),
             });
             let mut cells = [id?, issues?, slug?, app?, stated?];
+            // A dictionary can repeat one long text in every row.
+            text_bytes += cells.iter().flat_map(std::vec::IntoIter::as_slice).map(Cell::size).sum::<u64>();
+            if text_bytes > MAX_FILE_BYTES {
+                return Err(Error::limit("its annotations are larger than 256 MB, which is the limit"));
+            }
             for _ in 0..count {
                 let [id, issues, app_slug, app_name, stated] =
                     cells.each_mut().map(|cells| cells.next().and_then(Cell::into_text));
@@ -138,7 +137,7 @@ impl<'a, T: Transport> Shard<'a, T> {
         let mut pages = None;
         if let Some(range) = chunk.index.clone() {
             let index = self.fetch(range.clone()).await?.slice(&range).unwrap_or_default();
-            pages = guarded(|| decode_offset_index(&index)).ok().map(|index| index.page_locations().clone());
+            pages = chunk.pages(&index);
         }
         let mut pieces = vec![self.tail.clone()];
         loop {

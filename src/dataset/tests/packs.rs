@@ -1,0 +1,75 @@
+use super::hub::hub;
+use super::*;
+use crate::dataset::{HUGGING_FACE, Pack};
+use crate::model::Benchmark;
+
+fn pack(loaded: &Loaded) -> Pack {
+    Pack::new(loaded, &Benchmark::built_in(), |_, _| None)
+}
+
+fn files(pack: &Pack, folder: &str) -> Memory {
+    Memory::with(pack.files().map(|(name, text)| (format!("{folder}{name}"), text.into())))
+}
+
+#[test]
+fn a_pack_links_to_remote_screenshots_but_cannot_vouch_for_itself() {
+    let hub = hub(HUGGING_FACE, "main");
+    let original = hub.open("hf:o/n").unwrap();
+    let pack = pack(&original);
+    for loaded in [files(&pack, "pack/").open_files(), files(&pack, "https://a.test/p/").open("https://a.test/p")] {
+        let loaded = loaded.unwrap();
+        check_pairs(&loaded, "pack");
+        check_screenshots(&loaded, &hub, "pack");
+        let provenance = loaded.dataset.provenance;
+        assert_eq!((provenance.revision.as_deref(), provenance.hub_repository), (Some("c0ffee"), None));
+    }
+    let restored = pack.restore().unwrap();
+    assert_eq!(restored.dataset.provenance, original.dataset.provenance);
+    assert_eq!(self::pack(&restored), pack);
+}
+
+#[test]
+fn a_pack_with_images_stands_alone() {
+    let (loaded, _) = shard("good-snappy");
+    assert!(!pack(&loaded).restore().unwrap().has_screenshots(), "a local shard cannot be linked");
+    let path = |pair: usize, side| format!("images/{}_{side}.png", loaded.dataset.pairs[pair].id);
+    let mut memory = files(&Pack::new(&loaded, &Benchmark::built_in(), |pair, side| Some(path(pair, side))), "");
+    let paths = (0..6).flat_map(|pair| Side::BOTH.map(|side| path(pair, side)));
+    memory.files.extend(paths.map(|path| (path.clone(), fixture(&path).into())));
+    check_screenshots(&memory.open_files().unwrap(), &memory, "images");
+}
+
+#[test]
+fn a_pack_stays_partial_or_synthetic() {
+    let partial = Memory::with([("test-0-of-2.parquet", fixture("good-snappy.parquet"))]).open_files().unwrap();
+    assert_eq!(codes(&files(&pack(&partial), "").open_files().unwrap()), [Code::PartialDataset]);
+    assert!(files(&pack(&Loaded::demo().unwrap()), "").open_files().unwrap().dataset.provenance.synthetic);
+}
+
+/// Users keep their packs. If this fails, mend the reader: never write the fixture again.
+#[test]
+fn format_1_opens_for_ever() {
+    let read = |name| (name, std::fs::read(fixtures().join("pack-format-1").join(name)).unwrap());
+    let mut memory = Memory::with(["pack.json", "annotations.jsonl", "images/alpha-notes__1_a.png"].map(read));
+    let loaded = memory.open_files().unwrap();
+    memory.files.append(&mut hub("https://mirror.test", "main").files);
+    check_pairs(&loaded, "format 1");
+    check_screenshots(&loaded, &memory, "format 1");
+}
+
+#[test]
+fn a_damaged_or_newer_pack_is_refused() {
+    let changes: [(&str, fn(&str) -> String); 4] = [
+        ("annotations.jsonl", |text| text.lines().take(5).collect()),
+        ("annotations.jsonl", |text| text.replace("0.12", "0.13")),
+        ("pack.json", |_| r#"{"format": 2}"#.to_owned()),
+        ("pack.json", |_| "{}".to_owned()),
+    ];
+    let messages = changes.map(|(name, change)| {
+        let mut memory = files(&pack(&annotations()), "");
+        let changed = change(str::from_utf8(&memory.files[name]).unwrap());
+        memory.files.insert(name.to_owned(), changed.into());
+        refusal(memory.open_files())
+    });
+    insta::assert_snapshot!(messages.join("\n"));
+}

@@ -1,0 +1,57 @@
+use super::*;
+use crate::dataset::MAX_FILE_BYTES;
+
+const MB: usize = 1024 * 1024;
+
+fn with_issues(count: usize) -> String {
+    format!(r#"{{"id": "$P", "issues": [{}]}}"#, vec!["{}"; count].join(","))
+}
+
+fn nested(depth: usize) -> String {
+    format!(r#"{{"id": "$P", "issues": [], "more": {}{}}}"#, "[".repeat(depth - 1), "]".repeat(depth - 1))
+}
+
+#[test]
+fn up_to_a_limit_is_read() {
+    assert_eq!(read(&with_issues(1000)).answers[0].issues().len(), 1000);
+    assert!(read(&nested(128)).answers[0].is_answered());
+    assert_eq!(crate::run::check_size(MAX_FILE_BYTES), Ok(()));
+}
+
+#[test]
+fn past_a_limit_the_whole_run_is_refused() {
+    let after_plain = |name, record: &str| text_file(name, &format!("{PLAIN}{record}"));
+    let files = [
+        after_plain("issues", &with_issues(1001)),
+        after_plain("issues-in-text", &said(&format!("Here: {}", with_issues(1001)))),
+        after_plain("nesting", &nested(129)),
+        after_plain("nesting-in-text", &said(&nested(129))),
+        after_plain("unclosed", &"[".repeat(50_000)),
+        after_plain("values", &with_issues(1_000_000)),
+        file("large", vec![0; 256 * MB + 1]),
+        file("bomb.gz", gzip(&vec![b' '; MB]).repeat(257)),
+        file("onion.gz", (0..4).fold(fill(PLAIN).into_bytes(), |bytes, _| gzip(&bytes))),
+        file("$P.txt", vec![b'a'; 64 * MB + 1]),
+        file("row.csv", format!("id,issues\n{P},\"{}", "a".repeat(17 * MB))),
+    ];
+    insta::assert_snapshot!(files.map(|file| refusal(&[file])).join("\n"));
+}
+
+/// At this size, work that grows with the square of the text would not end in any test run.
+#[test]
+fn unbalanced_text_is_scanned_in_linear_time() {
+    for unit in
+        ["{", "[", "{\"", "[{", "{\"issues\": [", "{'a': ", "[] ", "{\"a\":[]} ", "{//", "/**/", "/*", "<think>"]
+    {
+        let run = read(&said(&format!("{{ oops {}", unit.repeat(MB / 4 / unit.len()))));
+        assert_eq!(run.answers[0].status(), "failed", "{unit}");
+    }
+}
+
+#[test]
+fn broken_files_are_split_in_linear_time() {
+    for unit in ["{\"a\n", "{\"a\": [1,\n}\n", "/**/", "/*\n", ", ", "np.int8(]"] {
+        let run = read(&format!("oops {}\n{PLAIN}", unit.repeat(MB / 4 / unit.len())));
+        assert_eq!(run.answers[0].issues().len(), 1, "{unit}");
+    }
+}

@@ -1,0 +1,149 @@
+//! Every form of a run is held against the plain one, on the dataset in `tests/fixtures/parquet`.
+
+mod answers;
+mod containers;
+mod conventions;
+mod envelopes;
+mod fields;
+mod groups;
+mod limits;
+mod mutations;
+mod notices;
+mod pitfalls;
+mod wrong_files;
+
+use std::fmt::Write as _;
+use std::io::Write as _;
+use std::sync::LazyLock;
+
+use super::{RunFile, Submission};
+use crate::dataset::ImageSizes;
+use crate::error::Result;
+use crate::model::{Answer, Code, Conversion, Dataset, Failure, Issue, Run};
+
+static DATASET: LazyLock<Dataset> = LazyLock::new(|| crate::dataset::tests::annotations().dataset);
+
+/// The first pair, whose one known issue is [`ISSUE`].
+const P: &str = "alpha-notes__1";
+/// The second pair, a control.
+const Q: &str = "alpha-notes__2";
+const BOX: &str = r#"{"x": 0.1, "y": 0.9, "w": 0.12, "h": 0.07}"#;
+const ISSUE: &str = r#"{"labels": ["Icon/Nav"], "box_b": $BOX}"#;
+/// An issue that must never be read: a prompt's example, a draft, the ground truth.
+const DECOY: &str = r#"{"issues": [{"labels": ["Separator"], "box_a": $BOX}]}"#;
+const PLAIN: &str = "{\"id\": \"$P\", \"issues\": [$ISSUE]}\n{\"id\": \"$Q\", \"issues\": []}\n";
+
+/// Fills in the constants. `$ANSWER` is the answer for `P`; `$TEXT` and `$DRAFT` are it and the decoy as JSON strings.
+fn fill(template: &str) -> String {
+    let answer = r#"{"issues": [$ISSUE]}"#;
+    let as_string = |json: &str| format!("{:?}", json.replace("$ISSUE", ISSUE).replace("$BOX", BOX));
+    let (text, draft) = (as_string(answer), as_string(DECOY));
+    let names = [("$TEXT", &*text), ("$DRAFT", &draft), ("$ANSWER", answer), ("$DECOY", DECOY), ("$ISSUE", ISSUE)];
+    let names = names.into_iter().chain([("$BOX", BOX), ("$P", P), ("$Q", Q)]);
+    names.fold(template.to_owned(), |text, (name, value)| text.replace(name, value))
+}
+
+fn file(name: &str, bytes: impl Into<Vec<u8>>) -> RunFile {
+    RunFile { name: fill(name), bytes: bytes.into().into() }
+}
+
+fn text_file(name: &str, template: &str) -> RunFile {
+    file(name, fill(template))
+}
+
+fn read_files(files: &[RunFile], conversion: Conversion) -> Result<Run> {
+    Ok(Submission::read("run", files, &DATASET)?.into_run(conversion, &ImageSizes::new()))
+}
+
+#[track_caller]
+fn read(template: &str) -> Run {
+    read_files(&[text_file("run", template)], Conversion::default())
+        .unwrap_or_else(|error| panic!("{template}: {error}"))
+}
+
+#[track_caller]
+fn refusal(files: &[RunFile]) -> String {
+    read_files(files, Conversion::default()).expect_err("the run is refused").to_string()
+}
+
+/// The notices other than for the pairs that a small example leaves out.
+fn codes(run: &Run) -> Vec<Code> {
+    run.notices.iter().map(|notice| notice.code).filter(|&code| code != Code::MissingPair).collect()
+}
+
+/// `None` for a missing pair.
+fn outcome(answer: &Answer) -> Option<Result<&[Issue], Failure>> {
+    match answer {
+        Answer::Issues(issues) => Some(Ok(issues)),
+        Answer::Failed(failed) => Some(Err(failed.failure)),
+        Answer::Missing => None,
+    }
+}
+
+/// The files say what [`PLAIN`] says, with no further notice.
+#[track_caller]
+fn check_files(files: &[RunFile]) {
+    let shown = String::from_utf8_lossy(&files[0].bytes);
+    let run = read_files(files, Conversion::default()).unwrap_or_else(|error| panic!("{shown}: {error}"));
+    let plain = read(PLAIN);
+    let [found, expected] = [&run, &plain].map(|run| run.answers.iter().map(outcome).collect::<Vec<_>>());
+    assert_eq!((found, &run.notices), (expected, &plain.notices), "{shown}");
+}
+
+#[track_caller]
+fn check(template: &str) {
+    check_files(&[text_file("run", template)]);
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Expected {
+    TheIssue,
+    NoIssues,
+    Failed(Failure),
+}
+
+/// What one record comes to for `P`.
+#[track_caller]
+fn check_record(record: &str, expected: Expected) {
+    let (run, plain) = (read(record), read(PLAIN));
+    let (answer, notices) = match expected {
+        Expected::TheIssue => (Ok(plain.answers[0].issues()), vec![]),
+        Expected::NoIssues => (Ok(&[][..]), vec![]),
+        Expected::Failed(failure) => (Err(failure), vec![super::code_of(failure)]),
+    };
+    assert_eq!((outcome(&run.answers[0]), codes(&run)), (Some(answer), notices), "{record}");
+}
+
+/// A record in which the model said `text` about `P`.
+fn said(text: &str) -> String {
+    serde_json::json!({ "id": P, "response": fill(text) }).to_string()
+}
+
+/// The notices as a user reads them, but for missing pairs.
+fn shown(run: &Run) -> String {
+    let mut out = String::new();
+    for notice in run.notices.iter().filter(|notice| notice.code != Code::MissingPair) {
+        writeln!(out, "[{}] {} {} {}", notice.code, notice.message, notice.effect, notice.fix).unwrap();
+        notice.examples.iter().for_each(|example| writeln!(out, "    {example}").unwrap());
+    }
+    out
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+fn zip(members: &[RunFile]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for member in members {
+        archive.start_file(&member.name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(&member.bytes).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+fn utf16(text: &str, order: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(order).collect()
+}
