@@ -4,13 +4,13 @@ use super::File;
 use super::rows::{ISSUES_COLUMN, Row, Screenshot, check_pairs};
 use crate::error::{Error, Result};
 use crate::run::ANSWER_KEYS;
-use crate::text::{Json, check_text, decode, for_each_item, for_each_value, listed, quoted};
+use crate::text::{Json, decode, for_each_item, for_each_value, listed, quoted, text_of_file};
 
 pub fn read(bytes: &[u8], file: &File) -> Result<Vec<Row>> {
-    check_text(bytes).map_err(|error| error.at(&file.name))?;
+    let text = text_of_file(bytes).map_err(|error| error.at(&file.name))?;
     let mut rows = Vec::new();
     // One bad line refuses the file: a score over the rest would pass for the whole.
-    for_each_value(&decode(bytes), |value, lines| {
+    for_each_value(&text, |value, lines| {
         let broken = |cause| Error::input(cause).then("Annotations are JSON Lines, a JSON array or parquet");
         let value = value.map_err(|cause| broken(cause).at(format_args!("line {}", lines.current())))?;
         let mut add = |record: &str| {

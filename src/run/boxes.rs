@@ -58,11 +58,11 @@ impl<'a> Placer<'a> {
         example: &impl Fn(&str) -> Example,
     ) -> Option<Rect> {
         let mut notice = |code, detail: &dyn std::fmt::Display| {
-            self.notices.add(code, || example(&format!(": box_{side} {detail}")))
+            self.notices.add(code, || example(&format!(": box_{side} {detail}")));
         };
         match written {
             WrittenBox::Unreadable(text) => {
-                notice(Code::UnusableBox, &format_args!("is {text}, but it needs the numbers x, y, w and h"))
+                notice(Code::UnusableBox, &format_args!("is {text}, but it needs the numbers x, y, w and h"));
             }
             WrittenBox::Array(values) => notice(Code::ArrayBox, &format_args!("is {values:?}")),
             WrittenBox::Sized(_) | WrittenBox::Corners(_) => {}

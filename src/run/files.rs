@@ -8,10 +8,11 @@ use super::ledger::Ledger;
 use super::{containers, table};
 use crate::dataset::MAX_FILE_BYTES;
 use crate::error::{Error, Kind, Result};
-use crate::text::{FileKind, Json, check_record_size, check_text, decode, file_name, is_hidden};
+use crate::text::{FileKind, Json, check_record_size, file_name, is_hidden, text_of_file};
 
 /// A zip of gzipped files, gzipped. Deeper than that is a trap, not a run.
 const MAX_ARCHIVE_DEPTH: usize = 3;
+const MAX_ZIP_MEMBERS: usize = 200_000;
 
 #[derive(Clone)]
 pub struct RunFile {
@@ -80,7 +81,7 @@ impl Unpacker<'_, '_> {
                 self.read(name.strip_suffix(".gz").unwrap_or(name), &bytes, depth + 1)
             }
             FileKind::Zip => self.read_zip(bytes, depth + 1),
-            _ => check_text(bytes).and_then(|()| read_text(name, &decode(bytes), self.ledger)),
+            _ => read_text(name, &text_of_file(bytes)?, self.ledger),
         }
     }
 
@@ -88,6 +89,10 @@ impl Unpacker<'_, '_> {
         let damaged = |error| {
             Error::input(format!("the zip is cut off or of an unusual kind ({error}). Unpack it, and give the folder"))
         };
+        // The zip reader keeps a few hundred bytes for each entry of the directory.
+        if memchr::memmem::find_iter(bytes, b"PK\x01\x02").nth(MAX_ZIP_MEMBERS).is_some() {
+            return Err(Error::limit("the zip holds more than 200,000 files, which is the limit"));
+        }
         let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
         if ["xl/workbook.xml", "content.xml", "Index/Document.iwa"]
             .iter()

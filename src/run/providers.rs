@@ -44,7 +44,9 @@ pub fn reply_in_list<'j>(items: &'j [Json<'j>]) -> Option<Reply<'j>> {
     if items.is_empty() || items.iter().any(crate::text::looks_like_issue) {
         return None;
     } else if items.iter().all(|item| item.text_of("type").is_some()) {
-        items.iter().for_each(|item| reply.add(Some(item)));
+        for item in items {
+            reply.add(Some(item));
+        }
     } else {
         reply.add(Some(items.iter().rfind(|item| item.text_of("role") == Some("assistant"))?));
     }

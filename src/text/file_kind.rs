@@ -1,22 +1,3 @@
-use crate::error::{Error, Result};
-
-/// Each becomes three bytes of text, so a large binary file would triple. Accents saved as Latin-1 stay far below.
-const MAX_INVALID_BYTES: usize = 1_000_000;
-
-/// Refuses what is not text, saying what it is.
-pub fn check_text(bytes: &[u8]) -> Result<()> {
-    if let Some(cause) = FileKind::of(bytes).instead_of_text() {
-        return Err(Error::input(cause));
-    }
-    let is_utf16 = matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) && !bytes.starts_with(&[0xff, 0xfe, 0, 0]);
-    let has_zeros = memchr::memchr_iter(0, &bytes[..bytes.len().min(64)]).nth(2).is_some();
-    let is_garbled = || str::from_utf8(bytes).is_err() && bytes.utf8_chunks().nth(MAX_INVALID_BYTES).is_some();
-    if !is_utf16 && (has_zeros || is_garbled()) {
-        return Err(Error::input("this is binary data, or UTF-16 without a byte-order mark. Save it as UTF-8 text"));
-    }
-    Ok(())
-}
-
 /// What a file's first bytes say it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FileKind {

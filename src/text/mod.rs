@@ -1,5 +1,6 @@
 //! Text as people save it and as we word it. Both readers build on this.
 
+mod decode;
 mod file_kind;
 mod issue;
 mod json;
@@ -7,9 +8,8 @@ mod respell;
 mod values;
 mod wording;
 
-use std::borrow::Cow;
-
-pub use file_kind::{FileKind, check_text};
+pub use decode::{decode, text_of_file};
+pub use file_kind::FileKind;
 pub use issue::{MAX_ISSUES, WrittenBox, WrittenIssue, is_issue_key, looks_like_issue, too_many_issues};
 pub use json::{Json, MAX_NESTING, check_record_size, entries, for_each_item, same_key};
 pub use respell::{Strings, respell};
@@ -17,8 +17,3 @@ pub use values::{Lines, for_each_value};
 pub use wording::{
     counted, decimal, file_name, grouped, is_hidden, listed, megabytes, percent, points, quoted, short_hex, shorten,
 };
-
-/// Honours a byte-order mark, and so UTF-16.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
-}

@@ -15,7 +15,8 @@ pub enum Strings {
 
 /// Handles single quotes, `None`, `True`, `False`, `NaN`, `NumPy` numbers, tuples, bare keys, comments and trailing commas.
 pub fn respell(text: &str, strings: Strings) -> String {
-    let mut out = String::with_capacity(text.len());
+    // With room for each `NaN` to become `null`, or a large file's copy would double.
+    let mut out = String::with_capacity(text.len() + text.len() / 16);
     let mut rest = text;
     // Where the last comma is in `out`, while nothing but space has followed it.
     let mut comma = None;

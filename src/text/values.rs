@@ -6,6 +6,9 @@ use super::json::too_deep;
 use super::{MAX_NESTING, Strings, quoted, respell};
 use crate::error::{Error, Result};
 
+/// How many times over the text may be read again inside broken values.
+const RESCANS: u64 = 4;
+
 /// Calls `each` with every value's text, or with why a stretch is not JSON, and with the lines it lies on.
 /// After a broken value, reading goes on at the next line that opens one.
 pub fn for_each_value(
@@ -13,18 +16,16 @@ pub fn for_each_value(
     mut each: impl FnMut(Result<&str, String>, &mut Lines<'_>) -> Result<()>,
 ) -> Result<()> {
     let mut lines = Lines::new(text, 1);
-    let (broken, _) = match read_valid(text, &mut lines, &mut each)? {
-        Some(stop) => stop,
-        None => return Ok(()),
-    };
+    let Some((broken, _)) = read_valid(text, &mut lines, &mut each)? else { return Ok(()) };
     let respelled = respell(broken, Strings::EndWithLine);
     let mut lines = Lines::new(&respelled, lines.seek(broken));
-    let mut rest = respelled.as_str();
+    let (mut rest, mut allowance) = (respelled.as_str(), RESCANS * respelled.len() as u64);
     while let Some((broken, error)) = read_valid(rest, &mut lines, &mut each)? {
         let line = lines.seek(broken);
         let read = &broken[..offset_of(&error, broken)];
         check_nesting(read).map_err(|error| error.at(format_args!("line {line}")))?;
-        rest = next_opening_line(broken);
+        allowance = allowance.saturating_sub(read.len() as u64);
+        rest = next_opening_line(if allowance > 0 { broken } else { &broken[read.len()..] });
         each(Err(describe(&error, read, &broken[..broken.len() - rest.len()], line)), &mut lines)?;
     }
     Ok(())

@@ -47,7 +47,7 @@ fn check(memory: &Memory) {
 fn shards() {
     for name in ["none", "snappy", "gzip-indexed", "v2-zstd", "delta", "dictionary", "row-groups-indexed"] {
         for_each_mutation(&fixture(&format!("good-{name}.parquet")), |bytes| {
-            check(&Memory::with([("a.parquet", bytes)]))
+            check(&Memory::with([("a.parquet", bytes)]));
         });
     }
 }

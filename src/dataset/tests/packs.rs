@@ -59,16 +59,17 @@ fn format_1_opens_for_ever() {
 
 #[test]
 fn a_damaged_or_newer_pack_is_refused() {
-    let changes: [(&str, fn(&str) -> String); 4] = [
+    type Edit = fn(&str) -> String;
+    let edits: [(&str, Edit); 4] = [
         ("annotations.jsonl", |text| text.lines().take(5).collect()),
         ("annotations.jsonl", |text| text.replace("0.12", "0.13")),
         ("pack.json", |_| r#"{"format": 2}"#.to_owned()),
         ("pack.json", |_| "{}".to_owned()),
     ];
-    let messages = changes.map(|(name, change)| {
+    let messages = edits.map(|(name, edit)| {
         let mut memory = files(&pack(&annotations()), "");
-        let changed = change(str::from_utf8(&memory.files[name]).unwrap());
-        memory.files.insert(name.to_owned(), changed.into());
+        let text = edit(str::from_utf8(&memory.files[name]).unwrap());
+        memory.files.insert(name.to_owned(), text.into());
         refusal(memory.open_files())
     });
     insta::assert_snapshot!(messages.join("\n"));
