@@ -16,9 +16,12 @@ pub fn for_each_value(
     mut each: impl FnMut(Result<&str, String>, &mut Lines<'_>) -> Result<()>,
 ) -> Result<()> {
     let mut lines = Lines::new(text, 1);
-    let Some((broken, _)) = read_valid(text, &mut lines, &mut each)? else { return Ok(()) };
+    let Some((broken, error)) = read_valid(text, &mut lines, &mut each)? else { return Ok(()) };
+    let line = lines.seek(broken);
+    // Before the copy is made, so that the refusal is quick.
+    check_nesting(&broken[..offset_of(&error, broken)]).map_err(|error| error.at(format_args!("line {line}")))?;
     let respelled = respell(broken, Strings::EndWithLine);
-    let mut lines = Lines::new(&respelled, lines.seek(broken));
+    let mut lines = Lines::new(&respelled, line);
     let (mut rest, mut allowance) = (respelled.as_str(), RESCANS * respelled.len() as u64);
     while let Some((broken, error)) = read_valid(rest, &mut lines, &mut each)? {
         let line = lines.seek(broken);
