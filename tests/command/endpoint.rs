@@ -27,6 +27,7 @@ pub struct Call {
     pub body: Value,
 }
 
+#[derive(Clone)]
 pub enum Reply {
     /// A status, a line of headers or none, and a body.
     Http(u16, String, String),

@@ -133,15 +133,15 @@ fn a_server_error_a_hang_up_and_a_timeout_are_each_tried_again() {
 
 #[test]
 fn a_bad_key_model_or_quota_stops_the_run_after_one_request() {
-    let cases: [(fn() -> Reply, &str); 5] = [
-        (|| Reply::error(401, "Incorrect API key provided"), "Check the key"),
-        (|| Reply::error(404, "The model `m` does not exist"), "Check --model"),
-        (|| Reply::error(400, "m is not a valid model ID"), "Check --model"),
-        (|| Reply::error(402, "Out of credit"), "credit"),
-        (|| Reply::with_header(429, "Retry-After: 86400"), "a wait of 1440 minutes"),
+    let cases = [
+        (Reply::error(401, "Incorrect API key provided"), "Check the key"),
+        (Reply::error(404, "The model `m` does not exist"), "Check --model"),
+        (Reply::error(400, "m is not a valid model ID"), "Check --model"),
+        (Reply::error(402, "Out of credit"), "credit"),
+        (Reply::with_header(429, "Retry-After: 86400"), "a wait of 1440 minutes"),
     ];
     for (reply, words) in cases {
-        let (desk, endpoint) = (Desk::with_pairs(8), Endpoint::start(move |_| reply()));
+        let (desk, endpoint) = (Desk::with_pairs(8), Endpoint::start(move |_| reply.clone()));
         desk.run(&endpoint.arguments("")).refuses(words);
         assert_eq!((endpoint.calls().len(), desk.read("run.jsonl").as_str()), (1, ""));
     }
