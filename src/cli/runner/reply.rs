@@ -61,7 +61,7 @@ fn failure(status: u16, code: &str, said: String, wait: Option<Duration>) -> Ver
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| words.contains(phrase));
     let cause = if said.is_empty() { format!("HTTP {status}") } else { format!("HTTP {status}: {said}") };
     let fatal = |advice: &str| Verdict::Fatal(format!("{}. {advice}", cause.trim_end_matches('.')));
-    let no_such_model = ["not found", "not exist", "invalid model", "valid model", "unknown model", "pinned to"];
+    let no_such_model = ["not found", "not exist", "invalid model", "valid model", "unknown model"];
     match status {
         300..400 => fatal("Redirects are not followed, so that the key goes to one host. Check --base-url"),
         400 | 403 if says(&["content filter", "content policy", "moderation"]) => {
@@ -74,7 +74,7 @@ fn failure(status: u16, code: &str, said: String, wait: Option<Duration>) -> Ver
         401 | 403 => fatal("Check the key, and --api-key-env"),
         400 if says(&["api key"]) => fatal("Check the key, and --api-key-env"),
         404 | 405 => fatal("Check --model, and that --base-url ends as the API's documentation says, often in /v1"),
-        400 | 422 if says(&["model"]) && says(&no_such_model) => fatal("Check --model"),
+        400 | 422 if says(&["model"]) && says(&no_such_model) || says(&["pinned to"]) => fatal("Check --model"),
         400 | 422 if says(&["response format", "json schema"]) => fatal("Try without --schema"),
         408 | 409 | 425 | 429 | 500.. => Verdict::Passing { cause, wait },
         _ => Verdict::Rejected(cause),
@@ -139,6 +139,7 @@ mod tests {
             (401, error("Incorrect API key provided"), "Fatal"),
             (400, json!([error("API key not valid. Please pass a valid API key.")]), "Fatal"),
             (400, error("acme/none is not a valid model ID"), "Fatal"),
+            (400, json!({ "detail": "Server is pinned to 'one'; requested 'other'." }), "Fatal"),
             (404, json!({ "detail": "Not Found" }), "Fatal"),
             (307, Value::Null, "Fatal"),
             (400, error("response_format is not supported by this model"), "Fatal"),
