@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::rc::Rc;
 
 use bytes::Bytes;
 use gloo::timers::callback::Timeout;
@@ -25,16 +26,24 @@ extern "C" {
     fn global_fetch(url: &str, options: &RequestInit) -> Promise;
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Fetch {
     /// By the paths that [`Fetch::add_file`] gave them.
     blobs: HashMap<String, Blob>,
     /// Where `www/demo` is served, with a final slash.
-    pub demo_url: Option<String>,
-    pub on_progress: Option<Box<dyn Fn(Progress)>>,
+    demo_url: Option<String>,
+    on_progress: Option<Rc<dyn Fn(Progress)>>,
 }
 
 impl Fetch {
+    pub fn with_demo(self, url: String) -> Self {
+        Self { demo_url: Some(url), ..self }
+    }
+
+    pub fn with_progress(self, on_progress: Rc<dyn Fn(Progress)>) -> Self {
+        Self { on_progress: Some(on_progress), ..self }
+    }
+
     /// Makes a `Blob` readable as a dataset's file.
     pub fn add_file(&mut self, name: &str, blob: Blob) -> File {
         let file = File { name: name.to_owned(), place: Place::Local(name.to_owned()), size: Some(blob.size() as u64) };

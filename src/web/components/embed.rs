@@ -1,0 +1,31 @@
+use yew::prelude::*;
+
+use super::parts::button;
+use super::{Scored, banners, conversion, dialogs, header, headline, health, landing};
+use crate::web::page::{App, browser};
+
+/// The compact scorer of `?embed=1`.
+pub fn embed(app: &App, scored: Option<&Scored>) -> Html {
+    html! {
+        <main class="embed">
+            <div class="top-row">
+                <span class="brand"><img src="icon.svg" alt="" width="22" height="22" />{ "scry-eval" }</span>
+                <div class="top-actions">
+                    if scored.is_some() { { button("", "Score another", Callback::from(|_| dialogs::pick_files())) } }
+                    <a href={browser::address_with("embed", &[])} target="_blank" rel="noreferrer">{ "Open the full view" }</a>
+                </div>
+            </div>
+            <div class="source">{ header::source(app) }</div>
+            { banners::banners(app) }
+            if let Some(scored) = scored {
+                { conversion::question(scored) }
+                { headline::headline(scored) }
+                if !scored.run().notices.is_empty() { { health::health(scored) } }
+            } else {
+                <h1 class="sr-only">{ "Score a run" }</h1>
+                { landing::drop_zone(app) }
+            }
+            { dialogs::pickers() }
+        </main>
+    }
+}

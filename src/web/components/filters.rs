@@ -1,0 +1,79 @@
+use yew::prelude::*;
+
+use super::parts::{button, choices, select};
+use crate::analysis::{MissCause, UnmatchedCause};
+use crate::model::Density;
+use crate::report::{Outcome, Sort};
+use crate::web::page::route::Key;
+use crate::web::page::{App, browser};
+
+pub const SEARCH: &str = "search";
+
+pub fn filters(app: &App) -> Html {
+    let Some(info) = app.info() else { return Html::default() };
+    let choice = |label, key, unset: &str, options: Vec<(String, String)>| {
+        let options = std::iter::once((String::new(), unset.to_owned())).chain(options).collect();
+        // Each choice is a step that Back undoes.
+        let controller = app.controller.clone();
+        select(
+            label,
+            app.route.get(key).unwrap_or_default(),
+            options,
+            Callback::from(move |value: String| controller.go(controller.state().route.with(key, &value))),
+        )
+    };
+    let names = |names: &[String]| names.iter().map(|name| (name.clone(), name.clone())).collect();
+    let sort_label = |sort| if sort == Sort::Misses { "Most misses" } else { "Most extras" };
+    let leave = |event: KeyboardEvent| {
+        if matches!(event.key().as_str(), "Escape" | "Enter" | "ArrowDown") {
+            event.prevent_default();
+            browser::focus(if event.key() == "Escape" { "main" } else { super::pairs::FIRST_ROW });
+        }
+    };
+    html! {
+        <div class="filters" role="search">
+            <label class="field search">
+                <span>{ "Search ids and notes" }</span>
+                <input id={SEARCH} type="search" placeholder="Press /" value={app.route.get(Key::Search).unwrap_or_default().to_owned()} onkeydown={leave}
+                    oninput={app.bind(Key::Search).reform(|event: InputEvent| browser::field_value(&event))} />
+            </label>
+            { choice("Tag", Key::Tag, "Any", names(&info.tags)) }
+            { choice("Density", Key::Density, "Any", choices(Density::ALL, Density::label)) }
+            if !info.apps.is_empty() { { choice("App", Key::App, "Any", names(&info.apps)) } }
+            if app.selected().is_some() {
+                { choice("Outcome", Key::Outcome, "Any", choices(Outcome::ALL, Outcome::label)) }
+                { choice("Cause of a miss", Key::Missed, "Any", choices(MissCause::ALL, |cause| cause.wording()[0])) }
+                { choice("Cause of an extra", Key::Unmatched, "Any", choices(UnmatchedCause::ALL, |cause| cause.wording()[0])) }
+                { choice("Sort", Key::Sort, "By id", choices(Sort::ALL, sort_label)) }
+            }
+        </div>
+    }
+}
+
+/// The filters in force, in words.
+pub fn in_words(app: &App) -> Vec<String> {
+    let filter = app.route.filter();
+    let found = filter
+        .found
+        .zip(app.versus().zip(app.selected()))
+        .map(|(found, (base, other))| format!("Found by: {}", found.label(&base.name, &other.name)));
+    [
+        filter.search.map(|search| format!("“{search}”")),
+        filter.tag,
+        filter.predicted_tag.map(|tag| format!("tagged {tag} by the run")),
+        filter.density.map(|density| density.label().to_owned()),
+        filter.app,
+        filter.outcome.map(|outcome| outcome.label().to_owned()),
+        filter.missed.map(|cause| format!("Miss: {}", cause.wording()[0])),
+        filter.unmatched.map(|cause| format!("Extra: {}", cause.wording()[0])),
+        found,
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
+}
+
+pub fn clear(app: &App) -> Html {
+    let route = app.route.without(Key::FILTERS);
+    button("quiet", "Clear filters", app.on(async move |controller| controller.go(route)))
+}

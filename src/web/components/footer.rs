@@ -1,0 +1,22 @@
+use yew::prelude::*;
+
+use super::dialogs;
+use super::parts::button;
+use crate::web::page::{App, browser};
+
+pub fn footer(app: &App) -> Html {
+    let credit = &app.benchmark.credit;
+    html! {
+        <footer>
+            <p>
+                { concat!("scry-eval ", env!("CARGO_PKG_VERSION"), ", an independent scorer for ") }
+                <a href={credit.url.clone()} target="_blank" rel="noreferrer">{ "Scry Design Diff Eval" }</a>
+                { format!(" by {}. Your predictions never leave this browser.", credit.author) }
+            </p>
+            <div class="actions">
+                { button("quiet", "Keyboard", Callback::from(|_| browser::open_dialog(dialogs::HELP))) }
+                { button("quiet", "Forget my data", Callback::from(|_| browser::open_dialog(dialogs::FORGET))) }
+            </div>
+        </footer>
+    }
+}

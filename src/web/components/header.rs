@@ -1,0 +1,84 @@
+use yew::prelude::*;
+
+use super::parts::{button, select};
+use super::{Scored, dialogs};
+use crate::text::{counted, shorten};
+use crate::web::page::route::{Key, View};
+use crate::web::page::state::{DatasetInput, OpenDataset};
+use crate::web::page::{App, browser};
+
+pub fn title(view: &View) -> String {
+    match view {
+        View::Score => "Score",
+        View::Analysis => "Analysis",
+        View::Compare => "Compare",
+        View::Pairs => "Pairs",
+        View::Pair(id) => id,
+        View::Audit => "Extras",
+        View::Task => "Task kit",
+    }
+    .to_owned()
+}
+
+pub fn header(app: &App, scored: Option<&Scored>) -> Html {
+    let current = if let View::Pair(_) = app.route.view { &View::Pairs } else { &app.route.view };
+    let tab = |view: View| html! { <a href={app.link(view.clone())} aria-current={(view == *current).then_some("page")}>{ title(&view) }</a> };
+    let names = app.ready_runs().map(|run| (run.name.clone(), run.name.clone())).collect();
+    let is_off_default = scored.is_some() && app.protocol() != app.benchmark.protocol;
+    html! {
+        <header class="top">
+            <div class="top-row">
+                <a class="brand" href={app.link(View::Score)}><img src="icon.svg" alt="" width="22" height="22" />{ "scry-eval" }</a>
+                <nav aria-label="Views">{ for [View::Score, View::Analysis, View::Compare, View::Pairs, View::Audit, View::Task].map(tab) }</nav>
+                <div class="top-actions">
+                    if let Some(run) = app.selected() {
+                        { select("Run", &run.name, names, app.bind(Key::Run)) }
+                        { button("", "Add a run", Callback::from(|_| dialogs::pick_files())) }
+                    }
+                </div>
+            </div>
+            <div class="source">
+                { source(app) }
+                if is_off_default {
+                    <span class="chip warn">{ format!("Not comparable: {}", app.protocol().departures(app.benchmark.protocol).join("; ")) }</span>
+                    { button("quiet", "Reset rules", app.replace_with(app.route.without(Key::RULES))) }
+                }
+                if !app.can_save { <span class="chip warn">{ "This browser cannot save here: a reload forgets your work" }</span> }
+            </div>
+        </header>
+    }
+}
+
+/// Where the dataset really came from, and what is under way.
+pub fn source(app: &App) -> Html {
+    let busy = app.opening.as_ref().or(app.activity.as_ref());
+    html! {
+        <>
+            if let Some(dataset) = &app.dataset { { dataset_line(dataset) } }
+            <span role="status" class={classes!(busy.map(|_| "busy"))}>{ busy.cloned().unwrap_or_default() }</span>
+            if !app.is_embedded { { button("quiet", "Change dataset", Callback::from(|_| browser::open_dialog(dialogs::DATASET))) } }
+        </>
+    }
+}
+
+fn dataset_line(OpenDataset { info, input }: &OpenDataset) -> Html {
+    let summary = &info.summary;
+    let (class, label) = match &info.partial {
+        _ if summary.synthetic => ("chip warn", "Synthetic demo".to_owned()),
+        Some(partial) => ("chip warn", format!("Partial: {partial}")),
+        None if info.is_official => ("chip good", "Official dataset".to_owned()),
+        None => ("chip", "Source not verified".to_owned()),
+    };
+    let facts = [
+        summary.revision.as_ref().map(|revision| format!("commit {}", shorten(revision, 7).trim_end_matches('…'))),
+        matches!(input, DatasetInput::Saved(..)).then(|| "saved copy".to_owned()),
+        Some(counted(summary.pairs, "pair")),
+        Some(counted(summary.known_issues, "known issue")),
+    ];
+    html! {
+        <>
+            <span {class}>{ label }</span>
+            <span data-dataset="source"><code>{ &summary.source }</code>{ for facts.into_iter().flatten().map(|fact| format!(" · {fact}")) }</span>
+        </>
+    }
+}

@@ -1,0 +1,113 @@
+//! What the page shows before there is a run.
+
+use yew::prelude::*;
+
+use super::parts::{CopyButton, button, card, code, link};
+use super::{dialogs, leaderboard};
+use crate::text::counted;
+use crate::web::page::route::View;
+use crate::web::page::{App, browser};
+
+pub fn landing(app: &App) -> Html {
+    let counts = app.benchmark.counts;
+    let lede = format!(
+        "Scry Design Diff Eval tests vision-language models as reviewers of mobile UI: {} of a reference design and its implementation, \
+         with {} that people tagged and boxed.",
+        counted(counts.pairs, "screenshot pair"),
+        counted(counts.known_issues, "defect"),
+    );
+    html! {
+        <div class="page">
+            <div class="hero">
+                <div><h1>{ "Score a model as a reviewer of mobile UI" }</h1><p class="lede">{ lede }</p></div>
+                { drop_zone(app) }
+            </div>
+            <div class="columns">{ the_task(app) }{ the_file(app) }</div>
+            { leaderboard::leaderboard(app, "Published results", &[], &[]) }
+            { about(app) }
+        </div>
+    }
+}
+
+/// For a view that needs a run or a dataset, and has none.
+pub fn nothing_yet(app: &App) -> Html {
+    let need = if matches!(app.route.view, View::Pairs | View::Pair(_)) {
+        "The pairs appear once the dataset is loaded"
+    } else {
+        "This view needs a run"
+    };
+    html! { <div class="page narrow"><h1>{ need }</h1>{ drop_zone(app) }</div> }
+}
+
+pub fn drop_zone(app: &App) -> Html {
+    let shelved = app.runs.iter().filter(|run| !run.is_ready).count();
+    html! {
+        <div class="drop-zone">
+            <p><strong>{ "Drop a predictions file anywhere" }</strong></p>
+            <p class="remark">{ "It is scored in this browser and never uploaded." }</p>
+            <div class="actions">
+                { button("primary", "Choose files", Callback::from(|_| dialogs::pick_files())) }
+                if !app.is_embedded {
+                    { button("", "Choose a folder", Callback::from(|_| dialogs::pick_folder())) }
+                    { button("", "Paste text", Callback::from(|_| browser::open_dialog(dialogs::PASTE))) }
+                }
+            </div>
+            if !app.is_embedded { <p>{ "No file yet? " }{ button("quiet", "Try the demo", app.on(async |controller| controller.open_demo().await)) }</p> }
+            if shelved > 0 && app.dataset.is_some() && app.opening.is_none() && app.activity.is_none() {
+                <p class="remark">{ format!("Kept for another dataset: {}.", counted(shelved, "run")) }</p>
+            }
+        </div>
+    }
+}
+
+fn the_task(app: &App) -> Html {
+    let rule = format!(
+        "A prediction matches a known issue when they share a tag and their boxes on one side overlap by an IoU of at least {:.2}. \
+         Each can match once. The headline is known-issue recall: the share of the known issues that were matched.",
+        app.benchmark.protocol.iou
+    );
+    let body = html! {
+        <>
+            <p>{ "The model sees the reference (A) and the implementation (B), and lists the defects, each with tags and a box on A, on B or on both." }</p>
+            <p>{ rule }</p>
+            <p>{ link(app.link(View::Pairs), "Browse the pairs") }{ ", or get a prompt and a runner from the " }{ link(app.link(View::Task), "task kit") }{ "." }</p>
+        </>
+    };
+    card("The task", "", body)
+}
+
+fn the_file(app: &App) -> Html {
+    let id = serde_json::Value::from(app.info().map_or("amazon-shopping__801", |info| &info.first_id));
+    let line = format!(
+        "{{\"id\": {id}, \"issues\": [\n  {{\"labels\": [\"Icon/Nav\"], \"confidence\": 0.8, \"box_a\": null,\n   \
+         \"box_b\": {{\"x\": 0.1, \"y\": 0.9, \"w\": 0.12, \"h\": 0.07}}}}]}}"
+    );
+    let body = html! {
+        <>
+            <p>{ "One JSON record for each pair. A box is its top-left corner and its size, as fractions of its image." }</p>
+            { code("A record", &line) }
+            <p class="remark">{ "Raw model text, CSV, a folder or zip with a file for each pair, and the batch output of OpenAI, Anthropic, Gemini and vLLM are read too." }</p>
+        </>
+    };
+    card("The file", "", body)
+}
+
+fn about(app: &App) -> Html {
+    let credit = &app.benchmark.credit;
+    let caveats = html! {
+        <ul class="plain">
+            <li>{ "The authors' scorer is not public. This one follows their published rule and settles the details that it leaves open." }</li>
+            <li>{ "The annotations are known positives and the controls were not audited, so an unmatched prediction may be a real defect." }</li>
+            <li>{ "Recall rewards volume: read it beside the predictions per pair and the tags per prediction." }</li>
+            <li>{ "The published rows come without error bars, predictions or a prompt." }</li>
+        </ul>
+    };
+    let citation =
+        html! { <>{ code("BibTeX", &credit.bibtex()) }<CopyButton label="Copy BibTeX" text={credit.bibtex()} /></> };
+    html! {
+        <div class="columns">
+            { card("Read the scores with care", "", caveats) }
+            { card("Cite the benchmark", &format!("By {}, {}. {}", credit.author, credit.year, credit.licence), citation) }
+        </div>
+    }
+}

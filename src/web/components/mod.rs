@@ -1,0 +1,63 @@
+//! The page's views. One that keeps state or asks the worker is a component; the rest are plain functions.
+
+mod analysis;
+mod audit;
+mod banners;
+mod compare;
+mod confusion;
+mod conversion;
+mod dialogs;
+mod embed;
+mod exports;
+mod filters;
+mod footer;
+mod header;
+mod headline;
+mod health;
+mod landing;
+mod leaderboard;
+mod pair;
+mod pairs;
+mod parts;
+mod root;
+mod rules;
+mod runs;
+mod score;
+mod slices;
+mod task;
+mod viewer;
+
+use std::rc::Rc;
+
+use yew::Properties;
+
+pub use self::root::Root;
+use super::page::App;
+use crate::report::{Report, RunReport};
+
+#[derive(Properties, PartialEq)]
+pub struct AppProps {
+    pub app: App,
+}
+
+/// For the views of a scored run.
+#[derive(Clone, Properties)]
+pub struct Scored {
+    pub app: App,
+    /// Of all the loaded runs.
+    pub report: Rc<Report>,
+    /// The selected run's position in the report.
+    pub selected: usize,
+}
+
+impl Scored {
+    fn run(&self) -> &RunReport {
+        &self.report.runs[self.selected]
+    }
+}
+
+impl PartialEq for Scored {
+    fn eq(&self, other: &Self) -> bool {
+        self.app == other.app && Rc::ptr_eq(&self.report, &other.report) && self.selected == other.selected
+    }
+}

@@ -1,0 +1,154 @@
+//! Small pieces that several views use.
+
+use gloo::timers::future::TimeoutFuture;
+use yew::prelude::*;
+
+use crate::analysis::Interval;
+use crate::report::{Chart, Comparable, RunReport};
+use crate::web::page::browser;
+
+pub fn card(title: &str, remark: &str, body: Html) -> Html {
+    html! {
+        <section class="card">
+            <h2>{ title }</h2>
+            if !remark.is_empty() { <p class="remark">{ remark }</p> }
+            { body }
+        </section>
+    }
+}
+
+pub fn link(href: String, text: impl Into<String>) -> Html {
+    html! { <a {href}>{ text.into() }</a> }
+}
+
+pub fn button(class: &'static str, label: &str, onclick: Callback<MouseEvent>) -> Html {
+    html! { <button type="button" {class} {onclick}>{ label }</button> }
+}
+
+pub fn toggle(class: &'static str, label: &str, is_on: bool, onclick: Callback<MouseEvent>) -> Html {
+    html! { <button type="button" {class} aria-pressed={is_on.to_string()} {onclick}>{ label }</button> }
+}
+
+/// A table that scrolls sideways on a narrow screen. Columns whose names start with `>` hold figures.
+pub fn table(label: &str, columns: &[&str], rows: Vec<Vec<Html>>) -> Html {
+    let class = |column: &str| column.starts_with('>').then_some("figure");
+    let heading =
+        |column: &&str| html! { <th scope="col" class={class(column)}>{ column.trim_start_matches('>') }</th> };
+    let cell = |(index, (content, column)): (usize, (Html, &&str))| match index {
+        0 => html! { <th scope="row">{ content }</th> },
+        _ => html! { <td class={class(column)}>{ content }</td> },
+    };
+    let row = |cells: Vec<Html>| html! { <tr>{ for cells.into_iter().zip(columns).enumerate().map(cell) }</tr> };
+    scrolling(
+        label,
+        html! { <table><thead><tr>{ for columns.iter().map(heading) }</tr></thead><tbody>{ for rows.into_iter().map(row) }</tbody></table> },
+    )
+}
+
+pub fn scrolling(label: &str, content: Html) -> Html {
+    html! { <div class="scrolls" role="group" aria-label={label.to_owned()} tabindex="0">{ content }</div> }
+}
+
+/// A share from 0 to 1, with its interval as a whisker. The figures are always beside it as text.
+pub fn bar(share: Option<f64>, interval: Option<Interval>) -> Html {
+    let span = |from: f64, to: f64| format!("left:{:.2}%;width:{:.2}%", from * 100.0, (to - from) * 100.0);
+    html! {
+        <span class="bar" aria-hidden="true">
+            <span class="fill" style={span(0.0, share.unwrap_or(0.0))} />
+            if let Some([low, high]) = interval { <span class="whisker" style={span(low, high)} /> }
+        </span>
+    }
+}
+
+/// `options` are values with their labels.
+pub fn select(label: &str, current: &str, options: Vec<(String, String)>, on_change: Callback<String>) -> Html {
+    let option = |(value, text): (String, String)| html! { <option {value}>{ text }</option> };
+
+    html! {
+        <label class="field">
+            <span>{ label }</span>
+            <Select current={current.to_owned()} {on_change}>{ for options.into_iter().map(option) }</Select>
+        </label>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct SelectProps {
+    current: String,
+    on_change: Callback<String>,
+    children: Html,
+}
+
+/// Once the user has chosen, the `selected` attribute no longer shows a change, so the value is set instead.
+#[function_component]
+fn Select(props: &SelectProps) -> Html {
+    let node = use_node_ref();
+    let (element, current) = (node.clone(), props.current.clone());
+    use_effect(move || {
+        if let Some(element) = element.cast::<web_sys::HtmlSelectElement>() {
+            element.set_value(&current);
+        }
+    });
+    html! { <select ref={node} onchange={props.on_change.reform(|event: Event| browser::field_value(&event))}>{ props.children.clone() }</select> }
+}
+
+pub fn choices<T: Copy + ToString>(all: &[T], label: impl Fn(T) -> &'static str) -> Vec<(String, String)> {
+    all.iter().map(|&choice| (choice.to_string(), label(choice).to_owned())).collect()
+}
+
+/// What must stand beside a run's score wherever it is shown.
+pub fn standing(run: &RunReport) -> Html {
+    let (class, mark) = match run.comparable {
+        Comparable::Yes => ("chip good", "✓ "),
+        Comparable::Unverified => ("chip", "≈ "),
+        Comparable::No => ("chip warn", "≠ "),
+    };
+    html! {
+        <span class="chips">
+            <span {class} data-comparable={run.comparable.name()}><span aria-hidden="true">{ mark }</span>{ &run.comparable_reason }</span>
+            { for run.caveats.iter().map(|caveat| html! { <span class="chip warn">{ caveat }</span> }) }
+        </span>
+    }
+}
+
+pub fn chart(chart: Chart) -> Html {
+    // `Chart` escapes all text.
+    let svg = Html::from_html_unchecked(chart.inline_svg().into());
+    let title = chart.title;
+    let onclick = move |_| browser::download(&format!("{}.svg", chart.slug), &chart.file_svg());
+    html! {
+        <figure class="chart">
+            <figcaption>{ title }<button type="button" class="quiet" aria-label={format!("Download SVG: {title}")} {onclick}>{ "SVG" }</button></figcaption>
+            { svg }
+        </figure>
+    }
+}
+
+pub fn code(label: &str, text: &str) -> Html {
+    html! { <pre role="group" aria-label={label.to_owned()} tabindex="0">{ text }</pre> }
+}
+
+pub fn download_button(label: &str, file_name: &'static str, text: String) -> Html {
+    button("", label, Callback::from(move |_| browser::download(file_name, &text)))
+}
+
+#[derive(Properties, PartialEq)]
+pub struct CopyProps {
+    pub label: &'static str,
+    pub text: String,
+}
+
+#[function_component]
+pub fn CopyButton(props: &CopyProps) -> Html {
+    let outcome = use_state(|| None);
+    let (text, shown) = (props.text.clone(), outcome.clone());
+    let onclick = move |_| {
+        let (text, shown) = (text.clone(), shown.clone());
+        wasm_bindgen_futures::spawn_local(async move {
+            shown.set(Some(if browser::copy(&text).await { "Copied" } else { "Not allowed here: select the text" }));
+            TimeoutFuture::new(2500).await;
+            shown.set(None);
+        });
+    };
+    html! { <button type="button" aria-live="polite" {onclick}>{ outcome.unwrap_or(props.label) }</button> }
+}

@@ -1,0 +1,87 @@
+//! Recall by density, tag and app. Every row leads to its pairs.
+
+use yew::prelude::*;
+
+use super::Scored;
+use super::parts::{bar, card, link, table};
+use crate::analysis::Interval;
+use crate::report::range;
+use crate::text::{counted, grouped, percent};
+use crate::web::page::route::Key;
+
+pub fn by_tag(scored: &Scored) -> Html {
+    let rows = scored.run().by_tag.iter().map(|(tag, slice)| {
+        let name = link(scored.app.pairs_link(&[(Key::Tag, tag)]), tag);
+        row(
+            name,
+            slice.known_issue_recall,
+            slice.interval,
+            [slice.matched_issues, slice.known_issues],
+            slice.matched_with_tag,
+        )
+    });
+    let table = table("Recall by tag", &["Tag", ">Recall", ">95% interval", ">Matched", ">Named"], rows.collect());
+    card("By tag", "An issue counts under each of its tags. Named: the matching prediction gave that very tag.", table)
+}
+
+pub fn by_density(scored: &Scored) -> Html {
+    let rows = scored.run().by_density.iter().map(|(density, slice)| {
+        let name = link(scored.app.pairs_link(&[(Key::Density, density.name())]), density.label());
+        row(
+            name,
+            slice.known_issue_recall,
+            slice.interval,
+            [slice.matched_issues, slice.known_issues],
+            slice.predicted_issues,
+        )
+    });
+    card(
+        "By density",
+        "",
+        table(
+            "Recall by density",
+            &["Pairs with", ">Recall", ">95% interval", ">Matched", ">Predicted"],
+            rows.collect(),
+        ),
+    )
+}
+
+pub fn by_app(scored: &Scored) -> Html {
+    /// More rows than this would slow every redraw, and the exports have them all.
+    const MOST: usize = 200;
+    let mut apps: Vec<_> = scored.run().by_app.iter().collect();
+    if apps.is_empty() {
+        return Html::default();
+    }
+    apps.sort_by_key(|(_, slice)| std::cmp::Reverse(slice.known_issues - slice.matched_issues));
+    let rows = apps.iter().take(MOST).map(|(app, slice)| {
+        let name = link(scored.app.pairs_link(&[(Key::App, app)]), *app);
+        let mut cells = row(
+            name,
+            slice.known_issue_recall,
+            None,
+            [slice.matched_issues, slice.known_issues],
+            slice.predicted_issues,
+        );
+        cells.remove(2);
+        cells
+    });
+    let table = html! { <div class="capped">{ table("Recall by app", &["App", ">Recall", ">Matched", ">Predicted"], rows.collect()) }</div> };
+    card("By app", &format!("{}, the most misses first.", counted(apps.len().min(MOST), "app")), table)
+}
+
+fn row(
+    name: Html,
+    recall: Option<f64>,
+    interval: Option<Interval>,
+    [matched, known]: [usize; 2],
+    last: usize,
+) -> Vec<Html> {
+    vec![
+        name,
+        html! { <span class="with-bar">{ bar(recall, interval) }<b>{ percent(recall) }</b></span> },
+        html! { <span class="muted">{ range(interval) }</span> },
+        format!("{} / {}", grouped(matched), grouped(known)).into(),
+        grouped(last).into(),
+    ]
+}

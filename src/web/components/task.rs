@@ -1,0 +1,42 @@
+use yew::prelude::*;
+
+use super::parts::{CopyButton, card, code, download_button};
+use crate::report::{PROMPT_VERSION, TaskKit};
+use crate::web::page::App;
+
+const RUN: &str = "scry-eval run --base-url http://127.0.0.1:8000/v1 --model YOUR_MODEL --out run.jsonl --limit 20";
+const BASELINE: &str = "scry-eval baseline pixel-diff > pixel-diff.jsonl";
+
+pub fn task(app: &App) -> Html {
+    let document = |title: &str, remark: &str, copy: &'static str, file_name: &'static str, text: &String| {
+        let body = html! {
+            <>
+                <div class="actions"><CopyButton label={copy} text={text.clone()} />{ download_button(&format!("Download {file_name}"), file_name, text.clone()) }</div>
+                <div class="document">{ code(title, text) }</div>
+            </>
+        };
+        card(title, remark, body)
+    };
+    let commands = html! {
+        <>
+            <p>{ "The command sends each pair to any OpenAI-compatible endpoint and writes a file to drop here. Leave out the limit to finish the run." }</p>
+            { code("Run a model", RUN) }
+            <p>{ "Without a model or a key, a pixel-diff baseline gives a run that measures location only." }</p>
+            { code("Run the baseline", BASELINE) }
+        </>
+    };
+    html! {
+        <div class="page">
+            <h1>{ "From a model to a score" }</h1>
+            { card("Run your model", "This page only scores. It never asks for an API key.", commands) }
+            if let Some(info) = app.info() {
+                <div class="columns">
+                    { document(&format!("Prompt, version {PROMPT_VERSION}"), TaskKit::DISCLAIMER, "Copy the prompt", "prompt.txt", &info.prompt) }
+                    { document("JSON Schema", "For one answer, in the form that strict structured-output modes accept.", "Copy the schema", "schema.json", &info.schema) }
+                </div>
+            } else {
+                <p class="empty">{ "The prompt lists the dataset's tags, so it appears once a dataset is loaded." }</p>
+            }
+        </div>
+    }
+}

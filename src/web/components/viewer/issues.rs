@@ -1,0 +1,88 @@
+//! The list of a pair's issues, each with its verdict.
+
+use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
+use yew::prelude::*;
+
+use super::Scene;
+use super::marks::{Mark, MarkId};
+use crate::report::{PairDetail, RunOnPair, Status};
+use crate::web::components::parts::code;
+use crate::web::page::browser;
+
+pub(super) fn issues(scene: &Scene, detail: &PairDetail) -> Html {
+    let section = |letter: char, title: String, total: usize, nothing: Html| {
+        let marks: Vec<&Mark> = scene.marks.iter().filter(|mark| mark.id.0 == letter).collect();
+        html! {
+            <section>
+                <h2><span class={classes!("swatch", letter.to_string())} aria-hidden="true" />{ title }if marks.len() < total { <small>{ format!(" {} hidden", total - marks.len()) }</small> }</h2>
+                if total == 0 { { nothing } } else { <ul>{ for marks.into_iter().map(|mark| item(scene, mark)) }</ul> }
+            </section>
+        }
+    };
+    let known = detail.runs.first().map_or(0, |run| run.known.len());
+    let predicted = |(run, letter): (&RunOnPair, char)| {
+        Some(section(letter, format!("Predicted by {}", run.name.as_ref()?), run.predicted.len(), silence(run)))
+    };
+    html! {
+        <div class="issues" role="group" aria-label="Issues" tabindex="0">
+            { section('K', "Known issues".into(), known, html! { <p class="muted">{ "None: this pair is a control." }</p> }) }
+            { for detail.runs.iter().zip(['P', 'Q']).filter_map(predicted) }
+        </div>
+    }
+}
+
+/// Why a run has no predictions here.
+fn silence(run: &RunOnPair) -> Html {
+    match &run.failed {
+        Some(failed) => html! {
+            <div class="document" data-failure={failed.failure.name()}>
+                <p><span class="chip warn">{ format!("Failed: {}", failed.failure) }</span></p>
+                { code("The raw answer", if failed.raw.is_empty() { "(empty)" } else { &failed.raw }) }
+            </div>
+        },
+        None => {
+            html! { <p class="muted">{ if run.is_missing { "The run has no record of this pair." } else { "No issues predicted." } }</p> }
+        }
+    }
+}
+
+fn item(scene: &Scene, mark: &Mark) -> Html {
+    let (issue, [onclick, onmouseenter, onmouseleave]) = (&mark.issue, scene.handlers(mark.id));
+    let verdict = |status: Status, text: &str| {
+        let sign = ["✓ ", "✕ ", "+ ", ""][status as usize];
+        html! { <span class={classes!("verdict", status.name())}><span aria-hidden="true">{ sign }</span><span class="sr-only">{ status.name() }{ ": " }</span>{ text }</span> }
+    };
+    let is_selected = *scene.selected == Some(mark.id);
+    html! {
+        <li>
+            <button type="button" id={element_id(mark.id)} class={classes!("issue", scene.emphasis(mark))} aria-pressed={is_selected.to_string()} {onclick} {onmouseenter} {onmouseleave}>
+                <span class="label">{ mark.id.to_string() }</span>
+                <span class="body">
+                    <span class="tags">
+                        <b>{ if issue.tags.is_empty() { "No tag".to_owned() } else { issue.tags.join(", ") } }</b>
+                        if let Some(confidence) = issue.confidence { <small title="Confidence">{ format!("{confidence:.2}") }</small> }
+                    </span>
+                    if let Some(note) = &issue.note { <span class="note">{ note.as_str() }</span> }
+                    if issue.status != Status::Known { { verdict(issue.status, &issue.verdict) } }
+                    if let Some((status, text)) = &mark.second { { verdict(*status, &format!("Second run: {text}")) } }
+                </span>
+            </button>
+        </li>
+    }
+}
+
+/// Scrolls the list to an issue, where the list scrolls by itself. On a phone that would move the page instead.
+pub(super) fn reveal(id: MarkId) {
+    let scrolls = |item: &Element| {
+        item.closest(".issues").ok().flatten().is_some_and(|list| list.scroll_height() > list.client_height())
+    };
+    if let Some(item) = browser::element::<Element>(&element_id(id)).filter(scrolls) {
+        let options = ScrollIntoViewOptions::new();
+        options.set_block(ScrollLogicalPosition::Nearest);
+        item.scroll_into_view_with_scroll_into_view_options(&options);
+    }
+}
+
+fn element_id(id: MarkId) -> String {
+    format!("issue-{id}")
+}

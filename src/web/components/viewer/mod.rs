@@ -1,0 +1,151 @@
+//! Two screenshots with their boxes, and the list of issues beside them.
+
+mod camera;
+mod crops;
+mod issues;
+mod marks;
+mod shots;
+mod stage;
+mod toolbar;
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use self::camera::Camera;
+pub use self::marks::Wanted;
+use self::marks::{Mark, MarkId, marks};
+pub use self::shots::use_prefetch;
+use self::shots::{Shots, use_shots};
+use self::stage::Stage;
+use crate::model::named_enum;
+use crate::report::{PairDetail, Status};
+use crate::web::page::App;
+use crate::web::page::hooks::use_keys;
+use crate::web::page::route::{Key, View};
+
+named_enum! {
+    Mode {
+        SideBySide = "side",
+        Swipe = "swipe",
+        Difference = "difference",
+    }
+}
+
+/// Keyed by the pair, so that nothing of one pair can outlive it into the next.
+#[derive(Properties, PartialEq)]
+pub struct ViewerProps {
+    pub app: App,
+    pub detail: Rc<PairDetail>,
+    pub wanted: Wanted,
+}
+
+/// What the parts of the viewer draw from, and change.
+#[derive(Clone, PartialEq)]
+struct Scene {
+    app: App,
+    marks: Rc<[Mark]>,
+    shots: Shots,
+    mode: Mode,
+    selected: UseStateHandle<Option<MarkId>>,
+    hovered: UseStateHandle<Option<MarkId>>,
+    camera: UseStateHandle<Camera>,
+    /// Where A gives way to B, as a fraction of the width.
+    swipe: UseStateHandle<f64>,
+}
+
+#[function_component]
+pub fn Viewer(ViewerProps { app, detail, wanted }: &ViewerProps) -> Html {
+    let marks: Rc<[Mark]> = marks(detail, wanted, &app.route).into();
+    let scene = Scene {
+        app: app.clone(),
+        shots: use_shots(app, &detail.id),
+        mode: app.route.parsed(Key::Mode).unwrap_or(Mode::SideBySide),
+        selected: use_state_eq(|| marks.iter().find(|mark| mark.is_wanted).map(|mark| mark.id)),
+        hovered: use_state_eq(|| None),
+        camera: use_state_eq(Camera::default),
+        swipe: use_state_eq(|| 0.5),
+        marks,
+    };
+    let keyed = scene.clone();
+    use_keys(Callback::from(move |event| keyed.on_key(&event)));
+    use_effect_with(*scene.selected, |selected| selected.map_or((), issues::reveal));
+    html! {
+        <div class="viewer">
+            <div class="looking">{ toolbar::toolbar(&scene) }<Stage scene={scene.clone()} /></div>
+            <div class="reading">{ crops::crops(&scene) }{ issues::issues(&scene, detail) }</div>
+        </div>
+    }
+}
+
+impl Scene {
+    fn mark(&self, id: Option<MarkId>) -> Option<&Mark> {
+        self.marks.iter().find(|mark| Some(mark.id) == id)
+    }
+
+    /// How an issue stands out, in the list and on the screenshots alike.
+    fn emphasis(&self, mark: &Mark) -> Classes {
+        let (selected, hovered) = (self.mark(*self.selected), self.mark(*self.hovered));
+        let is_partner = |other: Option<&Mark>| other.is_some_and(|other| other.partners.contains(&mark.id));
+        classes!(
+            mark.issue.status.name(),
+            (*self.selected == Some(mark.id)).then_some("selected"),
+            (*self.hovered == Some(mark.id)).then_some("hovered"),
+            (is_partner(selected) || is_partner(hovered)).then_some("partner"),
+        )
+    }
+
+    /// Click, pointer enter and pointer leave.
+    fn handlers(&self, id: MarkId) -> [Callback<MouseEvent>; 3] {
+        let toggled = Some(id).filter(|_| *self.selected != Some(id));
+        [(&self.selected, toggled), (&self.hovered, Some(id)), (&self.hovered, None)].map(|(state, value)| {
+            let state = state.clone();
+            Callback::from(move |_| state.set(value))
+        })
+    }
+
+    fn zoom_to_selection(&self) {
+        if let Some(area) =
+            self.mark(*self.selected).and_then(|mark| crops::areas(mark, &self.shots).into_iter().next_back())
+        {
+            self.camera.set(Camera::framing(area, self.shots.tallest()));
+        }
+    }
+
+    fn on_key(&self, event: &KeyboardEvent) -> bool {
+        let (app, camera) = (&self.app, *self.camera);
+        let pan = |x: f64, y: f64| {
+            self.camera.set(camera.panned([x * 0.2 / camera.zoom, y * 0.2 / camera.zoom], self.shots.tallest()))
+        };
+        let layer = |layer| app.controller.replace(app.route.toggling(layer));
+        match (event.key().as_str(), event.shift_key()) {
+            ("ArrowLeft", true) => pan(-1.0, 0.0),
+            ("ArrowRight", true) => pan(1.0, 0.0),
+            ("ArrowUp", true) => pan(0.0, -1.0),
+            ("ArrowDown", true) => pan(0.0, 1.0),
+            ("ArrowUp", false) => self.step_selection(-1),
+            ("ArrowDown", false) => self.step_selection(1),
+            ("+" | "=", _) => self.camera.set(camera.stepped(1)),
+            ("-", _) => self.camera.set(camera.stepped(-1)),
+            ("0", _) => self.camera.set(Camera::default()),
+            ("f", _) => self.zoom_to_selection(),
+            ("m", _) => app
+                .controller
+                .replace(app.route.with(Key::Mode, Mode::ALL[(self.mode as usize + 1) % Mode::ALL.len()].name())),
+            ("1", _) => layer(Status::Matched),
+            ("2", _) => layer(Status::Missed),
+            ("3", _) => layer(Status::Extra),
+            ("Escape", _) if self.selected.is_some() => self.selected.set(None),
+            ("Escape", _) if app.route.view != View::Audit => app.controller.go(app.route.to(View::Pairs)),
+            _ => return false,
+        }
+        true
+    }
+
+    fn step_selection(&self, step: isize) {
+        let count = self.marks.len() as isize;
+        let current = self.marks.iter().position(|mark| Some(mark.id) == *self.selected);
+        let next = current.map_or(step.min(0), |current| current as isize + step);
+        self.selected.set(next.checked_rem_euclid(count).map(|next| self.marks[next as usize].id));
+    }
+}

@@ -1,0 +1,75 @@
+//! Loading a pair's screenshots, and the next pair's.
+
+use gloo::timers::callback::Timeout;
+use yew::prelude::*;
+
+use crate::model::Side;
+use crate::web::page::App;
+use crate::web::page::screenshots::Shot;
+
+/// A phone's, for a frame without a screenshot.
+const BLANK_ASPECT: f64 = 844.0 / 390.0;
+/// A pair that is paged past more quickly than this downloads nothing.
+const SETTLE_MS: u32 = 60;
+
+#[derive(Clone, PartialEq)]
+pub struct Shots {
+    sides: [Shot; 2],
+    pub retry: Callback<Side>,
+}
+
+impl Shots {
+    pub fn of(&self, side: Side) -> &Shot {
+        &self.sides[side as usize]
+    }
+
+    /// Height over width.
+    pub fn aspect(&self, side: Side) -> f64 {
+        let known = |shot: &Shot| if let Shot::Ready(picture) = shot { Some(picture.aspect) } else { None };
+        known(self.of(side)).or_else(|| self.sides.iter().find_map(known)).unwrap_or(BLANK_ASPECT)
+    }
+
+    pub fn tallest(&self) -> f64 {
+        self.aspect(Side::A).max(self.aspect(Side::B))
+    }
+}
+
+/// `pair` never changes for one component: the viewer is keyed by it.
+#[hook]
+pub fn use_shots(app: &App, pair: &str) -> Shots {
+    let a = use_state_eq(|| app.controller.screenshots.peek(pair, Side::A));
+    let b = use_state_eq(|| app.controller.screenshots.peek(pair, Side::B));
+    let sides = [(*a).clone(), (*b).clone()];
+    let (controller, pair) = (app.controller.clone(), pair.to_owned());
+    let load = Callback::from(move |side: Side| {
+        let shot = [&a, &b][side as usize].clone();
+        shot.set(controller.screenshots.peek(&pair, side));
+        let pending = controller.screenshot(&pair, side);
+        wasm_bindgen_futures::spawn_local(async move { shot.set(pending.await) });
+    });
+    let retry = load.clone();
+    use_effect_with(app.dataset.as_ref().map(std::rc::Rc::as_ptr), move |_| {
+        let timer = Timeout::new(SETTLE_MS, move || Side::BOTH.into_iter().for_each(|side| load.emit(side)));
+        move || drop(timer)
+    });
+    Shots { sides, retry }
+}
+
+/// Loads `next` once the user has stayed on `current`, and `current` has arrived.
+#[hook]
+pub fn use_prefetch(app: &App, current: &str, next: Option<String>) {
+    let controller = app.controller.clone();
+    use_effect_with((current.to_owned(), next), move |(current, next)| {
+        let (current, next) = (current.clone(), next.clone());
+        let prefetch = async move |controller: std::rc::Rc<crate::web::page::Controller>| {
+            let Some(next) = next else { return };
+            for side in Side::BOTH {
+                if matches!(controller.screenshots.arrival(&current, side).await, Some(Shot::Ready(_))) {
+                    drop(controller.screenshot(&next, side));
+                }
+            }
+        };
+        let timer = Timeout::new(4 * SETTLE_MS, move || controller.spawn(prefetch));
+        move || drop(timer)
+    });
+}

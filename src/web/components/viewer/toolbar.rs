@@ -1,0 +1,48 @@
+use yew::prelude::*;
+
+use super::camera::Camera;
+use super::{Mode, Scene};
+use crate::report::Status;
+use crate::web::components::parts::toggle;
+use crate::web::page::browser;
+use crate::web::page::route::{Key, View};
+
+pub(super) fn toolbar(scene: &Scene) -> Html {
+    let (app, camera) = (&scene.app, *scene.camera);
+    let modes = [(Mode::SideBySide, "Side by side"), (Mode::Swipe, "Swipe"), (Mode::Difference, "Difference")];
+    let mode = |(mode, label): (Mode, &str)| {
+        toggle("", label, mode == scene.mode, app.replace_with(app.route.with(Key::Mode, mode.name())))
+    };
+    let layers = [
+        (Status::Matched, "layer matched", "✓ Matched"),
+        (Status::Missed, "layer missed", "✕ Missed"),
+        (Status::Extra, "layer extra", "+ Extra"),
+    ];
+    let layers = match app.selected() {
+        Some(_) => &layers[..if app.route.view == View::Audit { 2 } else { 3 }],
+        None => &[(Status::Known, "layer known", "Known issues")],
+    };
+    let layer = |&(layer, class, label): &(Status, &'static str, &str)| {
+        toggle(class, label, !app.route.hides(layer), app.replace_with(app.route.toggling(layer)))
+    };
+    let zoom = |label: &'static str, text: String, to: Camera| {
+        let state = scene.camera.clone();
+        html! { <button type="button" aria-label={label} title={label} onclick={move |_| state.set(to)}>{ text }</button> }
+    };
+    let swipe = scene.swipe.clone();
+    let on_swipe = move |event: InputEvent| swipe.set(browser::field_value(&event).parse().unwrap_or(0.5));
+    html! {
+        <div class="toolbar">
+            <div class="segments" role="group" aria-label="Mode">{ for modes.map(mode) }</div>
+            if scene.mode == Mode::Swipe {
+                <input type="range" aria-label="Swipe position" min="0" max="1" step="0.01" value={scene.swipe.to_string()} oninput={on_swipe} />
+            }
+            <div class="segments" role="group" aria-label="Layers">{ for layers.iter().map(layer) }</div>
+            <div class="segments" role="group" aria-label="Zoom">
+                { zoom("Zoom out", "−".into(), camera.stepped(-1)) }
+                { zoom("Fit", if camera.zoom > 1.0 { format!("{:.1}×", camera.zoom) } else { "Fit".into() }, Camera::default()) }
+                { zoom("Zoom in", "+".into(), camera.stepped(1)) }
+            </div>
+        </div>
+    }
+}

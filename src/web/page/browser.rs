@@ -1,0 +1,75 @@
+//! Small things that the browser does for the page.
+
+use gloo::timers::callback::Timeout;
+use gloo::utils::{document, window};
+use js_sys::{Array, Object, Reflect};
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Blob, HtmlAnchorElement, HtmlElement, Url};
+
+pub use super::address::with_parameter as address_with;
+
+pub fn text_blob(text: &str) -> Option<Blob> {
+    Blob::new_with_str_sequence(&Array::of1(&text.into())).ok()
+}
+
+pub fn download(file_name: &str, text: &str) {
+    let url = text_blob(text).and_then(|blob| Url::create_object_url_with_blob(&blob).ok());
+    if let Some((link, url)) = document().create_element("a").ok().zip(url) {
+        let link: HtmlAnchorElement = link.unchecked_into();
+        link.set_href(&url);
+        link.set_download(file_name);
+        link.click();
+        Timeout::new(60_000, move || drop(Url::revoke_object_url(&url))).forget();
+    }
+}
+
+/// `false` where the browser refuses, as it does on plain HTTP and in some frames.
+pub async fn copy(text: &str) -> bool {
+    let clipboard = window().navigator().clipboard();
+    !clipboard.is_undefined() && JsFuture::from(clipboard.write_text(text)).await.is_ok()
+}
+
+pub fn element<T: JsCast>(id: &str) -> Option<T> {
+    document().get_element_by_id(id).map(JsCast::unchecked_into)
+}
+
+pub fn focus(id: &str) {
+    let _ = element::<HtmlElement>(id).map(|element| element.focus());
+}
+
+pub fn open_dialog(id: &str) {
+    let _ = element::<web_sys::HtmlDialogElement>(id).map(|dialog| dialog.show_modal());
+}
+
+pub fn property(object: &JsValue, name: &str) -> JsValue {
+    Reflect::get(object, &name.into()).unwrap_or_default()
+}
+
+/// What a `CustomEvent` from the page's scripts carries.
+pub fn detail(event: &web_sys::Event) -> JsValue {
+    property(event, "detail")
+}
+
+/// The value of the field that an event came from.
+pub fn field_value(event: &web_sys::Event) -> String {
+    property(&property(event, "target"), "value").as_string().unwrap_or_default()
+}
+
+pub fn object(properties: &[(&str, JsValue)]) -> JsValue {
+    let object = Object::new();
+    for (name, value) in properties {
+        let _ = Reflect::set(&object, &(*name).into(), value);
+    }
+    object.into()
+}
+
+/// After a panic nothing more is rendered, so this writes to the element that `index.html` keeps for it.
+pub fn show_panic(message: &str) {
+    if let Some(alert) = element::<HtmlElement>("fatal") {
+        alert.set_text_content(Some(&format!(
+            "The page met a fault of its own. Reload it; your saved runs are kept. ({message})"
+        )));
+        alert.set_hidden(false);
+    }
+}

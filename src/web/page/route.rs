@@ -1,0 +1,209 @@
+//! The view, filters and settings, as the URL's hash spells them: `#/pairs?tag=Typography&iou=0.3`.
+
+use std::collections::BTreeMap;
+use std::str::FromStr;
+
+use percent_encoding::percent_decode_str;
+
+use crate::dataset::encode_segment;
+use crate::model::{Protocol, named_enum};
+use crate::report::{Filter, Status};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Route {
+    pub view: View,
+    parameters: BTreeMap<Key, String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum View {
+    #[default]
+    Score,
+    Analysis,
+    Compare,
+    Pairs,
+    Pair(String),
+    Audit,
+    Task,
+}
+
+named_enum! {
+    /// People share these links, so a name here never changes.
+    Key {
+        Run = "run",
+        Versus = "vs",
+        Iou = "iou",
+        Matcher = "matcher",
+        Cutoff = "cutoff",
+        AnsweredOnly = "answered",
+        Search = "q",
+        Tag = "tag",
+        Density = "density",
+        App = "app",
+        Outcome = "outcome",
+        Missed = "missed",
+        Unmatched = "unmatched",
+        PredictedTag = "as",
+        Found = "found",
+        Sort = "sort",
+        Mode = "mode",
+        Hidden = "hide",
+        Order = "order",
+    }
+}
+
+impl Key {
+    pub const RULES: &[Self] = &[Self::Iou, Self::Matcher, Self::Cutoff, Self::AnsweredOnly];
+    pub const FILTERS: &[Self] = &[
+        Self::Search,
+        Self::Tag,
+        Self::Density,
+        Self::App,
+        Self::Outcome,
+        Self::Missed,
+        Self::Unmatched,
+        Self::PredictedTag,
+        Self::Found,
+    ];
+}
+
+const PLAIN_VIEWS: [(&str, View); 5] = [
+    ("analysis", View::Analysis),
+    ("compare", View::Compare),
+    ("pairs", View::Pairs),
+    ("extras", View::Audit),
+    ("task", View::Task),
+];
+
+impl Route {
+    /// Whatever is not understood is left at its default.
+    pub fn parse(hash: &str) -> Self {
+        let hash = hash.trim_start_matches('#').trim_start_matches('/');
+        let (path, query) = hash.split_once('?').unwrap_or((hash, ""));
+        let view = match path.strip_prefix("pair/") {
+            Some(id) => View::Pair(percent_decode_str(id).decode_utf8_lossy().into_owned()),
+            None => PLAIN_VIEWS.into_iter().find(|(name, _)| *name == path).map(|(_, view)| view).unwrap_or_default(),
+        };
+        let parameters =
+            form_urlencoded::parse(query.as_bytes()).filter_map(|(key, value)| Some((key.parse().ok()?, value)));
+        parameters.fold(Self { view, ..Self::default() }, |route, (key, value)| route.with(key, &value))
+    }
+
+    pub fn hash(&self) -> String {
+        let path = match &self.view {
+            View::Pair(id) => format!("pair/{}", encode_segment(id)),
+            view => PLAIN_VIEWS.iter().find(|(_, plain)| plain == view).map_or("", |(name, _)| name).to_owned(),
+        };
+        let query: Vec<String> =
+            self.parameters.iter().map(|(key, value)| format!("{key}={}", encode_segment(value))).collect();
+        format!("#/{path}{}{}", if query.is_empty() { "" } else { "?" }, query.join("&"))
+    }
+
+    pub fn get(&self, key: Key) -> Option<&str> {
+        self.parameters.get(&key).map(String::as_str)
+    }
+
+    pub fn parsed<T: FromStr>(&self, key: Key) -> Option<T> {
+        self.get(key)?.parse().ok()
+    }
+
+    /// An empty value removes the key.
+    pub fn with(&self, key: Key, value: &str) -> Self {
+        let mut route = self.without(&[key]);
+        route.parameters.extend((!value.is_empty()).then(|| (key, value.to_owned())));
+        route
+    }
+
+    pub fn without(&self, keys: &[Key]) -> Self {
+        let mut route = self.clone();
+        route.parameters.retain(|key, _| !keys.contains(key));
+        route
+    }
+
+    pub fn to(&self, view: View) -> Self {
+        Self { view, ..self.clone() }
+    }
+
+    /// The list of pairs under these filters and no others.
+    pub fn pairs(&self, filters: &[(Key, &str)]) -> Self {
+        let unfiltered = self.without(Key::FILTERS).without(&[Key::Sort]).to(View::Pairs);
+        filters.iter().fold(unfiltered, |route, (key, value)| route.with(*key, value))
+    }
+
+    pub fn protocol(&self, default: Protocol) -> Protocol {
+        let fraction = |key| self.parsed::<f64>(key).filter(|value| (0.0..=1.0).contains(value));
+        Protocol {
+            iou: fraction(Key::Iou).unwrap_or(default.iou),
+            matcher: self.parsed(Key::Matcher).unwrap_or(default.matcher),
+            min_confidence: fraction(Key::Cutoff).filter(|&cutoff| cutoff > 0.0).or(default.min_confidence),
+            answered_only: self.get(Key::AnsweredOnly) == Some("1") || default.answered_only,
+        }
+    }
+
+    pub fn filter(&self) -> Filter {
+        let text = |key| self.get(key).map(str::to_owned);
+        Filter {
+            search: text(Key::Search),
+            tag: text(Key::Tag),
+            density: self.parsed(Key::Density),
+            app: text(Key::App),
+            outcome: self.parsed(Key::Outcome),
+            missed: self.parsed(Key::Missed),
+            unmatched: self.parsed(Key::Unmatched),
+            predicted_tag: text(Key::PredictedTag),
+            found: self.parsed(Key::Found),
+            sort: self.parsed(Key::Sort),
+        }
+    }
+
+    pub fn hides(&self, layer: Status) -> bool {
+        self.get(Key::Hidden).is_some_and(|hidden| hidden.split('.').any(|name| name == layer.name()))
+    }
+
+    pub fn toggling(&self, layer: Status) -> Self {
+        let hidden = Status::ALL.iter().filter(|&&other| self.hides(other) != (other == layer));
+        self.with(Key::Hidden, &hidden.map(|layer| layer.name()).collect::<Vec<_>>().join("."))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Benchmark, Matcher};
+
+    #[test]
+    fn awkward_text_survives_the_url() {
+        let awkward = "a/b?c=d&e #f%20+é";
+        let route = Route::default().to(View::Pair(awkward.into())).with(Key::Tag, awkward).with(Key::Run, "x y");
+        assert_eq!(Route::parse(&route.hash()), route);
+    }
+
+    #[test]
+    fn shared_links_keep_their_meaning() {
+        assert_eq!(Route::parse("#/pair/shop__801").view, View::Pair("shop__801".into()));
+        let route = Route::parse("#/pairs?tag=Icon%2FNav&iou=0.3&matcher=greedy-iou&cutoff=0.5&answered=1");
+        let protocol =
+            Protocol { iou: 0.3, matcher: Matcher::GreedyIou, min_confidence: Some(0.5), answered_only: true };
+        assert_eq!(route.protocol(Benchmark::built_in().protocol), protocol);
+        assert_eq!((route.filter().tag.as_deref(), route.view), (Some("Icon/Nav"), View::Pairs));
+    }
+
+    #[test]
+    fn nonsense_falls_back_to_the_defaults() {
+        let (route, default) =
+            (Route::parse("#/nowhere?iou=NaN&cutoff=-1&matcher=best&x"), Benchmark::built_in().protocol);
+        assert_eq!((route.protocol(default), route.view), (default, View::Score));
+    }
+
+    #[test]
+    fn a_figure_opens_the_list_with_only_its_own_filter() {
+        let route = Route::parse("#/analysis?run=a&tag=x&sort=extras");
+        assert_eq!(route.pairs(&[(Key::Missed, "unseen")]).hash(), "#/pairs?run=a&missed=unseen");
+    }
+
+    #[test]
+    fn layers_toggle_one_at_a_time() {
+        let route = Route::default().toggling(Status::Extra).toggling(Status::Missed).toggling(Status::Extra);
+        assert_eq!(route.hash(), "#/?hide=missed");
+    }
+}

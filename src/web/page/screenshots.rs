@@ -1,0 +1,101 @@
+//! The few decoded screenshots that the page holds: this pair's, and its neighbours'.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use futures_util::FutureExt;
+use futures_util::future::{LocalBoxFuture, Shared};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{HtmlImageElement, Url};
+
+use super::controller::Controller;
+use crate::model::Side;
+use crate::web::messages::Request;
+
+const HELD: usize = 8;
+
+#[derive(Clone, PartialEq)]
+pub enum Shot {
+    Loading,
+    /// The dataset has none.
+    Absent,
+    Ready(Rc<Picture>),
+    Failed(String),
+}
+
+#[derive(PartialEq)]
+pub struct Picture {
+    pub url: String,
+    /// Height over width.
+    pub aspect: f64,
+}
+
+impl Drop for Picture {
+    fn drop(&mut self) {
+        let _ = Url::revoke_object_url(&self.url);
+    }
+}
+
+type Pending = Shared<LocalBoxFuture<'static, Shot>>;
+
+/// The least recently used first.
+#[derive(Default)]
+pub struct Screenshots(RefCell<VecDeque<(String, Side, Pending)>>);
+
+impl Screenshots {
+    pub fn peek(&self, pair: &str, side: Side) -> Shot {
+        let found = self.find(pair, side).and_then(|pending| pending.peek().cloned());
+        found.filter(|shot| !matches!(shot, Shot::Failed(_))).unwrap_or(Shot::Loading)
+    }
+
+    /// Waits for a screenshot that was asked for, without asking.
+    pub async fn arrival(&self, pair: &str, side: Side) -> Option<Shot> {
+        Some(self.find(pair, side)?.await)
+    }
+
+    fn find(&self, pair: &str, side: Side) -> Option<Pending> {
+        self.0.borrow().iter().find(|held| held.0 == pair && held.1 == side).map(|held| held.2.clone())
+    }
+
+    pub(super) fn clear(&self) {
+        self.0.borrow_mut().clear();
+    }
+}
+
+impl Controller {
+    /// A screenshot that failed before is read afresh.
+    pub fn screenshot(self: &Rc<Self>, pair: &str, side: Side) -> Pending {
+        let mut held = self.screenshots.0.borrow_mut();
+        let earlier = held
+            .iter()
+            .position(|held| held.0 == pair && held.1 == side)
+            .and_then(|at| held.remove(at))
+            .map(|held| held.2);
+        let fresh = earlier.as_ref().is_some_and(|earlier| matches!(earlier.peek(), Some(Shot::Failed(_))));
+        let pending = earlier.filter(|_| !fresh).unwrap_or_else(|| {
+            let (this, request) = (self.clone(), Request::Screenshot { pair: pair.to_owned(), side, fresh });
+            async move { load(&this, &request).await.unwrap_or_else(Shot::Failed) }.boxed_local().shared()
+        });
+        held.push_back((pair.to_owned(), side, pending.clone()));
+        if held.len() > HELD {
+            held.pop_front();
+        }
+        // It must run to its end even if it is let go, or the worker's reply would find nobody.
+        wasm_bindgen_futures::spawn_local(pending.clone().map(drop));
+        pending
+    }
+}
+
+async fn load(controller: &Controller, request: &Request) -> Result<Shot, String> {
+    let Some(blob) = controller.engine.ask(request).await.map_err(|error| error.to_string())?.blob else {
+        return Ok(Shot::Absent);
+    };
+    let undecodable = |_| "The file is not an image that this browser can decode.".to_owned();
+    let mut picture = Picture { url: Url::create_object_url_with_blob(&blob).map_err(undecodable)?, aspect: 1.0 };
+    let image = HtmlImageElement::new().map_err(undecodable)?;
+    image.set_src(&picture.url);
+    JsFuture::from(image.decode()).await.map_err(undecodable)?;
+    picture.aspect = f64::from(image.natural_height()) / f64::from(image.natural_width().max(1));
+    Ok(Shot::Ready(Rc::new(picture)))
+}

@@ -1,0 +1,105 @@
+//! The worker: holds the dataset and the runs, and answers the page's requests.
+
+mod queries;
+mod session;
+
+use std::rc::Rc;
+
+use js_sys::{Array, Function, Uint8Array};
+use serde::Serialize;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{Blob, BlobPropertyBag};
+
+use self::session::Session;
+use super::messages::{Request, Role};
+use crate::dataset::{Progress, download, is_dataset_file};
+use crate::error::{Error, Result};
+use crate::fetch::{Fetch, read_blob, read_run_files};
+use crate::run::group_into_runs;
+use crate::text::{FileKind, decode};
+
+/// Replies with `[json, blob]`, or with `[undefined, undefined, error]`.
+pub async fn answer(request: &str, blobs: &Array, on_progress: Function) -> Array {
+    let blobs: Vec<Blob> = blobs.iter().map(JsCast::unchecked_into).collect();
+    let report = move |progress: Progress| drop(on_progress.call1(&JsValue::NULL, &progress.to_string().into()));
+    let reply = match serde_json::from_str(request) {
+        Ok(request) => handle(request, blobs, Rc::new(report)).await,
+        Err(error) => Err(Error::input(format!("the worker did not understand the page: {error}"))),
+    };
+    match reply {
+        Ok(Reply { json, blob }) => Array::of2(&json.into(), &blob.into()),
+        Err(error) => Array::of3(&JsValue::UNDEFINED, &JsValue::UNDEFINED, &Reply::of(&error).json.into()),
+    }
+}
+
+struct Reply {
+    json: String,
+    blob: Option<Blob>,
+}
+
+impl Reply {
+    fn of(value: &impl Serialize) -> Self {
+        Self { json: serde_json::to_string(value).unwrap_or_default(), blob: None }
+    }
+
+    fn file(bytes: &[u8]) -> Self {
+        let options = BlobPropertyBag::new();
+        // Never a type that the data chose: an SVG opened from a blob would run as this page.
+        options.set_type(if let FileKind::Image { media_type, .. } = FileKind::of(bytes) {
+            media_type
+        } else {
+            "application/octet-stream"
+        });
+        let blob = Blob::new_with_u8_array_sequence_and_options(&Array::of1(&Uint8Array::from(bytes)), &options);
+        Self { blob: blob.ok(), ..Self::of(&()) }
+    }
+}
+
+async fn handle(request: Request, blobs: Vec<Blob>, on_progress: Rc<dyn Fn(Progress)>) -> Result<Reply> {
+    let named = |paths: Vec<String>| paths.into_iter().zip(blobs.iter().cloned()).collect::<Vec<_>>();
+    Ok(match request {
+        Request::Classify { paths } => {
+            Reply::of(&futures_util::future::join_all(named(paths).into_iter().map(classify)).await)
+        }
+        Request::Open { from, benchmark, demo_url } => {
+            let fetch = Fetch::default().with_demo(demo_url).with_progress(on_progress);
+            Reply::of(&Session::open(from, blobs, *benchmark, fetch).await?.info())
+        }
+        Request::Snapshot => Reply::file(Reply::of(&Session::current()?.snapshot()).json.as_bytes()),
+        Request::Download { url } => Reply::file(&download(&url, &Fetch::default()).await?),
+        Request::Group { paths } => {
+            let files = read_run_files(&named(paths)).await?;
+            Reply::of(&group_into_runs(&files, &Session::current()?.loaded.dataset))
+        }
+        Request::ReadRun { key, name, paths, conversion, sizes } => {
+            let files = read_run_files(&named(paths)).await?;
+            Reply::of(&Session::current()?.read_run(key, &name, &files, conversion, sizes, on_progress).await?)
+        }
+        Request::RenameRun { key, name } => {
+            Session::current()?.runs.borrow_mut().entry(key).and_modify(|run| run.name = name);
+            Reply::of(&())
+        }
+        Request::RemoveRun { key } => {
+            Session::current()?.runs.borrow_mut().remove(&key);
+            Reply::of(&())
+        }
+        Request::Screenshot { pair, side, fresh } => Session::current()?
+            .screenshot(&pair, side, fresh)
+            .await?
+            .map_or(Reply::of(&()), |bytes| Reply::file(&bytes)),
+        Request::Query(scope, query) => queries::answer(&*Session::current()?, &scope, &query)?,
+    })
+}
+
+async fn classify((path, blob): (String, Blob)) -> Role {
+    let head = async { read_blob(&blob.slice_with_i32_and_i32(0, 256).ok()?).await.ok() }.await.unwrap_or_default();
+    let start: String = decode(&head).split_whitespace().collect();
+    let mut fetch = Fetch::default();
+    if start.starts_with("{\"format\":") && start.contains("\"verdicts\":") {
+        Role::Verdicts
+    } else if is_dataset_file(&fetch.add_file(&path, blob), &fetch).await {
+        Role::Dataset
+    } else {
+        Role::Other
+    }
+}

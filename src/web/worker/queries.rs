@@ -1,0 +1,51 @@
+//! Views of the loaded runs. Matching is quick, so each query does its own and nothing can go stale.
+
+use super::Reply;
+use super::session::Session;
+use crate::analysis::{Audit, Comparison, Explanation};
+use crate::error::{Error, Result};
+use crate::model::Run;
+use crate::report::{self, ControlReport, Depth, PairDetail, Report, RunOnPair};
+use crate::score::{PairScore, Scoring};
+use crate::text::quoted;
+use crate::web::messages::{Export, Query, Scope};
+
+pub fn answer(session: &Session, scope: &Scope, query: &Query) -> Result<Reply> {
+    let (dataset, benchmark, protocol) = (&session.loaded.dataset, &session.benchmark, scope.protocol.checked()?);
+    let absent = || Error::input("the run is not loaded");
+    let all_runs = session.runs.borrow();
+    let runs: Vec<&Run> = scope.runs.iter().map(|key| all_runs.get(key).ok_or_else(absent)).collect::<Result<_>>()?;
+    let scorings = || runs.iter().map(|run| Scoring::new(dataset, run, protocol)).collect::<Vec<_>>();
+    Ok(match query {
+        Query::Report => Reply::of(&Report::new(dataset, &scorings(), protocol, benchmark, Depth::default())),
+        Query::Explanation => Reply::of(&Explanation::new(scorings().first().ok_or_else(absent)?)),
+        Query::Controls => Reply::of(&ControlReport::all(dataset, protocol)),
+        Query::Comparison => match &scorings()[..] {
+            [base, other] => Reply::of(&Comparison::new(base, other)),
+            _ => return Err(absent()),
+        },
+        Query::Pairs(filter) => Reply::of(&report::list_pairs(dataset, &scorings(), filter)),
+        Query::Audit => Reply::of(&Audit::new(scorings().first().ok_or_else(absent)?)),
+        Query::Pair(id) => {
+            let index =
+                dataset.find(id).ok_or_else(|| Error::input(format!("The dataset has no pair {}.", quoted(id))))?;
+            let pair = &dataset.pairs[index];
+            let on_pair = |run: &&Run| {
+                RunOnPair::new(&run.name, &PairScore::new(index, pair, &run.answers[index], protocol), protocol.into())
+            };
+            Reply::of(&PairDetail::new(pair, runs.iter().map(on_pair).collect()))
+        }
+        Query::Export(export, depth) => {
+            let scorings = scorings();
+            let report = Report::new(dataset, &scorings, protocol, benchmark, *depth);
+            Reply::of(&match export {
+                Export::Json => report.to_json(),
+                Export::Markdown => report::markdown(&report, benchmark),
+                Export::Latex => report::latex(&report, benchmark),
+                Export::PairsCsv => report::pairs_csv(&report, &scorings),
+                Export::IssuesCsv => report::issues_csv(&report, &scorings),
+                Export::RetryIds => runs.iter().map(|run| run.retry_ids(dataset)).collect(),
+            })
+        }
+    })
+}

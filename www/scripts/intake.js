@@ -1,0 +1,90 @@
+// Gathers files that are dropped, picked or pasted. It is live before the wasm is, so an early drop is not lost.
+
+/** @typedef {[path: string, blob: Blob]} NamedFile */
+
+/** @param {Promise<unknown>} started */
+export function gatherFiles(started) {
+  /** @param {NamedFile[] | Promise<NamedFile[]>} files */
+  async function deliver(files) {
+    const [detail] = await Promise.all([files, started]);
+    document.dispatchEvent(new CustomEvent("scry-files", { detail }));
+  }
+
+  /** @param {DragEvent} event */
+  const hasFiles = (event) => event.dataTransfer?.types.includes("Files");
+  /** @param {boolean} isOver */
+  const veil = (isOver) => document.body.classList.toggle("dragging", isOver);
+
+  addEventListener("dragover", (event) => {
+    if (!hasFiles(event)) return;
+    event.preventDefault();
+    veil(true);
+  });
+  addEventListener("dragleave", (event) => event.relatedTarget || veil(false));
+  // While capturing, so that a drop counts even if its event does not bubble.
+  addEventListener(
+    "drop",
+    (event) => {
+      veil(false);
+      if (!event.dataTransfer || !hasFiles(event)) return;
+      event.preventDefault();
+      deliver(dropped(event.dataTransfer));
+    },
+    { capture: true },
+  );
+
+  addEventListener("change", ({ target }) => {
+    if (!(target instanceof HTMLInputElement) || !target.files?.length) return;
+    deliver([...target.files].map(named));
+    // Otherwise picking the same file again would go unnoticed.
+    target.value = "";
+  });
+
+  addEventListener("paste", ({ target, clipboardData }) => {
+    if (!clipboardData || (target instanceof Element && target.closest("input, textarea"))) return;
+    const text = clipboardData.getData("text");
+    if (clipboardData.files.length) deliver([...clipboardData.files].map(named));
+    else if (text.trim()) deliver([["pasted", new Blob([text])]]);
+  });
+}
+
+/**
+ * @param {File} file
+ * @returns {NamedFile}
+ */
+function named(file) {
+  return [file.webkitRelativePath || file.name, file];
+}
+
+/**
+ * The items are only readable during the event, so nothing is awaited before they are taken.
+ * @param {DataTransfer} transfer
+ */
+async function dropped(transfer) {
+  const items = [...transfer.items].map((item) => {
+    const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+    return entry?.isDirectory ? filesUnder(entry) : file ? [named(file)] : [];
+  });
+  return (await Promise.all(items)).flat();
+}
+
+/**
+ * @param {FileSystemEntry} entry
+ * @returns {Promise<NamedFile[]>}
+ */
+async function filesUnder(entry) {
+  if (entry.isFile) {
+    // A file that cannot be opened arrives empty, so that it is reported by name.
+    const file = /** @type {FileSystemFileEntry} */ (entry);
+    return [[entry.fullPath.slice(1), await new Promise((done) => file.file(done, () => done(new Blob())))]];
+  }
+  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+  const found = [];
+  // A reader gives a hundred entries at a time.
+  for (;;) {
+    /** @type {FileSystemEntry[]} */
+    const batch = await new Promise((done) => reader.readEntries(done, () => done([])));
+    if (!batch.length) return (await Promise.all(found)).flat();
+    found.push(...batch.filter(({ name }) => !name.startsWith(".")).map(filesUnder));
+  }
+}

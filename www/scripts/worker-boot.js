@@ -1,0 +1,25 @@
+// The worker's end of `engine.js`.
+import init, { answer } from "./worker.js";
+
+const ready = init();
+
+// A panic and a failed allocation both end as a trap, after which the module's memory cannot be trusted.
+/** @param {unknown} error */
+function crash(error) {
+  const isTrap = error instanceof WebAssembly.RuntimeError;
+  postMessage({ crash: isTrap ? "it ran out of memory or met damaged data" : String(error) });
+}
+
+addEventListener("error", (event) => {
+  event.preventDefault();
+  crash(event.error);
+});
+addEventListener("unhandledrejection", (event) => {
+  event.preventDefault();
+  crash(event.reason);
+});
+
+addEventListener("message", async ({ data: { id, request, blobs } }) => {
+  await ready;
+  postMessage({ id, reply: await answer(request, blobs, (step) => postMessage({ id, step })) });
+});
