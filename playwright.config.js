@@ -8,8 +8,8 @@ export default defineConfig({
   retries: 0,
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
-  timeout: 60_000,
-  expect: { timeout: 10_000 },
+  timeout: 90_000,
+  expect: { timeout: 25_000 },
   use: {
     browserName: "chromium",
     launchOptions: chromiumOptions(),

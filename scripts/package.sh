@@ -3,8 +3,8 @@
 
 # Leaves the tarball alone in target/package/.
 build_package() {
-  local built="${CARGO_TARGET_DIR:-target}/$WASM_TARGET/worker/scry_eval.wasm" stage=target/package-stage version
-  run cargo rustc --lib --crate-type cdylib --profile worker --target "$WASM_TARGET" --no-default-features --features js
+  local built="${CARGO_TARGET_DIR:-target}/$WASM_TARGET/wasm/scry_eval.wasm" stage=target/package-stage version
+  run cargo rustc --lib --crate-type cdylib --profile wasm --target "$WASM_TARGET" --no-default-features --features js
   rm -rf "$stage" target/package
   mkdir -p "$stage" target/package
   # Without a default path, no bundler goes looking for a .wasm file.

@@ -35,17 +35,18 @@ mod model;
 mod report;
 mod run;
 mod score;
+mod sorting;
 mod text;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-#[cfg(feature = "web")]
-#[doc(hidden)]
-pub mod web;
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub mod fuzzing;
+#[cfg(feature = "web")]
+#[doc(hidden)]
+pub mod web;
 
 pub use api::{Options, Report, compare, score};
 pub use error::Error;

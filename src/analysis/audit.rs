@@ -11,7 +11,8 @@ use super::intervals::wilson;
 use crate::error::{Error, Result};
 use crate::model::{Issue, named_enum, ratio, round_nano};
 use crate::score::{PairScore, Scoring};
-use crate::text::{decode, short_hex};
+use crate::sorting;
+use crate::text::short_hex;
 
 const FORMAT: u32 = 1;
 const Z: f64 = 1.959_963_984_540_054;
@@ -79,7 +80,7 @@ impl Audit {
             );
         }
         // Unlike a shuffle, the order of hashes survives a change of settings that adds or removes extras.
-        queue.sort_unstable_by(|a, b| a.key.cmp(&b.key));
+        sorting::sort_by(&mut queue, |a, b| a.key.cmp(&b.key));
         Self { queue, matched: scoring.total().matched }
     }
 
@@ -133,14 +134,13 @@ impl Verdicts {
         serde_json::to_string_pretty(&VerdictsFile { format: FORMAT, verdicts: self }).unwrap_or_default() + "\n"
     }
 
-    pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let text = decode(bytes);
+    pub fn parse(text: &str) -> Result<Self> {
         let foreign = |error| Error::input(format!("these are not verdicts exported from this page: {error}"));
         // The format comes first, since a newer one may hold its verdicts in another shape.
-        let VerdictsFile::<IgnoredAny> { format, .. } = serde_json::from_str(&text).map_err(foreign)?;
+        let VerdictsFile::<IgnoredAny> { format, .. } = serde_json::from_str(text).map_err(foreign)?;
         if format > FORMAT {
             return Err(Error::input(format!("these verdicts have format {format}, which needs a newer scry-eval")));
         }
-        serde_json::from_str(&text).map(|file: VerdictsFile<Self>| file.verdicts).map_err(foreign)
+        serde_json::from_str(text).map(|file: VerdictsFile<Self>| file.verdicts).map_err(foreign)
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde_json::json;
 
 use crate::model::{Answer, Dataset, Issue, Rect, Run, Side, Tag, named_enum};
+use crate::sorting;
 
 named_enum! {
     Control {
@@ -22,7 +23,7 @@ impl Control {
             Self::Grid => (4, 8),
         };
         let mut tags = dataset.tags.clone();
-        tags.sort();
+        sorting::sort(&mut tags);
         let cell = |index: u8| {
             let (w, h) = (1.0 / f64::from(columns), 1.0 / f64::from(rows));
             let rect = Rect::new([f64::from(index % columns) * w, f64::from(index / columns) * h, w, h]).ok();

@@ -2,6 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::{Protocol, ratio};
 use crate::score::{Metric, Rule, Scoring, match_pair};
+use crate::sorting;
 
 /// Thresholds and cutoffs go from 0 to 1 in twentieths.
 const STEPS: u8 = 20;
@@ -58,7 +59,7 @@ fn matches_of_top(scoring: &Scoring<'_>) -> [usize; MOST_PREDICTIONS] {
     let mut matched = [0; MOST_PREDICTIONS];
     for score in &scoring.pairs {
         let mut ranked = score.predicted.clone();
-        ranked.sort_by(|a, b| b.confidence_or_full().total_cmp(&a.confidence_or_full()));
+        sorting::sort_by(&mut ranked, |a, b| b.confidence_or_full().total_cmp(&a.confidence_or_full()));
         for (k, matched) in (1..).zip(&mut matched) {
             *matched += match_pair(&score.pair.known, &ranked[..ranked.len().min(k)], scoring.rule()).len();
         }

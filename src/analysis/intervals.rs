@@ -5,6 +5,7 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 use super::Random;
 use crate::model::round_nano;
 use crate::score::Fraction;
+use crate::sorting;
 
 pub type Interval = [f64; 2];
 
@@ -67,7 +68,7 @@ fn bootstrap<const N: usize>(
         statistic(sums)
     };
     let mut values: Vec<f64> = (0..DRAWS).filter_map(draw).collect();
-    values.sort_unstable_by(f64::total_cmp);
+    sorting::sort_by(&mut values, f64::total_cmp);
     Some([percentile(&values, 0.025)?, percentile(&values, 0.975)?])
 }
 

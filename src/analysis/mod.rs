@@ -12,8 +12,8 @@ mod random;
 #[cfg(all(test, not(target_family = "wasm")))]
 mod tests;
 
-pub use audit::{Audit, AuditEstimate, Extra, Verdict, Verdicts, prediction_key};
-pub use causes::{Diagnosis, MissCause, UnmatchedCause, diagnose_known, diagnose_predicted};
+pub use audit::{Audit, Extra, Verdict, Verdicts, prediction_key};
+pub use causes::{MissCause, UnmatchedCause, diagnose_known, diagnose_predicted};
 pub use clusters::Clusters;
 pub use comparison::{Comparison, Difference, Found};
 pub use controls::{Control, baseline_record};

@@ -1,14 +1,28 @@
-//! The page's wasm module, which `www/scripts/boot.js` starts.
+//! The site's wasm module. The page and its worker each run an instance, so that what they share is downloaded once.
 
-use wasm_bindgen::prelude::wasm_bindgen;
+use js_sys::{Array, Function};
+use wasm_bindgen::prelude::*;
 
-/// `benchmark` is the text of `benchmark.json`, and `ask` sends a request to the worker.
+/// Starts the page. `benchmark` is the text of `benchmark.json`, and `ask` sends a request to the worker.
 ///
 /// # Errors
 /// If `benchmark.json` cannot be read.
 #[wasm_bindgen]
-pub fn start(benchmark: &str, ask: js_sys::Function) -> Result<(), wasm_bindgen::JsError> {
+pub fn start(benchmark: &str, ask: Function) -> Result<(), JsError> {
     Ok(scry_eval::web::start(benchmark, ask)?)
+}
+
+/// In the worker, answers one request.
+#[wasm_bindgen]
+pub async fn answer(request: String, blobs: Array, on_progress: Function) -> Array {
+    scry_eval::web::answer(&request, &blobs, on_progress).await
+}
+
+/// This module, compiled, for the page to hand to its worker.
+#[wasm_bindgen]
+#[must_use]
+pub fn compiled() -> JsValue {
+    wasm_bindgen::module()
 }
 
 fn main() {}

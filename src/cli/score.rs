@@ -1,6 +1,6 @@
 //! `score` and `compare`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::args::{Format, ScoreOptions};
@@ -10,7 +10,7 @@ use crate::dataset::Loaded;
 use crate::error::Result;
 use crate::model::{Benchmark, BoxScale, Conversion, Dataset, Protocol, Run};
 use crate::report::{self, Depth, Report};
-use crate::run::{RunFile, Submission};
+use crate::run::{PlainRun, RunFile, Submission};
 use crate::score::Scoring;
 use crate::text::{megabytes, percent};
 
@@ -33,17 +33,29 @@ fn report_on(paths: &[PathBuf], options: &ScoreOptions, compare: Option<[usize; 
     .checked()?;
     // The runs come first, so that a mistyped path costs no download.
     let inputs: Vec<(String, Vec<RunFile>)> = paths.iter().map(|path| files::run_files(path)).collect::<Result<_>>()?;
-    let loaded = machine.open(options.dataset.source.as_deref(), &benchmark)?;
+    let (loaded, parsed) = std::thread::scope(|scope| {
+        let parsing = scope.spawn(|| inputs.iter().map(|(_, files)| PlainRun::parse(files)).collect::<Vec<_>>());
+        (machine.open(options.dataset.source.as_deref(), &benchmark), parsing.join().unwrap_or_default())
+    });
+    let (loaded, mut parsed) = (loaded?, parsed.into_iter());
     let conversion = Conversion { box_order: options.box_order, box_scale: options.box_scale };
-    let names: Vec<String> = inputs.iter().map(|(name, _)| name.clone()).collect();
-    let read = |((name, files), path): ((String, Vec<RunFile>), &PathBuf)| {
-        let is_shared = names.iter().filter(|other| **other == name).count() > 1;
-        read_run(&if is_shared { path_as_name(path) } else { name }, &files, conversion, &loaded, &machine)
+    let read = |((name, files), path): (&(String, Vec<RunFile>), &PathBuf)| {
+        // Runs whose files have one name, such as `a/run.jsonl` and `b/run.jsonl`, go by their paths.
+        let is_shared = inputs.iter().filter(|(other, _)| other == name).count() > 1;
+        let name = if is_shared { path.display().to_string() } else { name.clone() };
+        let submission = Submission::read_parsed(&name, files, parsed.next().flatten(), &loaded.dataset)?;
+        convert(submission, conversion, &loaded, &machine)
     };
-    let runs: Vec<Run> = inputs.into_iter().zip(paths).map(read).collect::<Result<_>>()?;
+    let runs: Vec<Run> = std::thread::scope(|scope| {
+        scope.spawn(|| loaded.dataset.fingerprint());
+        inputs.iter().zip(paths).map(read).collect::<Result<_>>()
+    })?;
 
     let depth = Depth { explain: options.explain, compare };
-    Ok(gate(&present(&loaded.dataset, &runs, protocol, &benchmark, depth, options.format)?, options))
+    let report = present(&loaded.dataset, &runs, protocol, &benchmark, depth, options.format)?;
+    // The process ends here, which frees these much faster than dropping them would.
+    std::mem::forget((loaded, runs));
+    Ok(gate(&report, options))
 }
 
 /// Scores the runs, and prints the notices and the report.
@@ -70,13 +82,7 @@ pub fn present(
     Ok(report)
 }
 
-/// Tells apart runs whose files have one name, such as `a/run.jsonl` and `b/run.jsonl`.
-fn path_as_name(path: &Path) -> String {
-    path.display().to_string()
-}
-
-fn read_run(name: &str, files: &[RunFile], conversion: Conversion, loaded: &Loaded, machine: &Machine) -> Result<Run> {
-    let submission = Submission::read(name, files, &loaded.dataset)?;
+fn convert(submission: Submission<'_>, conversion: Conversion, loaded: &Loaded, machine: &Machine) -> Result<Run> {
     if conversion.box_scale == BoxScale::Pixels {
         let download = match loaded.download_size(&submission.boxed_screenshots()) {
             Some(0) => "which downloads nothing".to_owned(),

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{File, Transport, download, lines, pack};
 use crate::error::{Error, Result};
+use crate::sorting;
 use crate::text::{FileKind, file_name, is_hidden, listed};
 
 pub enum Contents<'a> {
@@ -19,7 +20,7 @@ const HEAD_BYTES: u64 = 64 * 1024;
 /// A pack wins over shards, and shards, which have the screenshots, over JSON Lines.
 pub async fn contents<'a>(files: &'a [File], transport: &impl Transport) -> Result<Contents<'a>> {
     let mut visible: Vec<&File> = files.iter().filter(|file| !is_hidden(&file.name)).collect();
-    visible.sort_by_key(|file| &file.name);
+    sorting::sort_by(&mut visible, |a, b| a.name.cmp(&b.name));
     if let Some(manifest) = visible.iter().find(|file| file_name(&file.name) == pack::MANIFEST) {
         return Ok(Contents::Pack(manifest));
     }

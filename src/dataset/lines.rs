@@ -8,6 +8,9 @@ use crate::text::{Json, decode, for_each_item, for_each_value, listed, quoted, t
 
 pub fn read(bytes: &[u8], file: &File) -> Result<Vec<Row>> {
     let text = text_of_file(bytes).map_err(|error| error.at(&file.name))?;
+    if let Some(rows) = one_to_a_line(&text, file) {
+        return Ok(rows);
+    }
     let mut rows = Vec::new();
     // One bad line refuses the file: a score over the rest would pass for the whole.
     for_each_value(&text, |value, lines| {
@@ -27,6 +30,16 @@ pub fn read(bytes: &[u8], file: &File) -> Result<Vec<Row>> {
         return Err(Error::input("it holds no pairs").at(&file.name));
     }
     Ok(rows)
+}
+
+/// The usual file, in one pass instead of two. `None` for any other, a faulty one included.
+fn one_to_a_line(text: &str, file: &File) -> Option<Vec<Row>> {
+    let row = |(line, record): (usize, &str)| {
+        check_pairs(line).ok()?;
+        let row = read_row(&Json::parse(record).ok()?, file).ok()?;
+        Some(Row { origin: format!("{}: line {line}", file.name), ..row })
+    };
+    (1..).zip(text.lines()).map(row).collect::<Option<Vec<_>>>().filter(|rows| !rows.is_empty())
 }
 
 /// Whether a file that starts like this is annotations, and not a run that carries a copy of them.

@@ -69,7 +69,7 @@ impl Pack {
             format: FORMAT,
             packed_from: dataset.provenance.clone(),
             attribution: is_benchmark.then(|| benchmark.credit.attribution()),
-            fingerprint: dataset.fingerprint.clone(),
+            fingerprint: dataset.fingerprint().to_owned(),
             shards,
         };
         Self { manifest: format!("{:#}\n", json!(manifest)), annotations }
@@ -117,7 +117,7 @@ impl Manifest {
         };
         let shards = self.shards.iter().map(shard).collect::<Option<_>>().unwrap_or_default();
         let loaded = Loaded::new(lines::read(annotations, file)?, shards, provenance, Ranges::default())?;
-        if loaded.dataset.fingerprint != self.fingerprint {
+        if loaded.dataset.fingerprint() != self.fingerprint {
             let cause = format!("it was cut off or edited after packing. Pack it again, or open {ANNOTATIONS} itself");
             return Err(Error::input(cause).at(ANNOTATIONS));
         }

@@ -7,7 +7,10 @@ use crate::error::{Error, Result};
 use crate::model::{
     BoxOrder, Code, Dataset, Example, Issue, Notices, Pair, Provenance, Rect, Side, Unusable, Vocabulary,
 };
-use crate::text::{Json, MAX_ISSUES, WrittenBox, WrittenIssue, grouped, quoted, too_many_issues};
+use crate::sorting;
+use crate::text::{
+    Json, MAX_ISSUES, Object, PlainIssue, WrittenBox, WrittenIssue, grouped, parse_plain, quoted, too_many_issues,
+};
 
 pub const ISSUES_COLUMN: &str = "ground_truth_issues";
 
@@ -50,7 +53,7 @@ pub fn into_dataset(rows: &mut [Row], provenance: Provenance) -> Result<Dataset>
     if rows.is_empty() {
         return Err(Error::input("it holds no pairs").at(&provenance.source));
     }
-    rows.sort_by(|a, b| natural_order(&a.id).cmp(&natural_order(&b.id)));
+    sorting::sort_by(rows, |a, b| natural_order(&a.id).cmp(&natural_order(&b.id)));
     if let Some([first, second]) = rows.array_windows().find(|[a, b]| a.id == b.id) {
         let message = format!("the id {} is repeated; it is also at {}", quoted(&first.id), first.origin);
         return Err(Error::input(message).at(&second.origin));
@@ -90,7 +93,7 @@ fn ids_name_apps(rows: &[Row]) -> bool {
 }
 
 fn known_issues(row: &Row, vocabulary: &mut Vocabulary, notices: &mut Notices) -> Result<Vec<Issue>> {
-    let read = |list: &Json<'_>| match list {
+    let read = |list: &Json<'_>, vocabulary: &mut Vocabulary| match list {
         Json::Array(items) if items.len() > MAX_ISSUES => Err(too_many_issues(items.len())),
         Json::Array(items) if items.iter().all(|item| matches!(item, Json::Object(_))) => {
             Ok(items.iter().map(|item| WrittenIssue::read(item, vocabulary)).collect())
@@ -99,9 +102,14 @@ fn known_issues(row: &Row, vocabulary: &mut Vocabulary, notices: &mut Notices) -
         _ => Err(Error::input(format!("expected a JSON array of issues, but found {}", quoted(&row.issues)))),
     };
     let text = Some(row.issues.trim()).filter(|text| !text.is_empty()).unwrap_or("[]");
-    let written: Vec<WrittenIssue> = Json::with_loose(text, read).map_err(|error| error.at("reading it as JSON"))??;
+    let written: Vec<WrittenIssue> =
+        match parse_plain::<Vec<Object<PlainIssue<'_>>>>(text).filter(|issues| issues.len() <= MAX_ISSUES) {
+            Some(issues) => issues.into_iter().map(|Object(issue)| issue.written(vocabulary)).collect(),
+            None => Json::with_loose(text, |list| read(list, vocabulary))
+                .map_err(|error| error.at("reading it as JSON"))??,
+        };
     let example = |detail| Example { pair: Some(row.id.clone()), detail, ..Example::default() };
-    let (listed, mut known) = (written.len(), Vec::new());
+    let (listed, mut known) = (written.len(), Vec::with_capacity(written.len()));
     for (index, issue) in written.into_iter().enumerate().filter(|(_, issue)| !issue.tags.is_empty()) {
         let boxes = Side::BOTH.map(|side| {
             let written = issue.boxes[side as usize].as_ref()?;

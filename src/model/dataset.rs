@@ -1,9 +1,11 @@
 use std::collections::{BTreeMap, HashMap};
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::{Counts, Issue, Notice, Tag, Vocabulary, named_enum};
+use crate::sorting;
 use crate::text::short_hex;
 
 /// The pairs that runs are scored against.
@@ -16,10 +18,10 @@ pub struct Dataset {
     pub vocabulary: Vocabulary,
     pub provenance: Provenance,
     pub notices: Vec<Notice>,
-    pub fingerprint: String,
+    fingerprint: OnceLock<String>,
     by_id: HashMap<String, usize>,
     /// `None` where two ids differ only in case.
-    by_lowercase_id: HashMap<String, Option<usize>>,
+    by_lowercase_id: OnceLock<HashMap<String, Option<usize>>>,
 }
 
 #[derive(Debug)]
@@ -77,15 +79,11 @@ impl Pair {
 impl Dataset {
     /// `pairs` are in order of id, and no id repeats.
     pub fn new(pairs: Vec<Pair>, vocabulary: Vocabulary, provenance: Provenance, notices: Vec<Notice>) -> Self {
-        let mut by_lowercase_id = HashMap::with_capacity(pairs.len());
-        for (index, pair) in pairs.iter().enumerate() {
-            by_lowercase_id.entry(pair.id.to_lowercase()).and_modify(|found| *found = None).or_insert(Some(index));
-        }
         Self {
             tags: tags_by_frequency(&pairs),
-            fingerprint: fingerprint(&pairs),
+            fingerprint: OnceLock::new(),
             by_id: pairs.iter().enumerate().map(|(index, pair)| (pair.id.clone(), index)).collect(),
-            by_lowercase_id,
+            by_lowercase_id: OnceLock::new(),
             pairs,
             vocabulary,
             provenance,
@@ -95,14 +93,21 @@ impl Dataset {
 
     /// The pair with this id, ignoring case, outer spaces and a file extension.
     pub fn find(&self, id: &str) -> Option<usize> {
-        let lookup =
-            |id: &str| self.by_id.get(id).copied().or_else(|| *self.by_lowercase_id.get(&id.to_lowercase())?);
+        let lookup = |id: &str| {
+            self.by_id.get(id).copied().or_else(|| {
+                *self.by_lowercase_id.get_or_init(|| by_lowercase_id(&self.pairs)).get(&id.to_lowercase())?
+            })
+        };
         let id = id.trim();
         lookup(id).or_else(|| {
             let (stem, extension) = id.rsplit_once('.')?;
             let is_extension = extension.len() <= 5 && extension.starts_with(|c: char| c.is_ascii_alphabetic());
             is_extension.then(|| lookup(stem))?
         })
+    }
+
+    pub fn fingerprint(&self) -> &str {
+        self.fingerprint.get_or_init(|| fingerprint(&self.pairs))
     }
 
     pub fn has_tag(&self, tag: &Tag) -> bool {
@@ -118,13 +123,21 @@ impl Dataset {
     }
 }
 
+fn by_lowercase_id(pairs: &[Pair]) -> HashMap<String, Option<usize>> {
+    let mut indexes = HashMap::with_capacity(pairs.len());
+    for (index, pair) in pairs.iter().enumerate() {
+        indexes.entry(pair.id.to_lowercase()).and_modify(|found| *found = None).or_insert(Some(index));
+    }
+    indexes
+}
+
 fn tags_by_frequency(pairs: &[Pair]) -> Vec<Tag> {
     let mut counts = BTreeMap::<&Tag, usize>::new();
     for tag in pairs.iter().flat_map(|pair| &pair.known).flat_map(|issue| &issue.tags) {
         *counts.entry(tag).or_default() += 1;
     }
     let mut tags: Vec<_> = counts.into_iter().collect();
-    tags.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    sorting::sort_by_key(&mut tags, |&(_, count)| std::cmp::Reverse(count));
     tags.into_iter().map(|(tag, _)| tag.clone()).collect()
 }
 
@@ -136,7 +149,7 @@ fn fingerprint(pairs: &[Pair]) -> String {
         hash.update(&pair.id);
         hash.update((pair.known.len() as u64).to_le_bytes());
         let mut issues: Vec<&Issue> = pair.known.iter().collect();
-        issues.sort_by(|a, b| a.cmp_content(b));
+        sorting::sort_by(&mut issues, |a, b| a.cmp_content(b));
         for issue in issues {
             issue.hash_content(&mut hash);
         }

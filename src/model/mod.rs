@@ -12,7 +12,7 @@ mod tag;
 #[cfg(all(test, not(target_family = "wasm")))]
 pub mod tests;
 
-pub use benchmark::{Benchmark, Counts, Credit, PublishedRow};
+pub use benchmark::{Benchmark, Counts, PublishedRow};
 pub use conversion::{BoxOrder, BoxScale, Conversion};
 pub use dataset::{Dataset, Density, Pair, Provenance};
 pub use issue::{Issue, Side};

@@ -2,7 +2,7 @@
 
 use crate::text::shorten;
 
-const WIDTH: f64 = 440.0;
+const WIDTH: f64 = 400.0;
 const HEIGHT: f64 = 300.0;
 const LEFT: f64 = 54.0;
 const RIGHT: f64 = WIDTH - 16.0;
@@ -149,21 +149,23 @@ impl Axis {
 fn label([x, y]: [f64; 2], name: &str, taken: &mut Vec<[f64; 3]>) -> String {
     let name = shorten(name, 22);
     let width = 0.9 * CHARACTER * name.chars().count() as f64;
-    let places = [0.0, -11.0, 11.0, -22.0, 22.0]
-        .into_iter()
-        .flat_map(|rise| [x + 7.0, x - 7.0 - width].map(|left| [left, left + width, y + rise]));
+    let places = [0.0, -11.0, 11.0, -22.0, 22.0].into_iter().flat_map(|rise| {
+        let gap = 7.0 + f64::abs(rise) / 2.0;
+        [x + gap, x - gap - width].map(|left| [left, left + width, y + rise])
+    });
     let is_free = |&[left, right, y]: &[f64; 3]| {
         left > LEFT
             && right < WIDTH
             && taken.iter().all(|other| right < other[0] || left > other[1] || (y - other[2]).abs() > 10.0)
     };
-    let Some(place @ [left, right, y]) = places.into_iter().find(is_free) else { return String::new() };
+    let Some(place @ [left, right, level]) = places.into_iter().find(is_free) else { return String::new() };
     taken.push(place);
-    if left > x {
-        text([left, y + 3.5], "font-size=\"10\"", &name)
-    } else {
-        text([right, y + 3.5], "font-size=\"10\" text-anchor=\"end\"", &name)
-    }
+    let (near, anchor) = if left > x { (left, "start") } else { (right, "end") };
+    // A name that had to move could be taken for another dot's.
+    let leader =
+        format!("<path d=\"M{x:.1} {y:.1}L{near:.1} {level:.1}\" style=\"stroke:{TEXT}\" stroke-width=\".6\"/>");
+    text([near, level + 3.5], &format!("font-size=\"10\" text-anchor=\"{anchor}\""), &name)
+        + if level == y { "" } else { &leader }
 }
 
 fn text([x, y]: [f64; 2], attributes: &str, content: &str) -> String {
@@ -180,7 +182,7 @@ fn escape(text: &str) -> String {
 fn wrapped(note: &str) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for word in note.split(' ') {
-        match lines.last_mut().filter(|line| line.len() + word.len() < 88) {
+        match lines.last_mut().filter(|line| line.len() + word.len() < 78) {
             Some(line) => line.extend([" ", word]),
             None => lines.push(word.to_owned()),
         }

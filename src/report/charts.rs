@@ -79,11 +79,12 @@ pub fn recall_against_precision(report: &Report, benchmark: &Benchmark) -> Chart
     }
 }
 
-/// Ends at the first quarter that holds every point.
+/// Ends at the first round value that holds every point.
 fn percent_axis(label: &'static str, series: &[Series], dimension: usize) -> Axis {
     let largest =
         series.iter().flat_map(|series| &series.points).map(|(point, _)| point[dimension]).fold(0.01, f64::max);
-    Axis { label, end: (largest * 4.0).ceil() / 4.0, is_percent: true }
+    let end = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.75].into_iter().find(|&end| largest <= end).unwrap_or(1.0);
+    Axis { label, end, is_percent: true }
 }
 
 fn footnotes(report: &Report, runs: &[RunReport]) -> Vec<String> {

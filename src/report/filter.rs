@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::analysis::{Found, MissCause, UnmatchedCause, confusions, diagnose_known, diagnose_predicted};
 use crate::model::{Answer, Dataset, Density, Issue, Pair, named_enum};
 use crate::score::{PairScore, Rule, Scoring};
+use crate::sorting;
 
 /// Conditions that must all hold. With a tag, those on issues must hold for an issue with that tag.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -90,8 +91,8 @@ pub fn list_pairs(dataset: &Dataset, scorings: &[Scoring<'_>], filter: &Filter) 
     };
     let mut rows: Vec<PairRow> = dataset.pairs.iter().enumerate().filter_map(row).collect();
     match filter.sort {
-        Some(Sort::Misses) => rows.sort_by_key(|row| std::cmp::Reverse(row.known - row.matched)),
-        Some(Sort::Extras) => rows.sort_by_key(|row| std::cmp::Reverse(row.extra)),
+        Some(Sort::Misses) => sorting::sort_by_key(&mut rows, |row| std::cmp::Reverse(row.known - row.matched)),
+        Some(Sort::Extras) => sorting::sort_by_key(&mut rows, |row| std::cmp::Reverse(row.extra)),
         None => {}
     }
     rows

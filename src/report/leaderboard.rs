@@ -4,6 +4,7 @@ use super::{Comparable, ControlReport, Metrics, RunReport};
 use crate::analysis::Interval;
 use crate::model::PublishedRow;
 use crate::score::Metric;
+use crate::sorting;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Group {
@@ -67,7 +68,7 @@ pub fn leaderboard(runs: &[RunReport], controls: &[ControlReport], published: &[
         .collect();
     // Published figures have one decimal, so finer differences must not decide a rank.
     let tenths = |row: &Standing| (row.recall.unwrap_or(-1.0) * 1000.0).round() as i64;
-    rows.sort_by_key(|row| (row.group, -tenths(row)));
+    sorting::sort_by_key(&mut rows, |row| (row.group, -tenths(row)));
     let ranked: Vec<i64> = rows.iter().filter(|row| row.group == Group::Ranked).map(tenths).collect();
     for (row, own) in rows.iter_mut().zip(&ranked) {
         row.rank = Some(1 + ranked.iter().filter(|other| *other > own).count());

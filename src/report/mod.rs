@@ -23,7 +23,7 @@ pub use comparable::{Comparable, judge};
 pub use detail::{IssueDetail, PairDetail, RunOnPair, Status};
 pub use documents::{latex, markdown, method};
 pub use filter::{Filter, Outcome, PairRow, Sort, list_pairs};
-pub use leaderboard::{Group, Standing, leaderboard};
+pub use leaderboard::{Standing, leaderboard};
 pub use run::{Metrics, RunReport};
 pub use tables::{Table, comparison_tables, leaderboard_table, range, run_tables};
 pub use task::{PROMPT_VERSION, TaskKit};
@@ -120,7 +120,7 @@ impl DatasetReport {
         Self {
             source: provenance.source.clone(),
             revision: provenance.revision.clone(),
-            fingerprint: dataset.fingerprint.clone(),
+            fingerprint: dataset.fingerprint().to_owned(),
             pairs: counts.pairs,
             known_issues: counts.known_issues,
             controls: counts.controls,

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::{Comparable, judge};
 use crate::analysis::{Clusters, Explanation, Interval, bootstrap_ratio, clustered_wilson};
 use crate::model::{Answer, Benchmark, Conversion, Cost, Density, Matcher, Notice, Run, Tag, ratio};
-use crate::score::{Fraction, Metric, Rule, Scoring, Tally};
+use crate::score::{Fraction, Metric, Scoring, Tally};
+use crate::sorting;
 use crate::text::{counted, decimal, grouped};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -98,14 +99,7 @@ impl RunReport {
             _ => (metric, clustered_wilson(clusters.metric(metric))),
         };
         let matches = |&matcher| {
-            (
-                matcher,
-                if matcher == protocol.matcher {
-                    total.matched
-                } else {
-                    scoring.rematched(Rule { matcher, ..scoring.rule() })
-                },
-            )
+            (matcher, if matcher == protocol.matcher { total.matched } else { scoring.matches_under(matcher) })
         };
         let density = |&density| (density, Slice::new(&clusters.density(density)));
         let tag = |tag: &Tag| (tag.name().to_owned(), TagSlice::new(&clusters, tag));
@@ -163,7 +157,7 @@ impl RunReport {
 
 fn by_gravity<'a>(notices: impl Iterator<Item = &'a Notice>) -> Vec<Notice> {
     let mut notices: Vec<Notice> = notices.cloned().collect();
-    notices.sort_by_key(|notice| notice.code);
+    sorting::sort_by_key(&mut notices, |notice| notice.code);
     notices
 }
 

@@ -4,6 +4,7 @@ use super::{Comparable, Report, RunReport, Standing, leaderboard};
 use crate::analysis::{Comparison, Difference, Explanation, Interval};
 use crate::model::{Benchmark, ratio};
 use crate::score::Metric;
+use crate::sorting;
 use crate::text::{decimal, grouped, percent, points};
 
 pub struct Table {
@@ -116,7 +117,7 @@ fn explanation_tables(explanation: &Explanation) -> [Table; 4] {
         .iter()
         .flat_map(|(known, row)| row.iter().map(move |(given, &count)| (known, given, count)));
     let mut confused: Vec<_> = cells.filter(|(known, given, _)| known != given).collect();
-    confused.sort_by_key(|&(.., count)| std::cmp::Reverse(count));
+    sorting::sort_by_key(&mut confused, |&(.., count)| std::cmp::Reverse(count));
     let confused =
         confused.into_iter().take(8).map(|(known, given, count)| [known.clone(), given.clone(), grouped(count)]);
     [

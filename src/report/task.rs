@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::model::{Dataset, Tag};
+use crate::sorting;
 
 /// Rises with any change to `prompt.txt`, since scores from different prompts are different results.
 pub const PROMPT_VERSION: u32 = 1;
@@ -26,7 +27,7 @@ impl TaskKit {
     pub fn with_template(dataset: &Dataset, template: &str) -> Self {
         // Alphabetical, since the dataset's own order would tell the model which tags are frequent.
         let mut tags: Vec<&Tag> = dataset.tags.iter().collect();
-        tags.sort();
+        sorting::sort(&mut tags);
         let tags: Vec<&str> = tags.into_iter().map(Tag::name).collect();
         let list: Vec<String> = tags.iter().map(|tag| format!("- {tag}")).collect();
         Self {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::ledger::Place;
 use crate::dataset::ImageSizes;
 use crate::model::{BoxScale, Code, Conversion, Dataset, Example, Issue, Notice, Notices, Rect, Side, Tag};
+use crate::sorting;
 use crate::text::{WrittenBox, WrittenIssue, quoted};
 
 /// More tags than this on one issue is a way of guessing.
@@ -85,7 +86,7 @@ impl<'a> Placer<'a> {
 
     pub fn finish(mut self) -> Vec<Notice> {
         let mut unknown: Vec<_> = std::mem::take(&mut self.unknown_tags).into_iter().collect();
-        unknown.sort_by_key(|(_, (count, _))| std::cmp::Reverse(*count));
+        sorting::sort_by_key(&mut unknown, |(_, (count, _))| std::cmp::Reverse(*count));
         for (tag, (count, first)) in unknown {
             self.notices.add_many(Code::UnknownTag, count, || {
                 let nearest =

@@ -8,6 +8,7 @@ use super::ledger::Ledger;
 use super::{containers, table};
 use crate::dataset::MAX_FILE_BYTES;
 use crate::error::{Error, Kind, Result};
+use crate::sorting;
 use crate::text::{FileKind, Json, check_record_size, file_name, is_hidden, text_of_file};
 
 /// A zip of gzipped files, gzipped. Deeper than that is a trap, not a run.
@@ -52,7 +53,7 @@ pub fn read_all(files: &[RunFile], ledger: &mut Ledger<'_>) -> Result<()> {
         return unpacker.read(&only.name, &only.bytes, 0);
     }
     let mut files: Vec<&RunFile> = files.iter().filter(|file| !is_hidden(&file.name)).collect();
-    files.sort_by_key(|file| &file.name);
+    sorting::sort_by(&mut files, |a, b| a.name.cmp(&b.name));
     files.into_iter().try_for_each(|file| unpacker.read_member(&file.name, &file.bytes, 0))
 }
 
@@ -103,7 +104,7 @@ impl Unpacker<'_, '_> {
         let name_of = |index| Some((archive.name_for_index(index)?.ok()?.into_owned(), index));
         let mut members: Vec<(String, usize)> = (0..archive.len()).filter_map(name_of).collect();
         members.retain(|(name, _)| !name.ends_with(['/', '\\']) && !is_hidden(name));
-        members.sort();
+        sorting::sort(&mut members);
         for (name, index) in &members {
             let bytes = self.inflate(archive.by_index(*index).map_err(damaged)?)?;
             if members.len() == 1 { self.read(name, &bytes, depth)? } else { self.read_member(name, &bytes, depth)? }

@@ -4,13 +4,13 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::Submission;
 use super::answer::{AnswerReader, ID_KEYS, Reading, no_json};
 use super::shape::{unknown_shape, valid_line};
 use super::usage::{self, Usage};
+use super::{PlainRun, Submission};
 use crate::error::{Error, Kind, Result};
 use crate::model::{Code, Dataset, Example, Notices};
-use crate::text::{Json, WrittenIssue, grouped, listed, looks_like_issue, quoted, shorten};
+use crate::text::{Json, Object, WrittenIssue, grouped, listed, looks_like_issue, quoted, shorten};
 
 const MAX_RECORDS: usize = 1_000_000;
 /// Two files that share more answered pairs than this are two runs, not parts of one.
@@ -98,6 +98,17 @@ impl<'a> Ledger<'a> {
             file: None,
             two_runs: None,
         }
+    }
+
+    /// `None` if an id is unknown: the general reader accounts for that.
+    pub fn of_plain(PlainRun(records): PlainRun<'_>, dataset: &'a Dataset) -> Option<Self> {
+        let mut ledger = Self { joined: records.len(), ..Self::new(dataset) };
+        for (line, record) in records {
+            let issues = record.issues.into_iter().map(|Object(issue)| issue.written(&mut ledger.reader.vocabulary));
+            let entry = Entry { answer: Ok(issues.collect()), place: ledger.place(line) };
+            ledger.join(dataset.find(record.id)?, entry, Usage::default());
+        }
+        (ledger.joined > 0).then_some(ledger)
     }
 
     /// The pair that a record's own id names, or else the id that it came under.

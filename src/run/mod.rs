@@ -11,6 +11,7 @@ mod conventions;
 mod files;
 mod group;
 mod ledger;
+mod plain;
 mod prose;
 mod providers;
 mod shape;
@@ -22,6 +23,7 @@ mod usage;
 pub use answer::ANSWER_KEYS;
 pub use files::{RunFile, check_size, run_name};
 pub use group::group_into_runs;
+pub use plain::PlainRun;
 
 use self::ledger::{Entry, Ledger};
 use crate::dataset::{ImageSizes, Loaded, Transport};
@@ -44,10 +46,25 @@ pub struct Submission<'a> {
 impl<'a> Submission<'a> {
     /// Reads one run from one file, or from all the files of a folder.
     pub fn read(name: &str, files: &[RunFile], dataset: &'a Dataset) -> Result<Self> {
+        Self::read_parsed(name, files, PlainRun::parse(files), dataset)
+    }
+
+    /// Like [`Submission::read`], where [`PlainRun::parse`] has been called on the files already.
+    pub fn read_parsed(
+        name: &str,
+        files: &[RunFile],
+        plain: Option<PlainRun<'_>>,
+        dataset: &'a Dataset,
+    ) -> Result<Self> {
         let label = if let [only] = files { &only.name } else { name };
-        let mut ledger = Ledger::new(dataset);
-        let read = files::read_all(files, &mut ledger).and_then(|()| ledger.close(name));
-        read.map_err(|error| error.at(label))
+        let ledger = plain.and_then(|plain| Ledger::of_plain(plain, dataset)).map_or_else(
+            || {
+                let mut ledger = Ledger::new(dataset);
+                files::read_all(files, &mut ledger).map(|()| ledger)
+            },
+            Ok,
+        );
+        ledger.and_then(|ledger| ledger.close(name)).map_err(|error| error.at(label))
     }
 
     /// The screenshots whose sizes a conversion from pixels needs.

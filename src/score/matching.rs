@@ -6,6 +6,7 @@ use pathfinding::kuhn_munkres::kuhn_munkres;
 use pathfinding::matrix::Matrix;
 
 use crate::model::{Issue, Matcher, Protocol};
+use crate::sorting;
 
 /// Indexes into a pair's known and predicted issues.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -77,10 +78,14 @@ pub fn match_pair(known: &[Issue], predicted: &[&Issue], rule: Rule) -> Vec<Matc
             return maximum(couples, &known, &predicted);
         }
         Matcher::GreedyIou => {
-            couples.sort_by(|a, b| by_overlap(a, b).then_with(|| predicted_order(a.predicted, b.predicted)));
+            sorting::sort_by(&mut couples, |a, b| {
+                by_overlap(a, b).then_with(|| predicted_order(a.predicted, b.predicted))
+            });
         }
         Matcher::GreedyConfidence => {
-            couples.sort_by(|a, b| by_confidence(a.predicted, b.predicted).then_with(|| by_overlap(a, b)));
+            sorting::sort_by(&mut couples, |a, b| {
+                by_confidence(a.predicted, b.predicted).then_with(|| by_overlap(a, b))
+            });
         }
     }
     let (mut known_free, mut predicted_free) = (vec![true; known.len()], vec![true; predicted.len()]);
@@ -100,9 +105,9 @@ fn falling(a: f64, b: f64) -> Ordering {
 
 fn distinct(indexes: impl Iterator<Item = usize>, order: impl Fn(usize, usize) -> Ordering) -> Vec<usize> {
     let mut indexes: Vec<usize> = indexes.collect();
-    indexes.sort_unstable();
+    sorting::sort(&mut indexes);
     indexes.dedup();
-    indexes.sort_by(|&a, &b| order(a, b));
+    sorting::sort_by(&mut indexes, |&a, &b| order(a, b));
     indexes
 }
 

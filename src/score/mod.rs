@@ -8,7 +8,7 @@ pub mod tests;
 pub use matching::{Match, Relaxation, Rule, match_pair};
 pub use tally::{Fraction, Metric, TagTally, Tally};
 
-use crate::model::{Answer, Dataset, Issue, Pair, Protocol, Run};
+use crate::model::{Answer, Dataset, Issue, Matcher, Pair, Protocol, Run};
 
 pub struct Scoring<'a> {
     pub dataset: &'a Dataset,
@@ -48,6 +48,15 @@ impl<'a> Scoring<'a> {
     /// The score of the dataset's pair at `index`, if it counts.
     pub fn pair(&self, index: usize) -> Option<&PairScore<'a>> {
         self.pairs.binary_search_by_key(&index, |score| score.index).ok().map(|at| &self.pairs[at])
+    }
+
+    /// How many matches another matcher finds. Only a pair with a match and a choice can differ.
+    pub fn matches_under(&self, matcher: Matcher) -> usize {
+        let count = |score: &PairScore<'_>| match (score.matches.len(), score.pair.known.len()) {
+            (own @ 0, _) | (own, 1) => own,
+            _ => match_pair(&score.pair.known, &score.predicted, Rule { matcher, ..self.rule() }).len(),
+        };
+        self.pairs.iter().map(count).sum()
     }
 
     /// How many matches the same predictions get under another rule.

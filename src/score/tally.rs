@@ -54,17 +54,23 @@ pub struct TagTally {
 }
 
 impl TagTally {
-    pub fn of<'a>(scores: impl IntoIterator<Item = &'a PairScore<'a>>, tag: &Tag) -> Self {
-        let mut tally = Self::default();
-        for score in scores {
-            let carries = |known: usize| score.pair.known[known].tags.contains(tag);
-            tally.recall.whole += (0..score.pair.known.len()).filter(|&known| carries(known)).count();
-            for found in score.matches.iter().filter(|found| carries(found.known)) {
-                tally.recall.part += 1;
-                tally.named += usize::from(score.predicted[found.predicted].tags.contains(tag));
-            }
-        }
-        tally
+    /// One for each tag of each known issue of a pair.
+    pub fn each<'a>(score: &PairScore<'a>) -> impl Iterator<Item = (&'a Tag, Self)> {
+        score.pair.known.iter().enumerate().flat_map(move |(known, issue)| {
+            let partner = score.match_of_known(known).map(|found| score.predicted[found.predicted]);
+            let recall = Fraction { part: usize::from(partner.is_some()), whole: 1 };
+            let named = move |tag| usize::from(partner.is_some_and(|partner| partner.tags.contains(tag)));
+            issue.tags.iter().map(move |tag| (tag, Self { recall, named: named(tag) }))
+        })
+    }
+}
+
+impl std::iter::Sum for TagTally {
+    fn sum<I: Iterator<Item = Self>>(tallies: I) -> Self {
+        tallies.fold(Self::default(), |a, b| Self {
+            recall: [a.recall, b.recall].into_iter().sum(),
+            named: a.named + b.named,
+        })
     }
 }
 

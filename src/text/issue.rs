@@ -3,6 +3,7 @@
 use super::{Json, grouped, quoted, same_key};
 use crate::error::Error;
 use crate::model::{BoxOrder, Tag, Vocabulary};
+use crate::sorting;
 
 /// In one pair, known or predicted. Matching them takes cubic time.
 pub const MAX_ISSUES: usize = 1000;
@@ -56,12 +57,11 @@ impl WrittenIssue {
         if let Some(labels) = value.first_of(TAG_KEYS) {
             read_tags(labels, vocabulary, &mut tags);
         }
-        tags.sort_unstable();
-        tags.dedup();
+
         let boxes = BOX_KEYS.map(|keys| value.first_of(keys).and_then(WrittenBox::read));
         let note = value.first_of(&["note", "description"]).unwrap_or(value).text();
         Self {
-            tags,
+            tags: distinct(tags),
             has_sideless_box: boxes.iter().all(Option::is_none) && value.first_of(SIDELESS_BOX_KEYS).is_some(),
             boxes,
             note: note.filter(|note| !note.is_empty()).map(Box::from),
@@ -71,16 +71,22 @@ impl WrittenIssue {
 }
 
 fn read_tags(labels: &Json<'_>, vocabulary: &mut Vocabulary, tags: &mut Vec<Tag>) {
-    let mut tag = |label: &Json<'_>| {
-        let name = label.name()?;
-        vocabulary.tag(&name[..name.floor_char_boundary(MAX_TAG_BYTES)])
-    };
-    let mut add = |labels: &[Json<'_>]| tags.extend(labels.iter().filter_map(&mut tag));
+    let mut add = |labels: &[Json<'_>]| tags.extend(labels.iter().filter_map(|label| tag(&label.name()?, vocabulary)));
     match labels {
         Json::Array(labels) => add(labels),
         Json::String(text) if text.starts_with('[') && Json::with_loose(text, |list| add(list.items())).is_ok() => {}
         one => add(std::slice::from_ref(one)),
     }
+}
+
+pub(super) fn tag(name: &str, vocabulary: &mut Vocabulary) -> Option<Tag> {
+    vocabulary.tag(&name[..name.floor_char_boundary(MAX_TAG_BYTES)])
+}
+
+pub(super) fn distinct(mut tags: Vec<Tag>) -> Vec<Tag> {
+    sorting::sort(&mut tags);
+    tags.dedup();
+    tags
 }
 
 impl WrittenBox {

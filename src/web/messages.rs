@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::error::Result;
 use crate::model::{Benchmark, Conversion, Protocol, Side};
 use crate::report::{DatasetReport, Depth, Filter};
 
@@ -91,10 +92,11 @@ pub enum Export {
     RetryIds,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Role {
     Dataset,
-    Verdicts,
+    /// With the file's text: decoding it here spares the page a second copy of the decoder.
+    Verdicts(Result<String>),
     Other,
 }
 

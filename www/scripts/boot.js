@@ -1,17 +1,16 @@
-// Starts the worker and the page side by side.
+// Starts the page and its worker.
 import { startEngine } from "./engine.js";
 import { gatherFiles } from "./intake.js";
-import init, { start } from "./page.js";
+import init, { compiled, start } from "./page.js";
 
 // Gradio's convention, which a Space or an embedding page may pass on.
 const theme = new URLSearchParams(location.search).get("__theme");
 if (theme === "light" || theme === "dark") document.documentElement.style.colorScheme = theme;
 
 async function boot() {
-  const ask = startEngine();
   const [benchmark] = await Promise.all([fetch("benchmark.json", { cache: "no-cache" }), init()]);
   if (!benchmark.ok) throw new Error(`benchmark.json: status ${benchmark.status}`);
-  start(await benchmark.text(), ask);
+  start(await benchmark.text(), startEngine(compiled()));
 }
 
 const started = boot();

@@ -3,8 +3,11 @@
 /** @typedef {(step: string) => void} OnProgress */
 /** @typedef {{ resolve: (reply: unknown) => void, reject: () => void, onProgress: OnProgress }} Pending */
 
-/** @returns {(request: string, blobs: Blob[], onProgress: OnProgress) => Promise<unknown>} */
-export function startEngine() {
+/**
+ * @param {WebAssembly.Module} module
+ * @returns {(request: string, blobs: Blob[], onProgress: OnProgress) => Promise<unknown>}
+ */
+export function startEngine(module) {
   /** @type {Map<number, Pending>} */
   const pending = new Map();
   let lastId = 0;
@@ -20,6 +23,7 @@ export function startEngine() {
       pending.get(id)?.resolve(reply);
       pending.delete(id);
     };
+    spawned.postMessage({ module });
     return spawned;
   }
 

@@ -1,7 +1,8 @@
 // The worker's end of `engine.js`.
-import init, { answer } from "./worker.js";
+import init, { answer } from "./page.js";
 
-const ready = init();
+/** @type {Promise<unknown> | undefined} */
+let ready;
 
 // A panic and a failed allocation both end as a trap, after which the module's memory cannot be trusted.
 /** @param {unknown} error */
@@ -19,7 +20,8 @@ addEventListener("unhandledrejection", (event) => {
   crash(event.reason);
 });
 
-addEventListener("message", async ({ data: { id, request, blobs } }) => {
+addEventListener("message", async ({ data: { module, id, request, blobs } }) => {
+  if (module) return void (ready = init({ module_or_path: module }));
   await ready;
   postMessage({ id, reply: await answer(request, blobs, (step) => postMessage({ id, step })) });
 });

@@ -1,6 +1,7 @@
 use super::{ELSEWHERE, HIT, happens};
 use crate::analysis::Verdict::{self, NotReal, Real, Unsure};
-use crate::analysis::{Audit, AuditEstimate, Extra, Random, Verdicts, prediction_key};
+use crate::analysis::audit::AuditEstimate;
+use crate::analysis::{Audit, Extra, Random, Verdicts, prediction_key};
 use crate::model::Protocol;
 use crate::model::tests::{Case, DEFAULT};
 
@@ -46,7 +47,7 @@ fn a_key_follows_what_the_prediction_says() {
 
 #[test]
 fn a_format_1_file_is_read_and_written_unchanged() {
-    let verdicts = Verdicts::parse(FORMAT_1.as_bytes()).unwrap();
+    let verdicts = Verdicts::parse(FORMAT_1).unwrap();
     assert_eq!((verdicts.count(), verdicts.to_json().as_str()), (3, FORMAT_1));
     let audit = Audit::new(&Case::new(&[("shop__1", &[], &[BELL, BELL])]).score(DEFAULT));
     assert_eq!(audit.estimate(&verdicts).counts, [1, 1, 0]);
@@ -61,14 +62,14 @@ fn other_files_are_refused() {
         ("", "these are not verdicts"),
     ];
     for (file, expected) in table {
-        let said = Verdicts::parse(file.as_bytes()).unwrap_err().to_string();
+        let said = Verdicts::parse(file).unwrap_err().to_string();
         assert!(said.contains(expected), "{said}");
     }
 }
 
 #[test]
 fn verdicts_are_undone_and_merged() {
-    let (mut verdicts, mut newer) = (Verdicts::parse(FORMAT_1.as_bytes()).unwrap(), Verdicts::default());
+    let (mut verdicts, mut newer) = (Verdicts::parse(FORMAT_1).unwrap(), Verdicts::default());
     let [first, second] = BELL_KEYS.map(|key| extra("shop__1", key));
     newer.set(&first, Some(Unsure));
     verdicts.merge(newer.clone());

@@ -1,5 +1,6 @@
 use super::{ELSEWHERE, HIT};
-use crate::analysis::{Diagnosis, diagnose_known, diagnose_predicted};
+use crate::analysis::causes::Diagnosis;
+use crate::analysis::{diagnose_known, diagnose_predicted};
 use crate::model::tests::{Case, DEFAULT};
 
 /// The cause of each known issue, then of each prediction, with its counterpart's index. `-` is a match.

@@ -20,6 +20,7 @@ use super::rows::{ISSUES_COLUMN, Row, Screenshot, check_pairs};
 use super::{File, MAX_FILE_BYTES, Ranges, Transport};
 use crate::error::{Error, Result};
 use crate::model::Side;
+use crate::sorting;
 use crate::text::{FileKind, file_name, grouped, listed, megabytes, same_key};
 
 /// Holds the footer and the page index of a shard like the benchmark's.
@@ -220,7 +221,7 @@ fn not_parquet(head: &[u8], ending: &[u8], size: u64) -> Error {
 }
 
 fn merged(mut ranges: Vec<Range<u64>>) -> Vec<Range<u64>> {
-    ranges.sort_by_key(|range| range.start);
+    sorting::sort_by_key(&mut ranges, |range| range.start);
     ranges.dedup_by(|next, last| {
         let near = next.start <= last.end + GAP_BYTES;
         if near {

@@ -58,7 +58,7 @@ fn screenshot(loaded: &Loaded, pair: usize, side: Side, memory: &Memory) -> Opti
 /// The pairs are those of the fixtures, with no notice.
 #[track_caller]
 fn check_pairs(loaded: &Loaded, name: &str) {
-    let describe = |loaded: &Loaded| (format!("{:?}", loaded.dataset.pairs), loaded.dataset.fingerprint.clone());
+    let describe = |loaded: &Loaded| (format!("{:?}", loaded.dataset.pairs), loaded.dataset.fingerprint().to_owned());
     assert_eq!((describe(loaded), codes(loaded)), (describe(&annotations()), vec![]), "{name}");
 }
 

@@ -11,7 +11,7 @@ const FINGERPRINT: &str = "0c81ef9602cf6574";
 fn the_fingerprint_follows_ids_tags_and_boxes_only() {
     #[track_caller]
     fn check(id: &str, first: &[&str], second: &[&str], is_same: bool) {
-        let found = dataset(vec![pair(id, issues(first)), pair("shop__2", issues(second))]).fingerprint;
+        let found = dataset(vec![pair(id, issues(first)), pair("shop__2", issues(second))]).fingerprint().to_owned();
         assert_eq!(found == FINGERPRINT, is_same, "{found}");
     }
     check("shop__1", &[BELL, LINE], &[], true);

@@ -2,7 +2,8 @@ use super::{ROWS, benchmark_of, report_of, report_under};
 use crate::model::Benchmark;
 use crate::model::tests::{Case, DEFAULT};
 use crate::report::Comparable::{self, No, Unverified, Yes};
-use crate::report::{ControlReport, Group, RunReport, leaderboard, leaderboard_table, recall_against_precision};
+use crate::report::leaderboard::Group;
+use crate::report::{ControlReport, RunReport, leaderboard, leaderboard_table, recall_against_precision};
 
 fn run(name: &str, comparable: Comparable, recall: Option<f64>) -> RunReport {
     let mut run = report_of(&Case::new(ROWS)).runs.remove(0);

@@ -31,7 +31,7 @@ fn past_a_limit_the_whole_run_is_refused() {
         file("large", vec![0; 256 * MB + 1]),
         file("bomb.gz", gzip(&vec![b' '; MB]).repeat(257)),
         file("onion.gz", (0..4).fold(fill(PLAIN).into_bytes(), |bytes, _| gzip(&bytes))),
-        file("latin-1", [&b"\xe9"[..], &vec![b' '; 128 * MB]].concat()),
+        file("latin-1", [&b"\xe9"[..], &vec![b' '; 64 * MB]].concat()),
         file("many.zip", [&b"PK\x03\x04"[..], &b"PK\x01\x02".repeat(200_001)].concat()),
         file("$P.txt", vec![b'a'; 64 * MB + 1]),
         file("row.csv", format!("id,issues\n{P},\"{}", "a".repeat(17 * MB))),

@@ -90,7 +90,7 @@ fn a_tags_recall_regroups_the_matches() {
         ("a__2", &["font B=0.1,0.2", "font B=0.4,0.2"], &["font nav B=0.1,0.2", "font B=0.4,0.2"]),
     ]);
     let scoring = case.score(DEFAULT);
-    let tally = |tag| TagTally::of(&scoring.pairs, &issue(tag).tags[0]);
+    let tally = |tag| super::tag_tally(&scoring, &issue(tag).tags[0]);
     assert_eq!(tally("font"), TagTally { recall: Fraction { part: 3, whole: 4 }, named: 2 });
     assert_eq!(tally("nav"), TagTally { recall: Fraction { part: 1, whole: 1 }, named: 1 });
     assert_eq!(tally("color"), TagTally::default());

@@ -4,7 +4,7 @@ use super::seeded;
 use crate::analysis::Explanation;
 use crate::model::tests::{DEFAULT, dataset, issue, pair, run};
 use crate::model::{Issue, Matcher, Protocol};
-use crate::score::{Match, Rule, Scoring, TagTally, match_pair};
+use crate::score::{Match, Rule, Scoring, match_pair};
 
 /// Few places and few tags, so that rivals and exact ties are common.
 fn texts() -> impl Strategy<Value = Vec<String>> {
@@ -90,7 +90,7 @@ proptest! {
                 let dataset = dataset(vec![pair("p", read(known))]);
                 let run = run("model", [&predicted.iter().map(String::as_str).collect::<Vec<_>>()[..]]);
                 let scoring = Scoring::new(&dataset, &run, Protocol { iou, matcher, ..DEFAULT });
-                let by_tag: Vec<_> = dataset.tags.iter().map(|tag| TagTally::of(&scoring.pairs, tag)).collect();
+                let by_tag: Vec<_> = dataset.tags.iter().map(|tag| super::tag_tally(&scoring, tag)).collect();
                 (scoring.total(), by_tag)
             };
             prop_assert_eq!(counts(&known.0, &predicted.0), counts(&known.1, &predicted.1));

@@ -48,7 +48,7 @@ fn head_to_head(scored: &Scored, [base, other]: [&RunEntry; 2], comparison: Opti
         // Choosing the opposite run swaps the two.
         let choose = move |name: String| {
             controller
-                .replace(route.with(opposite_key, if name == opposite { &own } else { &opposite }).with(key, &name))
+                .replace(route.with(opposite_key, if name == opposite { &own } else { &opposite }).with(key, &name));
         };
         let names = app.ready_runs().map(|run| (run.name.clone(), run.name.clone())).collect();
         let report = scored.report.runs.iter().find(|report| report.name == run.name);
@@ -94,9 +94,9 @@ fn differences(route: &Route, comparison: &Comparison) -> Html {
     let found = comparison.found_by.iter().map(|(found, &count)| {
         html! {
             <a class="metric" data-found={found.name()} href={pairs(Key::Found, found.name())}>
-                <span class="name">{ found.label(&comparison.base, &comparison.other) }</span>
+                <span class="name">{ "Found by: " }{ found.label(&comparison.base, &comparison.other) }</span>
                 <span class="value">{ grouped(count) }</span>
-                <span class="counts">{ "known issues found" }</span>
+                <span class="counts">{ "known issues" }</span>
             </a>
         }
     });

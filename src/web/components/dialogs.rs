@@ -75,7 +75,7 @@ pub fn dialogs(app: &App) -> Html {
 /// Any submit button in it also closes it.
 fn dialog(id: &'static str, title: &'static str, body: Html) -> Html {
     let close =
-        Callback::from(move |_| drop(browser::element::<web_sys::HtmlDialogElement>(id).map(|dialog| dialog.close())));
+        Callback::from(move |_| browser::element::<web_sys::HtmlDialogElement>(id).map_or((), |dialog| dialog.close()));
     html! {
         <dialog {id} aria-label={title}>
             <form method="dialog"><h2>{ title }</h2>{ body }{ button("quiet close", "Close", close) }</form>

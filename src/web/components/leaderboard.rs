@@ -2,6 +2,7 @@ use yew::prelude::*;
 
 use super::parts::{bar, card, link, scrolling};
 use crate::report::{self, ControlReport, RunReport, Standing, range};
+use crate::sorting;
 use crate::text::{decimal, percent};
 use crate::web::page::App;
 use crate::web::page::route::{Key, View};
@@ -28,7 +29,7 @@ pub fn leaderboard(app: &App, title: &str, runs: &[RunReport], controls: &[Contr
     let order = columns.iter().find(|column| Some(column.name) == app.route.get(Key::Order)).unwrap_or(&COLUMNS[0]);
     let mut rows = report::leaderboard(runs, controls, &app.benchmark.published);
     let value = |row: &Standing| (order.value)(row).unwrap_or(-1.0);
-    rows.sort_by(|a, b| a.group.cmp(&b.group).then(value(b).total_cmp(&value(a))));
+    sorting::sort_by(&mut rows, |a, b| a.group.cmp(&b.group).then(value(b).total_cmp(&value(a))));
     let heading = |column: &Column| {
         let onclick = app.replace_with(app.route.with(Key::Order, column.name));
         html! { <th scope="col" class="figure" aria-sort={(column.name == order.name).then_some("descending")}><button type="button" class="sort" {onclick}>{ column.label }</button></th> }

@@ -37,7 +37,7 @@ pub fn PairList(AppProps { app }: &AppProps) -> Html {
     let count = rows.as_ref().map_or(0, |rows| rows.len());
     let first = top_row.saturating_sub(ROWS_BEFORE).min(count.saturating_sub(ROWS_DRAWN));
     let onscroll = move |event: Event| {
-        top_row.set(event.target_unchecked_into::<Element>().scroll_top().max(0) as usize / ROW_PIXELS)
+        top_row.set(event.target_unchecked_into::<Element>().scroll_top().max(0) as usize / ROW_PIXELS);
     };
     let drawn = rows.iter().flat_map(|rows| rows.iter().enumerate().skip(first).take(ROWS_DRAWN));
     let words = filters::in_words(app);

@@ -29,13 +29,14 @@ pub fn Score(scored: &Scored) -> Html {
             { conversion::question(scored) }
             { headline::headline(scored) }
             { health::health(scored) }
+            { rules::rules(app) }
             { leaderboard::leaderboard(app, "Beside the published results", &scored.report.runs, &controls) }
             <div class="columns">
                 { slices::by_tag(scored) }
                 <div class="stack">{ slices::by_density(scored) }{ slices::by_app(scored) }</div>
             </div>
             { card("Pairs with the most misses", "", worst) }
-            { rules::rules(app) }
+
             { exports::exports(scored, false) }
         </div>
     }

@@ -6,6 +6,7 @@ use super::Scored;
 use super::parts::{bar, card, link, table};
 use crate::analysis::Interval;
 use crate::report::range;
+use crate::sorting;
 use crate::text::{counted, grouped, percent};
 use crate::web::page::route::Key;
 
@@ -53,7 +54,7 @@ pub fn by_app(scored: &Scored) -> Html {
     if apps.is_empty() {
         return Html::default();
     }
-    apps.sort_by_key(|(_, slice)| std::cmp::Reverse(slice.known_issues - slice.matched_issues));
+    sorting::sort_by_key(&mut apps, |(_, slice)| std::cmp::Reverse(slice.known_issues - slice.matched_issues));
     let rows = apps.iter().take(MOST).map(|(app, slice)| {
         let name = link(scored.app.pairs_link(&[(Key::App, app)]), *app);
         let mut cells = row(
@@ -63,7 +64,8 @@ pub fn by_app(scored: &Scored) -> Html {
             [slice.matched_issues, slice.known_issues],
             slice.predicted_issues,
         );
-        cells.remove(2);
+        // An app is a single cluster, so it has no interval.
+        drop(cells.remove(2));
         cells
     });
     let table = html! { <div class="capped">{ table("Recall by app", &["App", ">Recall", ">Matched", ">Predicted"], rows.collect()) }</div> };

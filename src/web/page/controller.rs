@@ -67,7 +67,7 @@ impl Controller {
     pub(super) fn start(self: &Rc<Self>) {
         self.listen(&window(), "hashchange", |this, _| this.navigated(address::route()));
         self.listen(&document(), "scry-crash", |this, event| {
-            this.recover(&browser::detail(event).as_string().unwrap_or_default())
+            this.recover(&browser::detail(event).as_string().unwrap_or_default());
         });
         self.listen_for_files();
         if self.state().is_embedded {
@@ -75,7 +75,13 @@ impl Controller {
         }
         self.spawn(async |this| {
             this.restore().await;
-            futures_util::future::join(this.open_addressed(false), this.add_linked_runs()).await;
+            // A dataset may have been dropped by now, and that is the one the user wants.
+            let dataset = async {
+                if this.openings.get() == 0 {
+                    this.open_addressed(false).await;
+                }
+            };
+            futures_util::future::join(dataset, this.add_linked_runs()).await;
         });
     }
 
@@ -126,12 +132,12 @@ impl Controller {
         self.dispatch(Action::Verdicts(verdicts));
         // The change is made to what is stored, which another tab may have added to.
         let update = move |stored: Option<String>| {
-            let mut verdicts = stored.map_or(Ok(Verdicts::default()), |json| Verdicts::parse(json.as_bytes())).ok()?;
+            let mut verdicts = stored.map_or(Ok(Verdicts::default()), |json| Verdicts::parse(&json)).ok()?;
             change(&mut verdicts);
             Some(verdicts.to_json())
         };
         self.spawn(async move |this| {
-            this.note_saved(this.storage.update_text(Store::Verdicts, VERDICTS_KEY, Box::new(update)).await)
+            this.note_saved(this.storage.update_text(Store::Verdicts, VERDICTS_KEY, Box::new(update)).await);
         });
     }
 
@@ -171,7 +177,7 @@ impl Controller {
             self.dispatch(Action::PutRun(run));
         }
         let stored = self.storage.get(Store::Verdicts, VERDICTS_KEY).await.and_then(|json| json.as_string());
-        if let Some(verdicts) = stored.and_then(|json| self.or_problem(Verdicts::parse(json.as_bytes()))) {
+        if let Some(verdicts) = stored.and_then(|json| self.or_problem(Verdicts::parse(&json))) {
             self.dispatch(Action::Verdicts(verdicts));
         }
     }
@@ -183,7 +189,9 @@ impl Controller {
         let outcome = if gives_up { "Reload the page to go on" } else { "It was restarted" };
         self.dispatch(Action::Problem(format!("The scorer stopped ({cause}). {outcome}; your runs are kept.")));
         if let Some(dataset) = self.state().dataset.clone().filter(|_| !gives_up) {
-            self.spawn(async move |this| drop(this.open_first(vec![dataset.input.clone()]).await));
+            self.spawn(async move |this| {
+                this.open_first(vec![dataset.input.clone()]).await;
+            });
         }
     }
 }

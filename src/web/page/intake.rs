@@ -14,7 +14,7 @@ use super::controller::Controller;
 use super::state::{Action, Files, RunOrigin};
 use crate::analysis::Verdicts;
 use crate::error::{Error, Result};
-use crate::fetch::read_blob;
+
 use crate::run::{check_size, run_name};
 use crate::text::{counted, file_name, is_hidden};
 use crate::web::messages::{Request, Role};
@@ -52,7 +52,7 @@ impl Controller {
             // Beside a dataset lie its screenshots and its README, which are no runs.
             let looks_like_run = run_name(&path) != file_name(&path);
             match role {
-                Role::Verdicts => self.import_verdicts(&path, &blob).await,
+                Role::Verdicts(json) => self.import_verdicts(json, &path),
                 Role::Other if looks_like_run || !has_dataset => runs.push((path, blob)),
                 Role::Dataset | Role::Other => dataset.push((path, blob)),
             }
@@ -80,9 +80,10 @@ impl Controller {
         }
     }
 
-    async fn import_verdicts(self: &Rc<Self>, path: &str, blob: &Blob) {
-        let read = async { Verdicts::parse(&check_size(blob.size() as u64).map(|()| read_blob(blob))?.await?) };
-        if let Some(imported) = self.or_problem(read.await.map_err(|error| error.at(path))) {
+    fn import_verdicts(self: &Rc<Self>, json: Result<String>, path: &str) {
+        if let Some(imported) =
+            self.or_problem(json.and_then(|json| Verdicts::parse(&json)).map_err(|error| error.at(path)))
+        {
             self.dispatch(Action::Announce(format!("Imported {}.", counted(imported.count(), "verdict"))));
             self.change_verdicts(move |verdicts| verdicts.merge(imported));
         }

@@ -64,12 +64,11 @@ impl Controller {
     }
 
     async fn read_new(self: &Rc<Self>, files: Files, origin: RunOrigin) {
-        let groups: Result<Vec<(String, Vec<usize>)>> = match &files[..] {
-            [(path, _)] => Ok(vec![(run_name(path), vec![0])]),
-            _ => {
-                let request = Request::Group { paths: files.iter().map(|(path, _)| path.clone()).collect() };
-                self.engine.ask_with(&request, &files, Box::new(drop)).await.and_then(|reply| reply.value())
-            }
+        let groups: Result<Vec<(String, Vec<usize>)>> = if let [(path, _)] = &files[..] {
+            Ok(vec![(run_name(path), vec![0])])
+        } else {
+            let request = Request::Group { paths: files.iter().map(|(path, _)| path.clone()).collect() };
+            self.engine.ask_with(&request, &files, Box::new(drop)).await.and_then(|reply| reply.value())
         };
         for (name, members) in self.or_problem(groups).unwrap_or_default() {
             let run = RunEntry::new(
@@ -158,7 +157,7 @@ impl Controller {
             RunOrigin::User => drop(self.storage.set(Store::Runs, &key.to_string(), None).await),
             RunOrigin::Link(url) => address::set_parameter(
                 "run",
-                &Vec::from_iter(address::parameters("run").into_iter().filter(|other| *other != url)),
+                &address::parameters("run").into_iter().filter(|other| *other != url).collect::<Vec<_>>(),
             ),
             RunOrigin::Host => {}
         }

@@ -16,6 +16,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use super::browser::{object, property};
 use super::state::{RunEntry, RunOrigin};
 use crate::model::{Conversion, named_enum};
+use crate::sorting;
 use crate::web::messages::{ImageSize, RunInfo, RunKey};
 
 const NAME: &str = "scry-eval";
@@ -131,7 +132,7 @@ impl Storage {
             })
         };
         let mut runs: Vec<RunEntry> = store.get_all(None, None).ok()?.await.ok()?.iter().filter_map(entry).collect();
-        runs.sort_by(|a, b| a.added.total_cmp(&b.added));
+        sorting::sort_by(&mut runs, |a, b| a.added.total_cmp(&b.added));
         Some(runs)
     }
 

@@ -96,7 +96,9 @@ async fn classify((path, blob): (String, Blob)) -> Role {
     let start: String = decode(&head).split_whitespace().collect();
     let mut fetch = Fetch::default();
     if start.starts_with("{\"format\":") && start.contains("\"verdicts\":") {
-        Role::Verdicts
+        Role::Verdicts(
+            read_run_files(&[(path, blob)]).await.map(|files| files.iter().map(|file| decode(&file.bytes)).collect()),
+        )
     } else if is_dataset_file(&fetch.add_file(&path, blob), &fetch).await {
         Role::Dataset
     } else {

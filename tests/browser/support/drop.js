@@ -8,6 +8,8 @@ export async function drop(page, paths, { on } = {}) {
   const files = [paths].flat().map((path) => resolve(path));
   // Chromium drops a path that does not exist without complaint.
   for (const file of files) statSync(file);
+  // Chromium discards input until a page has painted.
+  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
   await on?.scrollIntoViewIfNeeded();
   const { x = 0, y = 0, width, height } = on ? await on.boundingBox() : page.viewportSize();
   const event = { x: x + width / 2, y: y + height / 2, data: { items: [], files, dragOperationsMask: COPY } };

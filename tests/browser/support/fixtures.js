@@ -14,6 +14,7 @@ export { drop } from "./drop.js";
 
 export const ROOT = resolve(import.meta.dirname, "../../..");
 export const SITE = resolve(ROOT, process.env.SITE_DIR || "dist");
+export const SPACE = join(ROOT, "target/space");
 export const SYNTHETIC = join(ROOT, "target/synthetic");
 const COMMAND = resolve(ROOT, process.env.CARGO_TARGET_DIR || "target", "debug/scry-eval");
 
@@ -57,7 +58,7 @@ export const test = base.extend({
 
   /** The built site as a Space. `open` frames it in a page at huggingface.co and returns the frame. */
   space: async ({ serveSite, page }, use) => {
-    const site = await serveSite(SITE, { space: true });
+    const site = await serveSite(SPACE, { space: true });
     const address = `${OFFICIAL_HUB}/spaces/owner/scry-eval`;
     await page.route(
       (url) => url.origin + url.pathname === address,

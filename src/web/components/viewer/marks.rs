@@ -1,5 +1,6 @@
 //! The issues of a pair as the viewer lists and draws them.
 
+use crate::analysis::{Found, MissCause, UnmatchedCause};
 use crate::report::{Filter, IssueDetail, Outcome, PairDetail, Status};
 use crate::web::page::route::Route;
 
@@ -54,8 +55,8 @@ pub fn marks(detail: &PairDetail, wanted: &Wanted, route: &Route) -> Vec<Mark> {
         known.second = Some((other.status, as_second_run(&other.verdict)));
         known.partners.extend(other.counterpart.map(|index| MarkId('Q', index)));
         if let Some(found) = filter.found {
-            known.is_wanted = found
-                == crate::analysis::Found::of(other.status == Status::Matched, known.issue.status == Status::Matched);
+            known.is_wanted =
+                found == Found::of(other.status == Status::Matched, known.issue.status == Status::Matched);
         }
     }
     marks.extend(first.predicted.iter().enumerate().map(|(index, issue)| mark('P', index, issue, 'K')));
@@ -72,7 +73,7 @@ pub fn marks(detail: &PairDetail, wanted: &Wanted, route: &Route) -> Vec<Mark> {
 
 /// Whether the filters ask for issues like this one.
 fn is_sought(filter: &Filter, issue: &IssueDetail, is_known: bool) -> bool {
-    let (cause, other_cause) = (filter.missed.map(|cause| cause.name()), filter.unmatched.map(|cause| cause.name()));
+    let (cause, other_cause) = (filter.missed.map(MissCause::name), filter.unmatched.map(UnmatchedCause::name));
     let status = match filter.outcome {
         Some(Outcome::Matched) => Some(Status::Matched),
         Some(Outcome::Missed | Outcome::NoHit) => Some(Status::Missed),

@@ -115,7 +115,7 @@ impl Scene {
     fn on_key(&self, event: &KeyboardEvent) -> bool {
         let (app, camera) = (&self.app, *self.camera);
         let pan = |x: f64, y: f64| {
-            self.camera.set(camera.panned([x * 0.2 / camera.zoom, y * 0.2 / camera.zoom], self.shots.tallest()))
+            self.camera.set(camera.panned([x * 0.2 / camera.zoom, y * 0.2 / camera.zoom], self.shots.tallest()));
         };
         let layer = |layer| app.controller.replace(app.route.toggling(layer));
         match (event.key().as_str(), event.shift_key()) {

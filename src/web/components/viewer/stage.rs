@@ -9,6 +9,7 @@ use super::camera::Camera;
 use super::marks::Mark;
 use super::{Mode, Scene};
 use crate::model::{Rect, Side};
+use crate::sorting;
 use crate::web::components::banners::with_code;
 use crate::web::components::parts::button;
 use crate::web::page::screenshots::Shot;
@@ -90,7 +91,7 @@ fn frame(scene: &Scene, side: Side) -> Html {
         scene.marks.iter().filter_map(|mark| Some((mark, mark.issue.boxes[side as usize]?))).collect();
     // The smallest last, so that each can be pointed at.
     let area = |rect: Rect| rect.xywh()[2] * rect.xywh()[3];
-    boxed.sort_by(|a, b| area(b.1).total_cmp(&area(a.1)));
+    sorting::sort_by(&mut boxed, |a, b| area(b.1).total_cmp(&area(a.1)));
     let picture = match scene.shots.of(side) {
         Shot::Ready(picture) => {
             html! { <img src={picture.url.clone()} alt={format!("Screenshot {}", side.letter())} draggable="false" /> }

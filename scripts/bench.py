@@ -1,0 +1,157 @@
+"""Times the command against COCO evaluators and at three sizes. Prints Markdown tables."""
+
+import argparse
+import contextlib
+import io
+import json
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import hotcoco
+import pycocotools.coco
+import pycocotools.cocoeval
+
+REPEATS = 7
+COPIES = (1, 10, 100)
+# COCO evaluators take pixels.
+SIDE = 1000
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("command", help="the scry-eval binary")
+    parser.add_argument("data", type=Path, help="a folder for the generated data")
+    parser.add_argument("--dataset", nargs=2, metavar=("SOURCE", "RUN"), help="time these instead")
+    args = parser.parse_args()
+    if args.dataset:
+        scaling(args.command, [(args.dataset[0], *args.dataset)])
+        return
+    side_by_side(args.command, generated(args.data / "simple", "--copies", "100", "--simple"))
+    folders = [(f"{n}x", generated(args.data / f"{n}x", "--copies", str(n))) for n in COPIES]
+    scaling(args.command, [(name, str(annotations(path)), str(run(path))) for name, path in folders])
+
+
+def annotations(folder: Path) -> Path:
+    return folder / "annotations.jsonl"
+
+
+def run(folder: Path) -> Path:
+    return folder / "runs/strong.jsonl"
+
+
+def generated(folder: Path, *options: str) -> Path:
+    if not (folder / "expected.json").exists():
+        generator = Path(__file__).with_name("synthetic.py")
+        subprocess.run([sys.executable, generator, folder, "--no-images", *options], check=True)
+    return folder
+
+
+def score(command: str, dataset: str, predictions: str, *options: str) -> tuple[float, float, Any]:
+    """The median seconds and the peak megabytes of the whole process, and its metrics."""
+    arguments = [command, "score", predictions, "--dataset", dataset, "--format", "json", *options]
+    # A child inherits its parent's peak memory, so a fresh, small process starts each one.
+    launcher = (
+        "import os, subprocess, sys, time; start = time.perf_counter();"
+        "_, status, usage = os.wait4(subprocess.Popen(sys.argv[1:]).pid, 0);"
+        "print(time.perf_counter() - start, usage.ru_maxrss); sys.exit(status != 0)"
+    )
+    seconds, peaks = [], []
+    for _ in range(REPEATS):
+        output = subprocess.check_output([sys.executable, "-S", "-c", launcher, *arguments], text=True)
+        report, measures = output.rstrip().rsplit("\n", 1)
+        seconds.append(float(measures.split()[0]))
+        peaks.append(int(measures.split()[1]) * (1 if sys.platform == "darwin" else 1024) / 1e6)
+    return statistics.median(seconds), max(peaks), json.loads(report)["runs"][0]["metrics"]
+
+
+def scaling(command: str, cases: list[tuple[str, str, str]]) -> None:
+    print("\n| Data | Pairs | Predictions | `score` | Peak memory | With `--explain` | Peak memory |")
+    print("|---|---:|---:|---:|---:|---:|---:|")
+    for name, dataset, predictions in cases:
+        seconds, peak, metrics = score(command, dataset, predictions)
+        explained_seconds, explained_peak, _ = score(command, dataset, predictions, "--explain")
+        print(
+            f"| {name} | {metrics['pairs']:,} | {metrics['predicted_issues']:,} | {seconds:.3f} s "
+            f"| {peak:.0f} MB | {explained_seconds:.3f} s | {explained_peak:.0f} MB |"
+        )
+
+
+def side_by_side(command: str, folder: Path) -> None:
+    files = str(annotations(folder)), str(run(folder))
+    seconds, _, metrics = score(command, *files)
+    _, _, greedy = score(command, *files, "--matcher", "greedy-confidence")
+    truth, detections = write_coco(folder)
+    print(
+        f"\n{metrics['pairs']:,} pairs, {metrics['predicted_issues']:,} predictions, {os.cpu_count()} cores\n"
+    )
+    print("| Evaluator | Time | Against scry-eval | Matches, by COCO's rule |\n|---|---:|---:|---:|")
+    print(f"| `scry-eval score`, whole process | {seconds:.2f} s | 1.0x | {greedy['matched_issues']:,} |")
+    rivals = [
+        ("hotcoco", hotcoco.COCO, hotcoco.COCOeval, REPEATS),
+        ("pycocotools", pycocotools.coco.COCO, pycocotools.cocoeval.COCOeval, 1),
+    ]
+    for name, loader, evaluator, repeats in rivals:
+        results = [evaluate(loader, evaluator, truth, detections) for _ in range(repeats)]
+        theirs = statistics.median(taken for taken, _ in results)
+        print(f"| {name}, in process | {theirs:.2f} s | {theirs / seconds:.1f}x | {results[0][1]:,} |")
+
+
+def evaluate(
+    loader: Callable[..., Any], evaluator: Callable[..., Any], truth: Path, found: Path
+) -> tuple[float, int]:
+    """The seconds to load and evaluate at one threshold, one area range and one limit; and the matches."""
+    with contextlib.redirect_stdout(io.StringIO()):
+        start = time.perf_counter()
+        known = loader(str(truth))
+        evaluation = evaluator(known, known.loadRes(str(found)), "bbox")
+        params = evaluation.params
+        params.iouThrs, params.maxDets = [0.1], [100]
+        params.areaRng, params.areaRngLbl = [[0, 1e10]], ["all"]
+        evaluation.params = params
+        evaluation.evaluate()
+        evaluation.accumulate()
+        seconds = time.perf_counter() - start
+    recalls = evaluation.eval["recall"].reshape(-1)
+    counts = (len(known.getAnnIds(catIds=[category])) for category in sorted(known.getCatIds()))
+    return seconds, round(sum(recall * count for recall, count in zip(recalls, counts, strict=True)))
+
+
+def write_coco(folder: Path) -> tuple[Path, Path]:
+    """The same content in COCO's format."""
+    rows = [json.loads(line) for line in annotations(folder).read_text().splitlines()]
+    images = {row["id"]: number for number, row in enumerate(rows, 1)}
+    categories: dict[str, int] = {}
+
+    def placed(pair: str, issue: dict[str, Any]) -> dict[str, Any]:
+        category = categories.setdefault(issue["labels"][0], len(categories) + 1)
+        box = [round(issue["box_b"][key] * SIDE, 6) for key in "xywh"]
+        return {"image_id": images[pair], "category_id": category, "bbox": box}
+
+    known = [placed(row["id"], issue) for row in rows for issue in json.loads(row["ground_truth_issues"])]
+    for number, issue in enumerate(known, 1):
+        issue.update(id=number, area=issue["bbox"][2] * issue["bbox"][3], iscrowd=0)
+    found = [
+        {**placed(record["id"], issue), "score": issue["confidence"]}
+        for record in map(json.loads, run(folder).read_text().splitlines())
+        for issue in record["issues"]
+    ]
+    truth = {
+        "info": {},
+        "images": [{"id": number, "width": SIDE, "height": SIDE} for number in images.values()],
+        "categories": [{"id": number, "name": name} for name, number in categories.items()],
+        "annotations": known,
+    }
+    paths = folder / "coco-truth.json", folder / "coco-detections.json"
+    for path, content in zip(paths, (truth, found), strict=True):
+        path.write_text(json.dumps(content))
+    return paths
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,176 @@
+// Times the built page in Chromium. Run by ./dev bench, with the command and the folder of generated data.
+import { chromium } from "@playwright/test";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { chromiumOptions } from "./support/browsers.js";
+import { drop } from "./support/drop.js";
+import { startHub } from "./support/hub.js";
+import { startSite } from "./support/site.js";
+
+const [command, data, shards = "target/synthetic"] = process.argv.slice(2);
+const REPEATS = 5;
+const HEADLINE = '[data-metric="known_issue_recall"]';
+const annotations = (folder) => join(folder, "annotations.jsonl");
+const run = (folder) => join(folder, "runs/strong.jsonl");
+
+const [site, hub, browser] = await Promise.all([
+  startSite("dist"),
+  startHub(shards),
+  chromium.launch(chromiumOptions()),
+]);
+const row = (what, figure) => console.log(`| ${what} | ${figure} |`);
+console.log(`\n| In Chromium ${browser.version()} | Measured |\n|---|---:|`);
+await bytes();
+await dropToHeadline();
+await againstNative();
+await longestTasks();
+await pagingMemory();
+await Promise.all([browser, site, hub].map((closable) => closable.close()));
+
+async function median(measure) {
+  const values = [];
+  while (values.length < REPEATS) values.push(await measure());
+  return values.sort((a, b) => a - b)[REPEATS >> 1];
+}
+
+/** Calls `use` with a first visit to the page, once its dataset is open. */
+async function visit(query, use) {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  await page.addInitScript(instrument);
+  await page.goto(site.url + query);
+  await page.locator('[data-dataset="source"]').waitFor();
+  // Nobody drops a file in the instant that the page appears.
+  await page.waitForTimeout(1000);
+  const result = await use(page);
+  await page.close();
+  return result;
+}
+
+/** Runs in the page: notes long tasks, the worker's time for each request, and the time from a drop to a score. */
+function instrument() {
+  const measured = (window.measured = { tasks: [], requests: [] });
+  new PerformanceObserver((list) =>
+    measured.tasks.push(...list.getEntries().map((task) => task.duration)),
+  ).observe({ type: "longtask" });
+  const post = Worker.prototype.postMessage;
+  Worker.prototype.postMessage = function (message) {
+    const start = performance.now();
+    const note = ({ data }) =>
+      data.id === message.id &&
+      data.reply &&
+      measured.requests.push([message.request, performance.now() - start]);
+    this.addEventListener("message", note);
+    post.call(this, message);
+  };
+  addEventListener(
+    "drop",
+    () => {
+      const start = performance.now();
+      const afterPaint = () => setTimeout(() => (measured.painted = performance.now() - start));
+      const look = () =>
+        document.querySelector("[data-metric]") ? afterPaint() : requestAnimationFrame(look);
+      requestAnimationFrame(look);
+    },
+    { capture: true },
+  );
+}
+
+async function bytes() {
+  await visit(`?dataset=${hub.url}`, async () => {});
+  const files = new Set(site.requests.map(({ path }) => (path === "/" ? "/index.html" : path)));
+  const gzipped = [...files].reduce((sum, path) => sum + gzipSync(readFileSync(`dist${path}`)).length, 0);
+  row("The page's files before the first score, gzipped", `${Math.round(gzipped / 1000)} KB`);
+  row("Dataset bytes for the first score, 16 shards", `${Math.round(hub.bytesSent() / 1000)} KB`);
+}
+
+async function dropToHeadline() {
+  const once = async (page) => {
+    await drop(page, run(join(data, "1x")));
+    await page.waitForTimeout(1000);
+    return page.evaluate(() => window.measured.painted);
+  };
+  const served = await startSite(join(data, "1x"), { cors: true });
+  row(
+    "Drop to painted headline, 311 pairs",
+    `${Math.round(await median(() => visit(`?dataset=${served.url}annotations.jsonl`, once)))} ms`,
+  );
+  await served.close();
+}
+
+async function againstNative() {
+  const folder = join(data, "100x");
+  const inBrowser = async (page) => {
+    await page.evaluate(() => (window.measured.requests = []));
+    await drop(page, [annotations(folder), run(folder)]);
+    await page.locator(HEADLINE).waitFor({ timeout: 120_000 });
+    const requests = await page.evaluate(() => window.measured.requests);
+    return requests
+      .filter(([request]) => /^\{"(Open|ReadRun)"|"Report"\]/.test(request))
+      .reduce((sum, [, time]) => sum + time, 0);
+  };
+  const natively = () => {
+    const start = performance.now();
+    execFileSync(command, ["score", run(folder), "--dataset", annotations(folder), "--format", "json"]);
+    return performance.now() - start;
+  };
+  const [wasm, native] = [
+    await median(() => visit("?dataset=demo&embed=1", inBrowser)),
+    await median(natively),
+  ];
+  row(
+    "Reading and scoring 31,100 pairs, against the command",
+    `${Math.round(wasm)} ms against ${Math.round(native)} ms: ${(wasm / native).toFixed(1)}x`,
+  );
+}
+
+async function longestTasks() {
+  await visit("?dataset=demo", async (page) => {
+    const report = async (what) => {
+      await page.waitForTimeout(1500);
+      const longest = await page.evaluate(() => Math.max(0, ...window.measured.tasks.splice(0)));
+      if (what)
+        row(`Longest main-thread task, ${what}`, longest ? `${Math.round(longest)} ms` : "under 50 ms");
+    };
+    await report();
+    await drop(page, [annotations(join(data, "10x")), run(join(data, "10x"))]);
+    await page.locator(".pair-row").first().waitFor();
+    await report("scoring 3,110 pairs");
+    await page.getByRole("link", { name: "Analysis" }).click();
+    await page.locator(".matrix").waitFor();
+    const { x, y, width, height } = await page.getByRole("slider").first().boundingBox();
+    await page.mouse.move(x + width * 0.1, y + height / 2);
+    await page.mouse.down();
+    await page.mouse.move(x + width * 0.9, y + height / 2, { steps: 60 });
+    await page.mouse.up();
+    await report("dragging a slider on them");
+  });
+}
+
+async function pagingMemory() {
+  const session = await browser.newBrowserCDPSession();
+  const megabytes = async () => {
+    const { processInfo } = await session.send("SystemInfo.getProcessInfo");
+    const renderers = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => id);
+    const sizes = execFileSync("ps", ["-o", "rss=", "-p", renderers.join()], { encoding: "utf8" })
+      .trim()
+      .split(/\s+/);
+    return Math.round(Math.max(...sizes) / 1000);
+  };
+  await visit(`?dataset=${hub.url}#/pairs`, async (page) => {
+    await page.locator(".pair-row").first().click();
+    const samples = [];
+    for (let pair = 1; pair <= 311; pair++) {
+      await page.getByRole("link", { name: `${pair} of 311` }).waitFor();
+      await page.waitForFunction(
+        () =>
+          document.querySelectorAll("[data-side] img").length === 2 &&
+          location.hash.endsWith(document.querySelector("h1").textContent),
+      );
+      if ([1, 100, 200, 311].includes(pair)) samples.push(await megabytes());
+      await page.keyboard.press("ArrowRight");
+    }
+    row("The tab's resident memory at pair 1, 100, 200 and 311", `${samples.join(", ")} MB`);
+  });
+}

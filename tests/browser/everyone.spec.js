@@ -1,0 +1,92 @@
+// Both themes, a narrow screen, the keyboard, screen readers, and Firefox.
+import AxeBuilder from "@axe-core/playwright";
+import { drop, expect, test } from "./support/fixtures.js";
+import { expected, goTo, heading, openDemo, percent, runFile, scratch } from "./support/page.js";
+
+/** Each view, with something that shows it has finished. */
+const VIEWS = [
+  ["#/", ".pair-row"],
+  ["#/analysis", ".matrix"],
+  ["#/compare", ".summary"],
+  ["#/pairs?outcome=missed", ".scroller .pair-row"],
+  ["#/pair/quillmint__1?vs=eager&outcome=missed", "[data-crop] image"],
+  ["#/extras", ".estimate ~ .viewer img"],
+  ["#/task", ".document"],
+];
+
+for (const [colorScheme, width] of [
+  ["light", 1440],
+  ["dark", 1440],
+  ["light", 390],
+]) {
+  test(`no serious violation and no sideways scroll: ${colorScheme}, ${width} px`, async ({ page, site }) => {
+    test.slow();
+    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+    await page.setViewportSize({ width, height: 850 });
+    const check = async (name) => {
+      const { violations } = await new AxeBuilder({ page }).analyze();
+      const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
+      expect
+        .soft(
+          serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
+          name,
+        )
+        .toEqual([]);
+      expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), name).toBe(width);
+    };
+    await page.goto(site.url);
+    await expect(page.getByRole("alert")).toBeVisible();
+    await check("landing");
+    await openDemo(page, site);
+    for (const [hash, finished] of VIEWS) {
+      await goTo(page, hash);
+      await expect(page.locator(finished).first()).toBeVisible();
+      await check(hash);
+    }
+    await goTo(page, "#/");
+    await drop(
+      page,
+      await scratch("odd.jsonl", '{"id": "fernway__1", "issues": [{"box_b": [100, 200, 300, 400]}]}'),
+    );
+    await page.locator("[data-notice] summary").first().click();
+    await check("notices");
+  });
+}
+
+test("the keyboard alone reaches an issue, and results are announced", async ({ page, site }) => {
+  await openDemo(page, site);
+  await expect(page.locator(".sr-only[role=status]")).toContainText("careful: 56.0% recall");
+  await page.keyboard.press("/");
+  await expect(page.getByRole("searchbox")).toBeFocused();
+  await expect(page.locator(".pair-row")).toHaveCount(12);
+  await page.keyboard.press("Enter");
+  await expect(page.locator(".pair-row:focus-visible")).toHaveCSS("outline-style", "solid");
+  await page.keyboard.press("Enter");
+  await expect(heading(page)).toHaveText("duskloop__1");
+  await expect(page.locator(".issue").first()).toBeVisible();
+  await page.keyboard.press("ArrowDown");
+  await expect(page.locator(".issue.selected .label")).toHaveText("K1");
+  await page.keyboard.press("f");
+  await expect(page.locator(".stage")).toHaveClass(/zoomed/);
+});
+
+test("the main flow passes in Firefox", async ({ firefox, site, hub }) => {
+  test.slow();
+  const page = await firefox.newPage();
+  const text = async (selector) =>
+    (await page.waitForSelector(selector)).evaluate((node) => node.textContent);
+  const wanted = percent(expected("strong").metrics.known_issue_recall);
+  await page.setViewport({ width: 1440, height: 900 });
+  await page.goto(`${site.url}?dataset=${hub.url}`);
+  await (await page.waitForSelector("#pick-files")).uploadFile(runFile("strong"));
+  expect(await text('[data-metric="known_issue_recall"]')).toBe(wanted);
+  await page.locator(".pair-row").click();
+  for (const side of ["a", "b"]) {
+    const image = await page.waitForSelector(`[data-side="${side}"] img`);
+    expect((await image.boundingBox()).height).toBeGreaterThan(500);
+  }
+  expect((await page.$$('[data-box="known"]')).length).toBeGreaterThan(0);
+  await page.goto(`${site.url}index.html?dataset=${hub.url}`);
+  expect(await text('[data-dataset="source"]')).toContain("saved copy");
+  expect(await text('[data-metric="known_issue_recall"]')).toBe(wanted);
+});

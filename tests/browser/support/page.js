@@ -1,0 +1,70 @@
+// What the specs of the page share: its data, and the few things that a user does again and again.
+import { readFileSync, readdirSync } from "node:fs";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { drop, expect, ROOT, SYNTHETIC, test } from "./fixtures.js";
+
+export const DEMO = join(ROOT, "www/demo");
+export const ANNOTATIONS = join(SYNTHETIC, "annotations.jsonl");
+export const runFile = (name) => join(SYNTHETIC, `runs/${name}.jsonl`);
+export const shards = () => readdirSync(join(SYNTHETIC, "data")).map((name) => join(SYNTHETIC, "data", name));
+export const expected = (name) => JSON.parse(readFileSync(join(SYNTHETIC, "expected.json")))[name];
+export const records = (path) => readFileSync(path, "utf8").trim().split("\n").map(JSON.parse);
+export const jsonLines = (values) => values.map((value) => JSON.stringify(value) + "\n").join("");
+export const percent = (ratio) => `${(ratio * 100).toFixed(1)}%`;
+
+export const recall = (page) => page.locator('[data-metric="known_issue_recall"]');
+export const source = (page) => page.locator('[data-dataset="source"]');
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+export const tab = (page, name) => page.getByRole("navigation").getByRole("link", { name });
+export const heading = (page) => page.getByRole("heading", { level: 1 });
+
+export async function expectRecallOf(page, name) {
+  await expect(recall(page)).toHaveText(percent(expected(name).metrics.known_issue_recall));
+}
+
+/** Opens the page on the synthetic dataset, with these of its runs. The last is selected. */
+export async function openScored(page, site, hub, ...names) {
+  await page.goto(`${site.url}?dataset=${hub.url}`);
+  for (const name of names) {
+    await drop(page, runFile(name));
+    await expectRecallOf(page, name);
+  }
+  await expect(source(page)).toContainText("311 pairs");
+}
+
+/** Opens the demo with both sample runs; `careful` is selected. */
+export async function openDemo(page, site, hash = "") {
+  await page.goto(`${site.url}?dataset=demo&run=demo/runs/eager.jsonl&run=demo/runs/careful.jsonl${hash}`);
+  await expect(page.getByRole("banner").getByLabel("Run").locator("option")).toHaveCount(2);
+}
+
+export async function goTo(page, hash) {
+  await page.evaluate((hash) => (location.hash = hash), hash);
+}
+
+/** Writes a file for this test, and returns its path. */
+export async function scratch(name, content) {
+  const path = test.info().outputPath(name);
+  await mkdir(dirname(path), { recursive: true });
+  await writeFile(path, content);
+  return path;
+}
+
+/** The text of the file that clicking `locator` downloads. */
+export async function downloaded(page, locator) {
+  const [download] = await Promise.all([page.waitForEvent("download"), locator.click()]);
+  return readFile(await download.path(), "utf8");
+}
+
+/** Waits until this many entries are in one of the page's stores. */
+export async function expectStored(page, store, count) {
+  const counted = (store) =>
+    new Promise((done) => {
+      indexedDB.open("scry-eval").onsuccess = ({ target: { result } }) => {
+        result.transaction(store).objectStore(store).count().onsuccess = (event) => done(event.target.result);
+        result.close();
+      };
+    });
+  await expect.poll(() => page.evaluate(counted, store)).toBe(count);
+}
