@@ -1,7 +1,5 @@
 //! Two runs on the same pairs.
 
-use std::collections::BTreeMap;
-
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
@@ -28,10 +26,10 @@ pub struct Comparison {
     pub control_flag_rate: Difference,
     /// Differences in recall.
     #[cfg_attr(feature = "js", tsify(type = "Partial<Record<Density, Difference>>"))]
-    pub by_density: BTreeMap<Density, Difference>,
+    pub by_density: IndexMap<Density, Difference>,
     pub by_tag: IndexMap<String, Difference>,
     /// Known issues, by which runs matched them.
-    pub found_by: BTreeMap<Found, usize>,
+    pub found_by: IndexMap<Found, usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -112,7 +110,7 @@ impl Comparison {
             )
         };
         let tag = |tag| difference(&|clusters| clusters.tag(tag).iter().map(|tally| tally.recall).collect());
-        let mut found_by: BTreeMap<_, _> = Found::ALL.iter().map(|&found| (found, 0)).collect();
+        let mut found_by: IndexMap<_, _> = Found::ALL.iter().map(|&found| (found, 0)).collect();
         for found in shared.iter().flat_map(|[base, other]| Found::each(base, other)) {
             *found_by.entry(found).or_default() += 1;
         }

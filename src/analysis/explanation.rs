@@ -14,8 +14,8 @@ const SEED: u64 = 311;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct Explanation {
-    pub missed: BTreeMap<MissCause, usize>,
-    pub unmatched: BTreeMap<UnmatchedCause, usize>,
+    pub missed: IndexMap<MissCause, usize>,
+    pub unmatched: IndexMap<UnmatchedCause, usize>,
     /// The mean recall when the run's answers are dealt out to the pairs at random.
     pub chance_recall: Option<f64>,
     pub recall_ignoring_tags: Option<f64>,
@@ -29,8 +29,8 @@ pub struct Explanation {
 impl Explanation {
     pub fn new(scoring: &Scoring<'_>) -> Self {
         let (rule, known) = (scoring.rule(), scoring.total().known);
-        let mut missed: BTreeMap<_, _> = MissCause::ALL.iter().map(|&cause| (cause, 0)).collect();
-        let mut unmatched: BTreeMap<_, _> = UnmatchedCause::ALL.iter().map(|&cause| (cause, 0)).collect();
+        let mut missed: IndexMap<_, _> = MissCause::ALL.iter().map(|&cause| (cause, 0)).collect();
+        let mut unmatched: IndexMap<_, _> = UnmatchedCause::ALL.iter().map(|&cause| (cause, 0)).collect();
         for score in &scoring.pairs {
             for found in (0..score.pair.known.len()).filter_map(|index| diagnose_known(score, index, rule)) {
                 *missed.entry(found.cause).or_default() += 1;

@@ -1,6 +1,6 @@
 //! Which of a source's files are the dataset.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::{File, Transport, download, lines, pack};
 use crate::error::{Error, Result};
@@ -81,7 +81,7 @@ fn is_test_split(file: &File) -> bool {
 pub fn absent_shards<'a>(shards: impl IntoIterator<Item = &'a File>) -> Option<String> {
     let numbered: Vec<(u32, u32)> = shards.into_iter().filter_map(|file| numbering(file_name(&file.name))).collect();
     let total = numbered.iter().map(|&(_, total)| total).max()?;
-    let present: BTreeSet<u32> = numbered.iter().map(|&(number, _)| number).collect();
+    let present: HashSet<u32> = numbered.iter().map(|&(number, _)| number).collect();
     let absent = listed((0..total).filter(|number| !present.contains(number)).map(|number| format!("{number:05}")), 4);
     (present.len() < total as usize)
         .then(|| format!("{} of {total} shards; absent: {}", present.len(), absent.replace('`', "")))

@@ -1,6 +1,6 @@
 //! From the rows of any container to a [`Dataset`].
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::Place;
 use crate::error::{Error, Result};
@@ -89,7 +89,7 @@ fn app_in(id: &str) -> Option<&str> {
 }
 
 fn ids_name_apps(rows: &[Row]) -> bool {
-    rows.iter().map(|row| app_in(&row.id)).collect::<Option<BTreeSet<_>>>().is_some_and(|apps| apps.len() > 1)
+    rows.iter().map(|row| app_in(&row.id)).collect::<Option<HashSet<_>>>().is_some_and(|apps| apps.len() > 1)
 }
 
 fn known_issues(row: &Row, vocabulary: &mut Vocabulary, notices: &mut Notices) -> Result<Vec<Issue>> {

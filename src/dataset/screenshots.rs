@@ -1,6 +1,6 @@
 //! Screenshots, each read only when it is asked for.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
 
 use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt, stream};
@@ -74,7 +74,7 @@ impl Loaded {
         if wanted.iter().any(|&(pair, side)| matches!(self.locate(pair, side), Some(Screenshot::File(Place::Url(_))))) {
             return None;
         }
-        let shards: BTreeSet<usize> = wanted.iter().filter_map(|&(pair, side)| self.shard_of(pair, side)).collect();
+        let shards: HashSet<usize> = wanted.iter().filter_map(|&(pair, side)| self.shard_of(pair, side)).collect();
         let remote = shards
             .into_iter()
             .filter_map(|shard| self.shards.get(shard))

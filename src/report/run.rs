@@ -1,7 +1,5 @@
 //! One run's part of the report.
 
-use std::collections::BTreeMap;
-
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
@@ -21,11 +19,11 @@ pub struct RunReport {
     /// What must be said wherever this score is shown.
     pub caveats: Vec<String>,
     pub metrics: Metrics,
-    pub intervals: BTreeMap<Metric, Option<Interval>>,
-    pub matches_by_matcher: BTreeMap<Matcher, usize>,
+    pub intervals: IndexMap<Metric, Option<Interval>>,
+    pub matches_by_matcher: IndexMap<Matcher, usize>,
     pub coverage: Coverage,
     #[cfg_attr(feature = "js", tsify(type = "Partial<Record<Density, Slice>>"))]
-    pub by_density: BTreeMap<Density, Slice>,
+    pub by_density: IndexMap<Density, Slice>,
     pub by_tag: IndexMap<String, TagSlice>,
     pub by_app: IndexMap<String, Slice>,
     pub conversion: Option<Conversion>,

@@ -25,8 +25,8 @@ impl<'a> PlainRun<'a> {
         super::check_size(only.bytes.len() as u64).ok()?;
         let (mut records, mut items) = (Vec::new(), 0);
         for (line, text) in (1..).zip(str::from_utf8(&only.bytes).ok()?.lines()).filter(|(_, text)| !text.is_empty()) {
-            let Object::<PlainRecord<'_>>(mut record) = parse_plain(text)?;
-            record.issues.shrink_to_fit();
+            let Object::<PlainRecord<'_>>(record) = parse_plain(text)?;
+
             items += 1 + record.issues.iter().map(|Object(issue)| issue.weight()).sum::<usize>();
             if record.issues.len() > MAX_ISSUES || items > MAX_ITEMS {
                 return None;

@@ -90,6 +90,8 @@ test("selection, hover and layers link the list and the boxes", async ({ page, s
   expect(page.url()).toContain("hide=missed");
   await page.keyboard.press("2");
   await expect(box).toBeVisible();
+  await page.keyboard.press("r");
+  await expect(page.getByRole("heading", { name: "Predicted by eager" })).toBeVisible();
 });
 
 test("zoom and pan keep A and B in step, in every mode", async ({ page, site }) => {

@@ -37,7 +37,8 @@ mod tests {
         let apps = ["large"; 20].into_iter().chain(["small", "small", "tiny"]);
         let pair = |(index, app): (usize, &str)| Pair { id: index.to_string(), app: Some(app.into()), known: vec![] };
         let pairs: Vec<Pair> = apps.enumerate().map(pair).collect();
-        let apps_of = |limit| first(&pairs, limit).iter().flat_map(|&pair| pairs[pair].app.clone()).collect::<Vec<_>>();
+        let apps_of =
+            |limit| first(&pairs, limit).iter().filter_map(|&pair| pairs[pair].app.clone()).collect::<Vec<_>>();
         assert_eq!(apps_of(3), ["large", "small", "tiny"]);
         assert_eq!(apps_of(5), ["large", "large", "small", "small", "tiny"]);
         for limit in 1..pairs.len() {

@@ -5,14 +5,16 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use bytes::Bytes;
-use parquet::basic::Compression;
-use parquet::column::reader::{ColumnReader, ColumnReaderImpl, get_column_reader};
-use parquet::data_type::DataType;
+use parquet::basic::{Compression, Type};
+use parquet::column::page::PageReader;
+use parquet::column::reader::ColumnReaderImpl;
+use parquet::data_type::{ByteArrayType, DataType, DoubleType, FloatType, Int32Type, Int64Type};
 use parquet::errors::ParquetError;
 use parquet::file::metadata::{ColumnChunkMetaData, RowGroupMetaData};
 use parquet::file::page_index::index_reader::decode_offset_index;
 use parquet::file::page_index::offset_index::PageLocation;
 use parquet::file::serialized_reader::SerializedPageReader;
+use parquet::schema::types::ColumnDescPtr;
 
 use super::claims::Column;
 use super::codec::Decompressing;
@@ -84,24 +86,21 @@ impl<'a> Chunk<'a> {
 
     pub fn read(&self, file: &Sparse, pages: Option<Vec<PageLocation>>, rows: Range<usize>) -> Result<Vec<Cell>> {
         let column = self.metadata.column_descr_ptr();
-        let present = column.max_def_level();
         let number = |number: &dyn ToString| Cell::Number(number.to_string());
         guarded(|| {
             let stored = self.metadata.clone().into_builder().set_compression(Compression::UNCOMPRESSED).build()?;
             let stored = SerializedPageReader::new(Arc::new(file.clone()), &stored, self.rows, pages)?;
-            let known = Column { rows: self.rows, is_nullable: present > 0, has_dictionary: false };
-            match get_column_reader(column, Box::new(Decompressing::new(stored, self.metadata.compression(), known)?)) {
-                ColumnReader::ByteArrayColumnReader(reader) => {
-                    cells(reader, rows, present, |value| Cell::Bytes(Bytes::from_owner(value)))
+            let known = Column { rows: self.rows, is_nullable: column.max_def_level() > 0, has_dictionary: false };
+            let pages = Box::new(Decompressing::new(stored, self.metadata.compression(), known)?);
+            match self.metadata.column_type() {
+                Type::BYTE_ARRAY => {
+                    cells::<ByteArrayType>(column, pages, rows, |value| Cell::Bytes(Bytes::from_owner(value)))
                 }
-                ColumnReader::Int32ColumnReader(reader) => cells(reader, rows, present, |value| number(&value)),
-                ColumnReader::Int64ColumnReader(reader) => cells(reader, rows, present, |value| number(&value)),
-                ColumnReader::FloatColumnReader(reader) => cells(reader, rows, present, |value| number(&value)),
-                ColumnReader::DoubleColumnReader(reader) => cells(reader, rows, present, |value| number(&value)),
-                _ => Err(ParquetError::General(format!(
-                    "expected text or numbers, but its type is {}",
-                    self.metadata.column_type()
-                ))),
+                Type::INT32 => cells::<Int32Type>(column, pages, rows, |value| number(&value)),
+                Type::INT64 => cells::<Int64Type>(column, pages, rows, |value| number(&value)),
+                Type::FLOAT => cells::<FloatType>(column, pages, rows, |value| number(&value)),
+                Type::DOUBLE => cells::<DoubleType>(column, pages, rows, |value| number(&value)),
+                other => Err(ParquetError::General(format!("expected text or numbers, but its type is {other}"))),
             }
         })
         .map_err(|error| error.at(name(self.metadata)))
@@ -112,13 +111,15 @@ fn name(metadata: &ColumnChunkMetaData) -> String {
     format!("column {}", quoted(&metadata.column_path().string()))
 }
 
-/// `present` is the definition level of a value that is not null.
 fn cells<T: DataType>(
-    mut reader: ColumnReaderImpl<T>,
+    column: ColumnDescPtr,
+    pages: Box<dyn PageReader>,
     rows: Range<usize>,
-    present: i16,
     cell: impl Fn(T::T) -> Cell,
 ) -> Result<Vec<Cell>, ParquetError> {
+    // The definition level of a value that is not null.
+    let present = column.max_def_level();
+    let mut reader = ColumnReaderImpl::<T>::new(column, pages);
     let (mut levels, mut values) = (Vec::new(), Vec::new());
     let skipped = reader.skip_records(rows.start)?;
     let (read, ..) = reader.read_records(rows.len(), Some(&mut levels), None, &mut values)?;

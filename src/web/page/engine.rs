@@ -35,8 +35,10 @@ impl Engine {
     ) -> Result<Reply> {
         let stopped = |_| Error::new(Kind::Limit, "the scorer stopped before it finished");
         let on_progress = Closure::wrap(on_progress);
-        let (json, blobs) =
-            (serde_json::to_string(request).unwrap_or_default(), files.iter().map(|(_, blob)| blob).collect::<Array>());
+        let (json, blobs) = (
+            serde_json::to_string_pretty(request).unwrap_or_default(),
+            files.iter().map(|(_, blob)| blob).collect::<Array>(),
+        );
         let promise = self.0.call3(&JsValue::NULL, &json.into(), &blobs, on_progress.as_ref()).map_err(stopped)?;
         let reply: Array = JsFuture::from(promise.unchecked_into::<Promise>()).await.map_err(stopped)?.unchecked_into();
         match reply.get(2).as_string() {

@@ -106,7 +106,7 @@ impl Storage {
             sizes: run.info.sizes.clone(),
         };
         let blobs: Array = run.files.iter().map(|(_, blob)| blob).collect();
-        let value = object(&[("about", serde_json::to_string(&about).ok()?.into()), ("blobs", blobs.into())]);
+        let value = object(&[("about", serde_json::to_string_pretty(&about).ok()?.into()), ("blobs", blobs.into())]);
         self.set(Store::Runs, &run.key.to_string(), Some(&value)).await
     }
 

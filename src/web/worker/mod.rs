@@ -39,7 +39,8 @@ struct Reply {
 
 impl Reply {
     fn of(value: &impl Serialize) -> Self {
-        Self { json: serde_json::to_string(value).unwrap_or_default(), blob: None }
+        // Indented only because the exports are: a second formatter would be a second copy of every serializer.
+        Self { json: serde_json::to_string_pretty(value).unwrap_or_default(), blob: None }
     }
 
     fn file(bytes: &[u8]) -> Self {

@@ -1,7 +1,7 @@
 //! The open dataset, with the runs that were read against it.
 
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use bytes::Bytes;
@@ -71,14 +71,16 @@ impl Session {
     pub fn info(&self) -> DatasetInfo {
         let dataset = &self.loaded.dataset;
         let TaskKit { prompt, schema } = TaskKit::new(dataset);
-        let apps: BTreeSet<&String> = dataset.pairs.iter().filter_map(|pair| pair.app.as_ref()).collect();
+        let mut apps: Vec<String> = dataset.pairs.iter().filter_map(|pair| pair.app.clone()).collect();
+        crate::sorting::sort(&mut apps);
+        apps.dedup();
         DatasetInfo {
             summary: DatasetReport::new(dataset),
             partial: dataset.provenance.partial.clone(),
             is_official: judge(dataset, self.benchmark.protocol, &self.benchmark).0 == Comparable::Yes,
             has_screenshots: self.loaded.has_screenshots(),
             tags: dataset.tags.iter().map(|tag| tag.name().to_owned()).collect(),
-            apps: apps.into_iter().cloned().collect(),
+            apps,
             first_id: dataset.pairs.first().map(|pair| pair.id.clone()).unwrap_or_default(),
             prompt,
             schema,

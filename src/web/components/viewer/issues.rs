@@ -59,7 +59,7 @@ fn item(scene: &Scene, mark: &Mark) -> Html {
                 <span class="label">{ mark.id.to_string() }</span>
                 <span class="body">
                     <span class="tags">
-                        <b>{ if issue.tags.is_empty() { "No tag".to_owned() } else { issue.tags.join(", ") } }</b>
+                        <b title={issue.tags.join(", ")}>{ tags(&issue.tags) }</b>
                         if let Some(confidence) = issue.confidence { <small title="Confidence">{ format!("{confidence:.2}") }</small> }
                     </span>
                     if let Some(note) = &issue.note { <span class="note">{ note.as_str() }</span> }
@@ -68,6 +68,15 @@ fn item(scene: &Scene, mark: &Mark) -> Html {
                 </span>
             </button>
         </li>
+    }
+}
+
+/// A baseline claims every tag, which would bury the list.
+fn tags(tags: &[String]) -> String {
+    match tags.len() {
+        0 => "No tag".to_owned(),
+        1..=5 => tags.join(", "),
+        count => format!("{} and {} more", tags[..2].join(", "), count - 2),
     }
 }
 

@@ -132,6 +132,7 @@ impl Scene {
             ("m", _) => app
                 .controller
                 .replace(app.route.with(Key::Mode, Mode::ALL[(self.mode as usize + 1) % Mode::ALL.len()].name())),
+            ("r", _) => self.show_next_run(),
             ("1", _) => layer(Status::Matched),
             ("2", _) => layer(Status::Missed),
             ("3", _) => layer(Status::Extra),
@@ -140,6 +141,15 @@ impl Scene {
             _ => return false,
         }
         true
+    }
+
+    fn show_next_run(&self) {
+        let (app, current) = (&self.app, self.app.selected().map(|run| run.key));
+        let after = app.ready_runs().skip_while(|run| Some(run.key) != current).nth(1);
+        if let Some(next) = after.or_else(|| app.ready_runs().next()) {
+            self.selected.set(None);
+            app.controller.replace(app.route.with(Key::Run, &next.name));
+        }
     }
 
     fn step_selection(&self, step: isize) {
