@@ -12,6 +12,9 @@ use crate::text::{
     Json, MAX_ISSUES, Object, PlainIssue, WrittenBox, WrittenIssue, grouped, parse_plain, quoted, too_many_issues,
 };
 
+/// An id is held several times over.
+const MAX_ID_BYTES: usize = 255;
+
 pub const ISSUES_COLUMN: &str = "ground_truth_issues";
 
 /// Bounds the memory that a file can take by saying little, many times.
@@ -52,6 +55,11 @@ fn check_count(count: usize, most: usize, things: &str) -> Result<()> {
 pub fn into_dataset(rows: &mut [Row], provenance: Provenance) -> Result<Dataset> {
     if rows.is_empty() {
         return Err(Error::input("it holds no pairs").at(&provenance.source));
+    }
+    if let Some(row) = rows.iter().find(|row| row.id.len() > MAX_ID_BYTES) {
+        return Err(
+            Error::limit(format!("the id is longer than {MAX_ID_BYTES} bytes, which is the limit")).at(&row.origin)
+        );
     }
     sorting::sort_by(rows, |a, b| natural_order(&a.id).cmp(&natural_order(&b.id)));
     if let Some([first, second]) = rows.array_windows().find(|[a, b]| a.id == b.id) {

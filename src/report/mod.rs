@@ -28,7 +28,7 @@ pub use run::{Metrics, RunReport};
 pub use tables::{Table, comparison_tables, leaderboard_table, range, run_tables};
 pub use task::{PROMPT_VERSION, TaskKit};
 
-use crate::analysis::{Comparison, Control};
+use crate::analysis::{Clusters, Comparison, Control};
 use crate::model::{Benchmark, Dataset, Protocol};
 use crate::score::Scoring;
 
@@ -95,6 +95,15 @@ impl Report {
             runs: scorings.iter().map(|scoring| RunReport::new(scoring, benchmark, depth.explain)).collect(),
             comparison: depth.compare.and_then(compare),
             static_controls: depth.explain.then(|| ControlReport::all(dataset, protocol)),
+        }
+    }
+
+    /// For the page to show while the whole report is made. It is never exported.
+    pub fn draft(dataset: &Dataset, scorings: &[Scoring<'_>], protocol: Protocol, benchmark: &Benchmark) -> Self {
+        let draft = |scoring: &Scoring<'_>| RunReport::draft(scoring, &Clusters::new(&scoring.pairs), benchmark);
+        Self {
+            runs: scorings.iter().map(draft).collect(),
+            ..Self::new(dataset, &[], protocol, benchmark, Depth::default())
         }
     }
 

@@ -89,18 +89,24 @@ pub struct TagSlice {
 
 impl RunReport {
     pub fn new(scoring: &Scoring<'_>, benchmark: &Benchmark, explain: bool) -> Self {
+        let clusters = Clusters::new(&scoring.pairs);
+        let mut report = Self::draft(scoring, &clusters, benchmark);
+        report.intervals.insert(Metric::F1, bootstrap_ratio(&clusters.metric(Metric::F1)));
+        Self { explanation: explain.then(|| Explanation::new(scoring)), ..report }
+    }
+
+    /// Without the interval of F1, whose bootstrap takes longer than all the rest.
+    pub(super) fn draft(scoring: &Scoring<'_>, clusters: &Clusters<'_>, benchmark: &Benchmark) -> Self {
         let Scoring { dataset, run, protocol, .. } = *scoring;
         let (comparable, comparable_reason) = judge(dataset, protocol, benchmark);
-        let (clusters, total) = (Clusters::new(&scoring.pairs), scoring.total());
-        let interval = |&metric| match metric {
-            Metric::F1 => (metric, bootstrap_ratio(&clusters.metric(metric))),
-            _ => (metric, clustered_wilson(clusters.metric(metric))),
-        };
+        let total = scoring.total();
+        let interval =
+            |&metric| (metric, (metric != Metric::F1).then(|| clustered_wilson(clusters.metric(metric))).flatten());
         let matches = |&matcher| {
             (matcher, if matcher == protocol.matcher { total.matched } else { scoring.matches_under(matcher) })
         };
         let density = |&density| (density, Slice::new(&clusters.density(density)));
-        let tag = |tag: &Tag| (tag.name().to_owned(), TagSlice::new(&clusters, tag));
+        let tag = |tag: &Tag| (tag.name().to_owned(), TagSlice::new(clusters, tag));
         Self {
             name: run.name.clone(),
             comparable,
@@ -118,7 +124,7 @@ impl RunReport {
             baseline: run.baseline.clone(),
             cost: run.cost,
             notices: by_gravity(run.notices.iter().chain(&dataset.notices)),
-            explanation: explain.then(|| Explanation::new(scoring)),
+            explanation: None,
         }
     }
 

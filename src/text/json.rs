@@ -51,7 +51,7 @@ impl<'a> Json<'a> {
         match Json::parse(text) {
             Ok(tree) => Ok(read(&tree)),
             Err(error) if error.kind() == Kind::Limit => Err(error),
-            Err(_) => Json::parse(&respell(text, Strings::MaySpanLines)).map(|tree| read(&tree)),
+            Err(_) => Json::parse(&respell(text, Strings::MaySpanLines)?).map(|tree| read(&tree)),
         }
     }
 

@@ -5,6 +5,10 @@
 
 use std::fmt::Write;
 
+use crate::error::{Error, Result};
+
+const MAX_GROWTH_BYTES: usize = 32 * 1024 * 1024;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Strings {
     /// In a file, so that one broken line cannot swallow the next.
@@ -14,13 +18,17 @@ pub enum Strings {
 }
 
 /// Handles single quotes, `None`, `True`, `False`, `NaN`, `NumPy` numbers, tuples, bare keys, comments and trailing commas.
-pub fn respell(text: &str, strings: Strings) -> String {
-    // With room for each `NaN` to become `null`, or a large file's copy would double.
-    let mut out = String::with_capacity(text.len() + text.len() / 16);
+pub fn respell(text: &str, strings: Strings) -> Result<String> {
+    let most = text.len() + MAX_GROWTH_BYTES;
+    // With room to grow, since a large copy that had to move would be held twice.
+    let mut out = String::with_capacity((2 * text.len()).min(most + 1024));
     let mut rest = text;
     // Where the last comma is in `out`, while nothing but space has followed it.
     let mut comma = None;
     while let Some(first) = rest.chars().next() {
+        if out.len() + rest.len() > most {
+            return Err(Error::limit("rewriting it as strict JSON would add more than 32 MB, which is the limit"));
+        }
         let after = &rest[first.len_utf8()..];
         if first.is_whitespace() || first == '\u{feff}' {
             out.push(if first == '\n' { '\n' } else { ' ' });
@@ -39,7 +47,7 @@ pub fn respell(text: &str, strings: Strings) -> String {
             out.replace_range(at..=at, " ");
         }
         rest = match first {
-            '"' | '\'' => string(after, first, strings, &mut out),
+            '"' | '\'' => string(after, first, strings, most, &mut out),
             _ if is_word(first) => word(rest, &mut out),
             _ => {
                 comma = (first == ',').then_some(out.len());
@@ -54,7 +62,7 @@ pub fn respell(text: &str, strings: Strings) -> String {
             }
         };
     }
-    out
+    Ok(out)
 }
 
 fn after_comment(comment: &str, strings: Strings) -> &str {
@@ -98,9 +106,12 @@ fn word<'a>(text: &'a str, out: &mut String) -> &'a str {
 }
 
 /// Copies the string whose opening `quote` came just before `text`, and returns what follows.
-fn string<'a>(mut text: &'a str, quote: char, strings: Strings, out: &mut String) -> &'a str {
+fn string<'a>(mut text: &'a str, quote: char, strings: Strings, most: usize, out: &mut String) -> &'a str {
     out.push('"');
     loop {
+        if out.len() + text.len() > most {
+            return text;
+        }
         let plain = text.find(|c| c == quote || c == '"' || c == '\\' || c < ' ').unwrap_or(text.len());
         out.push_str(&text[..plain]);
         let Some(special) = text[plain..].chars().next() else { return "" };

@@ -20,7 +20,7 @@ pub fn for_each_value(
     let line = lines.seek(broken);
     // Before the copy is made, so that the refusal is quick.
     check_nesting(&broken[..offset_of(&error, broken)]).map_err(|error| error.at(format_args!("line {line}")))?;
-    let respelled = respell(broken, Strings::EndWithLine);
+    let respelled = respell(broken, Strings::EndWithLine)?;
     let mut lines = Lines::new(&respelled, line);
     let (mut rest, mut allowance) = (respelled.as_str(), RESCANS * respelled.len() as u64);
     while let Some((broken, error)) = read_valid(rest, &mut lines, &mut each)? {

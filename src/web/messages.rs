@@ -71,6 +71,7 @@ pub struct Scope {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Query {
+    Draft,
     Report,
     Explanation,
     Controls,

@@ -206,17 +206,15 @@ test.describe("an embed", () => {
     await send(sibling, { id: "sibling", run });
     await send(page, { id: "good", name: "sent", run });
     await send(page, { id: "bad", run: "" });
-    await expect
-      .poll(messages)
-      .toMatchObject([
-        { type: "scry-eval:ready" },
-        {
-          type: "scry-eval:report",
-          id: "good",
-          report: { runs: [{ name: "sent", metrics: { matched_issues: 18 } }] },
-        },
-        { type: "scry-eval:error", id: "bad", message: expect.stringContaining("no predictions were found") },
-      ]);
+    await expect.poll(messages).toMatchObject([
+      { type: "scry-eval:ready" },
+      {
+        type: "scry-eval:report",
+        id: "good",
+        report: { runs: [{ name: "sent", metrics: { matched_issues: 18 } }] },
+      },
+      { type: "scry-eval:error", id: "bad", message: expect.stringContaining("no predictions were found") },
+    ]);
     expect(JSON.stringify(await messages())).not.toContain("secret");
   });
 });

@@ -105,3 +105,10 @@ fn a_run_that_copies_the_ground_truth_is_no_dataset() {
         assert_eq!(block_on(is_dataset_file(&file, &Memory::with([(name, text.clone().into())]))), expected, "{text}");
     }
 }
+
+#[test]
+fn a_very_long_id_is_refused() {
+    let line = format!(r#"{{"id": "{}", "ground_truth_issues": []}}"#, "x".repeat(256));
+    let refusal = Memory::with([("pairs.jsonl", line.into_bytes())]).open_files().err().unwrap();
+    assert_eq!(refusal.to_string(), "pairs.jsonl: line 1: the id is longer than 255 bytes, which is the limit");
+}

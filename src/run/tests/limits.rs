@@ -32,6 +32,7 @@ fn past_a_limit_the_whole_run_is_refused() {
         file("bomb.gz", gzip(&vec![b' '; MB]).repeat(257)),
         file("onion.gz", (0..4).fold(fill(PLAIN).into_bytes(), |bytes, _| gzip(&bytes))),
         file("latin-1", [&b"\xe9"[..], &vec![b' '; 64 * MB]].concat()),
+        file("growth", format!("{{'{}", "\"".repeat(33 * MB))),
         file("many.zip", [&b"PK\x03\x04"[..], &b"PK\x01\x02".repeat(200_001)].concat()),
         file("$P.txt", vec![b'a'; 64 * MB + 1]),
         file("row.csv", format!("id,issues\n{P},\"{}", "a".repeat(17 * MB))),

@@ -84,6 +84,17 @@ proptest! {
     }
 
     #[test]
+    fn the_short_count_of_another_matcher_is_its_full_count(known in texts(), predicted in texts(), iou in thresholds()) {
+        let dataset = dataset(vec![pair("p", read(&known))]);
+        let run = run("model", [&predicted.iter().map(String::as_str).collect::<Vec<_>>()[..]]);
+        let scorings = Matcher::ALL.iter().map(|&matcher| Scoring::new(&dataset, &run, Protocol { iou, matcher, ..DEFAULT }));
+        let scorings: Vec<_> = scorings.collect();
+        for (own, other) in scorings.iter().flat_map(|own| scorings.iter().map(move |other| (own, other))) {
+            prop_assert_eq!(own.matches_under(other.protocol.matcher), other.total().matched);
+        }
+    }
+
+    #[test]
     fn shuffling_changes_no_count(known in with_shuffled_copy(), predicted in with_shuffled_copy(), iou in thresholds()) {
         for matcher in [Matcher::Maximum, Matcher::GreedyIou] {
             let counts = |known: &[String], predicted: &[String]| {

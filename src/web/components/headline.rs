@@ -17,8 +17,7 @@ pub fn headline(scored: &Scored) -> Html {
             Metric::ScreenHitRate => Outcome::NoHit,
             Metric::ControlFlagRate => Outcome::FlaggedControl,
         };
-        let interval =
-            run.interval(metric).map_or("no interval".to_owned(), |interval| format!("95%: {}", range(Some(interval))));
+        let interval = format!("95%: {}", range(run.interval(metric)));
         let href = (!app.is_embedded).then(|| app.pairs_link(&[(Key::Outcome, outcome.name())]));
         html! {
             <a class={classes!("metric", (metric == Metric::Recall).then_some("lead"))} {href}>

@@ -1,3 +1,5 @@
+use std::rc::Rc;
+
 use yew::prelude::*;
 
 use super::analysis::Analysis;
@@ -21,7 +23,7 @@ pub fn Root(props: &AppProps) -> Html {
     let redraw = use_force_update();
     *app.controller.on_change.borrow_mut() = Callback::from(move |()| redraw.force_update());
 
-    let report = use_query::<Report>(&app, app.selected().map(|_| (app.scope(app.ready_runs()), Query::Report))).value;
+    let report = use_report(&app);
     let selected = app.ready_runs().position(|run| Some(run.key) == app.selected().map(|selected| selected.key));
     let scored = report.zip(selected).map(|(report, selected)| Scored { app: app.clone(), report, selected });
     use_announcement(&app, scored.as_ref());
@@ -62,6 +64,17 @@ fn view(app: &App, scored: Option<Scored>) -> Html {
         (View::Score, None) => landing::landing(app),
         _ => landing::nothing_yet(app),
     }
+}
+
+/// A quick draft at first, then the whole report.
+#[hook]
+fn use_report(app: &App) -> Option<Rc<Report>> {
+    let scope = app.selected().map(|_| app.scope(app.ready_runs()));
+    let draft = use_query::<Report>(app, scope.clone().map(|scope| (scope, Query::Draft))).value;
+    let whole = use_query::<Report>(app, scope.map(|scope| (scope, Query::Report))).value;
+    // While a slider moves, the draft is ahead.
+    let is_current = |whole: &Rc<Report>| draft.as_ref().is_none_or(|draft| draft.protocol == whole.protocol);
+    whole.filter(is_current).or(draft)
 }
 
 /// Tells screen readers each new result.

@@ -36,7 +36,10 @@ impl Controller {
     }
 
     pub async fn take_files(self: &Rc<Self>, mut files: Files) {
-        self.dispatch(Action::DismissAll);
+        // Even an idle redraw would delay the score.
+        if !self.state().problems.is_empty() || self.state().dataset_error.is_some() {
+            self.dispatch(Action::DismissAll);
+        }
         if files.len() > 1 {
             files.retain(|(path, _)| !is_hidden(path));
         }

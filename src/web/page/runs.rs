@@ -12,6 +12,9 @@ use crate::model::Conversion;
 use crate::run::run_name;
 use crate::web::messages::{Request, RunInfo, RunKey};
 
+/// Reading that ends sooner than this goes unmentioned, which spares a flicker and a redraw.
+const MENTION_MS: u32 = 150;
+
 impl RunEntry {
     pub(super) fn new(name: String, files: Files, origin: RunOrigin) -> Self {
         // Random, so that two tabs do not save different runs under one key.
@@ -119,11 +122,14 @@ impl Controller {
             sizes: run.info.sizes.clone(),
         };
         let this = self.clone();
-        self.dispatch(Action::Activity(Some(format!("Reading {name}"))));
+        let (slow, step) = (self.clone(), format!("Reading {name}"));
+        let mention =
+            gloo::timers::callback::Timeout::new(MENTION_MS, move || slow.dispatch(Action::Activity(Some(step))));
         let reply = self
             .engine
             .ask_with(&request, &run.files, Box::new(move |step| this.dispatch(Action::Activity(Some(step)))))
             .await;
+        drop(mention);
         self.dispatch(Action::Activity(None));
         Ok(RunEntry { info: reply?.value::<RunInfo>()?, name, is_ready: true, is_new: false, ..run })
     }

@@ -17,6 +17,7 @@ pub fn answer(session: &Session, scope: &Scope, query: &Query) -> Result<Reply> 
     let runs: Vec<&Run> = scope.runs.iter().map(|key| all_runs.get(key).ok_or_else(absent)).collect::<Result<_>>()?;
     let scorings = || runs.iter().map(|run| Scoring::new(dataset, run, protocol)).collect::<Vec<_>>();
     Ok(match query {
+        Query::Draft => Reply::of(&Report::draft(dataset, &scorings(), protocol, benchmark)),
         Query::Report => Reply::of(&Report::new(dataset, &scorings(), protocol, benchmark, Depth::default())),
         Query::Explanation => Reply::of(&Explanation::new(scorings().first().ok_or_else(absent)?)),
         Query::Controls => Reply::of(&ControlReport::all(dataset, protocol)),
