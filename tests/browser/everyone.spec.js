@@ -63,7 +63,7 @@ test("the keyboard alone reaches an issue, and results are announced", async ({ 
   await expect(page.locator(".pair-row:focus-visible")).toHaveCSS("outline-style", "solid");
   await page.keyboard.press("Enter");
   await expect(heading(page)).toHaveText("duskloop__1");
-  await expect(page.locator(".issue").first()).toBeVisible();
+  await expect(page.locator("[data-side] img")).toHaveCount(2);
   await page.keyboard.press("ArrowDown");
   await expect(page.locator(".issue.selected .label")).toHaveText("K1");
   await page.keyboard.press("f");

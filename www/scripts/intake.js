@@ -15,11 +15,14 @@ export function gatherFiles(started) {
   /** @param {boolean} isOver */
   const veil = (isOver) => document.body.classList.toggle("dragging", isOver);
 
-  addEventListener("dragover", (event) => {
-    if (!hasFiles(event)) return;
-    event.preventDefault();
-    veil(true);
-  });
+  // Entering must be accepted too, or a drop just after the page has changed under the pointer is refused.
+  for (const type of /** @type {const} */ (["dragenter", "dragover"])) {
+    addEventListener(type, (event) => {
+      if (!hasFiles(event)) return;
+      event.preventDefault();
+      veil(true);
+    });
+  }
   addEventListener("dragleave", (event) => event.relatedTarget || veil(false));
   // While capturing, so that a drop counts even if its event does not bubble.
   addEventListener(
