@@ -68,7 +68,8 @@ async function dropped(transfer) {
     const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
     return entry?.isDirectory ? filesUnder(entry) : file ? [named(file)] : [];
   });
-  return (await Promise.all(items)).flat();
+  // A folder lists its files in no particular order.
+  return (await Promise.all(items)).flat().sort(([a], [b]) => (a < b ? -1 : 1));
 }
 
 /**
