@@ -42,7 +42,7 @@ def annotations(folder: Path) -> Path:
 
 
 def run(folder: Path) -> Path:
-    return folder / "runs/strong.jsonl"
+    return folder / "runs/middling.jsonl"
 
 
 def generated(folder: Path, *options: str) -> Path:

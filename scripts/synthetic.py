@@ -50,7 +50,7 @@ REVIEWERS = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("out", type=Path, metavar="OUT")
-    parser.add_argument("--copies", type=int, default=1, metavar="N", help="N times the pairs and apps")
+    parser.add_argument("--copies", type=int, default=1, metavar="N", help="N times the pairs, of the same apps")
     parser.add_argument("--no-images", action="store_true", help="leave out the image columns")
     parser.add_argument("--layout", choices=["indexed", "dictionary"], default="indexed")
     parser.add_argument("--simple", action="store_true", help="one tag and one box an issue, no notes")
@@ -75,14 +75,13 @@ def main() -> None:
 
 def make_rows(copy: int, simple: bool) -> list[Row]:
     rng = Random(copy)
-    numbers = range(copy * APPS, (copy + 1) * APPS)
-    apps = [f"{APP_KINDS[number % len(APP_KINDS)]}-{number:02}" for number in numbers]
+    apps = [f"{APP_KINDS[number % len(APP_KINDS)]}-{number:02}" for number in range(APPS)]
     counts = [count for count, pairs in PAIRS_BY_ISSUE_COUNT.items() for _ in range(pairs)]
     rng.shuffle(counts)
     owners = sorted(apps + rng.choices(apps, k=len(counts) - APPS))
     return [
         annotation_row(app, index, [random_issue(rng, simple) for _ in range(count)])
-        for index, (app, count) in enumerate(zip(owners, counts, strict=True), 1)
+        for index, (app, count) in enumerate(zip(owners, counts, strict=True), copy * len(counts) + 1)
     ]
 
 

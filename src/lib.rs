@@ -32,6 +32,7 @@ mod fetch;
 #[cfg(feature = "js")]
 mod js;
 mod model;
+mod parallel;
 mod report;
 mod run;
 mod score;

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use super::Interval;
 use super::intervals::wilson;
@@ -12,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::model::{Issue, named_enum, ratio, round_nano};
 use crate::score::{PairScore, Scoring};
 use crate::sorting;
-use crate::text::short_hex;
+use crate::text::short_hash;
 
 const FORMAT: u32 = 1;
 const Z: f64 = 1.959_963_984_540_054;
@@ -59,14 +58,13 @@ pub struct AuditEstimate {
 /// A hash of the pair and of what the prediction says. Exact copies are numbered, so each is judged by itself.
 pub fn prediction_key(score: &PairScore<'_>, predicted: usize) -> String {
     let issue = score.predicted[predicted];
-    let mut hash = Sha256::new();
-    hash.update(&score.pair.id);
-    issue.hash_content(&mut hash);
-    hash.update(issue.note.as_deref().unwrap_or_default());
+    let mut bytes = score.pair.id.clone().into_bytes();
+    issue.write_content(&mut bytes);
+    bytes.extend_from_slice(issue.note.as_deref().unwrap_or_default().as_bytes());
     let is_copy = |other: &&Issue| other.boxes == issue.boxes && other.tags == issue.tags && other.note == issue.note;
     let earlier = score.answer.issues().iter().take_while(|other| !std::ptr::eq(*other, issue));
-    hash.update((earlier.filter(is_copy).count() as u64).to_le_bytes());
-    short_hex(hash)
+    bytes.extend_from_slice(&(earlier.filter(is_copy).count() as u64).to_le_bytes());
+    short_hash(&bytes)
 }
 
 impl Audit {
@@ -132,6 +130,12 @@ impl Verdicts {
 
     pub fn to_json(&self) -> String {
         serde_json::to_string_pretty(&VerdictsFile { format: FORMAT, verdicts: self }).unwrap_or_default() + "\n"
+    }
+
+    /// Whether a file that starts like this is an export of verdicts.
+    pub fn starts(text: &str) -> bool {
+        let start: String = text.chars().filter(|c| !c.is_whitespace()).take(64).collect();
+        start.starts_with("{\"format\":") && start.contains("\"verdicts\":")
     }
 
     pub fn parse(text: &str) -> Result<Self> {

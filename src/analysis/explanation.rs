@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Curves, MissCause, Random, UnmatchedCause, diagnose_known, diagnose_predicted};
 use crate::model::{Tag, ratio};
+use crate::parallel;
 use crate::score::{PairScore, Relaxation, Rule, Scoring, match_pair};
 
 const SHUFFLES: usize = 100;
@@ -67,12 +68,8 @@ fn matches_by_chance(scoring: &Scoring<'_>) -> usize {
     let mut answers: Vec<_> = scoring.pairs.iter().map(|score| score.predicted.as_slice()).collect();
     let shuffled = |_| {
         random.shuffle(&mut answers);
-        scoring
-            .pairs
-            .iter()
-            .zip(&answers)
-            .map(|(score, answer)| match_pair(&score.pair.known, answer, rule).len())
-            .sum::<usize>()
+        let matches = |at: usize| match_pair(&scoring.pairs[at].pair.known, answers[at], rule).len();
+        parallel::map(answers.len(), matches).into_iter().sum::<usize>()
     };
     (0..SHUFFLES).map(shuffled).sum()
 }

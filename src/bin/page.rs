@@ -18,6 +18,13 @@ pub async fn answer(request: String, blobs: Array, on_progress: Function) -> Arr
     scry_eval::web::answer(&request, &blobs, on_progress).await
 }
 
+/// In the worker, says why it trapped.
+#[wasm_bindgen(js_name = causeOfTrap)]
+#[must_use]
+pub fn cause_of_trap() -> String {
+    scry_eval::web::cause_of_trap()
+}
+
 /// This module, compiled, for the page to hand to its worker.
 #[wasm_bindgen]
 #[must_use]

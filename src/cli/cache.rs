@@ -3,13 +3,11 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use sha2::{Digest, Sha256};
-
 use super::terminal;
 use crate::dataset::{Loaded, Pack, Repository, Transport};
 use crate::error::{Kind, Result};
 use crate::model::Benchmark;
-use crate::text::short_hex;
+use crate::text::short_hash;
 
 /// Asks the Hub which commit is current, and reads shards only if that is not the one kept.
 pub async fn open(repository: &Repository, benchmark: &Benchmark, transport: &impl Transport) -> Result<Loaded> {
@@ -43,7 +41,7 @@ fn path_of(repository: &Repository) -> Option<PathBuf> {
         .filter(|folder| !folder.is_empty())
         .map(PathBuf::from)
         .or_else(dirs::cache_dir)?;
-    let name = short_hex(Sha256::new_with_prefix(repository.to_string()));
+    let name = short_hash(repository.to_string().as_bytes());
     Some(folder.join("scry-eval").join("datasets").join(name).with_extension("json"))
 }
 

@@ -10,7 +10,7 @@ use crate::dataset::Loaded;
 use crate::error::Result;
 use crate::model::{Benchmark, BoxScale, Conversion, Dataset, Protocol, Run};
 use crate::report::{self, Depth, Report};
-use crate::run::{PlainRun, RunFile, Submission};
+use crate::run::{RunFile, Submission};
 use crate::score::Scoring;
 use crate::text::{megabytes, percent};
 
@@ -33,20 +33,17 @@ fn report_on(paths: &[PathBuf], options: &ScoreOptions, compare: Option<[usize; 
     .checked()?;
     // The runs come first, so that a mistyped path costs no download.
     let inputs: Vec<(String, Vec<RunFile>)> = paths.iter().map(|path| files::run_files(path)).collect::<Result<_>>()?;
-    let (loaded, parsed) = std::thread::scope(|scope| {
-        let parsing = scope.spawn(|| inputs.iter().map(|(_, files)| PlainRun::parse(files)).collect::<Vec<_>>());
-        (machine.open(options.dataset.source.as_deref(), &benchmark), parsing.join().unwrap_or_default())
-    });
-    let (loaded, mut parsed) = (loaded?, parsed.into_iter());
+    let loaded = machine.open(options.dataset.source.as_deref(), &benchmark)?;
     let conversion = Conversion { box_order: options.box_order, box_scale: options.box_scale };
     let read = |((name, files), path): (&(String, Vec<RunFile>), &PathBuf)| {
         // Runs whose files have one name, such as `a/run.jsonl` and `b/run.jsonl`, go by their paths.
         let is_shared = inputs.iter().filter(|(other, _)| other == name).count() > 1;
         let name = if is_shared { path.display().to_string() } else { name.clone() };
-        let submission = Submission::read_parsed(&name, files, parsed.next().flatten(), &loaded.dataset)?;
+        let submission = Submission::read(&name, files, &loaded.dataset)?;
         convert(submission, conversion, &loaded, &machine)
     };
     let runs: Vec<Run> = std::thread::scope(|scope| {
+        // The dataset keeps its fingerprint, which the report will need.
         scope.spawn(|| loaded.dataset.fingerprint());
         inputs.iter().zip(paths).map(read).collect::<Result<_>>()
     })?;

@@ -53,7 +53,7 @@ pub fn progress_bar(title: &'static str, pairs: usize) -> ProgressBar {
 pub fn quiet_caught_panics() {
     let default = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        if !crate::dataset::is_catching_panics() {
+        if crate::dataset::take_damaged_shard().is_none() {
             default(panic);
         }
     }));

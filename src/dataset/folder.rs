@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::{File, Transport, download, lines, pack};
 use crate::error::{Error, Result};
 use crate::sorting;
-use crate::text::{FileKind, file_name, is_hidden, listed};
+use crate::text::{FileKind, file_name, has_extension, is_hidden, listed};
 
 pub enum Contents<'a> {
     Pack(&'a File),
@@ -15,7 +15,7 @@ pub enum Contents<'a> {
 
 const LINES_EXTENSIONS: &[&str] = &["jsonl", "ndjson", "json"];
 /// Enough for the first record of any file of annotations.
-const HEAD_BYTES: u64 = 64 * 1024;
+pub const HEAD_BYTES: u64 = 64 * 1024;
 
 /// A pack wins over shards, and shards, which have the screenshots, over JSON Lines.
 pub async fn contents<'a>(files: &'a [File], transport: &impl Transport) -> Result<Contents<'a>> {
@@ -55,22 +55,16 @@ pub async fn contents<'a>(files: &'a [File], transport: &impl Transport) -> Resu
 }
 
 /// Tells a dataset's file from a run's, where they are dropped together.
-pub async fn is_dataset_file(file: &File, transport: &impl Transport) -> bool {
-    if has_extension(&file.name, &["parquet", "arrow"]) || file_name(&file.name) == pack::MANIFEST {
-        return true;
-    }
-    let is_dataset = |head: bytes::Bytes| FileKind::of(&head) == FileKind::Parquet || lines::starts_annotations(&head);
-    head(file, transport).await.is_ok_and(is_dataset)
+pub fn is_dataset_file(name: &str, head: &[u8]) -> bool {
+    has_extension(name, &["parquet", "arrow"])
+        || file_name(name) == pack::MANIFEST
+        || FileKind::of(head) == FileKind::Parquet
+        || lines::starts_annotations(head)
 }
 
 async fn head(file: &File, transport: &impl Transport) -> Result<bytes::Bytes> {
     let range = file.size.filter(|&size| size > HEAD_BYTES).map(|_| 0..HEAD_BYTES);
     download::piece(file, range, transport).await.map(|piece| piece.bytes).map_err(|error| error.at(&file.name))
-}
-
-pub fn has_extension(name: &str, extensions: &[&str]) -> bool {
-    name.rsplit_once('.')
-        .is_some_and(|(_, found)| extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension)))
 }
 
 fn is_test_split(file: &File) -> bool {

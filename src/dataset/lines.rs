@@ -1,45 +1,42 @@
 //! Annotations as JSON Lines, or as one JSON array.
 
+use std::sync::Arc;
+
 use super::File;
-use super::rows::{ISSUES_COLUMN, Row, Screenshot, check_pairs};
+use super::rows::{ISSUES_COLUMN, Origin, Row, Screenshot, check_pairs};
 use crate::error::{Error, Result};
 use crate::run::ANSWER_KEYS;
-use crate::text::{Json, decode, for_each_item, for_each_value, listed, quoted, text_of_file};
+use crate::text::{Json, decode, for_each_item, for_each_value, leading_lines, listed, quoted, text_of_file};
 
 pub fn read(bytes: &[u8], file: &File) -> Result<Vec<Row>> {
     let text = text_of_file(bytes).map_err(|error| error.at(&file.name))?;
-    if let Some(rows) = one_to_a_line(&text, file) {
-        return Ok(rows);
-    }
-    let mut rows = Vec::new();
-    // One bad line refuses the file: a score over the rest would pass for the whole.
-    for_each_value(&text, |value, lines| {
-        let broken = |cause| Error::input(cause).then("Annotations are JSON Lines, a JSON array or parquet");
-        let value = value.map_err(|cause| broken(cause).at(format_args!("line {}", lines.current())))?;
-        let mut add = |record: &str| {
-            let line = format!("line {}", lines.seek(record));
-            let row =
-                Json::with_loose(record, |record| read_row(record, file)).flatten().map_err(|error| error.at(&line))?;
-            rows.push(Row { origin: format!("{}: {line}", file.name), ..row });
-            check_pairs(rows.len())
-        };
-        if value.starts_with('[') { for_each_item(value, add) } else { add(value) }
-    })
-    .map_err(|error| error.at(&file.name))?;
+    let rows = read_rows(&text, file).map_err(|error| error.at(&file.name))?;
     if rows.is_empty() {
         return Err(Error::input("it holds no pairs").at(&file.name));
     }
     Ok(rows)
 }
 
-/// The usual file, in one pass instead of two. `None` for any other, a faulty one included.
-fn one_to_a_line(text: &str, file: &File) -> Option<Vec<Row>> {
-    let row = |(line, record): (usize, &str)| {
-        check_pairs(line).ok()?;
-        let row = read_row(&Json::parse(record).ok()?, file).ok()?;
-        Some(Row { origin: format!("{}: line {line}", file.name), ..row })
+/// One bad line refuses the file: a score over the rest would pass for the whole.
+fn read_rows(text: &str, file: &File) -> Result<Vec<Row>> {
+    let (mut rows, name) = (Vec::new(), Arc::<str>::from(file.name.as_str()));
+    let mut add = |line, mut row: Row| {
+        row.origin.number = line;
+        rows.push(row);
+        check_pairs(rows.len())
     };
-    (1..).zip(text.lines()).map(row).collect::<Option<Vec<_>>>().filter(|rows| !rows.is_empty())
+    let rest = leading_lines(text, |line| read_row(&Json::parse(line).ok()?, file, &name).ok(), &mut add)?;
+    for_each_value(rest, |value, lines| {
+        let broken = |cause| Error::input(cause).then("Annotations are JSON Lines, a JSON array or parquet");
+        let value = value.map_err(|cause| broken(cause).at(format_args!("line {}", lines.current())))?;
+        let mut add_record = |record: &str| {
+            let line = lines.seek(record);
+            let row = Json::with_loose(record, |record| read_row(record, file, &name)).flatten();
+            add(line, row.map_err(|error| error.at(format_args!("line {line}")))?)
+        };
+        if value.starts_with('[') { for_each_item(value, add_record) } else { add_record(value) }
+    })?;
+    Ok(rows)
 }
 
 /// Whether a file that starts like this is annotations, and not a run that carries a copy of them.
@@ -56,7 +53,8 @@ pub fn starts_annotations(head: &[u8]) -> bool {
         && !ANSWER_KEYS.iter().copied().flatten().any(|key| has_key(key))
 }
 
-fn read_row(record: &Json<'_>, file: &File) -> Result<Row> {
+/// The caller numbers its line.
+fn read_row(record: &Json<'_>, file: &File, file_name: &Arc<str>) -> Result<Row> {
     let lacks = |column: &str| {
         let found = listed(record.fields().iter().map(|(key, _)| key), 12);
         Error::input(format!("a dataset needs the column `{column}`, but the keys here are {found}"))
@@ -69,7 +67,7 @@ fn read_row(record: &Json<'_>, file: &File) -> Result<Row> {
         app_name: name("app_name"),
         stated_issues: record.get("n_issues").and_then(Json::number),
         screenshots: [screenshot(record.get("image_a"), file)?, screenshot(record.get("image_b"), file)?],
-        origin: String::new(),
+        origin: Origin { file: file_name.clone(), unit: "line", number: 0 },
     })
 }
 

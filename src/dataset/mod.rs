@@ -17,9 +17,9 @@ mod transport;
 use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt, stream};
 
-pub use self::parquet::is_catching_panics;
+pub use self::parquet::take_damaged_shard;
 pub use download::download;
-pub use folder::is_dataset_file;
+pub use folder::{HEAD_BYTES, is_dataset_file};
 pub use hub::{HUGGING_FACE, Repository};
 pub use pack::Pack;
 pub use screenshots::ImageSizes;

@@ -1,16 +1,14 @@
 //! From the rows of any container to a [`Dataset`].
 
-use std::collections::HashSet;
+use std::sync::Arc;
 
 use super::Place;
 use crate::error::{Error, Result};
 use crate::model::{
     BoxOrder, Code, Dataset, Example, Issue, Notices, Pair, Provenance, Rect, Side, Unusable, Vocabulary,
 };
-use crate::sorting;
-use crate::text::{
-    Json, MAX_ISSUES, Object, PlainIssue, WrittenBox, WrittenIssue, grouped, parse_plain, quoted, too_many_issues,
-};
+use crate::text::{Json, PlainIssues, WrittenBox, WrittenIssue, check_issues, grouped, quoted};
+use crate::{parallel, sorting};
 
 /// An id is held several times over.
 const MAX_ID_BYTES: usize = 255;
@@ -30,8 +28,20 @@ pub struct Row {
     pub app_name: Option<String>,
     pub stated_issues: Option<f64>,
     pub screenshots: [Option<Screenshot>; 2],
-    /// The file and the line or row, for messages.
-    pub origin: String,
+    pub origin: Origin,
+}
+
+/// For messages, such as `annotations.jsonl: line 12`.
+pub struct Origin {
+    pub file: Arc<str>,
+    pub unit: &'static str,
+    pub number: usize,
+}
+
+impl std::fmt::Display for Origin {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}: {} {}", self.file, self.unit, self.number)
+    }
 }
 
 #[derive(Clone)]
@@ -69,9 +79,14 @@ pub fn into_dataset(rows: &mut [Row], provenance: Provenance) -> Result<Dataset>
     let (mut vocabulary, mut notices) = (Vocabulary::default(), Notices::default());
     let apps_in_ids = ids_name_apps(rows);
     let (mut pairs, mut issues) = (Vec::with_capacity(rows.len()), 0);
-    for row in &*rows {
-        let known = known_issues(row, &mut vocabulary, &mut notices)
+    let add = |(row, plain): (&Row, Option<PlainIssues<'_>>)| {
+        let written = match plain {
+            Some(issues) => Ok(issues.written(&mut vocabulary)),
+            None => written_issues(&row.issues, &mut vocabulary),
+        };
+        let written = written
             .map_err(|error| error.at(format_args!("{}: `{ISSUES_COLUMN}` of {}", row.origin, quoted(&row.id))))?;
+        let known = known_issues(row, written, &mut notices);
         issues += known.len();
         check_count(issues, MAX_KNOWN_ISSUES, "known issues")
             .and(check_count(vocabulary.spellings(), MAX_KNOWN_ISSUES, "spellings of tags"))
@@ -79,7 +94,9 @@ pub fn into_dataset(rows: &mut [Row], provenance: Provenance) -> Result<Dataset>
         let app =
             row.app_slug.as_deref().or(row.app_name.as_deref()).or_else(|| app_in(&row.id).filter(|_| apps_in_ids));
         pairs.push(Pair { id: row.id.clone(), app: app.map(str::to_owned), known });
-    }
+        Ok(())
+    };
+    parallel::pipe(rows.iter(), |row| (row, PlainIssues::parse(&row.issues)), add)?;
     if let Some(partial) = &provenance.partial {
         notices.add(Code::PartialDataset, || Example { detail: partial.clone(), ..Example::default() });
     }
@@ -87,8 +104,9 @@ pub fn into_dataset(rows: &mut [Row], provenance: Provenance) -> Result<Dataset>
 }
 
 /// Puts `app__9` before `app__10`.
-fn natural_order(id: &str) -> (&str, usize, &str) {
-    (id.trim_end_matches(|c: char| c.is_ascii_digit()), id.len(), id)
+fn natural_order(id: &str) -> (&[u8], usize, &str) {
+    let stem = id.bytes().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |last| last + 1);
+    (&id.as_bytes()[..stem], id.len(), id)
 }
 
 /// The app in an id such as `amazon-shopping__801`.
@@ -97,25 +115,26 @@ fn app_in(id: &str) -> Option<&str> {
 }
 
 fn ids_name_apps(rows: &[Row]) -> bool {
-    rows.iter().map(|row| app_in(&row.id)).collect::<Option<HashSet<_>>>().is_some_and(|apps| apps.len() > 1)
+    let apps = || rows.iter().map(|row| app_in(&row.id));
+    apps().all(|app| app.is_some()) && apps().zip(apps().skip(1)).any(|(one, next)| one != next)
 }
 
-fn known_issues(row: &Row, vocabulary: &mut Vocabulary, notices: &mut Notices) -> Result<Vec<Issue>> {
-    let read = |list: &Json<'_>, vocabulary: &mut Vocabulary| match list {
-        Json::Array(items) if items.len() > MAX_ISSUES => Err(too_many_issues(items.len())),
-        Json::Array(items) if items.iter().all(|item| matches!(item, Json::Object(_))) => {
-            Ok(items.iter().map(|item| WrittenIssue::read(item, vocabulary)).collect())
+fn written_issues(json: &str, vocabulary: &mut Vocabulary) -> Result<Vec<WrittenIssue>> {
+    let read = |list: &Json<'_>| {
+        check_issues(list.items().len())?;
+        match list {
+            Json::Array(items) if items.iter().all(|item| matches!(item, Json::Object(_))) => {
+                Ok(items.iter().map(|item| WrittenIssue::read(item, vocabulary)).collect())
+            }
+            Json::Null => Ok(Vec::new()),
+            _ => Err(Error::input(format!("expected a JSON array of issues, but found {}", quoted(json)))),
         }
-        Json::Null => Ok(Vec::new()),
-        _ => Err(Error::input(format!("expected a JSON array of issues, but found {}", quoted(&row.issues)))),
     };
-    let text = Some(row.issues.trim()).filter(|text| !text.is_empty()).unwrap_or("[]");
-    let written: Vec<WrittenIssue> =
-        match parse_plain::<Vec<Object<PlainIssue<'_>>>>(text).filter(|issues| issues.len() <= MAX_ISSUES) {
-            Some(issues) => issues.into_iter().map(|Object(issue)| issue.written(vocabulary)).collect(),
-            None => Json::with_loose(text, |list| read(list, vocabulary))
-                .map_err(|error| error.at("reading it as JSON"))??,
-        };
+    let text = Some(json.trim()).filter(|text| !text.is_empty()).unwrap_or("[]");
+    Json::with_loose(text, read).map_err(|error| error.at("reading it as JSON"))?
+}
+
+fn known_issues(row: &Row, written: Vec<WrittenIssue>, notices: &mut Notices) -> Vec<Issue> {
     let example = |detail| Example { pair: Some(row.id.clone()), detail, ..Example::default() };
     let (listed, mut known) = (written.len(), Vec::with_capacity(written.len()));
     for (index, issue) in written.into_iter().enumerate().filter(|(_, issue)| !issue.tags.is_empty()) {
@@ -142,5 +161,5 @@ fn known_issues(row: &Row, vocabulary: &mut Vocabulary, notices: &mut Notices) -
             example(format!("{name} is {stated}, and the number with a tag is {}", known.len()))
         });
     }
-    Ok(known)
+    known
 }

@@ -66,7 +66,7 @@ impl Loaded {
             transport.report(Progress::Screenshots { done: done + 1, total: wanted.len() });
             size
         });
-        measured.try_collect().await
+        measured.try_collect().await.map_err(|error: Error| error.at("pixels need each screenshot's size"))
     }
 
     /// At most how many bytes [`Loaded::image_sizes`] downloads; `None` if the files' sizes are not known.

@@ -3,7 +3,7 @@ use percent_encoding::percent_decode_str;
 use super::transport::{is_url, without_query};
 use super::{File, Place, Repository, pack};
 use crate::error::Result;
-use crate::text::file_name;
+use crate::text::{file_name, has_extension};
 
 /// Where a dataset is to be read from.
 #[derive(Clone, Debug, PartialEq)]
@@ -70,7 +70,7 @@ fn shown(url: &str) -> String {
 }
 
 fn is_data_file(name: &str) -> bool {
-    super::folder::has_extension(name, &["parquet", "jsonl", "ndjson", "json"])
+    has_extension(name, &["parquet", "jsonl", "ndjson", "json"])
 }
 
 /// The file that a URL names; for a folder, the manifest of its pack.

@@ -63,8 +63,21 @@ pub async fn read_run_files(files: &[(String, Blob)]) -> Result<Vec<RunFile>> {
 }
 
 pub async fn read_blob(blob: &Blob) -> Result<Bytes> {
-    let buffer = JsFuture::from(blob.array_buffer()).await.map_err(|_| unreadable())?;
-    Ok(Uint8Array::new(&buffer).to_vec().into())
+    let bytes = Uint8Array::new(&buffer_of(blob).await?);
+    make_room(bytes.length() as usize);
+    Ok(bytes.to_vec().into())
+}
+
+pub async fn buffer_of(blob: &Blob) -> Result<JsValue> {
+    JsFuture::from(blob.array_buffer()).await.map_err(|_| unreadable())
+}
+
+/// The allocator grows wasm's memory 64 KB at a time, and each step makes the engine collect its garbage.
+/// This grows it once, by about what a file and its contents take. Room that is not used costs nothing.
+fn make_room(file_bytes: usize) {
+    let mut room = Vec::<u8>::new();
+    let _ = room.try_reserve_exact(file_bytes.saturating_mul(3).min(128 * 1024 * 1024));
+    std::hint::black_box(room);
 }
 
 fn unreadable() -> Error {
@@ -129,6 +142,7 @@ async fn exchange(request: &Request<'_>, controller: &AbortController) -> Result
     loop {
         let read = unless_stalled(reader.read()).await.map_err(failed("the reply broke off"))?;
         let Ok(chunk) = read.unchecked_into::<ReadableStreamReadResult>().get_value().dyn_into::<Uint8Array>() else {
+            make_room(body.len());
             return Ok(Reply { body: body.into(), ..reply });
         };
         body.extend(chunk.to_vec());

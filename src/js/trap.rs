@@ -7,7 +7,7 @@ use std::task::Poll;
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
 
-use crate::dataset::is_catching_panics;
+use crate::dataset::take_damaged_shard;
 use crate::error::{Error, Result};
 
 #[wasm_bindgen]
@@ -29,10 +29,7 @@ pub async fn caught<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
     finished.await.unwrap_or_else(|| {
         // It stopped halfway through a step, so some of what it holds may be freed already.
         std::mem::forget(work);
-        Err(Error::input(if is_catching_panics() {
-            "a shard of the dataset is damaged. Download it again"
-        } else {
-            "scry-eval ran out of memory, or met a fault of its own"
-        }))
+        Err(take_damaged_shard()
+            .unwrap_or_else(|| Error::input("scry-eval ran out of memory, or met a fault of its own")))
     })
 }

@@ -1,12 +1,12 @@
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
+use foldhash::{HashMap, HashMapExt};
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use super::{Counts, Issue, Notice, Tag, Vocabulary, named_enum};
 use crate::sorting;
-use crate::text::short_hex;
+use crate::text::short_hash;
 
 /// The pairs that runs are scored against.
 #[derive(Debug)]
@@ -143,16 +143,14 @@ fn tags_by_frequency(pairs: &[Pair]) -> Vec<Tag> {
 
 /// Hashes what decides a score: ids, tags and boxes.
 fn fingerprint(pairs: &[Pair]) -> String {
-    let mut hash = Sha256::new();
+    let (mut bytes, mut issues) = (Vec::new(), Vec::<&Issue>::new());
     for pair in pairs {
-        hash.update((pair.id.len() as u64).to_le_bytes());
-        hash.update(&pair.id);
-        hash.update((pair.known.len() as u64).to_le_bytes());
-        let mut issues: Vec<&Issue> = pair.known.iter().collect();
+        bytes.extend_from_slice(&(pair.id.len() as u64).to_le_bytes());
+        bytes.extend_from_slice(pair.id.as_bytes());
+        bytes.extend_from_slice(&(pair.known.len() as u64).to_le_bytes());
+        issues.extend(&pair.known);
         sorting::sort_by(&mut issues, |a, b| a.cmp_content(b));
-        for issue in issues {
-            issue.hash_content(&mut hash);
-        }
+        issues.drain(..).for_each(|issue| issue.write_content(&mut bytes));
     }
-    short_hex(hash)
+    short_hash(&bytes)
 }

@@ -1,7 +1,5 @@
 use std::cmp::Ordering;
 
-use sha2::{Digest, Sha256};
-
 use super::{Rect, Tag, named_enum};
 
 named_enum! {
@@ -69,17 +67,17 @@ impl Issue {
         boxes.then_with(|| self.tags.cmp(&other.tags))
     }
 
-    /// Feeds the boxes and tags to a hash. Fingerprints and saved verdicts depend on these bytes.
-    pub fn hash_content(&self, hash: &mut Sha256) {
+    /// Appends the boxes and tags, for a hash. Fingerprints and saved verdicts depend on these bytes.
+    pub fn write_content(&self, bytes: &mut Vec<u8>) {
         for rect in self.boxes {
             for value in rect.map_or([0.0; 4], Rect::xywh) {
-                hash.update(value.to_le_bytes());
+                bytes.extend_from_slice(&value.to_le_bytes());
             }
         }
         for tag in &self.tags {
-            hash.update(tag.key());
-            hash.update(b",");
+            bytes.extend_from_slice(tag.key().as_bytes());
+            bytes.push(b',');
         }
-        hash.update(b";");
+        bytes.push(b';');
     }
 }

@@ -1,5 +1,6 @@
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 /// A kind of defect. Two tags are equal when their letters and digits are, in any case.
 #[derive(Clone, Debug)]

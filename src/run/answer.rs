@@ -4,7 +4,7 @@
 use super::{prose, providers};
 use crate::error::{Error, Result};
 use crate::model::{Failed, Failure, Vocabulary};
-use crate::text::{Json, MAX_ISSUES, WrittenIssue, looks_like_issue, too_many_issues};
+use crate::text::{Json, PlainIssues, WrittenIssue, check_issues, looks_like_issue};
 
 /// A batch's own `id` names the request, so it comes last.
 pub const ID_KEYS: &[&str] = &["pair_id", "custom_id", "key", "id"];
@@ -22,7 +22,7 @@ const MAX_TEXT_DEPTH: usize = 4;
 pub type Reading = Result<Vec<WrittenIssue>, Failed>;
 
 pub struct AnswerReader {
-    pub vocabulary: Vocabulary,
+    vocabulary: Vocabulary,
     /// The keys of the last record's answers, if two of them disagreed.
     pub conflict: Option<[&'static str; 2]>,
     text_depth: usize,
@@ -42,6 +42,11 @@ impl AnswerReader {
             Json::Null => Ok(Some(no_json(""))),
             Json::Bool(_) | Json::Number(_) => Ok(Some(no_json(&value.to_string()))),
         }
+    }
+
+    pub fn plain(&mut self, issues: PlainIssues<'_>) -> Result<Reading> {
+        let issues = issues.written(&mut self.vocabulary);
+        self.check_spellings().map(|()| Ok(issues))
     }
 
     fn object(&mut self, object: &Json<'_>) -> Result<Option<Reading>> {
@@ -121,16 +126,17 @@ impl AnswerReader {
     }
 
     fn issues(&mut self, items: &[Json<'_>]) -> Result<Reading> {
-        /// Bounds the memory that made-up tags can take.
-        const MAX_SPELLINGS: usize = 500_000;
-        if items.len() > MAX_ISSUES {
-            return Err(too_many_issues(items.len()));
-        }
+        check_issues(items.len())?;
         let issues = items.iter().map(|item| WrittenIssue::read(item, &mut self.vocabulary)).collect();
-        if self.vocabulary.spellings() > MAX_SPELLINGS {
+        self.check_spellings().map(|()| Ok(issues))
+    }
+
+    /// Bounds the memory that made-up tags can take.
+    fn check_spellings(&self) -> Result<()> {
+        if self.vocabulary.spellings() > 500_000 {
             return Err(Error::limit("the run spells its tags in more than 500,000 ways, which is the limit"));
         }
-        Ok(Ok(issues))
+        Ok(())
     }
 }
 

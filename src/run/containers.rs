@@ -7,6 +7,7 @@ use serde_json::value::RawValue;
 
 use super::answer::{ANSWER_KEYS, ID_KEYS};
 use super::ledger::{Ledger, check_records};
+use super::plain;
 use crate::error::{Error, Result};
 use crate::text::{
     Json, Lines, check_record_size, entries, for_each_item, for_each_value, is_issue_key, looks_like_issue, same_key,
@@ -37,7 +38,7 @@ type Entries<'a> = [(Cow<'a, str>, &'a str)];
 /// `file_name` stands in for the id of a record that has none.
 pub fn read(text: &str, file_name: &str, ledger: &mut Ledger<'_>) -> Result<()> {
     let pair = ledger.dataset.find(file_name).map(|_| file_name);
-    for_each_value(text, |value, lines| match value {
+    for_each_value(plain::read(text, ledger)?, |value, lines| match value {
         Ok(value) => Walk { ledger, lines, pair, depth: 0 }.value(value),
         Err(cause) => ledger.add_broken(lines.current(), cause),
     })
@@ -47,7 +48,8 @@ pub fn read(text: &str, file_name: &str, ledger: &mut Ledger<'_>) -> Result<()> 
 pub fn holds_records(text: &str) -> bool {
     let mut objects = 0;
     let is_object = |value: Result<&str, String>| value.is_ok_and(|value| value.starts_with('{'));
-    let read = for_each_value(text, |value, _| is_object(value).then(|| objects += 1).ok_or_else(|| Error::input("")));
+    let read =
+        for_each_value(text.into(), |value, _| is_object(value).then(|| objects += 1).ok_or_else(|| Error::input("")));
     read.is_ok() && objects > 0
 }
 

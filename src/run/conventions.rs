@@ -3,7 +3,7 @@
 
 use super::ledger::Entry;
 use crate::model::{BoxOrder, BoxScale, Code, Conversion, Dataset, Notices, Rect, Side};
-use crate::text::WrittenBox;
+use crate::text::{WrittenBox, WrittenIssue};
 
 /// A corner and a size are rarely in rising order on both axes, so this many in a row are not chance.
 const ENOUGH_RISING: usize = 8;
@@ -34,6 +34,9 @@ pub fn review(
     applied: Conversion,
     notices: &mut Notices,
 ) -> Option<Conversion> {
+    if applied.is_identity() && entries.iter().flatten().flat_map(Entry::issues).all(is_as_asked) {
+        return None;
+    }
     let mut report = |code, samples: &mut dyn Iterator<Item = Sample<'_>>| {
         for Sample { entry, pair, issue, side, values, .. } in samples {
             notices.add(code, || {
@@ -72,6 +75,12 @@ pub fn review(
     }
     let box_order = if arrays_are_corners { BoxOrder::Xyxy } else { applied.box_order };
     Some(Conversion { box_order, box_scale }).filter(|suggested| *suggested != applied)
+}
+
+/// Whether its boxes are named fractions inside the image, which one quick pass can tell.
+fn is_as_asked(issue: &WrittenIssue) -> bool {
+    let is_inside = |values: [f64; 4]| values[2] >= 0.0 && values[3] >= 0.0 && !Rect::overhangs(values);
+    issue.boxes.iter().flatten().all(|written| matches!(*written, WrittenBox::Sized(values) if is_inside(values)))
 }
 
 /// Every box with numbers, but for the zeros that models write in place of no box.

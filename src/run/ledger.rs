@@ -4,13 +4,13 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use super::Submission;
 use super::answer::{AnswerReader, ID_KEYS, Reading, no_json};
 use super::shape::{unknown_shape, valid_line};
 use super::usage::{self, Usage};
-use super::{PlainRun, Submission};
 use crate::error::{Error, Kind, Result};
 use crate::model::{Code, Dataset, Example, Notices};
-use crate::text::{Json, Object, WrittenIssue, grouped, listed, looks_like_issue, quoted, shorten};
+use crate::text::{Json, PlainIssues, WrittenIssue, grouped, listed, looks_like_issue, quoted, shorten};
 
 const MAX_RECORDS: usize = 1_000_000;
 /// Two files that share more answered pairs than this are two runs, not parts of one.
@@ -100,17 +100,6 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    /// `None` if an id is unknown: the general reader accounts for that.
-    pub fn of_plain(PlainRun(records): PlainRun<'_>, dataset: &'a Dataset) -> Option<Self> {
-        let mut ledger = Self { joined: records.len(), ..Self::new(dataset) };
-        for (line, record) in records {
-            let issues = record.issues.into_iter().map(|Object(issue)| issue.written(&mut ledger.reader.vocabulary));
-            let entry = Entry { answer: Ok(issues.collect()), place: ledger.place(line) };
-            ledger.join(dataset.find(record.id)?, entry, Usage::default());
-        }
-        (ledger.joined > 0).then_some(ledger)
-    }
-
     /// The pair that a record's own id names, or else the id that it came under.
     pub fn pair_of(&self, record: &Json<'_>, outer_id: Option<&str>) -> Option<usize> {
         // Beside a likelier id a bare number is a row's, and rows are never joined by their order.
@@ -169,6 +158,20 @@ impl<'a> Ledger<'a> {
         self.joined += usize::from(reading.is_some());
         let answer = reading.unwrap_or_else(|| no_json(&unknown_shape(record, self.dataset)));
         self.join(pair, Entry { place, answer }, usage::read(record));
+        Ok(())
+    }
+
+    /// What [`Ledger::add`] comes to for a record that holds only a pair's id and its issues.
+    pub fn add_plain(&mut self, line: usize, pair: usize, issues: PlainIssues<'_>) -> Result<()> {
+        self.count_record()?;
+        let id = &self.dataset.pairs[pair].id;
+        let answer =
+            self.reader.plain(issues).map_err(|error| error.at(format_args!("line {line}: {}", quoted(id))))?;
+        if let Some(file) = &mut self.file {
+            file.identified += 1;
+        }
+        self.joined += 1;
+        self.join(pair, Entry { place: self.place(line), answer }, Usage::default());
         Ok(())
     }
 

@@ -23,7 +23,6 @@ mod usage;
 pub use answer::ANSWER_KEYS;
 pub use files::{RunFile, check_size, run_name};
 pub use group::group_into_runs;
-pub use plain::PlainRun;
 
 use self::ledger::{Entry, Ledger};
 use crate::dataset::{ImageSizes, Loaded, Transport};
@@ -46,25 +45,9 @@ pub struct Submission<'a> {
 impl<'a> Submission<'a> {
     /// Reads one run from one file, or from all the files of a folder.
     pub fn read(name: &str, files: &[RunFile], dataset: &'a Dataset) -> Result<Self> {
-        Self::read_parsed(name, files, PlainRun::parse(files), dataset)
-    }
-
-    /// Like [`Submission::read`], where [`PlainRun::parse`] has been called on the files already.
-    pub fn read_parsed(
-        name: &str,
-        files: &[RunFile],
-        plain: Option<PlainRun<'_>>,
-        dataset: &'a Dataset,
-    ) -> Result<Self> {
         let label = if let [only] = files { &only.name } else { name };
-        let ledger = plain.and_then(|plain| Ledger::of_plain(plain, dataset)).map_or_else(
-            || {
-                let mut ledger = Ledger::new(dataset);
-                files::read_all(files, &mut ledger).map(|()| ledger)
-            },
-            Ok,
-        );
-        ledger.and_then(|ledger| ledger.close(name)).map_err(|error| error.at(label))
+        let mut ledger = Ledger::new(dataset);
+        files::read_all(files, &mut ledger).and_then(|()| ledger.close(name)).map_err(|error| error.at(label))
     }
 
     /// The screenshots whose sizes a conversion from pixels needs.
@@ -82,10 +65,7 @@ impl<'a> Submission<'a> {
     /// Like [`Submission::into_run`], first measuring the screenshots if the conversion needs that.
     pub async fn convert(self, conversion: Conversion, loaded: &Loaded, transport: &impl Transport) -> Result<Run> {
         let wanted = if conversion.box_scale == BoxScale::Pixels { self.boxed_screenshots() } else { Vec::new() };
-        let sizes = loaded
-            .image_sizes(&wanted, transport)
-            .await
-            .map_err(|error| error.at("pixels need each screenshot's size"))?;
+        let sizes = loaded.image_sizes(&wanted, transport).await?;
         Ok(self.into_run(conversion, &sizes))
     }
 

@@ -9,6 +9,7 @@ pub use matching::{Match, Relaxation, Rule, match_pair};
 pub use tally::{Fraction, Metric, TagTally, Tally};
 
 use crate::model::{Answer, Dataset, Issue, Matcher, Pair, Protocol, Run};
+use crate::parallel;
 
 pub struct Scoring<'a> {
     pub dataset: &'a Dataset,
@@ -30,10 +31,9 @@ pub struct PairScore<'a> {
 
 impl<'a> Scoring<'a> {
     pub fn new(dataset: &'a Dataset, run: &'a Run, protocol: Protocol) -> Self {
-        let counted =
-            run.answers.iter().enumerate().filter(|(_, answer)| answer.is_answered() || !protocol.answered_only);
-        let pairs =
-            counted.map(|(index, answer)| PairScore::new(index, &dataset.pairs[index], answer, protocol)).collect();
+        let score = |index| PairScore::new(index, &dataset.pairs[index], &run.answers[index], protocol);
+        let mut pairs = parallel::map(run.answers.len(), score);
+        pairs.retain(|score| score.answer.is_answered() || !protocol.answered_only);
         Self { dataset, run, protocol, pairs }
     }
 
@@ -56,19 +56,24 @@ impl<'a> Scoring<'a> {
             (own @ 0, _) | (own, 1) => own,
             _ => match_pair(&score.pair.known, &score.predicted, Rule { matcher, ..self.rule() }).len(),
         };
-        self.pairs.iter().map(count).sum()
+        self.sum(count)
     }
 
     /// How many matches the same predictions get under another rule.
     pub fn rematched(&self, rule: Rule) -> usize {
-        self.pairs.iter().map(|score| match_pair(&score.pair.known, &score.predicted, rule).len()).sum()
+        self.sum(|score| match_pair(&score.pair.known, &score.predicted, rule).len())
+    }
+
+    fn sum(&self, count: impl Fn(&PairScore<'_>) -> usize + Sync) -> usize {
+        parallel::map(self.pairs.len(), |at| count(&self.pairs[at])).into_iter().sum()
     }
 }
 
 impl<'a> PairScore<'a> {
     pub fn new(index: usize, pair: &'a Pair, answer: &'a Answer, protocol: Protocol) -> Self {
         let passes = |issue: &&Issue| protocol.min_confidence.is_none_or(|cutoff| issue.confidence_or_full() >= cutoff);
-        let predicted: Vec<&Issue> = answer.issues().iter().filter(passes).collect();
+        let mut predicted: Vec<&Issue> = answer.issues().iter().collect();
+        predicted.retain(passes);
         let matches = match_pair(&pair.known, &predicted, protocol.into());
         Self { index, pair, answer, predicted, matches }
     }

@@ -1,12 +1,12 @@
 //! One issue as a file spells it, before its boxes are given a scale and an order.
 
 use super::{Json, grouped, quoted, same_key};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::model::{BoxOrder, Tag, Vocabulary};
 use crate::sorting;
 
 /// In one pair, known or predicted. Matching them takes cubic time.
-pub const MAX_ISSUES: usize = 1000;
+const MAX_ISSUES: usize = 1000;
 
 /// A vocabulary keeps several copies of each spelling.
 const MAX_TAG_BYTES: usize = 100;
@@ -37,8 +37,12 @@ pub enum WrittenBox {
     Unreadable(Box<str>),
 }
 
-pub fn too_many_issues(count: usize) -> Error {
-    Error::limit(format!("one pair has {} issues, and the limit is {}", grouped(count), grouped(MAX_ISSUES)))
+pub fn check_issues(count: usize) -> Result<()> {
+    if count > MAX_ISSUES {
+        let (count, most) = (grouped(count), grouped(MAX_ISSUES));
+        return Err(Error::limit(format!("one pair has {count} issues, and the limit is {most}")));
+    }
+    Ok(())
 }
 
 pub fn looks_like_issue(value: &Json<'_>) -> bool {
@@ -57,11 +61,12 @@ impl WrittenIssue {
         if let Some(labels) = value.first_of(TAG_KEYS) {
             read_tags(labels, vocabulary, &mut tags);
         }
+        distinct(&mut tags);
 
         let boxes = BOX_KEYS.map(|keys| value.first_of(keys).and_then(WrittenBox::read));
         let note = value.first_of(&["note", "description"]).unwrap_or(value).text();
         Self {
-            tags: distinct(tags),
+            tags,
             has_sideless_box: boxes.iter().all(Option::is_none) && value.first_of(SIDELESS_BOX_KEYS).is_some(),
             boxes,
             note: note.filter(|note| !note.is_empty()).map(Box::from),
@@ -83,10 +88,9 @@ pub(super) fn tag(name: &str, vocabulary: &mut Vocabulary) -> Option<Tag> {
     vocabulary.tag(&name[..name.floor_char_boundary(MAX_TAG_BYTES)])
 }
 
-pub(super) fn distinct(mut tags: Vec<Tag>) -> Vec<Tag> {
-    sorting::sort(&mut tags);
+pub(super) fn distinct(tags: &mut Vec<Tag>) {
+    sorting::sort(tags);
     tags.dedup();
-    tags
 }
 
 impl WrittenBox {

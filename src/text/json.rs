@@ -113,7 +113,10 @@ pub fn same_key(written: &str, key: &str) -> bool {
     fn letters(name: &str) -> impl Iterator<Item = u8> {
         name.bytes().filter(|byte| !matches!(byte, b'_' | b'-' | b' ')).map(|byte| byte.to_ascii_lowercase())
     }
-    letters(written).eq(letters(key))
+    // Most keys differ in their first letter.
+    let may_be_same = |(written, key): (u8, u8)| !written.is_ascii_lowercase() || written == key;
+    written == key
+        || written.bytes().next().zip(key.bytes().next()).is_none_or(may_be_same) && letters(written).eq(letters(key))
 }
 
 /// The entries of a valid JSON object, in order and with repeats, their values unparsed.

@@ -1,88 +1,74 @@
 //! Issues in exactly the benchmark's own form, read in one pass and without a tree.
 //! Anything else is left to the general reader, which gives the same result for these.
 
-use std::borrow::Cow;
-use std::marker::PhantomData;
-
-use serde::de::value::MapAccessDeserializer;
-use serde::de::{IgnoredAny, MapAccess, Visitor};
-use serde::{Deserialize, Deserializer};
-
 use super::issue::{distinct, tag};
-use super::{WrittenBox, WrittenIssue};
+use super::values::MAX_QUICK_BYTES;
+use super::{Scanner, WrittenBox, WrittenIssue, check_issues};
 use crate::model::Vocabulary;
 
-/// Longer text is left to the general reader, which has the limits.
-const MAX_BYTES: usize = 64 * 1024;
-
-/// `None` if the text is anything but a `T`.
-pub fn parse_plain<'a, T: Deserialize<'a>>(text: &'a str) -> Option<T> {
-    (text.len() <= MAX_BYTES).then(|| serde_json::from_str(text).ok())?
+/// One pair's. Their tags are still text, so that they can be read on any thread.
+#[derive(Default)]
+pub struct PlainIssues<'a> {
+    issues: Vec<WrittenIssue>,
+    /// Each with the position of its issue.
+    labels: Vec<(usize, &'a str)>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct PlainIssue<'a> {
-    #[serde(borrow)]
-    labels: Vec<&'a str>,
-    box_a: Option<Object<PlainBox>>,
-    box_b: Option<Object<PlainBox>>,
-    note: Option<Cow<'a, str>>,
-    confidence: Option<f64>,
-    #[serde(rename = "issue_id")]
-    _id: Option<IgnoredAny>,
-    #[serde(rename = "created_at")]
-    _created: Option<IgnoredAny>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct PlainBox {
-    x: f64,
-    y: f64,
-    w: f64,
-    h: f64,
-}
-
-impl PlainIssue<'_> {
-    /// What it takes to hold, roughly, in issues.
-    pub fn weight(&self) -> usize {
-        1 + self.labels.len() / 4
+impl<'a> PlainIssues<'a> {
+    pub fn parse(text: &'a str) -> Option<Self> {
+        (text.len() <= MAX_QUICK_BYTES).then(|| Scanner::whole(text, Self::scan))?
     }
 
-    pub fn written(self, vocabulary: &mut Vocabulary) -> WrittenIssue {
-        let written = |Object(PlainBox { x, y, w, h })| WrittenBox::Sized([x, y, w, h]);
-        let mut tags = Vec::with_capacity(self.labels.len());
-        tags.extend(self.labels.iter().filter_map(|label| tag(label.trim(), vocabulary)));
-        WrittenIssue {
-            tags: distinct(tags),
-            boxes: [self.box_a.map(written), self.box_b.map(written)],
-            has_sideless_box: false,
-            note: self.note.filter(|note| !note.is_empty()).map(Box::from),
-            confidence: self.confidence,
-        }
+    pub fn scan(scanner: &mut Scanner<'a>) -> Option<Self> {
+        let mut found = Self::default();
+        scanner.array(|scanner| found.scan_issue(scanner))?;
+        Some(found)
     }
-}
 
-/// A derived struct would also take an array, and so read `[a, b, c, d]` as x, y, w and h without a notice.
-pub struct Object<T>(pub T);
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Object<T> {
-    fn deserialize<D: Deserializer<'de>>(parser: D) -> Result<Self, D::Error> {
-        struct Fields<T>(PhantomData<T>);
-
-        impl<'de, T: Deserialize<'de>> Visitor<'de> for Fields<T> {
-            type Value = T;
-
-            fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.write_str("an object")
+    fn scan_issue(&mut self, scanner: &mut Scanner<'a>) -> Option<()> {
+        let (mut issue, position, earlier_labels) = (WrittenIssue::default(), self.issues.len(), self.labels.len());
+        scanner.object(|scanner, key| {
+            match key.as_bytes() {
+                b"labels" => {
+                    // Of repeated keys the last counts.
+                    self.labels.truncate(earlier_labels);
+                    scanner.array(|scanner| scanner.word().map(|label| self.labels.push((position, label))))?;
+                }
+                b"box_a" => issue.boxes[0] = scanner.nullable(scan_box)?,
+                b"box_b" => issue.boxes[1] = scanner.nullable(scan_box)?,
+                b"note" => {
+                    issue.note = scanner.nullable(Scanner::string)?.filter(|note| !note.is_empty()).map(Box::from);
+                }
+                b"confidence" => issue.confidence = scanner.nullable(Scanner::number)?,
+                b"issue_id" | b"created_at" => drop(scanner.nullable(Scanner::ignore)?),
+                _ => return None,
             }
-
-            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<T, A::Error> {
-                T::deserialize(MapAccessDeserializer::new(map))
-            }
-        }
-
-        parser.deserialize_map(Fields(PhantomData)).map(Self)
+            Some(())
+        })?;
+        self.issues.push(issue);
+        check_issues(self.issues.len()).ok()
     }
+
+    pub fn written(mut self, vocabulary: &mut Vocabulary) -> Vec<WrittenIssue> {
+        for (position, label) in self.labels {
+            self.issues[position].tags.extend(tag(label.trim(), vocabulary));
+        }
+        self.issues.iter_mut().for_each(|issue| distinct(&mut issue.tags));
+        self.issues
+    }
+}
+
+fn scan_box(scanner: &mut Scanner<'_>) -> Option<WrittenBox> {
+    let [mut x, mut y, mut w, mut h] = [None; 4];
+    scanner.object(|scanner, key| {
+        let field = match key.as_bytes() {
+            b"x" => &mut x,
+            b"y" => &mut y,
+            b"w" => &mut w,
+            b"h" => &mut h,
+            _ => return None,
+        };
+        scanner.number().map(|number| *field = Some(number))
+    })?;
+    Some(WrittenBox::Sized([x?, y?, w?, h?]))
 }

@@ -5,17 +5,58 @@ use serde_json::value::RawValue;
 use super::json::too_deep;
 use super::{MAX_NESTING, Strings, quoted, respell};
 use crate::error::{Error, Result};
+use crate::parallel;
 
 /// How many times over the text may be read again inside broken values.
 const RESCANS: u64 = 4;
+/// The quick readers leave longer text to the general ones, which have the limits on memory.
+pub(super) const MAX_QUICK_BYTES: usize = 64 * 1024;
+
+/// What is left of a file to read.
+#[derive(Clone, Copy)]
+pub struct Rest<'a> {
+    text: &'a str,
+    first_line: usize,
+}
+
+impl<'a> From<&'a str> for Rest<'a> {
+    fn from(text: &'a str) -> Self {
+        Self { text, first_line: 1 }
+    }
+}
+
+/// Reads lines for as long as `parse` takes each as a whole record. That is one pass, where [`for_each_value`] needs two.
+pub fn leading_lines<'a, T: Send>(
+    text: &'a str,
+    parse: impl Fn(&'a str) -> Option<T> + Sync,
+    mut each: impl FnMut(usize, T) -> Result<()>,
+) -> Result<Rest<'a>> {
+    let mut rest = Rest::from(text);
+    let parse = |line: &'a str| (line.len() <= MAX_QUICK_BYTES).then(|| Some((parse(line)?, line.len())))?;
+    // It stops with an error, or with `None` at the first other line.
+    let stop = parallel::pipe(lines_of(text), parse, |parsed| {
+        let (record, length) = parsed.ok_or(None)?;
+        each(rest.first_line, record).map_err(Some)?;
+        rest = Rest { text: &rest.text[length..], first_line: rest.first_line + 1 };
+        Ok(())
+    });
+    stop.err().flatten().map_or(Ok(rest), Err)
+}
+
+/// Each with its line break. `split_inclusive` takes several times as long.
+fn lines_of(text: &str) -> impl Iterator<Item = &str> {
+    let mut start = 0;
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|end| end + 1).chain([text.len()]);
+    ends.map(move |end| &text[std::mem::replace(&mut start, end)..end])
+}
 
 /// Calls `each` with every value's text, or with why a stretch is not JSON, and with the lines it lies on.
 /// After a broken value, reading goes on at the next line that opens one.
 pub fn for_each_value(
-    text: &str,
+    Rest { text, first_line }: Rest<'_>,
     mut each: impl FnMut(Result<&str, String>, &mut Lines<'_>) -> Result<()>,
 ) -> Result<()> {
-    let mut lines = Lines::new(text, 1);
+    let mut lines = Lines::new(text, first_line);
     let Some((broken, error)) = read_valid(text, &mut lines, &mut each)? else { return Ok(()) };
     let line = lines.seek(broken);
     // Before the copy is made, so that the refusal is quick.

@@ -1,7 +1,5 @@
 //! Numbers and users' text, as every message and table shows them.
 
-use sha2::{Digest, Sha256};
-
 const UNDEFINED: &str = "–";
 
 /// Such as "40.4%".
@@ -63,19 +61,7 @@ pub fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>, most: usize) ->
     if shown.is_empty() { "none".to_owned() } else { shown.join(", ") + more }
 }
 
-/// The last part of a path or URL.
-pub fn file_name(path: &str) -> &str {
-    path.trim_end_matches(['/', '\\']).rsplit(['/', '\\']).next().unwrap_or(path)
-}
-
-/// The first 64 bits of a hash.
-pub fn short_hex(hash: Sha256) -> String {
-    let bits = hash.finalize().iter().take(8).fold(0_u64, |bits, &byte| bits << 8 | u64::from(byte));
-    format!("{bits:016x}")
-}
-
-/// Whether a path inside a folder or archive is a tool's own: `.cache`, `.DS_Store`, `__MACOSX`.
-pub fn is_hidden(path: &str) -> bool {
-    let is_tools = |part: &str| part.starts_with('.') && part != "." && part != "..";
-    path.split(['/', '\\']).any(|part| is_tools(part) || matches!(part, "__MACOSX" | "Thumbs.db" | "desktop.ini"))
+/// The first 64 bits of BLAKE3, in hex. Stored files hold these, so the function must never change.
+pub fn short_hash(bytes: &[u8]) -> String {
+    blake3::hash(bytes).to_hex()[..16].to_owned()
 }

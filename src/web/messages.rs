@@ -52,6 +52,8 @@ pub enum Request {
         side: Side,
         fresh: bool,
     },
+    /// A report of no use but to have been made and read.
+    Rehearse(Box<Benchmark>),
     Query(Scope, Query),
 }
 
@@ -118,7 +120,7 @@ pub struct DatasetInfo {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RunInfo {
     /// Of the files' content, to recognize a run that is dropped again.
-    pub digest: String,
+    pub digest: u64,
     /// What a conversion from pixels would download, if that is known.
     pub pixels_download: Option<u64>,
     /// What a conversion from pixels measured, so that it is never downloaded twice.

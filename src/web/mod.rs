@@ -6,4 +6,4 @@ mod page;
 mod worker;
 
 pub use page::start;
-pub use worker::answer;
+pub use worker::{answer, cause_of_trap};

@@ -13,7 +13,7 @@ const [command, data, shards = "target/synthetic"] = process.argv.slice(2);
 const REPEATS = 5;
 const HEADLINE = '[data-metric="known_issue_recall"]';
 const annotations = (folder) => join(folder, "annotations.jsonl");
-const run = (folder) => join(folder, "runs/strong.jsonl");
+const run = (folder) => join(folder, "runs/middling.jsonl");
 
 const [site, hub, browser] = await Promise.all([
   startSite("dist"),
@@ -112,7 +112,10 @@ async function againstNative() {
   };
   const natively = () => {
     const start = performance.now();
-    execFileSync(command, ["score", run(folder), "--dataset", annotations(folder), "--format", "json"]);
+    const score = [command, "score", run(folder), "--dataset", annotations(folder), "--format", "json"];
+    // Linux can hold a process to one core. Elsewhere only the fingerprint keeps a thread of its own.
+    const [program, ...args] = process.platform === "linux" ? ["taskset", "-c", "0", ...score] : score;
+    execFileSync(program, args, { stdio: "ignore", env: { ...process.env, RAYON_NUM_THREADS: "1" } });
     return performance.now() - start;
   };
   const [wasm, native] = [
@@ -120,7 +123,7 @@ async function againstNative() {
     await median(natively),
   ];
   row(
-    "Reading and scoring 31,100 pairs, against the command",
+    "Reading and scoring 31,100 pairs, against the command on one core",
     `${Math.round(wasm)} ms against ${Math.round(native)} ms: ${(wasm / native).toFixed(1)}x`,
   );
 }

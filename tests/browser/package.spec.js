@@ -157,7 +157,7 @@ test("a shard that makes the parquet reader panic is an error, and later calls w
     },
     join(FIXTURES, "good-delta.parquet"),
   );
-  expect(messages).toContain("a shard of the dataset is damaged. Download it again");
+  expect(messages).toContain("dataset: it is damaged. Download the file again");
   expect(after).toEqual(before);
 });
 

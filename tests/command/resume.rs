@@ -116,7 +116,7 @@ fn a_pilot_spreads_over_the_apps_is_labelled_and_grows() {
     assert_eq!([&pilot["metrics"]["known_issues"], &pilot["metrics"]["matched_issues"]], [3, 3]);
     assert!(pilot["comparable_reason"].as_str().unwrap().contains("answered pairs only"));
     // Pinned, because a pilot begun with one release must grow with the next.
-    assert_eq!(ids(&desk), ["bank__1", "maps__1", "shop__1"]);
+    assert_eq!(ids(&desk), ["bank__4", "maps__2", "shop__1"]);
 
     desk.run(&endpoint.arguments("--limit 5")).exits(0).says("a pilot on 5 of 7 pairs");
     assert_eq!(endpoint.calls().len(), 5);

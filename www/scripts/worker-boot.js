@@ -1,5 +1,5 @@
 // The worker's end of `engine.js`.
-import init, { answer } from "./page.js";
+import init, { answer, causeOfTrap } from "./page.js";
 
 /** @type {Promise<unknown> | undefined} */
 let ready;
@@ -7,8 +7,13 @@ let ready;
 // A panic and a failed allocation both end as a trap, after which the module's memory cannot be trusted.
 /** @param {unknown} error */
 function crash(error) {
-  const isTrap = error instanceof WebAssembly.RuntimeError;
-  postMessage({ crash: isTrap ? "it ran out of memory or met damaged data" : String(error) });
+  let cause = String(error);
+  try {
+    if (error instanceof WebAssembly.RuntimeError) cause = causeOfTrap();
+  } catch {
+    cause = "it ran out of memory";
+  }
+  postMessage({ crash: cause });
 }
 
 addEventListener("error", (event) => {

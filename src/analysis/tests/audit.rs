@@ -6,14 +6,14 @@ use crate::model::Protocol;
 use crate::model::tests::{Case, DEFAULT};
 
 const BELL: &str = "Icon/Nav Typography B=0.1,0.2,0.3,0.4 #bell";
-/// Users' saved verdicts are filed under such keys. These were computed apart, with Python's `hashlib` and `struct`.
-const BELL_KEYS: [&str; 2] = ["aaef4a5f2faee6f8", "18b3aded631262d1"];
+/// Users' saved verdicts are filed under such keys. These were computed apart, with Python's `blake3` and `struct`.
+const BELL_KEYS: [&str; 2] = ["c3d10631974588f2", "09eb0595e6d71f02"];
 const FORMAT_1: &str = r#"{
   "format": 1,
   "verdicts": {
     "shop__1": {
-      "18b3aded631262d1": "not_real",
-      "aaef4a5f2faee6f8": "real"
+      "09eb0595e6d71f02": "not_real",
+      "c3d10631974588f2": "real"
     },
     "shop__2": {
       "0123456789abcdef": "unsure"

@@ -2,10 +2,8 @@
 
 use std::collections::HashMap;
 
-use sha2::{Digest, Sha256};
-
 use crate::model::Pair;
-use crate::text::short_hex;
+use crate::text::short_hash;
 
 /// Pilots are compared and grown across releases, so this must never change.
 const SEED: &str = "scry-eval pilot 1\n";
@@ -13,7 +11,7 @@ const SEED: &str = "scry-eval pilot 1\n";
 /// The first pairs of an order that takes one from each app, then a second from each, and so on. It depends only on ids
 /// and apps. They are returned in the dataset's order, in which each shard is fetched once.
 pub fn first(pairs: &[Pair], limit: usize) -> Vec<usize> {
-    let lot = |name: &str| short_hex(Sha256::new_with_prefix(SEED).chain_update(name));
+    let lot = |name: &str| short_hash(format!("{SEED}{name}").as_bytes());
     let mut order: Vec<usize> = (0..pairs.len()).collect();
     order.sort_by_cached_key(|&pair| lot(&pairs[pair].id));
     let mut taken = HashMap::<Option<&str>, usize>::new();

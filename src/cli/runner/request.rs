@@ -3,14 +3,13 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::{Map, Value, json};
-use sha2::{Digest, Sha256};
 
 use super::options::{RunOptions, TokenField};
 use super::record::Identity;
 use crate::error::{Error, Result};
 use crate::model::Side;
 use crate::report::TaskKit;
-use crate::text::{FileKind, short_hex};
+use crate::text::{FileKind, short_hash};
 
 /// What is the same for every pair.
 pub struct Question {
@@ -58,7 +57,7 @@ impl Question {
 
     /// The token limit is no part of it: raising that is how truncated answers are mended.
     pub fn identity(&self) -> Identity {
-        let hash = |text: &str| short_hex(Sha256::new_with_prefix(text));
+        let hash = |text: &str| short_hash(text.as_bytes());
         let mut settings = Value::from(self.settings.clone());
         settings.sort_all_objects();
         Identity {

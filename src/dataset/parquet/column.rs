@@ -1,7 +1,7 @@
 //! The values of one column in one row group.
 
 use std::ops::Range;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use std::sync::Arc;
 
 use bytes::Bytes;
@@ -18,6 +18,7 @@ use parquet::schema::types::ColumnDescPtr;
 
 use super::claims::Column;
 use super::codec::Decompressing;
+use super::guard::guarded;
 use super::sparse::Sparse;
 use crate::error::{Error, Result};
 use crate::text::quoted;
@@ -51,6 +52,7 @@ impl Cell {
 
 /// A column chunk that lies inside its file.
 pub struct Chunk<'a> {
+    shard: &'a str,
     metadata: &'a ColumnChunkMetaData,
     rows: usize,
     pub range: Range<u64>,
@@ -58,7 +60,7 @@ pub struct Chunk<'a> {
 }
 
 impl<'a> Chunk<'a> {
-    pub fn new(group: &'a RowGroupMetaData, column: usize, file_size: u64) -> Result<Self> {
+    pub fn new(shard: &'a str, group: &'a RowGroupMetaData, column: usize, file_size: u64) -> Result<Self> {
         let metadata =
             group.columns().get(column).ok_or_else(|| Error::input("the footer lacks a column of a row group"))?;
         let inside = |start: i64, length: i64| {
@@ -72,12 +74,12 @@ impl<'a> Chunk<'a> {
             .offset_index_offset()
             .zip(metadata.offset_index_length())
             .and_then(|(start, length)| inside(start, length.into()));
-        Ok(Self { metadata, rows: group.num_rows() as usize, range, index })
+        Ok(Self { shard, metadata, rows: group.num_rows() as usize, range, index })
     }
 
     /// Where the pages are. `None` for a damaged index, since the pages can be found without it.
     pub fn pages(&self, index: &[u8]) -> Option<Vec<PageLocation>> {
-        let pages = guarded(|| decode_offset_index(index)).ok()?.page_locations().clone();
+        let pages = guarded(self.shard, || decode_offset_index(index)).ok()?.page_locations().clone();
         let is_inside =
             |page: &PageLocation| self.range.contains(&(page.offset as u64)) && page.first_row_index < self.rows as i64;
         let is_in_order = pages.first()?.first_row_index == 0 && pages.is_sorted_by_key(|page| page.first_row_index);
@@ -87,7 +89,7 @@ impl<'a> Chunk<'a> {
     pub fn read(&self, file: &Sparse, pages: Option<Vec<PageLocation>>, rows: Range<usize>) -> Result<Vec<Cell>> {
         let column = self.metadata.column_descr_ptr();
         let number = |number: &dyn ToString| Cell::Number(number.to_string());
-        guarded(|| {
+        guarded(self.shard, || {
             let stored = self.metadata.clone().into_builder().set_compression(Compression::UNCOMPRESSED).build()?;
             let stored = SerializedPageReader::new(Arc::new(file.clone()), &stored, self.rows, pages)?;
             let known = Column { rows: self.rows, is_nullable: column.max_def_level() > 0, has_dictionary: false };
@@ -135,29 +137,4 @@ fn cells<T: DataType>(
         .into_iter()
         .map(|level| if level == present { values.next().unwrap_or(Cell::Null) } else { Cell::Null })
         .collect())
-}
-
-thread_local! {
-    static CATCHING: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
-}
-
-/// Tells a panic hook that the panic will become an error.
-pub fn is_catching_panics() -> bool {
-    CATCHING.get()
-}
-
-/// Runs the `parquet` crate, which still panics on some damaged files.
-pub fn guarded<T>(read: impl FnOnce() -> Result<T, ParquetError>) -> Result<T> {
-    CATCHING.set(true);
-    let outcome = catch_unwind(AssertUnwindSafe(read));
-    CATCHING.set(false);
-    match outcome {
-        Ok(Ok(value)) => Ok(value),
-        Ok(Err(ParquetError::NYI(cause))) => Err(Error::input(cause)),
-        Ok(Err(ParquetError::General(cause) | ParquetError::EOF(cause))) => {
-            Err(Error::input(format!("it cannot be read: {cause}")))
-        }
-        Ok(Err(other)) => Err(Error::input(format!("it cannot be read: {other}"))),
-        Err(_) => Err(Error::input("it is damaged. Download the file again")),
-    }
 }

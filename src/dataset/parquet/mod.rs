@@ -3,20 +3,23 @@
 mod claims;
 mod codec;
 mod column;
+mod guard;
 mod sparse;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use parquet::basic::Type;
 use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader, RowGroupMetaData};
 
-pub use self::column::is_catching_panics;
-use self::column::{Cell, Chunk, guarded};
+use self::column::{Cell, Chunk};
+use self::guard::guarded;
+pub use self::guard::take_damaged_shard;
 use self::sparse::Sparse;
 use super::download::{self, Piece};
-use super::rows::{ISSUES_COLUMN, Row, Screenshot, check_pairs};
+use super::rows::{ISSUES_COLUMN, Origin, Row, Screenshot, check_pairs};
 use super::{File, MAX_FILE_BYTES, Ranges, Transport};
 use crate::error::{Error, Result};
 use crate::model::Side;
@@ -65,8 +68,8 @@ impl<'a, T: Transport> Shard<'a, T> {
             tail = ranges.get(&file, footer.start..size, transport).await?;
         }
         let footer = tail.slice(&footer).unwrap_or_default();
-        let metadata =
-            guarded(|| ParquetMetaDataReader::decode_metadata(&footer)).map_err(|error| error.at("the footer"))?;
+        let metadata = guarded(file_name(&file.name), || ParquetMetaDataReader::decode_metadata(&footer))
+            .map_err(|error| error.at("the footer"))?;
         let rows = metadata
             .row_groups()
             .iter()
@@ -94,6 +97,7 @@ impl<'a, T: Transport> Shard<'a, T> {
         let sparse = Sparse::new(self.size(), pieces.try_collect().await?);
 
         let images = IMAGE_COLUMNS.map(|name| self.image_column(name));
+        let name = Arc::<str>::from(file_name(&self.file.name));
         let (mut rows, mut text_bytes) = (Vec::new(), 0);
         for group in self.metadata.row_groups() {
             let count = group.num_rows() as usize;
@@ -120,7 +124,7 @@ impl<'a, T: Transport> Shard<'a, T> {
                         .and_then(|stated| stated.parse().ok())
                         .filter(|stated: &f64| stated.is_finite()),
                     screenshots: images.map(|column| column.map(|_| Screenshot::InShard { shard, row })),
-                    origin: format!("{}: row {}", file_name(&self.file.name), row + 1),
+                    origin: Origin { file: name.clone(), unit: "row", number: row + 1 },
                 });
             }
         }
@@ -160,8 +164,8 @@ impl<'a, T: Transport> Shard<'a, T> {
         self.ranges.get(&self.file, range, self.transport).await
     }
 
-    fn chunk<'m>(&self, group: &'m RowGroupMetaData, column: usize) -> Result<Chunk<'m>> {
-        Chunk::new(group, column, self.size())
+    fn chunk<'m>(&'m self, group: &'m RowGroupMetaData, column: usize) -> Result<Chunk<'m>> {
+        Chunk::new(file_name(&self.file.name), group, column, self.size())
     }
 
     fn column(&self, path: &[&str]) -> Option<usize> {

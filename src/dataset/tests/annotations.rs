@@ -1,5 +1,5 @@
 use super::*;
-use crate::dataset::{File, Place, is_dataset_file};
+use crate::dataset::is_dataset_file;
 
 fn lines() -> String {
     String::from_utf8(fixture("annotations.jsonl")).unwrap()
@@ -101,8 +101,7 @@ fn a_run_that_copies_the_ground_truth_is_no_dataset() {
         ("download", "PAR1".to_owned(), true),
         ("folder/pack.json", "{}".to_owned(), true),
     ] {
-        let file = File { name: name.into(), place: Place::Local(name.into()), size: Some(text.len() as u64) };
-        assert_eq!(block_on(is_dataset_file(&file, &Memory::with([(name, text.clone().into())]))), expected, "{text}");
+        assert_eq!(is_dataset_file(name, text.as_bytes()), expected, "{text}");
     }
 }
 

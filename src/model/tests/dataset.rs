@@ -4,8 +4,8 @@ use crate::model::{Counts, Density, Tag};
 const BELL: &str = "Icon/Nav Typography B=0.1,0.2,0.3,0.4";
 const LINE: &str = "Separator A=0.5,0.5,0.25,0.25";
 
-/// Papers quote fingerprints. This one was computed apart, with Python's `hashlib` and `struct`.
-const FINGERPRINT: &str = "0c81ef9602cf6574";
+/// Papers quote fingerprints. This one was computed apart, with Python's `blake3` and `struct`.
+const FINGERPRINT: &str = "b5e5f540073034aa";
 
 #[test]
 fn the_fingerprint_follows_ids_tags_and_boxes_only() {

@@ -10,6 +10,7 @@ mod limits;
 mod mutations;
 mod notices;
 mod pitfalls;
+mod plain;
 mod wrong_files;
 
 use std::fmt::Write as _;

@@ -5,13 +5,25 @@ use super::{Scored, conversion, exports, headline, health, leaderboard, pairs, r
 use crate::report::{ControlReport, Filter, PairRow, Sort};
 use crate::text::counted;
 use crate::web::messages::Query;
-use crate::web::page::hooks::use_query;
+use crate::web::page::hooks::{use_painted, use_query};
 use crate::web::page::route::Key;
 
 const PAIRS_SHOWN: usize = 8;
 
 #[function_component]
 pub fn Score(scored: &Scored) -> Html {
+    let is_painted = use_painted(true);
+    html! {
+        <div class="page">
+            { conversion::question(scored) }
+            { headline::headline(scored) }
+            if is_painted { <Details ..scored.clone() /> } else { <div class="to-come" /> }
+        </div>
+    }
+}
+
+#[function_component]
+fn Details(scored: &Scored) -> Html {
     let app = &scored.app;
     let by_misses = Query::Pairs(Box::new(Filter { sort: Some(Sort::Misses), ..Filter::default() }));
     let worst = use_query::<Vec<PairRow>>(app, Some((app.scope(app.selected()), by_misses))).value.unwrap_or_default();
@@ -25,9 +37,7 @@ pub fn Score(scored: &Scored) -> Html {
         </>
     };
     html! {
-        <div class="page">
-            { conversion::question(scored) }
-            { headline::headline(scored) }
+        <>
             { health::health(scored) }
             { rules::rules(app) }
             { leaderboard::leaderboard(app, "Beside the published results", &scored.report.runs, &controls) }
@@ -36,8 +46,7 @@ pub fn Score(scored: &Scored) -> Html {
                 <div class="stack">{ slices::by_density(scored) }{ slices::by_app(scored) }</div>
             </div>
             { card("Pairs with the most misses", "", worst) }
-
             { exports::exports(scored, false) }
-        </div>
+        </>
     }
 }

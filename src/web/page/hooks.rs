@@ -1,9 +1,11 @@
 //! How components ask the worker and hear the keyboard.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use gloo::events::{EventListener, EventListenerOptions};
+use gloo::render::request_animation_frame;
+use gloo::timers::callback::Timeout;
 use gloo::utils::document;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::JsCast;
@@ -83,6 +85,21 @@ fn use_reply(app: &App, query: Option<(Scope, Query)>) -> Option<Latest> {
         });
     });
     latest
+}
+
+/// Whether the browser has painted since `is_shown` became true. What waits for that does not delay the paint.
+#[hook]
+pub fn use_painted(is_shown: bool) -> bool {
+    let is_painted = use_state_eq(|| false);
+    let setter = is_painted.setter();
+    use_effect_with(is_shown, move |&is_shown| {
+        let timer = Rc::new(Cell::new(None));
+        let after_frame = timer.clone();
+        let frame =
+            request_animation_frame(move |_| after_frame.set(Some(Timeout::new(0, move || setter.set(is_shown)))));
+        move || drop((frame, timer))
+    });
+    is_shown && *is_painted
 }
 
 /// Calls `handle` for keys pressed outside fields and dialogs. It returns whether it used the key.

@@ -6,15 +6,15 @@ use futures_util::future::try_join_all;
 use gloo::utils::document;
 use js_sys::Array;
 use wasm_bindgen::JsCast;
-use wasm_bindgen_futures::JsFuture;
+
 use web_sys::Blob;
 
 use super::address;
 use super::controller::Controller;
 use super::state::{Action, Files, RunOrigin};
 use crate::analysis::Verdicts;
-use crate::error::{Error, Result};
-
+use crate::error::Result;
+use crate::fetch::buffer_of;
 use crate::run::{check_size, run_name};
 use crate::text::{counted, file_name, is_hidden};
 use crate::web::messages::{Request, Role};
@@ -97,12 +97,8 @@ impl Controller {
 async fn copies(files: Files) -> Result<Files> {
     check_size(files.iter().map(|(_, blob)| blob.size() as u64).sum()).map_err(|error| error.at(&files[0].0))?;
     let copy = async |(path, blob): (String, Blob)| {
-        let copy = JsFuture::from(blob.array_buffer())
-            .await
-            .and_then(|bytes| Blob::new_with_buffer_source_sequence(&Array::of1(&bytes)));
-        let copy = copy.map_err(|_| {
-            Error::input("the file cannot be read. If it was moved or changed, open it again").at(&path)
-        })?;
+        let bytes = buffer_of(&blob).await.map_err(|error| error.at(&path))?;
+        let copy = Blob::new_with_buffer_source_sequence(&Array::of1(&bytes)).unwrap_or(blob);
         Ok((path, copy))
     };
     try_join_all(files.into_iter().map(copy)).await

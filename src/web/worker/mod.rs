@@ -1,6 +1,7 @@
 //! The worker: holds the dataset and the runs, and answers the page's requests.
 
 mod queries;
+mod rehearsal;
 mod session;
 
 use std::rc::Rc;
@@ -12,7 +13,8 @@ use web_sys::{Blob, BlobPropertyBag};
 
 use self::session::Session;
 use super::messages::{Request, Role};
-use crate::dataset::{Progress, download, is_dataset_file};
+use crate::analysis::Verdicts;
+use crate::dataset::{HEAD_BYTES, Progress, download, is_dataset_file, take_damaged_shard};
 use crate::error::{Error, Result};
 use crate::fetch::{Fetch, read_blob, read_run_files};
 use crate::run::group_into_runs;
@@ -30,6 +32,12 @@ pub async fn answer(request: &str, blobs: &Array, on_progress: Function) -> Arra
         Ok(Reply { json, blob }) => Array::of2(&json.into(), &blob.into()),
         Err(error) => Array::of3(&JsValue::UNDEFINED, &JsValue::UNDEFINED, &Reply::of(&error).json.into()),
     }
+}
+
+/// After a trap: why, as far as that can be told.
+#[must_use]
+pub fn cause_of_trap() -> String {
+    take_damaged_shard().map_or("it ran out of memory or met a fault of its own".to_owned(), |error| error.to_string())
 }
 
 struct Reply {
@@ -88,19 +96,18 @@ async fn handle(request: Request, blobs: Vec<Blob>, on_progress: Rc<dyn Fn(Progr
             .screenshot(&pair, side, fresh)
             .await?
             .map_or(Reply::of(&()), |bytes| Reply::file(&bytes)),
+        Request::Rehearse(benchmark) => Reply::of(&rehearsal::rehearse(&benchmark)?),
         Request::Query(scope, query) => queries::answer(&*Session::current()?, &scope, &query)?,
     })
 }
 
 async fn classify((path, blob): (String, Blob)) -> Role {
-    let head = async { read_blob(&blob.slice_with_i32_and_i32(0, 256).ok()?).await.ok() }.await.unwrap_or_default();
-    let start: String = decode(&head).split_whitespace().collect();
-    let mut fetch = Fetch::default();
-    if start.starts_with("{\"format\":") && start.contains("\"verdicts\":") {
-        Role::Verdicts(
-            read_run_files(&[(path, blob)]).await.map(|files| files.iter().map(|file| decode(&file.bytes)).collect()),
-        )
-    } else if is_dataset_file(&fetch.add_file(&path, blob), &fetch).await {
+    let head = async { read_blob(&blob.slice_with_i32_and_i32(0, HEAD_BYTES as i32).ok()?).await.ok() };
+    let head = head.await.unwrap_or_default();
+    if Verdicts::starts(&decode(&head)) {
+        let files = read_run_files(&[(path, blob)]).await;
+        Role::Verdicts(files.map(|files| files.iter().map(|file| decode(&file.bytes)).collect()))
+    } else if is_dataset_file(&path, &head) {
         Role::Dataset
     } else {
         Role::Other

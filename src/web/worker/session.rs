@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use bytes::Bytes;
-use sha2::{Digest, Sha256};
+use twox_hash::XxHash64;
 use web_sys::Blob;
 
 use crate::dataset::{HUGGING_FACE, ImageSizes, Loaded, Pack, Progress, Source};
@@ -14,7 +14,7 @@ use crate::fetch::{Fetch, read_blob};
 use crate::model::{Benchmark, BoxScale, Conversion, Run, Side};
 use crate::report::{Comparable, DatasetReport, TaskKit, judge};
 use crate::run::{RunFile, Submission};
-use crate::text::{quoted, short_hex};
+use crate::text::quoted;
 use crate::web::messages::{DatasetInfo, ImageSize, Origin, RunInfo, RunKey};
 
 thread_local! {
@@ -114,7 +114,7 @@ impl Session {
         };
         if conversion.box_scale == BoxScale::Pixels {
             let measured = self.loaded.image_sizes(&unmeasured, &self.fetch.clone().with_progress(on_progress)).await;
-            self.sizes.borrow_mut().extend(measured.map_err(|error| error.at("pixels need each screenshot's size"))?);
+            self.sizes.borrow_mut().extend(measured?);
             let sizes = self.sizes.borrow();
             let size =
                 |key @ (pair, side): (usize, Side)| Some((dataset.pairs[pair].id.clone(), side, *sizes.get(&key)?));
@@ -134,6 +134,6 @@ impl Session {
     }
 }
 
-fn digest(files: &[RunFile]) -> String {
-    short_hex(files.iter().fold(Sha256::new(), |hash, file| hash.chain_update(&file.name).chain_update(&file.bytes)))
+fn digest(files: &[RunFile]) -> u64 {
+    files.iter().flat_map(|file| [file.name.as_bytes(), &file.bytes]).fold(0, XxHash64::oneshot)
 }

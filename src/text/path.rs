@@ -1,0 +1,17 @@
+//! Paths as drops, archives and listings spell them, on any system.
+
+/// The last part of a path or URL.
+pub fn file_name(path: &str) -> &str {
+    path.trim_end_matches(['/', '\\']).rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+pub fn has_extension(name: &str, extensions: &[&str]) -> bool {
+    name.rsplit_once('.')
+        .is_some_and(|(_, found)| extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension)))
+}
+
+/// Whether a path inside a folder or archive is a tool's own: `.cache`, `.DS_Store`, `__MACOSX`.
+pub fn is_hidden(path: &str) -> bool {
+    let is_tools = |part: &str| part.starts_with('.') && part != "." && part != "..";
+    path.split(['/', '\\']).any(|part| is_tools(part) || matches!(part, "__MACOSX" | "Thumbs.db" | "desktop.ini"))
+}
