@@ -5,8 +5,6 @@ export default defineConfig({
   testDir: "tests/browser",
   fullyParallel: true,
   workers: 2,
-  // Real drops and keys can race a slow machine's redraws. A test that needs a retry is listed as flaky.
-  retries: process.env.CI ? 2 : 0,
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
   timeout: 90_000,

@@ -8,7 +8,7 @@ TRUNK_VERSION=0.21.14
 CONDA_RUST_VERSION=1.96.0
 
 # The cache comes first, so native and wasm builds share one compiler and do not invalidate each other.
-TOOL_PATH="$CACHE/conda/bin:$CACHE/tools/bin:$CACHE/node/bin"
+TOOL_PATH="$CACHE/conda/bin:$CACHE/site/bin:$CACHE/tools/bin:$CACHE/node/bin"
 export PATH="$TOOL_PATH:$PATH"
 
 run() {
@@ -45,8 +45,7 @@ system_install() {
 # Rust
 
 conda_install_rust() {
-  conda_install conda "rust=$CONDA_RUST_VERSION" "rust-std-$WASM_TARGET=$CONDA_RUST_VERSION" \
-    "trunk=$TRUNK_VERSION" binaryen=121
+  conda_install conda "rust=$CONDA_RUST_VERSION" "rust-std-$WASM_TARGET=$CONDA_RUST_VERSION"
 }
 
 cargo_install() { run cargo install --root "$CACHE/tools" "$@" && hash -r; }
@@ -66,10 +65,11 @@ need_rust_linters() {
 
 need_site_tools() {
   need_rust
-  has trunk || cargo_install trunk --locked --version "$TRUNK_VERSION" || conda_install_rust ||
+  # Ready-made if possible: compiling these two takes longer than everything else together.
+  if ! has trunk || ! has wasm-opt; then conda_install site "trunk=$TRUNK_VERSION" binaryen=121 || true; fi
+  has trunk || cargo_install trunk --locked --version "$TRUNK_VERSION" ||
     die "Trunk is missing. Install version $TRUNK_VERSION."
-  has wasm-opt || cargo_install wasm-opt --locked || conda_install_rust ||
-    die "wasm-opt is missing. Install binaryen."
+  has wasm-opt || cargo_install wasm-opt --locked || die "wasm-opt is missing. Install binaryen."
   need_wasm_bindgen
 }
 

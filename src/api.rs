@@ -1,12 +1,8 @@
 //! The public Rust API. The JavaScript API is the same calls over another transport.
 
-use std::ops::Range;
-use std::pin::pin;
-use std::task::{Context, Poll, Waker};
-
 use bytes::Bytes;
 
-use crate::dataset::{File, Loaded, Place, Reply, Request, Source, Transport};
+use crate::dataset::{InMemory, Loaded, Source, Transport};
 use crate::error::{Error, Result};
 use crate::model::{Benchmark, BoxOrder, BoxScale, Conversion, Matcher, Protocol};
 use crate::report::{self, Depth, RunReport};
@@ -161,45 +157,9 @@ pub(crate) async fn evaluate(
 
 fn in_memory(dataset: &[impl AsRef<[u8]>], runs: &[&[u8]], options: &Options) -> Result<Report> {
     let named = dataset.iter().enumerate().map(|(index, bytes)| (unnamed_file(index, dataset.len()), bytes.as_ref()));
-    let memory = Memory(named.collect());
-    let file = |(name, bytes): &(String, &[u8])| File {
-        name: name.clone(),
-        place: Place::Local(name.clone()),
-        size: Some(bytes.len() as u64),
-    };
-    let source = Source::Files { label: "dataset".to_owned(), files: memory.0.iter().map(file).collect() };
+    let memory = InMemory(named.collect());
     let run_file =
         |(name, bytes): (&str, &&[u8])| RunFile { name: name.to_owned(), bytes: Bytes::copy_from_slice(bytes) };
     let files = options.names(runs.len()).into_iter().zip(runs).map(run_file).collect();
-    let mut evaluation = pin!(evaluate(&source, files, options, &memory));
-    // Memory never makes a reader wait, so no executor is needed.
-    loop {
-        if let Poll::Ready(report) = evaluation.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
-            return report;
-        }
-    }
-}
-
-struct Memory<'a>(Vec<(String, &'a [u8])>);
-
-impl Transport for Memory<'_> {
-    async fn get(&self, _request: &Request<'_>) -> Result<Reply> {
-        Err(not_given())
-    }
-
-    async fn read(&self, path: &str, range: Range<u64>) -> Result<Bytes> {
-        let (_, bytes) = self.0.iter().find(|(name, _)| name == path).ok_or_else(not_given)?;
-        let [start, end] = [range.start, range.end].map(|at| at.min(bytes.len() as u64) as usize);
-        Ok(Bytes::copy_from_slice(bytes.get(start..end).unwrap_or_default()))
-    }
-
-    async fn read_demo(&self, _path: &str) -> Result<Bytes> {
-        Err(not_given())
-    }
-
-    async fn pause(&self, _milliseconds: u32) {}
-}
-
-fn not_given() -> Error {
-    Error::input("it is not among the bytes given, and the library opens no file or address by itself")
+    InMemory::finish(evaluate(&memory.source(), files, options, &memory))
 }

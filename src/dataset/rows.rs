@@ -18,6 +18,8 @@ pub const ISSUES_COLUMN: &str = "ground_truth_issues";
 /// Bounds the memory that a file can take by saying little, many times.
 const MAX_PAIRS: usize = 500_000;
 const MAX_KNOWN_ISSUES: usize = 1_000_000;
+/// Each tag is a slice of the report, and takes a pass over the apps.
+const MAX_TAG_SPELLINGS: usize = 10_000;
 
 /// A pair as its file states it. A pack writes these back, so nothing is lost on the way.
 pub struct Row {
@@ -89,7 +91,7 @@ pub fn into_dataset(rows: &mut [Row], provenance: Provenance) -> Result<Dataset>
         let known = known_issues(row, written, &mut notices);
         issues += known.len();
         check_count(issues, MAX_KNOWN_ISSUES, "known issues")
-            .and(check_count(vocabulary.spellings(), MAX_KNOWN_ISSUES, "spellings of tags"))
+            .and(check_count(vocabulary.spellings(), MAX_TAG_SPELLINGS, "spellings of tags"))
             .map_err(|error| error.at(&provenance.source))?;
         let app =
             row.app_slug.as_deref().or(row.app_name.as_deref()).or_else(|| app_in(&row.id).filter(|_| apps_in_ids));

@@ -2,7 +2,6 @@ use std::ops::Range;
 
 use bytes::Bytes;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 
@@ -68,7 +67,6 @@ impl Reply {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Progress {
     Shards { done: usize, total: usize },
     Screenshots { done: usize, total: usize },
@@ -126,7 +124,7 @@ pub(super) fn is_url(text: &str) -> bool {
         .is_some_and(|(scheme, _)| ["http", "https"].iter().any(|known| scheme.eq_ignore_ascii_case(known)))
 }
 
-pub(super) fn without_query(url: &str) -> &str {
+pub fn without_query(url: &str) -> &str {
     url.split(['?', '#']).next().unwrap_or(url)
 }
 

@@ -1,6 +1,8 @@
 // A Hub that misbehaves and a worker that stops: recovery, or a message with a way forward.
-import { drop, expect, test } from "./support/fixtures.js";
-import { button, expectRecallOf, openScored, recall, runFile } from "./support/page.js";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { drop, expect, FIXTURES, test } from "./support/fixtures.js";
+import { button, expectRecallOf, openScored, recall, runFile, scratch } from "./support/page.js";
 
 const ONE_SHARD = "test-00007";
 
@@ -77,6 +79,17 @@ test("a worker that traps is replaced, and the runs are kept", async ({ page, si
     })
     .catch(() => {});
   await expect(page.getByRole("alert")).toContainText("It was restarted; your runs are kept");
+  await page.getByRole("banner").getByLabel("Run").selectOption("weak");
+  await expectRecallOf(page, "weak");
+});
+
+test("a shard that stops the worker is named, and what was open comes back", async ({ page, site, hub }) => {
+  await openScored(page, site, hub, "weak", "strong");
+  const shard = readFileSync(join(FIXTURES, "good-delta.parquet"));
+  // The `parquet` crate panics on this length.
+  shard[92] ^= 0x7f;
+  await drop(page, await scratch("damaged.parquet", shard));
+  await expect(page.getByRole("alert")).toContainText("damaged.parquet: it is damaged");
   await page.getByRole("banner").getByLabel("Run").selectOption("weak");
   await expectRecallOf(page, "weak");
 });

@@ -4,13 +4,12 @@ import { mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { expect, ROOT, SYNTHETIC, test as base } from "./support/fixtures.js";
+import { expect, FIXTURES, ROOT, SYNTHETIC, test as base } from "./support/fixtures.js";
 
 const execute = promisify(execFile);
 const ANNOTATIONS = join(SYNTHETIC, "annotations.jsonl");
 const [STRONG, WEAK] = ["strong", "weak"].map((name) => join(SYNTHETIC, `runs/${name}.jsonl`));
 const CAREFUL = join(ROOT, "www/demo/runs/careful.jsonl");
-const FIXTURES = join(ROOT, "tests/fixtures/parquet");
 
 const test = base.extend({
   project: [

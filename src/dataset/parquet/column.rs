@@ -1,7 +1,6 @@
 //! The values of one column in one row group.
 
 use std::ops::Range;
-
 use std::sync::Arc;
 
 use bytes::Bytes;

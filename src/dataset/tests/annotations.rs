@@ -111,3 +111,11 @@ fn a_very_long_id_is_refused() {
     let refusal = Memory::with([("pairs.jsonl", line.into_bytes())]).open_files().err().unwrap();
     assert_eq!(refusal.to_string(), "pairs.jsonl: line 1: the id is longer than 255 bytes, which is the limit");
 }
+
+#[test]
+fn a_dataset_of_endless_tags_is_refused() {
+    let line = |n| format!("{{\"id\": \"{n}\", \"ground_truth_issues\": [{{\"labels\": [\"tag{n}\"]}}]}}\n");
+    assert!(from_lines(&(0..10_000).map(line).collect::<String>()).is_ok());
+    let said = refusal(from_lines(&(0..10_001).map(line).collect::<String>()));
+    assert!(said.ends_with("it holds more than 10,000 spellings of tags, which is the limit"), "{said}");
+}

@@ -6,13 +6,13 @@ use futures_util::future::try_join_all;
 use gloo::utils::document;
 use js_sys::Array;
 use wasm_bindgen::JsCast;
-
 use web_sys::Blob;
 
 use super::address;
 use super::controller::Controller;
 use super::state::{Action, Files, RunOrigin};
 use crate::analysis::Verdicts;
+use crate::dataset::without_query;
 use crate::error::Result;
 use crate::fetch::buffer_of;
 use crate::run::{check_size, run_name};
@@ -75,8 +75,7 @@ impl Controller {
     }
 
     async fn add_from_url(self: &Rc<Self>, url: &str) {
-        let name = percent_encoding::percent_decode_str(file_name(url.split(['?', '#']).next().unwrap_or(url)))
-            .decode_utf8_lossy();
+        let name = percent_encoding::percent_decode_str(file_name(without_query(url))).decode_utf8_lossy();
         let reply = self.engine.ask(&Request::Download { url: address::absolute(url) }).await;
         if let Some(blob) = self.or_problem(reply.map_err(|error| error.at(&name))).and_then(|reply| reply.blob) {
             self.add_runs(vec![(name.into_owned(), blob)], RunOrigin::Link(url.to_owned())).await;

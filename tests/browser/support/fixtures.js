@@ -16,6 +16,7 @@ export const ROOT = resolve(import.meta.dirname, "../../..");
 export const SITE = resolve(ROOT, process.env.SITE_DIR || "dist");
 export const SPACE = join(ROOT, "target/space");
 export const SYNTHETIC = join(ROOT, "target/synthetic");
+export const FIXTURES = join(ROOT, "tests/fixtures/parquet");
 const COMMAND = resolve(ROOT, process.env.CARGO_TARGET_DIR || "target", "debug/scry-eval");
 
 export const test = base.extend({
