@@ -33,6 +33,7 @@ use crate::model::{Benchmark, Dataset, Protocol};
 use crate::score::Scoring;
 
 /// Holds no clock time, so the same input always gives the same bytes.
+/// Only the page deserializes one, and it asks for the optional parts by themselves.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct Report {
@@ -43,9 +44,11 @@ pub struct Report {
     pub protocol: Protocol,
     pub runs: Vec<RunReport>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "web", serde(skip_deserializing))]
     pub comparison: Option<Comparison>,
     /// Our static controls on this dataset, with the explanation.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "web", serde(skip_deserializing))]
     pub static_controls: Option<Vec<ControlReport>>,
 }
 

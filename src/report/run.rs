@@ -32,6 +32,7 @@ pub struct RunReport {
     pub cost: Option<Cost>,
     pub notices: Vec<Notice>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "web", serde(skip_deserializing))]
     pub explanation: Option<Explanation>,
 }
 

@@ -30,8 +30,10 @@ fn the_json_report_keeps_its_shape() {
     insta::assert_snapshot!("report", report.to_json());
 }
 
+#[cfg(feature = "web")]
 #[test]
-fn a_report_survives_its_json() {
-    let report = full_report();
-    assert_eq!(serde_json::from_str::<Report>(&report.to_json()).unwrap(), report);
+fn a_report_survives_the_way_to_the_page() {
+    let mut report = Report { comparison: None, static_controls: None, ..full_report() };
+    report.runs.iter_mut().for_each(|run| run.explanation = None);
+    assert_eq!(postcard::from_bytes::<Report>(&postcard::to_allocvec(&report).unwrap()).unwrap(), report);
 }

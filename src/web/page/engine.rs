@@ -1,6 +1,6 @@
 //! The page's end of the worker. `www/scripts/engine.js` carries the messages.
 
-use js_sys::{Array, Function, Promise};
+use js_sys::{Array, Function, Promise, Uint8Array};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -12,13 +12,13 @@ use crate::web::messages::Request;
 pub struct Engine(pub Function);
 
 pub struct Reply {
-    json: String,
+    encoded: Vec<u8>,
     pub blob: Option<Blob>,
 }
 
 impl Reply {
     pub fn value<T: DeserializeOwned>(&self) -> Result<T> {
-        parse(&self.json)
+        decode(&self.encoded)
     }
 }
 
@@ -41,15 +41,14 @@ impl Engine {
         );
         let promise = self.0.call3(&JsValue::NULL, &json.into(), &blobs, on_progress.as_ref()).map_err(stopped)?;
         let reply: Array = JsFuture::from(promise.unchecked_into::<Promise>()).await.map_err(stopped)?.unchecked_into();
-        match reply.get(2).as_string() {
-            Some(error) => Err(parse(&error)?),
-            None => {
-                Ok(Reply { json: reply.get(0).as_string().unwrap_or_default(), blob: reply.get(1).dyn_into().ok() })
-            }
+        let encoded = reply.get(0).unchecked_into::<Uint8Array>().to_vec();
+        if reply.get(2).is_truthy() {
+            return Err(decode(&encoded)?);
         }
+        Ok(Reply { encoded, blob: reply.get(1).dyn_into().ok() })
     }
 }
 
-fn parse<T: DeserializeOwned>(json: &str) -> Result<T> {
-    serde_json::from_str(json).map_err(|error| Error::input(format!("the page did not understand the worker: {error}")))
+fn decode<T: DeserializeOwned>(encoded: &[u8]) -> Result<T> {
+    postcard::from_bytes(encoded).map_err(|_| Error::input("the page did not understand the worker"))
 }

@@ -20,7 +20,7 @@ use crate::fetch::{Fetch, read_blob, read_run_files};
 use crate::run::group_into_runs;
 use crate::text::{FileKind, decode};
 
-/// Replies with `[json, blob]`, or with `[undefined, undefined, error]`.
+/// Replies with `[value or error, blob, whether it is an error]`.
 pub async fn answer(request: &str, blobs: &Array, on_progress: Function) -> Array {
     let blobs: Vec<Blob> = blobs.iter().map(JsCast::unchecked_into).collect();
     let report = move |progress: Progress| drop(on_progress.call1(&JsValue::NULL, &progress.to_string().into()));
@@ -28,10 +28,9 @@ pub async fn answer(request: &str, blobs: &Array, on_progress: Function) -> Arra
         Ok(request) => handle(request, blobs, Rc::new(report)).await,
         Err(error) => Err(Error::input(format!("the worker did not understand the page: {error}"))),
     };
-    match reply {
-        Ok(Reply { json, blob }) => Array::of2(&json.into(), &blob.into()),
-        Err(error) => Array::of3(&JsValue::UNDEFINED, &JsValue::UNDEFINED, &Reply::of(&error).json.into()),
-    }
+    let is_error = reply.is_err();
+    let Reply { encoded, blob } = reply.unwrap_or_else(|error| Reply::of(&error));
+    Array::of3(&Uint8Array::from(&encoded[..]), &blob.into(), &is_error.into())
 }
 
 /// After a trap: why, as far as that can be told.
@@ -41,14 +40,14 @@ pub fn cause_of_trap() -> String {
 }
 
 struct Reply {
-    json: String,
+    /// In postcard's encoding, whose readers are far smaller than JSON's.
+    encoded: Vec<u8>,
     blob: Option<Blob>,
 }
 
 impl Reply {
     fn of(value: &impl Serialize) -> Self {
-        // Indented only because the exports are: a second formatter would be a second copy of every serializer.
-        Self { json: serde_json::to_string_pretty(value).unwrap_or_default(), blob: None }
+        Self { encoded: postcard::to_allocvec(value).unwrap_or_default(), blob: None }
     }
 
     fn file(bytes: &[u8]) -> Self {
@@ -74,7 +73,10 @@ async fn handle(request: Request, blobs: Vec<Blob>, on_progress: Rc<dyn Fn(Progr
             let fetch = Fetch::default().with_demo(demo_url).with_progress(on_progress);
             Reply::of(&Session::open(from, blobs, *benchmark, fetch).await?.info())
         }
-        Request::Snapshot => Reply::file(Reply::of(&Session::current()?.snapshot()).json.as_bytes()),
+        Request::Snapshot => {
+            // Indented only because the exports are: a second formatter would be a second copy of the serializer.
+            Reply::file(&serde_json::to_vec_pretty(&Session::current()?.snapshot()).unwrap_or_default())
+        }
         Request::Download { url } => Reply::file(&download(&url, &Fetch::default()).await?),
         Request::Group { paths } => {
             let files = read_run_files(&named(paths)).await?;
