@@ -50,7 +50,7 @@ REVIEWERS = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("out", type=Path, metavar="OUT")
-    parser.add_argument("--copies", type=int, default=1, metavar="N", help="N times the pairs, of the same apps")
+    parser.add_argument("--copies", type=int, default=1, metavar="N", help="N times the pairs, same apps")
     parser.add_argument("--no-images", action="store_true", help="leave out the image columns")
     parser.add_argument("--layout", choices=["indexed", "dictionary"], default="indexed")
     parser.add_argument("--simple", action="store_true", help="one tag and one box an issue, no notes")

@@ -44,7 +44,7 @@ impl<'a> Clusters<'a> {
 impl<'a> Cluster<'a> {
     fn add(&mut self, score: &PairScore<'a>) {
         let density = &mut self.by_density[score.pair.density() as usize];
-        *density = [*density, Tally::of(score)].into_iter().sum();
+        *density = [*density, score.tally].into_iter().sum();
         for (tag, tally) in TagTally::each(score) {
             match self.by_tag.iter_mut().find(|(own, _)| *own == tag) {
                 Some((_, sum)) => *sum = [*sum, tally].into_iter().sum(),

@@ -29,7 +29,7 @@ impl Control {
             let rect = Rect::new([f64::from(index % columns) * w, f64::from(index / columns) * h, w, h]).ok();
             Issue { tags: tags.clone(), boxes: [rect; 2], ..Issue::default() }
         };
-        let issues: Arc<[Issue]> = (0..columns * rows).map(cell).collect();
+        let issues = Arc::new((0..columns * rows).map(cell).collect());
         let answers = vec![Answer::Issues(issues); dataset.pairs.len()];
         Run { name: self.to_string(), answers, baseline: Some(self.to_string()), ..Run::default() }
     }

@@ -79,7 +79,8 @@ impl Loaded {
                     if FileKind::of(&bytes) == FileKind::Parquet {
                         return Self::from_shards(vec![file.clone()], provenance, transport).await;
                     }
-                    rows.extend(lines::read(&bytes, file)?);
+                    let read = lines::read(&bytes, file)?;
+                    if rows.is_empty() { rows = read } else { rows.extend(read) }
                 }
                 let provenance = Provenance { partial: folder::absent_shards(files), ..provenance };
                 Self::new(rows, Vec::new(), provenance, Ranges::default())

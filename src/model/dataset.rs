@@ -20,7 +20,7 @@ pub struct Dataset {
     pub notices: Vec<Notice>,
     fingerprint: OnceLock<String>,
     by_id: HashMap<String, usize>,
-    /// `None` where two ids differ only in case.
+    /// The ids that are not in lower case already. `None` where two differ only in case.
     by_lowercase_id: OnceLock<HashMap<String, Option<usize>>>,
 }
 
@@ -95,7 +95,12 @@ impl Dataset {
     pub fn find(&self, id: &str) -> Option<usize> {
         let lookup = |id: &str| {
             self.by_id.get(id).copied().or_else(|| {
-                *self.by_lowercase_id.get_or_init(|| by_lowercase_id(&self.pairs)).get(&id.to_lowercase())?
+                let lowercase = id.to_lowercase();
+                let cased = self.by_lowercase_id.get_or_init(|| by_lowercase_id(&self.pairs)).get(&lowercase);
+                match (self.by_id.get(&lowercase), cased) {
+                    (Some(&only), None) | (None, Some(&Some(only))) => Some(only),
+                    _ => None,
+                }
             })
         };
         let id = id.trim();
@@ -124,9 +129,12 @@ impl Dataset {
 }
 
 fn by_lowercase_id(pairs: &[Pair]) -> HashMap<String, Option<usize>> {
-    let mut indexes = HashMap::with_capacity(pairs.len());
+    let mut indexes = HashMap::new();
     for (index, pair) in pairs.iter().enumerate() {
-        indexes.entry(pair.id.to_lowercase()).and_modify(|found| *found = None).or_insert(Some(index));
+        let lowercase = pair.id.to_lowercase();
+        if lowercase != pair.id {
+            indexes.entry(lowercase).and_modify(|found| *found = None).or_insert(Some(index));
+        }
     }
     indexes
 }

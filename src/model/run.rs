@@ -30,7 +30,8 @@ impl Run {
 
 #[derive(Clone, Debug)]
 pub enum Answer {
-    Issues(Arc<[Issue]>),
+    /// A static control shares one list among all pairs.
+    Issues(Arc<Vec<Issue>>),
     Failed(Box<Failed>),
     Missing,
 }

@@ -3,14 +3,14 @@
 use super::detail::{IssueDetail, RunOnPair};
 use super::{Report, RunReport};
 use crate::model::Rect;
-use crate::score::{PairScore, Scoring, Tally};
+use crate::score::{PairScore, Scoring};
 
 const TRACE_COLUMNS: &str = "comparable,caveats,dataset_fingerprint,dataset_revision,protocol,scry_eval_version";
 
 pub fn pairs_csv(report: &Report, scorings: &[Scoring<'_>]) -> String {
     let columns = "app,density,answer,known_issues,predicted_issues,matched_issues,tags_per_prediction";
     table(report, scorings, columns, |score, _| {
-        let tally = Tally::of(score);
+        let tally = score.tally;
         let words = [score.pair.app.as_deref().unwrap_or_default(), score.pair.density().name(), score.answer.status()];
         let counts = [tally.known, tally.predicted, tally.matched].map(|count| count.to_string());
         vec![

@@ -1,7 +1,6 @@
 //! Turns written issues into issues that can be scored, with a notice for whatever is lost.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use super::ledger::Place;
 use crate::dataset::ImageSizes;
@@ -26,7 +25,7 @@ impl<'a> Placer<'a> {
         Self { dataset, conversion, sizes, unknown_tags: BTreeMap::new(), notices }
     }
 
-    pub fn place(&mut self, pair: usize, place: &Place, issues: Vec<WrittenIssue>) -> Arc<[Issue]> {
+    pub fn place(&mut self, pair: usize, place: &Place, issues: Vec<WrittenIssue>) -> Vec<Issue> {
         let id = &self.dataset.pairs[pair].id;
         let issue = |(index, written): (usize, WrittenIssue)| {
             let example = |detail: &str| place.example(id, format!("issue {}{detail}", index + 1));

@@ -80,7 +80,7 @@ impl<'a> Submission<'a> {
                 return Answer::Missing;
             };
             match answer {
-                Ok(issues) => Answer::Issues(placer.place(pair, &place, issues)),
+                Ok(issues) => Answer::Issues(placer.place(pair, &place, issues).into()),
                 Err(failed) => {
                     let said = if failed.raw.is_empty() { String::new() } else { quoted(&shorten(&failed.raw, 60)) };
                     placer.notices.add(code_of(failed.failure), || place.example(id, said));

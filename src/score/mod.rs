@@ -27,6 +27,7 @@ pub struct PairScore<'a> {
     /// The predictions that pass the confidence cutoff, in file order.
     pub predicted: Vec<&'a Issue>,
     pub matches: Vec<Match>,
+    pub tally: Tally,
 }
 
 impl<'a> Scoring<'a> {
@@ -42,7 +43,7 @@ impl<'a> Scoring<'a> {
     }
 
     pub fn total(&self) -> Tally {
-        self.pairs.iter().map(Tally::of).sum()
+        self.pairs.iter().map(|score| score.tally).sum()
     }
 
     /// The score of the dataset's pair at `index`, if it counts.
@@ -75,7 +76,7 @@ impl<'a> PairScore<'a> {
         let mut predicted: Vec<&Issue> = answer.issues().iter().collect();
         predicted.retain(passes);
         let matches = match_pair(&pair.known, &predicted, protocol.into());
-        Self { index, pair, answer, predicted, matches }
+        Self { index, pair, answer, tally: Tally::of(&pair.known, &predicted, matches.len()), predicted, matches }
     }
 
     pub fn match_of_known(&self, known: usize) -> Option<&Match> {

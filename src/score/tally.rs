@@ -1,7 +1,7 @@
 //! Counts that add up over pairs, and the metrics that are ratios of them.
 
 use super::PairScore;
-use crate::model::{Tag, named_enum, ratio};
+use crate::model::{Issue, Tag, named_enum, ratio};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Tally {
@@ -16,17 +16,17 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn of(score: &PairScore<'_>) -> Self {
-        let is_control = score.pair.known.is_empty();
+    pub(super) fn of(known: &[Issue], predicted: &[&Issue], matched: usize) -> Self {
+        let is_control = known.is_empty();
         Self {
             pairs: 1,
-            known: score.pair.known.len(),
-            predicted: score.predicted.len(),
-            matched: score.matches.len(),
-            predicted_tags: score.predicted.iter().map(|issue| issue.tags.len()).sum(),
-            hit_pairs: usize::from(!score.matches.is_empty()),
+            known: known.len(),
+            predicted: predicted.len(),
+            matched,
+            predicted_tags: predicted.iter().map(|issue| issue.tags.len()).sum(),
+            hit_pairs: usize::from(matched > 0),
             controls: usize::from(is_control),
-            flagged_controls: usize::from(is_control && !score.predicted.is_empty()),
+            flagged_controls: usize::from(is_control && !predicted.is_empty()),
         }
     }
 }

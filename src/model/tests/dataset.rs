@@ -26,7 +26,8 @@ fn the_fingerprint_follows_ids_tags_and_boxes_only() {
 
 #[test]
 fn an_id_is_found_whatever_its_case_or_extension() {
-    let dataset = dataset(["Twin", "shop.v2__1", "shop__1", "twin"].map(|id| pair(id, Vec::new())).into());
+    let dataset =
+        dataset(["Twin", "shop.v2__1", "shop__1", "twin", "Émile", "aB", "Ab"].map(|id| pair(id, Vec::new())).into());
     let table = [
         ("shop__1", Some(2)),
         (" SHOP__1 ", Some(2)),
@@ -37,6 +38,9 @@ fn an_id_is_found_whatever_its_case_or_extension() {
         ("Twin", Some(0)),
         ("twin", Some(3)),
         ("TWIN", None),
+        ("émile", Some(4)),
+        ("ÉMILE", Some(4)),
+        ("ab", None),
     ];
     for (id, expected) in table {
         assert_eq!(dataset.find(id), expected, "{id}");

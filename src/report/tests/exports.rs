@@ -23,7 +23,7 @@ fn exports(text: &str) -> Exports {
     (dataset.provenance.source, dataset.provenance.revision) = (text.into(), Some(text.into()));
     let case = Case {
         dataset,
-        run: Run { name: text.into(), answers: vec![Answer::Issues([issue].into())], ..Run::default() },
+        run: Run { name: text.into(), answers: vec![Answer::Issues(vec![issue].into())], ..Run::default() },
     };
     let (scorings, benchmark) = ([case.score(DEFAULT), case.score(DEFAULT)], Benchmark::built_in());
     let report =
