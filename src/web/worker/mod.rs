@@ -104,6 +104,10 @@ async fn handle(request: Request, blobs: Vec<Blob>, on_progress: Rc<dyn Fn(Progr
 }
 
 async fn classify((path, blob): (String, Blob)) -> Role {
+    // Where the name says enough, nothing is read.
+    if is_dataset_file(&path, &[]) {
+        return Role::Dataset;
+    }
     let head = async { read_blob(&blob.slice_with_i32_and_i32(0, HEAD_BYTES as i32).ok()?).await.ok() };
     let head = head.await.unwrap_or_default();
     if Verdicts::starts(&decode(&head)) {
