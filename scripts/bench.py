@@ -17,7 +17,7 @@ import hotcoco
 import pycocotools.coco
 import pycocotools.cocoeval
 
-REPEATS = 7
+REPEATS = 15
 COPIES = (1, 10, 100)
 # COCO evaluators take pixels.
 SIDE = 1000
@@ -53,7 +53,7 @@ def generated(folder: Path, *options: str) -> Path:
 
 
 def score(command: str, dataset: str, predictions: str, *options: str) -> tuple[float, float, Any]:
-    """The median seconds and the peak megabytes of the whole process, and its metrics."""
+    """The seconds and the peak megabytes of the whole process, and its metrics."""
     arguments = [command, "score", predictions, "--dataset", dataset, "--format", "json", *options]
     # A child inherits its parent's peak memory, so a fresh, small process starts each one.
     launcher = (
@@ -61,45 +61,49 @@ def score(command: str, dataset: str, predictions: str, *options: str) -> tuple[
         "_, status, usage = os.wait4(subprocess.Popen(sys.argv[1:]).pid, 0);"
         "print(time.perf_counter() - start, usage.ru_maxrss); sys.exit(status != 0)"
     )
-    seconds, peaks = [], []
-    for _ in range(REPEATS):
-        output = subprocess.check_output([sys.executable, "-S", "-c", launcher, *arguments], text=True)
-        report, measures = output.rstrip().rsplit("\n", 1)
-        seconds.append(float(measures.split()[0]))
-        peaks.append(int(measures.split()[1]) * (1 if sys.platform == "darwin" else 1024) / 1e6)
-    return statistics.median(seconds), max(peaks), json.loads(report)["runs"][0]["metrics"]
+    output = subprocess.check_output([sys.executable, "-S", "-c", launcher, *arguments], text=True)
+    report, seconds, peak = output.rsplit(maxsplit=2)
+    megabytes = int(peak) * (1 if sys.platform == "darwin" else 1024) / 1e6
+    return float(seconds), megabytes, json.loads(report)["runs"][0]["metrics"]
 
 
 def scaling(command: str, cases: list[tuple[str, str, str]]) -> None:
     print("\n| Data | Pairs | Predictions | `score` | Peak memory | With `--explain` | Peak memory |")
     print("|---|---:|---:|---:|---:|---:|---:|")
     for name, dataset, predictions in cases:
-        seconds, peak, metrics = score(command, dataset, predictions)
-        explained_seconds, explained_peak, _ = score(command, dataset, predictions, "--explain")
+        cells = []
+        for options in ([], ["--explain"]):
+            runs = [score(command, dataset, predictions, *options) for _ in range(REPEATS)]
+            seconds, peaks, metrics = zip(*runs, strict=True)
+            cells += [f"{statistics.median(seconds):.3f} s", f"{max(peaks):.0f} MB"]
         print(
-            f"| {name} | {metrics['pairs']:,} | {metrics['predicted_issues']:,} | {seconds:.3f} s "
-            f"| {peak:.0f} MB | {explained_seconds:.3f} s | {explained_peak:.0f} MB |"
+            f"| {name} | {metrics[0]['pairs']:,} | {metrics[0]['predicted_issues']:,} | {' | '.join(cells)} |"
         )
 
 
 def side_by_side(command: str, folder: Path) -> None:
-    files = str(annotations(folder)), str(run(folder))
-    seconds, _, metrics = score(command, *files)
+    files, coco_files = (str(annotations(folder)), str(run(folder))), write_coco(folder)
     _, _, greedy = score(command, *files, "--matcher", "greedy-confidence")
-    truth, detections = write_coco(folder)
+    ours, hot = [], []
+    # In turns, so that a busy moment costs both alike.
+    for _ in range(REPEATS):
+        ours.append((score(command, *files)[0], greedy["matched_issues"]))
+        hot.append(evaluate(hotcoco.COCO, hotcoco.COCOeval, *coco_files))
+    results = {
+        "`scry-eval score`, whole process": ours,
+        "hotcoco, in process": hot,
+        "pycocotools, in process, once": [
+            evaluate(pycocotools.coco.COCO, pycocotools.cocoeval.COCOeval, *coco_files)
+        ],
+    }
     print(
-        f"\n{metrics['pairs']:,} pairs, {metrics['predicted_issues']:,} predictions, {os.cpu_count()} cores\n"
+        f"\n{greedy['pairs']:,} pairs, {greedy['predicted_issues']:,} predictions, {os.cpu_count()} cores\n"
     )
-    print("| Evaluator | Time | Against scry-eval | Matches, by COCO's rule |\n|---|---:|---:|---:|")
-    print(f"| `scry-eval score`, whole process | {seconds:.2f} s | 1.0x | {greedy['matched_issues']:,} |")
-    rivals = [
-        ("hotcoco", hotcoco.COCO, hotcoco.COCOeval, REPEATS),
-        ("pycocotools", pycocotools.coco.COCO, pycocotools.cocoeval.COCOeval, 1),
-    ]
-    for name, loader, evaluator, repeats in rivals:
-        results = [evaluate(loader, evaluator, truth, detections) for _ in range(repeats)]
-        theirs = statistics.median(taken for taken, _ in results)
-        print(f"| {name}, in process | {theirs:.2f} s | {theirs / seconds:.1f}x | {results[0][1]:,} |")
+    print("| Evaluator | Median | Fastest | Slowest | Matches, by COCO's rule |\n|---|---:|---:|---:|---:|")
+    for name, runs in results.items():
+        seconds, matches = zip(*runs, strict=True)
+        times = " | ".join(f"{pick(seconds):.3f} s" for pick in (statistics.median, min, max))
+        print(f"| {name} | {times} | {matches[0]:,} |")
 
 
 def evaluate(

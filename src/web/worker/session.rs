@@ -71,7 +71,9 @@ impl Session {
     pub fn info(&self) -> DatasetInfo {
         let dataset = &self.loaded.dataset;
         let TaskKit { prompt, schema } = TaskKit::new(dataset);
-        let mut apps: Vec<String> = dataset.pairs.iter().filter_map(|pair| pair.app.clone()).collect();
+        let mut apps: Vec<&str> = dataset.pairs.iter().filter_map(|pair| pair.app.as_deref()).collect();
+        // An app's pairs mostly lie together, so this leaves little to sort.
+        apps.dedup();
         crate::sorting::sort(&mut apps);
         apps.dedup();
         DatasetInfo {
@@ -80,7 +82,7 @@ impl Session {
             is_official: judge(dataset, self.benchmark.protocol, &self.benchmark).0 == Comparable::Yes,
             has_screenshots: self.loaded.has_screenshots(),
             tags: dataset.tags.iter().map(|tag| tag.name().to_owned()).collect(),
-            apps,
+            apps: apps.into_iter().map(str::to_owned).collect(),
             first_id: dataset.pairs.first().map(|pair| pair.id.clone()).unwrap_or_default(),
             prompt,
             schema,
