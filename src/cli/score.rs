@@ -39,13 +39,13 @@ fn report_on(paths: &[PathBuf], options: &ScoreOptions, compare: Option<[usize; 
         // Runs whose files have one name, such as `a/run.jsonl` and `b/run.jsonl`, go by their paths.
         let is_shared = inputs.iter().filter(|(other, _)| other == name).count() > 1;
         let name = if is_shared { path.display().to_string() } else { name.clone() };
-        let submission = Submission::read(&name, files, &loaded.dataset)?;
-        convert(submission, conversion, &loaded, &machine)
+        Submission::read(&name, files, &loaded.dataset)
     };
+    let submissions: Vec<Submission<'_>> = inputs.iter().zip(paths).map(read).collect::<Result<_>>()?;
     let runs: Vec<Run> = std::thread::scope(|scope| {
-        // The dataset keeps its fingerprint, which the report will need.
+        // Converting leaves a core free. The dataset keeps its fingerprint, which the report will need.
         scope.spawn(|| loaded.dataset.fingerprint());
-        inputs.iter().zip(paths).map(read).collect::<Result<_>>()
+        submissions.into_iter().map(|run| convert(run, conversion, &loaded, &machine)).collect::<Result<_>>()
     })?;
 
     let depth = Depth { explain: options.explain, compare };

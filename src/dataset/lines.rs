@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::File;
 use super::rows::{ISSUES_COLUMN, Origin, Row, Screenshot, check_pairs};
+use super::{File, plain};
 use crate::error::{Error, Result};
 use crate::run::ANSWER_KEYS;
 use crate::text::{Json, decode, for_each_item, for_each_value, leading_lines, listed, quoted, text_of_file};
@@ -25,7 +25,8 @@ fn read_rows(text: &str, file: &File) -> Result<Vec<Row>> {
         rows.push(row);
         check_pairs(rows.len())
     };
-    let rest = leading_lines(text, |line| read_row(&Json::parse(line).ok()?, file, &name).ok(), &mut add)?;
+    let parse = |line| plain::read_row(line, &name).or_else(|| read_row(&Json::parse(line).ok()?, file, &name).ok());
+    let rest = leading_lines(text, parse, &mut add)?;
     for_each_value(rest, |value, lines| {
         let broken = |cause| Error::input(cause).then("Annotations are JSON Lines, a JSON array or parquet");
         let value = value.map_err(|cause| broken(cause).at(format_args!("line {}", lines.current())))?;
@@ -67,7 +68,7 @@ fn read_row(record: &Json<'_>, file: &File, file_name: &Arc<str>) -> Result<Row>
         app_name: name("app_name"),
         stated_issues: record.get("n_issues").and_then(Json::number),
         screenshots: [screenshot(record.get("image_a"), file)?, screenshot(record.get("image_b"), file)?],
-        origin: Origin { file: file_name.clone(), unit: "line", number: 0 },
+        origin: Origin::line_of(file_name),
     })
 }
 

@@ -7,6 +7,7 @@ mod lines;
 mod memory;
 mod pack;
 mod parquet;
+mod plain;
 mod ranges;
 mod rows;
 mod screenshots;

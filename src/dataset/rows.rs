@@ -40,6 +40,13 @@ pub struct Origin {
     pub number: usize,
 }
 
+impl Origin {
+    /// Before the line's number is known.
+    pub fn line_of(file: &Arc<str>) -> Self {
+        Self { file: file.clone(), unit: "line", number: 0 }
+    }
+}
+
 impl std::fmt::Display for Origin {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}: {} {}", self.file, self.unit, self.number)

@@ -54,6 +54,22 @@ impl<'a> Scanner<'a> {
         })
     }
 
+    /// A string that holds JSON, where every few bytes a quote is escaped. That slows `serde_json` down.
+    pub fn embedded_json(&mut self) -> Option<String> {
+        let mut rest = self.skip(b'"').then(|| self.text.as_bytes()[self.at..].iter().copied())?;
+        let mut json = Vec::with_capacity(rest.len());
+        loop {
+            json.push(match rest.next()? {
+                b'"' => break,
+                b'\\' => rest.next().filter(|escaped| matches!(escaped, b'"' | b'\\' | b'/'))?,
+                byte @ b' '.. => byte,
+                _ => return None,
+            });
+        }
+        self.at = self.text.len() - rest.len();
+        String::from_utf8(json).ok()
+    }
+
     pub fn number(&mut self) -> Option<f64> {
         let start = self.peek().map(|_| self.at)?;
         self.take(b'-');

@@ -6,6 +6,7 @@ mod memory;
 mod mutations;
 mod packs;
 mod pages;
+mod plain;
 mod shards;
 mod sources;
 
