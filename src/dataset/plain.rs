@@ -12,7 +12,7 @@ pub fn read_row(line: &str, file_name: &Arc<str>) -> Option<Row> {
         scanner.object(|scanner, key| {
             match key {
                 "id" => id = Some(scan_name(scanner)?),
-                ISSUES_COLUMN => issues = Some(scanner.embedded_json()?),
+                ISSUES_COLUMN if issues.is_none() => issues = Some(scanner.embedded_json()?),
                 "app_slug" => app_slug = scanner.nullable(scan_name)?,
                 "app_name" => app_name = scanner.nullable(scan_name)?,
                 "n_issues" => stated_issues = scanner.nullable(Scanner::number)?,

@@ -3,6 +3,9 @@
 
 use std::borrow::Cow;
 
+/// How many bytes of a string are looked at together.
+const STEP: usize = 8;
+
 pub struct Scanner<'a> {
     text: &'a str,
     at: usize,
@@ -39,7 +42,7 @@ impl<'a> Scanner<'a> {
     /// A string without escapes.
     pub fn word(&mut self) -> Option<&'a str> {
         let start = self.skip(b'"').then_some(self.at)?;
-        self.pass(|byte| byte != b'"' && byte != b'\\' && byte >= b' ');
+        while self.step().1 == STEP {}
         let word = self.text.get(start..self.at)?;
         self.take(b'"').then_some(word)
     }
@@ -56,22 +59,31 @@ impl<'a> Scanner<'a> {
 
     /// A string that holds JSON, where every few bytes a quote is escaped. That slows `serde_json` down.
     pub fn embedded_json(&mut self) -> Option<String> {
-        let mut rest = self.skip(b'"').then(|| self.text.as_bytes()[self.at..].iter().copied())?;
-        let mut json = Vec::with_capacity(rest.len());
+        self.skip(b'"').then_some(())?;
+        let (mut json, mut length) = (vec![0; self.text.len() - self.at + STEP], 0);
         loop {
-            json.push(match rest.next()? {
-                b'"' => break,
-                b'\\' => rest.next().filter(|escaped| matches!(escaped, b'"' | b'\\' | b'/'))?,
-                byte @ b' '.. => byte,
-                _ => return None,
-            });
+            // Whatever is copied past an escape is overwritten next.
+            let (bytes, passed) = self.step();
+            *json[length..].first_chunk_mut()? = bytes;
+            length += passed;
+            match self.text.as_bytes()[self.at..] {
+                _ if passed == STEP => {}
+                [b'\\', escaped @ (b'"' | b'\\' | b'/'), ..] => {
+                    json[length] = escaped;
+                    (length, self.at) = (length + 1, self.at + 2);
+                }
+                _ => break,
+            }
         }
-        self.at = self.text.len() - rest.len();
-        String::from_utf8(json).ok()
+        json.truncate(length);
+        self.take(b'"').then(|| String::from_utf8(json).ok())?
     }
 
     pub fn number(&mut self) -> Option<f64> {
         let start = self.peek().map(|_| self.at)?;
+        if let Some(fraction) = self.short_fraction() {
+            return Some(fraction);
+        }
         self.take(b'-');
         let has_digits = |scanner: &mut Self| scanner.pass(|byte| byte.is_ascii_digit());
         let is_json = (self.take(b'0') || has_digits(self)) && (!self.take(b'.') || has_digits(self));
@@ -120,6 +132,42 @@ impl Scanner<'_> {
         let is_next = self.text.as_bytes().get(self.at) == Some(&byte);
         self.at += usize::from(is_next);
         is_next
+    }
+
+    /// Such as `0.125`, as most numbers here are. Both sides of the division are exact, so it rounds as parsing does.
+    #[inline(always)]
+    fn short_fraction(&mut self) -> Option<f64> {
+        let [b'0', b'.', rest @ ..] = &self.text.as_bytes()[self.at..] else { return None };
+        let (mut digits, mut scale, mut length) = (0_i64, 1_i64, 0);
+        loop {
+            match *rest.get(length)? {
+                digit @ b'0'..=b'9' if length < f64::DIGITS as usize => {
+                    (digits, scale, length) = (digits * 10 + i64::from(digit - b'0'), scale * 10, length + 1);
+                }
+                b',' | b'}' if length > 0 => break,
+                _ => return None,
+            }
+        }
+        self.at += "0.".len() + length;
+        Some(digits as f64 / scale as f64)
+    }
+
+    /// The next bytes, and how many of them it passed: those before a quote, a backslash, a control character or the end.
+    #[inline(always)]
+    fn step(&mut self) -> ([u8; STEP], usize) {
+        const EACH: u64 = u64::from_le_bytes([1; STEP]);
+        let rest = &self.text.as_bytes()[self.at..];
+        let bytes = match rest.first_chunk() {
+            Some(&bytes) => bytes,
+            None => std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0)),
+        };
+        let all = u64::from_le_bytes(bytes);
+        // An ASCII byte's top bit is set by subtracting more than it holds.
+        let [quotes, backslashes] = [all ^ (EACH * 0x22), all ^ (EACH * 0x5c)];
+        let stops = quotes.wrapping_sub(EACH) | backslashes.wrapping_sub(EACH) | all.wrapping_sub(EACH * 0x20);
+        let passed = (stops & !all & (EACH * 0x80)).trailing_zeros() as usize / 8;
+        self.at += passed;
+        (bytes, passed)
     }
 
     /// Whether any byte was passed.

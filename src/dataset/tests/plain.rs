@@ -22,8 +22,20 @@ fn on_any_value_in_any_column() {
     let escapes = [r#""\n[]""#, r#""\u005b]""#, r#""\x""#, r#""\""#, "\"\t\""];
     for column in ["id", "app_name", "app_slug", "n_issues", "split", "issue_labels", "ground_truth_issues", "ID"] {
         for value in values.into_iter().chain(escapes) {
-            check_both_readers(format!("{}, \"{column}\": {value}}}", &LINE[..LINE.len() - 1]).as_bytes());
+            for start in [&LINE[..LINE.len() - 1], r#"{"id": "a""#] {
+                check_both_readers(format!("{start}, \"{column}\": {value}}}").as_bytes());
+            }
         }
+    }
+}
+
+#[test]
+fn on_an_escape_at_every_place_and_a_line_cut_anywhere() {
+    for place in 0..10 {
+        check_both_readers(LINE.replace("é ", &"a".repeat(place)).as_bytes());
+    }
+    for end in 0..LINE.len() {
+        check_both_readers(&LINE.as_bytes()[..end]);
     }
 }
 

@@ -36,6 +36,27 @@ fn on_the_edges_of_json() {
 }
 
 #[test]
+fn on_fractions_of_every_length() {
+    for digits in ["00000000000000000001", "12345678901234567890", "90071992547409930000", "99999999999999999999"] {
+        for length in 0..=digits.len() {
+            check_both_readers(
+                line(&format!(r#"[{{"labels": ["a"], "confidence": 0.{}}}]"#, &digits[..length])).as_bytes(),
+            );
+        }
+    }
+}
+
+#[test]
+fn on_every_character_at_every_place_in_a_string() {
+    for character in ('\0'..='\u{ff}').chain(['\u{2200}', '\u{1f600}']) {
+        for place in 0..10 {
+            let note = format!("{}{character}", "a".repeat(place));
+            check_both_readers(line(&format!(r#"[{{"labels": ["a"], "note": "{note}"}}]"#)).as_bytes());
+        }
+    }
+}
+
+#[test]
 fn on_repeated_keys() {
     for issues in [
         r#"[{"labels": ["a"]}, {"labels": ["b"], "labels": ["c"]}]"#,
