@@ -12,6 +12,7 @@ pub fn read_row(line: &str, file_name: &Arc<str>) -> Option<Row> {
         scanner.object(|scanner, key| {
             match key {
                 "id" => id = Some(scan_name(scanner)?),
+                // Only once: each read clears a buffer as long as the rest of the line.
                 ISSUES_COLUMN if issues.is_none() => issues = Some(scanner.embedded_json()?),
                 "app_slug" => app_slug = scanner.nullable(scan_name)?,
                 "app_name" => app_name = scanner.nullable(scan_name)?,
