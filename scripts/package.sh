@@ -8,15 +8,14 @@ build_package() {
   rm -rf "$stage" target/package
   mkdir -p "$stage" target/package
   # Without a default path, no bundler goes looking for a .wasm file.
-  run wasm-bindgen "$built" --target web --omit-default-module-path --out-dir "$stage/raw" --out-name bindings
+  run wasm-bindgen "$built" --target web --no-typescript --omit-default-module-path \
+    --out-dir "$stage/raw" --out-name bindings
   run wasm-opt -Os --enable-bulk-memory --enable-nontrapping-float-to-int "$stage/raw/bindings_bg.wasm" \
     -o "$stage/raw/small.wasm"
 
   cp src/js/package/* LICENSE "$stage/raw/bindings.js" "$stage"
   cp docs/api.md "$stage/README.md"
   printf 'export default "%s";\n' "$(gzip -9 -n <"$stage/raw/small.wasm" | base64 | tr -d '\r\n')" >"$stage/wasm.js"
-  # The report's types, without the loader's that follow them.
-  sed '/^export type InitInput/,$d' "$stage/raw/bindings.d.ts" >"$stage/types.d.ts"
   rm -r "$stage/raw"
 
   version=$(awk -F '"' '/^version = / { print $2; exit }' Cargo.toml)

@@ -5,9 +5,9 @@ use bytes::Bytes;
 use crate::dataset::{InMemory, Loaded, Source, Transport};
 use crate::error::{Error, Result};
 use crate::model::{Benchmark, BoxOrder, BoxScale, Conversion, Matcher, Protocol};
-use crate::report::{self, Depth, RunReport};
-use crate::run::{RunFile, Submission};
-use crate::score::{Metric, Scoring};
+use crate::report::{self, Depth, Evaluation, RunReport};
+use crate::run::{RunFile, read_runs};
+use crate::score::Metric;
 
 /// Scores a run.
 ///
@@ -112,7 +112,7 @@ impl Report {
         self.run().metrics.issue_f1
     }
 
-    /// What in the input may have changed the score, the gravest first.
+    /// What in the input may have changed the score, the most serious first.
     pub fn notices(&self) -> impl Iterator<Item = &str> {
         self.run().notices.iter().map(|notice| notice.message.as_str())
     }
@@ -145,14 +145,11 @@ pub(crate) async fn evaluate(
     let Options { iou, matcher, min_confidence, answered_only, box_order, box_scale, explain, .. } = *options;
     let protocol = Protocol { iou, matcher, min_confidence, answered_only }.checked()?;
     let loaded = Loaded::open(source, transport).await?;
-    let mut runs = Vec::new();
-    for (name, file) in options.names(files.len()).into_iter().zip(files) {
-        let submission = Submission::read(name, &[file], &loaded.dataset)?;
-        runs.push(submission.convert(Conversion { box_order, box_scale }, &loaded, transport).await?);
-    }
-    let scorings: Vec<_> = runs.iter().map(|run| Scoring::new(&loaded.dataset, run, protocol)).collect();
+    let names = options.names(files.len());
+    let inputs: Vec<_> = names.into_iter().zip(files).map(|(name, file)| (name.to_owned(), vec![file])).collect();
+    let runs = read_runs(&inputs, Conversion { box_order, box_scale }, &loaded, transport, |_| ()).await?;
     let depth = Depth { explain, compare: (runs.len() == 2).then_some([0, 1]) };
-    Ok(Report(report::Report::new(&loaded.dataset, &scorings, protocol, &Benchmark::built_in(), depth)))
+    Ok(Report(Evaluation::new(&loaded.dataset, &runs, protocol, &Benchmark::built_in()).report(depth)))
 }
 
 fn in_memory(dataset: &[impl AsRef<[u8]>], runs: &[&[u8]], options: &Options) -> Result<Report> {

@@ -11,7 +11,6 @@ use crate::text::{counted, points};
 
 /// Every difference is OTHER minus BASE.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct Comparison {
     pub base: String,
     pub other: String,
@@ -25,7 +24,6 @@ pub struct Comparison {
     pub screen_hit_rate: Difference,
     pub control_flag_rate: Difference,
     /// Differences in recall.
-    #[cfg_attr(feature = "js", tsify(type = "Partial<Record<Density, Difference>>"))]
     pub by_density: IndexMap<Density, Difference>,
     pub by_tag: IndexMap<String, Difference>,
     /// Known issues, by which runs matched them.
@@ -34,7 +32,6 @@ pub struct Comparison {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[expect(clippy::struct_field_names, reason = "these are report keys")]
-#[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct Difference {
     pub base: Option<f64>,
     pub other: Option<f64>,

@@ -42,7 +42,7 @@ pub fn baseline_record(baseline: &str, id: &str, issues: &[Issue]) -> String {
     record.to_string()
 }
 
-pub fn issues_record(id: &str, issues: &[Issue]) -> Value {
+fn issues_record(id: &str, issues: &[Issue]) -> Value {
     let issue = |issue: &Issue| {
         let labels: Vec<&str> = issue.tags.iter().map(Tag::name).collect();
         json!({ "labels": labels, "box_a": issue.rect(Side::A), "box_b": issue.rect(Side::B), "confidence": issue.confidence })

@@ -10,7 +10,6 @@ const MOST_PREDICTIONS: usize = 10;
 
 /// How the score moves with one setting, the others staying as they are.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct Curves {
     pub iou: Vec<RecallPoint>,
     pub confidence: Vec<CutoffPoint>,
@@ -18,14 +17,12 @@ pub struct Curves {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct RecallPoint {
     pub at: f64,
     pub known_issue_recall: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct CutoffPoint {
     pub at: f64,
     pub known_issue_recall: Option<f64>,

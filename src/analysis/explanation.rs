@@ -13,7 +13,6 @@ const SEED: u64 = 311;
 
 /// What lies behind a score. All of it is diagnostic.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct Explanation {
     pub missed: IndexMap<MissCause, usize>,
     pub unmatched: IndexMap<UnmatchedCause, usize>,

@@ -9,7 +9,7 @@ use ureq::config::{ConfigBuilder, RedirectAuthHeaders};
 use ureq::tls::TlsConfig;
 use ureq::typestate::AgentScope;
 
-use crate::dataset::{MAX_FILE_BYTES, Reply, Request};
+use crate::dataset::{HttpRequest, HttpResponse, MAX_FILE_BYTES};
 use crate::error::{Error, Kind, Result};
 
 /// What every client here shares: statuses are replies, and no credential follows a redirect.
@@ -25,7 +25,7 @@ pub fn client() -> ConfigBuilder<AgentScope> {
 }
 
 pub fn dataset_agent() -> Agent {
-    let stall = Some(Duration::from_secs(Request::STALL_SECONDS.into()));
+    let stall = Some(Duration::from_secs(HttpRequest::STALL_SECONDS.into()));
     // Silence ends a transfer and slowness does not, so a large file still arrives over a poor line.
     client()
         .timeout_resolve(stall)
@@ -36,7 +36,7 @@ pub fn dataset_agent() -> Agent {
         .into()
 }
 
-pub async fn get(agent: &Agent, request: &Request<'_>, token: Option<&str>) -> Result<Reply> {
+pub async fn get(agent: &Agent, request: &HttpRequest<'_>, token: Option<&str>) -> Result<HttpResponse> {
     let mut call = agent.get(request.url);
     if let Some(range) = request.range_header() {
         call = call.header("Range", range);
@@ -48,11 +48,11 @@ pub async fn get(agent: &Agent, request: &Request<'_>, token: Option<&str>) -> R
         let unreachable = |cause: String| Error::new(Kind::Unreachable, cause);
         let response = call.call().map_err(|error| unreachable(error.to_string()))?;
         let header = |name: &str| Some(response.headers().get(name)?.to_str().ok()?.to_owned());
-        let (reply, mut body) = (Reply::new(response.status().as_u16(), header), Vec::new());
+        let (reply, mut body) = (HttpResponse::new(response.status().as_u16(), header), Vec::new());
         let read = response.into_body().into_reader().take(MAX_FILE_BYTES + 1).read_to_end(&mut body);
         read.map_err(|error| unreachable(format!("the reply broke off ({error})")))?;
-        Reply::check_size(body.len() as u64)?;
-        Ok(Reply { body: body.into(), ..reply })
+        HttpResponse::check_size(body.len() as u64)?;
+        Ok(HttpResponse { body: body.into(), ..reply })
     })
     .await
 }

@@ -11,7 +11,7 @@ use include_dir::{Dir, include_dir};
 use indicatif::ProgressBar;
 
 use super::{cache, files, http, terminal};
-use crate::dataset::{HUGGING_FACE, Loaded, Progress, Reply, Request, Source, Transport};
+use crate::dataset::{HUGGING_FACE, HttpRequest, HttpResponse, Loaded, Progress, Source, Transport};
 use crate::error::{Error, Result};
 use crate::model::Benchmark;
 
@@ -63,7 +63,7 @@ impl Machine {
 }
 
 impl Transport for Machine {
-    async fn get(&self, request: &Request<'_>) -> Result<Reply> {
+    async fn get(&self, request: &HttpRequest<'_>) -> Result<HttpResponse> {
         let is_hub = request.url.strip_prefix(&self.hub).is_some_and(|path| path.starts_with('/'));
         http::get(&self.agent, request, self.token.as_deref().filter(|_| is_hub)).await
     }

@@ -6,12 +6,10 @@ use std::process::ExitCode;
 use super::args::{Format, ScoreOptions};
 use super::machine::Machine;
 use super::{files, terminal};
-use crate::dataset::Loaded;
 use crate::error::Result;
-use crate::model::{Benchmark, BoxScale, Conversion, Dataset, Protocol, Run};
-use crate::report::{self, Depth, Report};
-use crate::run::{RunFile, Submission};
-use crate::score::Scoring;
+use crate::model::{Benchmark, Conversion, Dataset, Protocol, Run};
+use crate::report::{Depth, Evaluation, Export, Report};
+use crate::run::{RunFile, read_runs};
 use crate::text::{megabytes, percent};
 
 pub fn score(paths: &[PathBuf], options: &ScoreOptions) -> Result<ExitCode> {
@@ -32,27 +30,28 @@ fn report_on(paths: &[PathBuf], options: &ScoreOptions, compare: Option<[usize; 
     }
     .checked()?;
     // The runs come first, so that a mistyped path costs no download.
-    let inputs: Vec<(String, Vec<RunFile>)> = paths.iter().map(|path| files::run_files(path)).collect::<Result<_>>()?;
+    let inputs = named_inputs(paths)?;
     let loaded = machine.open(options.dataset.source.as_deref(), &benchmark)?;
     let conversion = Conversion { box_order: options.box_order, box_scale: options.box_scale };
-    let read = |((name, files), path): (&(String, Vec<RunFile>), &PathBuf)| {
-        // Runs whose files have one name, such as `a/run.jsonl` and `b/run.jsonl`, go by their paths.
-        let is_shared = inputs.iter().filter(|(other, _)| other == name).count() > 1;
-        let name = if is_shared { path.display().to_string() } else { name.clone() };
-        Submission::read(&name, files, &loaded.dataset)
-    };
-    let submissions: Vec<Submission<'_>> = inputs.iter().zip(paths).map(read).collect::<Result<_>>()?;
-    let runs: Vec<Run> = std::thread::scope(|scope| {
-        // Converting leaves a core free. The dataset keeps its fingerprint, which the report will need.
-        scope.spawn(|| loaded.dataset.fingerprint());
-        submissions.into_iter().map(|run| convert(run, conversion, &loaded, &machine)).collect::<Result<_>>()
-    })?;
+    let runs = machine.wait(read_runs(&inputs, conversion, &loaded, &machine, warn_of_measuring))?;
 
     let depth = Depth { explain: options.explain, compare };
     let report = present(&loaded.dataset, &runs, protocol, &benchmark, depth, options.format)?;
     // The process ends here, which frees these much faster than dropping them would.
     std::mem::forget((loaded, runs));
     Ok(gate(&report, options))
+}
+
+/// Runs whose files have one name, such as `a/run.jsonl` and `b/run.jsonl`, go by their paths.
+fn named_inputs(paths: &[PathBuf]) -> Result<Vec<(String, Vec<RunFile>)>> {
+    let mut inputs = paths.iter().map(|path| files::run_files(path)).collect::<Result<Vec<_>>>()?;
+    let names: Vec<String> = inputs.iter().map(|(name, _)| name.clone()).collect();
+    for ((name, _), path) in inputs.iter_mut().zip(paths) {
+        if names.iter().filter(|other| *other == name).count() > 1 {
+            *name = path.display().to_string();
+        }
+    }
+    Ok(inputs)
 }
 
 /// Scores the runs, and prints the notices and the report.
@@ -64,31 +63,29 @@ pub fn present(
     depth: Depth,
     format: Format,
 ) -> Result<Report> {
-    let scorings: Vec<Scoring<'_>> = runs.iter().map(|run| Scoring::new(dataset, run, protocol)).collect();
-    let report = Report::new(dataset, &scorings, protocol, benchmark, depth);
+    let evaluation = Evaluation::new(dataset, runs, protocol, benchmark);
+    let report = evaluation.report(depth);
+    let export = |export| evaluation.export(export, &report);
     terminal::say_notices(&report);
     terminal::print(&match format {
         Format::Table => terminal::report(&report, benchmark),
-        Format::Json => report.to_json(),
-        Format::Markdown => report::markdown(&report, benchmark),
-        Format::Latex => report::latex(&report, benchmark),
-        Format::Csv => report::pairs_csv(&report, &scorings),
-        Format::CsvIssues => report::issues_csv(&report, &scorings),
-        Format::RetryIds => runs.iter().map(|run| terminal::plain_lines(&run.retry_ids(dataset))).collect(),
+        Format::Json => export(Export::Json),
+        Format::Markdown => export(Export::Markdown),
+        Format::Latex => export(Export::Latex),
+        Format::Csv => export(Export::PairsCsv),
+        Format::CsvIssues => export(Export::IssuesCsv),
+        Format::RetryIds => terminal::plain_lines(&export(Export::RetryIds)),
     })?;
     Ok(report)
 }
 
-fn convert(submission: Submission<'_>, conversion: Conversion, loaded: &Loaded, machine: &Machine) -> Result<Run> {
-    if conversion.box_scale == BoxScale::Pixels {
-        let download = match loaded.download_size(&submission.boxed_screenshots()) {
-            Some(0) => "which downloads nothing".to_owned(),
-            Some(bytes) => format!("which downloads up to {}", megabytes(bytes)),
-            None => "which downloads them".to_owned(),
-        };
-        terminal::say(&format!("note: measuring the screenshots, {download}. {}", Conversion::PIXELS_WARNING));
-    }
-    machine.wait(submission.convert(conversion, loaded, machine))
+fn warn_of_measuring(download_bytes: Option<u64>) {
+    let download = match download_bytes {
+        Some(0) => "which downloads nothing".to_owned(),
+        Some(bytes) => format!("which downloads up to {}", megabytes(bytes)),
+        None => "which downloads them".to_owned(),
+    };
+    terminal::say(&format!("note: measuring the screenshots, {download}. {}", Conversion::PIXELS_WARNING));
 }
 
 fn gate(report: &Report, options: &ScoreOptions) -> ExitCode {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bytes::Bytes;
 
-use super::{File, MAX_FILE_BYTES, Place, Progress, Reply, Request, Transport};
+use super::{File, HttpRequest, HttpResponse, MAX_FILE_BYTES, Place, Progress, Transport};
 use crate::error::{Error, Kind, Result};
 use crate::text::{megabytes, quoted};
 
@@ -48,7 +48,7 @@ pub async fn piece(file: &File, range: Option<Range<u64>>, transport: &impl Tran
             (range.start, transport.read(path, range).await?)
         }
     };
-    Reply::check_size(bytes.len() as u64)?;
+    HttpResponse::check_size(bytes.len() as u64)?;
     Ok(Piece { start, bytes, file_size: file.size })
 }
 
@@ -62,7 +62,7 @@ enum Setback {
 }
 
 async fn fetch(url: &str, range: Option<Range<u64>>, size: Option<u64>, transport: &impl Transport) -> Result<Piece> {
-    let mut request = Request { url, range };
+    let mut request = HttpRequest { url, range };
     let mut pauses = PAUSES_MS.into_iter();
     loop {
         let outcome = match transport.get(&request).await {
@@ -89,7 +89,7 @@ async fn fetch(url: &str, range: Option<Range<u64>>, size: Option<u64>, transpor
     }
 }
 
-fn check(reply: Reply, request: &Request<'_>, size: Option<u64>) -> Result<Piece, Setback> {
+fn check(reply: HttpResponse, request: &HttpRequest<'_>, size: Option<u64>) -> Result<Piece, Setback> {
     let said =
         reply.error_message.as_deref().map(|message| format!(" and said {}", quoted(message))).unwrap_or_default();
     let answered = format!("{} answered {}{said}", host(request.url), reply.status);

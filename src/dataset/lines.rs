@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::rows::{ISSUES_COLUMN, Origin, Row, Screenshot, check_pairs};
+use super::rows::{ISSUES_COLUMN, Row, RowOrigin, Screenshot, check_pairs};
 use super::{File, plain};
 use crate::error::{Error, Result};
 use crate::run::ANSWER_KEYS;
@@ -68,7 +68,7 @@ fn read_row(record: &Json<'_>, file: &File, file_name: &Arc<str>) -> Result<Row>
         app_name: name("app_name"),
         stated_issues: record.get("n_issues").and_then(Json::number),
         screenshots: [screenshot(record.get("image_a"), file)?, screenshot(record.get("image_b"), file)?],
-        origin: Origin::line_of(file_name),
+        origin: RowOrigin::line_of(file_name),
     })
 }
 

@@ -6,7 +6,7 @@ use std::pin::pin;
 use bytes::Bytes;
 use futures_util::FutureExt;
 
-use super::{File, Place, Reply, Request, Source, Transport};
+use super::{File, HttpRequest, HttpResponse, Place, Source, Transport};
 use crate::error::{Error, Result};
 
 /// Each file's name and bytes.
@@ -34,7 +34,7 @@ impl InMemory<'_> {
 }
 
 impl Transport for InMemory<'_> {
-    async fn get(&self, _request: &Request<'_>) -> Result<Reply> {
+    async fn get(&self, _request: &HttpRequest<'_>) -> Result<HttpResponse> {
         Err(not_given())
     }
 

@@ -27,7 +27,9 @@ pub use memory::InMemory;
 pub use pack::Pack;
 pub use screenshots::ImageSizes;
 pub use source::Source;
-pub use transport::{File, MAX_FILE_BYTES, Place, Progress, Reply, Request, Transport, encode_segment, without_query};
+pub use transport::{
+    File, HttpRequest, HttpResponse, MAX_FILE_BYTES, Place, Progress, Transport, encode_segment, without_query,
+};
 
 use self::folder::Contents;
 use self::parquet::Shard;

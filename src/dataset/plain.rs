@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::rows::{ISSUES_COLUMN, Origin, Row};
+use super::rows::{ISSUES_COLUMN, Row, RowOrigin};
 use crate::text::Scanner;
 
 /// The caller numbers its line.
@@ -24,7 +24,7 @@ pub fn read_row(line: &str, file_name: &Arc<str>) -> Option<Row> {
             Some(())
         })
     })?;
-    let origin = Origin::line_of(file_name);
+    let origin = RowOrigin::line_of(file_name);
     Some(Row { id: id?, issues: issues?, app_slug, app_name, stated_issues, screenshots: [None, None], origin })
 }
 

@@ -30,24 +30,24 @@ pub struct Row {
     pub app_name: Option<String>,
     pub stated_issues: Option<f64>,
     pub screenshots: [Option<Screenshot>; 2],
-    pub origin: Origin,
+    pub origin: RowOrigin,
 }
 
 /// For messages, such as `annotations.jsonl: line 12`.
-pub struct Origin {
+pub struct RowOrigin {
     pub file: Arc<str>,
     pub unit: &'static str,
     pub number: usize,
 }
 
-impl Origin {
+impl RowOrigin {
     /// Before the line's number is known.
     pub fn line_of(file: &Arc<str>) -> Self {
         Self { file: file.clone(), unit: "line", number: 0 }
     }
 }
 
-impl std::fmt::Display for Origin {
+impl std::fmt::Display for RowOrigin {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}: {} {}", self.file, self.unit, self.number)
     }

@@ -11,7 +11,7 @@ pub const MAX_FILE_BYTES: u64 = 256 * 1024 * 1024;
 /// The I/O that a shell lends to the core. Retries and checks are the core's.
 pub trait Transport {
     /// One GET that follows redirects. The error says why no whole reply came.
-    async fn get(&self, request: &Request<'_>) -> Result<Reply>;
+    async fn get(&self, request: &HttpRequest<'_>) -> Result<HttpResponse>;
 
     /// A local or dropped file, or the part of `range` that it has.
     async fn read(&self, path: &str, range: Range<u64>) -> Result<Bytes>;
@@ -24,12 +24,12 @@ pub trait Transport {
     fn report(&self, _progress: Progress) {}
 }
 
-pub struct Request<'a> {
+pub struct HttpRequest<'a> {
     pub url: &'a str,
     pub range: Option<Range<u64>>,
 }
 
-impl Request<'_> {
+impl HttpRequest<'_> {
     /// A transfer that is silent for this long has stalled.
     pub const STALL_SECONDS: u32 = 15;
 
@@ -40,7 +40,7 @@ impl Request<'_> {
 }
 
 #[derive(Default)]
-pub struct Reply {
+pub struct HttpResponse {
     pub status: u16,
     pub body: Bytes,
     pub content_range: Option<String>,
@@ -48,7 +48,7 @@ pub struct Reply {
     pub error_message: Option<String>,
 }
 
-impl Reply {
+impl HttpResponse {
     /// A transport stops reading a body once this fails.
     pub fn check_size(bytes: u64) -> Result<()> {
         if bytes > MAX_FILE_BYTES {

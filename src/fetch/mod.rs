@@ -15,7 +15,7 @@ use web_sys::{
     RequestCredentials, RequestInit, Response,
 };
 
-use crate::dataset::{File, Place, Progress, Reply, Request, Transport, download};
+use crate::dataset::{File, HttpRequest, HttpResponse, Place, Progress, Transport, download};
 use crate::error::{Error, Kind, Result};
 use crate::run::{RunFile, check_size};
 
@@ -85,14 +85,14 @@ fn unreadable() -> Error {
 }
 
 impl Transport for Fetch {
-    async fn get(&self, request: &Request<'_>) -> Result<Reply> {
+    async fn get(&self, request: &HttpRequest<'_>) -> Result<HttpResponse> {
         let controller = AbortController::new().map_err(|_| Error::input("this browser cannot make requests"))?;
         let outcome = exchange(request, &controller).await;
         let has_stalled = controller.signal().aborted();
         controller.abort();
         outcome.map_err(|error| match error.kind() {
             Kind::Unreachable if has_stalled => {
-                Error::new(Kind::Unreachable, format!("nothing came for {} seconds", Request::STALL_SECONDS))
+                Error::new(Kind::Unreachable, format!("nothing came for {} seconds", HttpRequest::STALL_SECONDS))
             }
             _ => error,
         })
@@ -125,32 +125,32 @@ impl Transport for Fetch {
     }
 }
 
-async fn exchange(request: &Request<'_>, controller: &AbortController) -> Result<Reply> {
+async fn exchange(request: &HttpRequest<'_>, controller: &AbortController) -> Result<HttpResponse> {
     let failed = |cause: &'static str| move |_| Error::new(Kind::Unreachable, cause);
     let unless_stalled = async |promise: Promise| {
         let controller = controller.clone();
-        let _watchdog = Timeout::new(Request::STALL_SECONDS * 1000, move || controller.abort());
+        let _watchdog = Timeout::new(HttpRequest::STALL_SECONDS * 1000, move || controller.abort());
         JsFuture::from(promise).await
     };
     // Browsers do not say which, on purpose.
     let no_reply = failed("the network is down, the host is limiting requests, or it does not allow this page (CORS)");
     let response = unless_stalled(global_fetch(request.url, &options(request, controller).map_err(no_reply)?));
     let response: Response = response.await.map_err(no_reply)?.unchecked_into();
-    let reply = Reply::new(response.status(), |name| response.headers().get(name).ok().flatten());
+    let reply = HttpResponse::new(response.status(), |name| response.headers().get(name).ok().flatten());
     let Some(stream) = response.body() else { return Ok(reply) };
     let (reader, mut body) = (stream.get_reader().unchecked_into::<ReadableStreamDefaultReader>(), Vec::new());
     loop {
         let read = unless_stalled(reader.read()).await.map_err(failed("the reply broke off"))?;
         let Ok(chunk) = read.unchecked_into::<ReadableStreamReadResult>().get_value().dyn_into::<Uint8Array>() else {
             make_room(body.len());
-            return Ok(Reply { body: body.into(), ..reply });
+            return Ok(HttpResponse { body: body.into(), ..reply });
         };
         body.extend(chunk.to_vec());
-        Reply::check_size(body.len() as u64)?;
+        HttpResponse::check_size(body.len() as u64)?;
     }
 }
 
-fn options(request: &Request<'_>, controller: &AbortController) -> Result<RequestInit, JsValue> {
+fn options(request: &HttpRequest<'_>, controller: &AbortController) -> Result<RequestInit, JsValue> {
     let (options, headers) = (RequestInit::new(), web_sys::Headers::new()?);
     if let Some(range) = request.range_header() {
         headers.set("Range", &range)?;

@@ -14,19 +14,8 @@ use crate::fetch::{Fetch, read_run_files};
 use crate::run::run_name;
 use crate::text::quoted;
 
-/// The report's types that are not derived. The package's tests hold them to real reports.
-#[wasm_bindgen(typescript_custom_section)]
-const TYPES: &str = r"
-type IndexMap<K extends string, V> = Record<K, V>;
-/** A 95% interval. */
-export type Interval = [low: number, high: number];
-/** Something about the input that may have changed the score. */
-export interface Notice { code: Code; message: string; count: number; effect: string; fix: string; examples: Example[] }
-export interface Example { file: string | null; line: number | null; pair: string | null; detail: string }
-";
-
 /// Scores one run, or compares two.
-#[wasm_bindgen(skip_typescript)]
+#[wasm_bindgen]
 pub async fn evaluate(dataset: JsValue, runs: Vec<JsValue>, options: JsValue) -> Result<JsValue, JsValue> {
     let report = trap::caught(report(&dataset, &runs, &options)).await.map_err(JsError::from)?;
     // By way of the command's own text, so the two cannot differ, even for a tag named `__proto__`.

@@ -4,7 +4,6 @@ use super::named_enum;
 
 /// How a whole run's boxes are read. It is always the user's choice, never a guess.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct Conversion {
     pub box_order: BoxOrder,
     pub box_scale: BoxScale,

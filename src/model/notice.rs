@@ -26,7 +26,7 @@ pub struct Example {
 }
 
 named_enum! {
-    /// In the order in which notices are listed: the gravest first.
+    /// In the order in which notices are listed: the most serious first.
     Code {
         BoxScale = "box_scale",
         BoxFractions = "box_fractions",
@@ -104,10 +104,10 @@ impl Code {
 
 /// Counts occurrences, and keeps the first few of each kind as examples.
 #[derive(Default)]
-pub struct Notices(BTreeMap<Code, Tally>);
+pub struct Notices(BTreeMap<Code, Occurrences>);
 
 #[derive(Default)]
-struct Tally {
+struct Occurrences {
     count: usize,
     examples: Vec<Example>,
     remark: Option<String>,
@@ -140,7 +140,7 @@ impl Notices {
     }
 
     pub fn finish(self) -> Vec<Notice> {
-        let notice = |(code, Tally { count, examples, remark }): (Code, Tally)| {
+        let notice = |(code, Occurrences { count, examples, remark }): (Code, Occurrences)| {
             let [noun, trouble, effect, fix] = code.wording();
             let remark = remark.map(|remark| format!(" {remark}")).unwrap_or_default();
             let message = format!("{} {trouble}.{remark}", counted(count, noun));

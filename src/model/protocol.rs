@@ -5,7 +5,6 @@ use crate::error::{Error, Result};
 
 /// The rules of one scoring.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct Protocol {
     pub iou: f64,
     pub matcher: Matcher,

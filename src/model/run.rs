@@ -85,7 +85,6 @@ impl Failed {
 /// Means over the pairs whose records state them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[expect(clippy::struct_field_names, reason = "these are report keys")]
-#[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct Cost {
     pub input_tokens_per_pair: Option<f64>,
     pub output_tokens_per_pair: Option<f64>,

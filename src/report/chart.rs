@@ -14,7 +14,7 @@ const CHARACTER: f64 = 5.9;
 // The page's colour tokens, with the light theme's values for a file that stands alone.
 const TEXT: &str = "var(--muted,#565e6c)";
 const GRID: &str = "var(--line,#e2e5ea)";
-/// Series differ in dashes as well as in colour.
+/// Traces differ in dashes as well as in colour.
 const STYLES: [(&str, &str); 3] = [("var(--accent,#1d5fd1)", "none"), ("var(--missed,#b8430a)", "7 4"), (TEXT, "2 4")];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -24,7 +24,7 @@ pub struct Chart {
     pub title: &'static str,
     pub x: Axis,
     pub y: Axis,
-    pub series: Vec<Series>,
+    pub series: Vec<Trace>,
     /// Where the current setting lies on the x axis.
     pub marker: Option<f64>,
     /// The lines that a file carries under the plot.
@@ -39,7 +39,7 @@ pub struct Axis {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Series {
+pub struct Trace {
     pub name: &'static str,
     /// Points with names are drawn as dots; those without, as a line.
     pub points: Vec<([f64; 2], Option<String>)>,

@@ -1,16 +1,16 @@
 //! Which charts there are, and what goes on their axes.
 
-use super::chart::{Axis, Chart, Series};
+use super::chart::{Axis, Chart, Trace};
 use super::{Comparable, Report, RunReport};
 use crate::analysis::Curves;
 use crate::model::Benchmark;
 
 pub fn curve_charts(report: &Report, run: &RunReport, curves: &Curves) -> [Chart; 3] {
-    let line = |name, points: Vec<(f64, Option<f64>)>| Series {
+    let line = |name, points: Vec<(f64, Option<f64>)>| Trace {
         name,
         points: points.into_iter().filter_map(|(x, y)| Some(([x, y?], None))).collect(),
     };
-    let chart = |slug, title, label, end, marker, series: Vec<Series>| Chart {
+    let chart = |slug, title, label, end, marker, series: Vec<Trace>| Chart {
         slug,
         title,
         x: Axis { label, end, is_percent: false },
@@ -62,11 +62,11 @@ pub fn recall_against_precision(report: &Report, benchmark: &Benchmark) -> Chart
         .map(|row| ([row.precision, row.recall], Some(row.model.clone())));
     let is_unverified = report.runs.iter().any(|run| run.comparable == Comparable::Unverified);
     let series = vec![
-        Series {
+        Trace {
             name: if is_unverified { "Your runs (source not verified)" } else { "Your runs" },
             points: report.runs.iter().filter_map(run).collect(),
         },
-        Series { name: "Published", points: published.collect() },
+        Trace { name: "Published", points: published.collect() },
     ];
     Chart {
         slug: "recall-against-precision",
@@ -80,7 +80,7 @@ pub fn recall_against_precision(report: &Report, benchmark: &Benchmark) -> Chart
 }
 
 /// Ends at the first round value that holds every point.
-fn percent_axis(label: &'static str, series: &[Series], dimension: usize) -> Axis {
+fn percent_axis(label: &'static str, series: &[Trace], dimension: usize) -> Axis {
     let largest =
         series.iter().flat_map(|series| &series.points).map(|(point, _)| point[dimension]).fold(0.01, f64::max);
     let end = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.75].into_iter().find(|&end| largest <= end).unwrap_or(1.0);

@@ -6,6 +6,7 @@ mod comparable;
 mod csv;
 mod detail;
 mod documents;
+mod evaluation;
 mod filter;
 mod leaderboard;
 mod run;
@@ -16,26 +17,25 @@ mod tests;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::csv::{issues_csv, pairs_csv};
 pub use chart::Chart;
 pub use charts::{curve_charts, recall_against_precision};
 pub use comparable::{Comparable, judge};
 pub use detail::{IssueDetail, PairDetail, RunOnPair, Status};
-pub use documents::{latex, markdown, method};
+pub use documents::method;
+pub use evaluation::{Evaluation, Export};
 pub use filter::{Filter, Outcome, PairRow, Sort, list_pairs};
 pub use leaderboard::{Standing, leaderboard};
 pub use run::{Metrics, RunReport};
 pub use tables::{Table, comparison_tables, leaderboard_table, range, run_tables};
 pub use task::{PROMPT_VERSION, TaskKit};
 
-use crate::analysis::{Clusters, Comparison, Control};
-use crate::model::{Benchmark, Dataset, Protocol};
+use crate::analysis::{Comparison, Control};
+use crate::model::{Dataset, Protocol};
 use crate::score::Scoring;
 
 /// Holds no clock time, so the same input always gives the same bytes.
 /// Only the page deserializes one, and it asks for the optional parts by themselves.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct Report {
     pub format: u32,
     /// The version of scry-eval.
@@ -43,17 +43,14 @@ pub struct Report {
     pub dataset: DatasetReport,
     pub protocol: Protocol,
     pub runs: Vec<RunReport>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "web", serde(skip_deserializing))]
+    #[serde(skip_serializing_if = "Option::is_none", skip_deserializing)]
     pub comparison: Option<Comparison>,
     /// Our static controls on this dataset, with the explanation.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "web", serde(skip_deserializing))]
+    #[serde(skip_serializing_if = "Option::is_none", skip_deserializing)]
     pub static_controls: Option<Vec<ControlReport>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct DatasetReport {
     pub source: String,
     pub revision: Option<String>,
@@ -66,7 +63,6 @@ pub struct DatasetReport {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct ControlReport {
     pub name: String,
     pub metrics: Metrics,
@@ -81,35 +77,6 @@ pub struct Depth {
 }
 
 impl Report {
-    /// `scorings` were all made on `dataset` under `protocol`.
-    pub fn new(
-        dataset: &Dataset,
-        scorings: &[Scoring<'_>],
-        protocol: Protocol,
-        benchmark: &Benchmark,
-        depth: Depth,
-    ) -> Self {
-        let compare = |[base, other]: [usize; 2]| Some(Comparison::new(scorings.get(base)?, scorings.get(other)?));
-        Self {
-            format: 1,
-            version: env!("CARGO_PKG_VERSION").to_owned(),
-            dataset: DatasetReport::new(dataset),
-            protocol,
-            runs: scorings.iter().map(|scoring| RunReport::new(scoring, benchmark, depth.explain)).collect(),
-            comparison: depth.compare.and_then(compare),
-            static_controls: depth.explain.then(|| ControlReport::all(dataset, protocol)),
-        }
-    }
-
-    /// For the page to show while the whole report is made. It is never exported.
-    pub fn draft(dataset: &Dataset, scorings: &[Scoring<'_>], protocol: Protocol, benchmark: &Benchmark) -> Self {
-        let draft = |scoring: &Scoring<'_>| RunReport::draft(scoring, &Clusters::new(&scoring.pairs), benchmark);
-        Self {
-            runs: scorings.iter().map(draft).collect(),
-            ..Self::new(dataset, &[], protocol, benchmark, Depth::default())
-        }
-    }
-
     pub fn to_json(&self) -> String {
         serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
     }

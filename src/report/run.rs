@@ -11,7 +11,6 @@ use crate::sorting;
 use crate::text::{counted, decimal, grouped};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct RunReport {
     pub name: String,
     pub comparable: Comparable,
@@ -22,7 +21,6 @@ pub struct RunReport {
     pub intervals: IndexMap<Metric, Option<Interval>>,
     pub matches_by_matcher: IndexMap<Matcher, usize>,
     pub coverage: Coverage,
-    #[cfg_attr(feature = "js", tsify(type = "Partial<Record<Density, Slice>>"))]
     pub by_density: IndexMap<Density, Slice>,
     pub by_tag: IndexMap<String, TagSlice>,
     pub by_app: IndexMap<String, Slice>,
@@ -31,13 +29,11 @@ pub struct RunReport {
     pub baseline: Option<String>,
     pub cost: Option<Cost>,
     pub notices: Vec<Notice>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "web", serde(skip_deserializing))]
+    #[serde(skip_serializing_if = "Option::is_none", skip_deserializing)]
     pub explanation: Option<Explanation>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct Metrics {
     pub known_issues: usize,
     pub predicted_issues: usize,
@@ -56,7 +52,6 @@ pub struct Metrics {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct Coverage {
     pub answered: usize,
     pub failed: usize,
@@ -65,7 +60,6 @@ pub struct Coverage {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct Slice {
     pub pairs: usize,
     pub known_issues: usize,
@@ -78,7 +72,6 @@ pub struct Slice {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "js", derive(tsify::Tsify))]
 pub struct TagSlice {
     pub known_issues: usize,
     pub matched_issues: usize,
@@ -91,23 +84,18 @@ pub struct TagSlice {
 impl RunReport {
     pub fn new(scoring: &Scoring<'_>, benchmark: &Benchmark, explain: bool) -> Self {
         let clusters = Clusters::new(&scoring.pairs);
-        let mut report = Self::draft(scoring, &clusters, benchmark);
-        report.intervals.insert(Metric::F1, bootstrap_ratio(&clusters.metric(Metric::F1)));
-        Self { explanation: explain.then(|| Explanation::new(scoring)), ..report }
-    }
-
-    /// Without the interval of F1, whose bootstrap takes longer than all the rest.
-    pub(super) fn draft(scoring: &Scoring<'_>, clusters: &Clusters<'_>, benchmark: &Benchmark) -> Self {
         let Scoring { dataset, run, protocol, .. } = *scoring;
         let (comparable, comparable_reason) = judge(dataset, protocol, benchmark);
         let total = scoring.total();
-        let interval =
-            |&metric| (metric, (metric != Metric::F1).then(|| clustered_wilson(clusters.metric(metric))).flatten());
+        let interval = |&metric| match metric {
+            Metric::F1 => (metric, bootstrap_ratio(&clusters.metric(metric))),
+            _ => (metric, clustered_wilson(clusters.metric(metric))),
+        };
         let matches = |&matcher| {
             (matcher, if matcher == protocol.matcher { total.matched } else { scoring.matches_under(matcher) })
         };
         let density = |&density| (density, Slice::new(&clusters.density(density)));
-        let tag = |tag: &Tag| (tag.name().to_owned(), TagSlice::new(clusters, tag));
+        let tag = |tag: &Tag| (tag.name().to_owned(), TagSlice::new(&clusters, tag));
         Self {
             name: run.name.clone(),
             comparable,
@@ -124,8 +112,8 @@ impl RunReport {
             suggested_conversion: run.suggested_conversion,
             baseline: run.baseline.clone(),
             cost: run.cost,
-            notices: by_gravity(run.notices.iter().chain(&dataset.notices)),
-            explanation: None,
+            notices: most_serious_first(run.notices.iter().chain(&dataset.notices)),
+            explanation: explain.then(|| Explanation::new(scoring)),
         }
     }
 
@@ -160,7 +148,7 @@ impl RunReport {
     }
 }
 
-fn by_gravity<'a>(notices: impl Iterator<Item = &'a Notice>) -> Vec<Notice> {
+fn most_serious_first<'a>(notices: impl Iterator<Item = &'a Notice>) -> Vec<Notice> {
     let mut notices: Vec<Notice> = notices.cloned().collect();
     sorting::sort_by_key(&mut notices, |notice| notice.code);
     notices

@@ -19,7 +19,7 @@ pub const ANSWER_KEYS: [&[&str]; 2] = [
 /// A reply in a string in a reply in a string is as deep as real files go.
 const MAX_TEXT_DEPTH: usize = 4;
 
-pub type Reading = Result<Vec<WrittenIssue>, Failed>;
+pub type WrittenAnswer = Result<Vec<WrittenIssue>, Failed>;
 
 pub struct AnswerReader {
     vocabulary: Vocabulary,
@@ -34,7 +34,7 @@ impl AnswerReader {
     }
 
     /// `None` where the value has no place for an answer. The error is a limit's.
-    pub fn read(&mut self, value: &Json<'_>) -> Result<Option<Reading>> {
+    pub fn read(&mut self, value: &Json<'_>) -> Result<Option<WrittenAnswer>> {
         match value {
             Json::Object(_) => self.object(value),
             Json::Array(items) => self.list(items, value).map(Some),
@@ -44,12 +44,12 @@ impl AnswerReader {
         }
     }
 
-    pub fn plain(&mut self, issues: PlainIssues<'_>) -> Result<Reading> {
+    pub fn plain(&mut self, issues: PlainIssues<'_>) -> Result<WrittenAnswer> {
         let issues = issues.written(&mut self.vocabulary);
         self.check_spellings().map(|()| Ok(issues))
     }
 
-    fn object(&mut self, object: &Json<'_>) -> Result<Option<Reading>> {
+    fn object(&mut self, object: &Json<'_>) -> Result<Option<WrittenAnswer>> {
         let found = match providers::reply(object) {
             Some(reply) => Some(self.reply(&reply)?),
             None => self.under_keys(object)?,
@@ -66,7 +66,7 @@ impl AnswerReader {
         }))
     }
 
-    fn under_keys(&mut self, object: &Json<'_>) -> Result<Option<Reading>> {
+    fn under_keys(&mut self, object: &Json<'_>) -> Result<Option<WrittenAnswer>> {
         let Some(keys) = ANSWER_KEYS.into_iter().find(|keys| keys.iter().any(|key| object.field(key).is_some())) else {
             return providers::wrapped(object).map_or(Ok(None), |inner| self.read(inner));
         };
@@ -93,7 +93,7 @@ impl AnswerReader {
         }))
     }
 
-    fn list(&mut self, items: &[Json<'_>], list: &Json<'_>) -> Result<Reading> {
+    fn list(&mut self, items: &[Json<'_>], list: &Json<'_>) -> Result<WrittenAnswer> {
         if items.is_empty() || items.iter().any(looks_like_issue) {
             return self.issues(items);
         }
@@ -104,7 +104,7 @@ impl AnswerReader {
         }
     }
 
-    fn reply(&mut self, reply: &providers::Reply<'_>) -> Result<Reading> {
+    fn reply(&mut self, reply: &providers::ModelReply<'_>) -> Result<WrittenAnswer> {
         for arguments in reply.tool_arguments.iter().rev() {
             match self.read(arguments)? {
                 Some(Err(failed)) if failed.failure == Failure::NoJson => {}
@@ -115,7 +115,7 @@ impl AnswerReader {
         self.text(&reply.text)
     }
 
-    fn text(&mut self, text: &str) -> Result<Reading> {
+    fn text(&mut self, text: &str) -> Result<WrittenAnswer> {
         if self.text_depth == MAX_TEXT_DEPTH {
             return Ok(no_json(text));
         }
@@ -125,7 +125,7 @@ impl AnswerReader {
         found
     }
 
-    fn issues(&mut self, items: &[Json<'_>]) -> Result<Reading> {
+    fn issues(&mut self, items: &[Json<'_>]) -> Result<WrittenAnswer> {
         check_issues(items.len())?;
         let issues = items.iter().map(|item| WrittenIssue::read(item, &mut self.vocabulary)).collect();
         self.check_spellings().map(|()| Ok(issues))
@@ -146,6 +146,6 @@ fn raw_text(object: &Json<'_>) -> Option<String> {
     providers::reply(object).map(|reply| reply.text).or_else(under_key)
 }
 
-pub fn no_json(raw: &str) -> Reading {
+pub fn no_json(raw: &str) -> WrittenAnswer {
     Err(Failed::new(Failure::NoJson, raw))
 }

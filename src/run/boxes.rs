@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::ledger::Place;
+use super::ledger::RecordPosition;
 use crate::dataset::ImageSizes;
 use crate::model::{BoxScale, Code, Conversion, Dataset, Example, Issue, Notice, Notices, Rect, Side, Tag};
 use crate::sorting;
@@ -25,7 +25,7 @@ impl<'a> Placer<'a> {
         Self { dataset, conversion, sizes, unknown_tags: BTreeMap::new(), notices }
     }
 
-    pub fn place(&mut self, pair: usize, place: &Place, issues: Vec<WrittenIssue>) -> Vec<Issue> {
+    pub fn place(&mut self, pair: usize, place: &RecordPosition, issues: Vec<WrittenIssue>) -> Vec<Issue> {
         let id = &self.dataset.pairs[pair].id;
         let issue = |(index, written): (usize, WrittenIssue)| {
             let example = |detail: &str| place.example(id, format!("issue {}{detail}", index + 1));

@@ -30,6 +30,33 @@ use crate::error::Result;
 use crate::model::{Answer, BoxScale, Code, Conversion, Cost, Dataset, Example, Failure, Notices, Run, Side};
 use crate::text::{quoted, shorten};
 
+/// Reads each named run from its files, and converts its boxes.
+///
+/// A conversion from pixels measures screenshots. Before it does so for a run, `before_measuring` is told how many
+/// bytes that may download, if that is known.
+pub async fn read_runs(
+    inputs: &[(String, Vec<RunFile>)],
+    conversion: Conversion,
+    loaded: &Loaded,
+    transport: &impl Transport,
+    before_measuring: impl Fn(Option<u64>),
+) -> Result<Vec<Run>> {
+    // All are read first, so that a bad file costs no download.
+    let submissions = inputs.iter().map(|(name, files)| Submission::read(name, files, &loaded.dataset));
+    let mut runs = Vec::new();
+    for submission in submissions.collect::<Result<Vec<_>>>()? {
+        let sizes = if conversion.box_scale == BoxScale::Pixels {
+            let screenshots = submission.boxed_screenshots();
+            before_measuring(loaded.download_size(&screenshots));
+            loaded.image_sizes(&screenshots, transport).await?
+        } else {
+            ImageSizes::new()
+        };
+        runs.push(submission.into_run(conversion, &sizes));
+    }
+    Ok(runs)
+}
+
 /// A run as it was written, joined to a dataset.
 pub struct Submission<'a> {
     dataset: &'a Dataset,
@@ -60,13 +87,6 @@ impl<'a> Submission<'a> {
             .filter(|&(_, side, entry)| entry.as_ref().is_some_and(|entry| is_boxed(entry, side)))
             .map(|(pair, side, _)| (pair, side))
             .collect()
-    }
-
-    /// Like [`Submission::into_run`], first measuring the screenshots if the conversion needs that.
-    pub async fn convert(self, conversion: Conversion, loaded: &Loaded, transport: &impl Transport) -> Result<Run> {
-        let wanted = if conversion.box_scale == BoxScale::Pixels { self.boxed_screenshots() } else { Vec::new() };
-        let sizes = loaded.image_sizes(&wanted, transport).await?;
-        Ok(self.into_run(conversion, &sizes))
     }
 
     pub fn into_run(self, conversion: Conversion, sizes: &ImageSizes) -> Run {

@@ -1,6 +1,6 @@
 //! Finds the final answer in a model's text, among prose, code fences and thinking.
 
-use super::answer::{Reading, no_json};
+use super::answer::{WrittenAnswer, no_json};
 use crate::error::{Kind, Result};
 use crate::model::{Failed, Failure};
 use crate::text::{Json, looks_like_issue};
@@ -16,9 +16,9 @@ const THINKING: &[(&str, &str)] = &[
 /// How many times over the text may be searched inside spans that proved not to be JSON. This keeps the search linear.
 const RESCANS: usize = 8;
 
-type Read<'r> = &'r mut dyn FnMut(&Json<'_>) -> Result<Option<Reading>>;
+type ReadValue<'r> = &'r mut dyn FnMut(&Json<'_>) -> Result<Option<WrittenAnswer>>;
 
-pub fn final_answer(raw: &str, read: Read<'_>) -> Result<Reading> {
+pub fn final_answer(raw: &str, read: ReadValue<'_>) -> Result<WrittenAnswer> {
     // First as a whole, since a note inside an answer may mention anything.
     let text = if is_only_json(raw) { raw } else { after_thinking(raw) };
     if let Some(reading) = parse(unfenced(text), |_| true, read)? {
@@ -52,7 +52,7 @@ fn unfenced(text: &str) -> &str {
     inside.map_or(text, |inside| inside.trim_start_matches(char::is_alphabetic).trim())
 }
 
-fn parse(text: &str, is_candidate: impl Fn(&Json<'_>) -> bool, read: Read<'_>) -> Result<Option<Reading>> {
+fn parse(text: &str, is_candidate: impl Fn(&Json<'_>) -> bool, read: ReadValue<'_>) -> Result<Option<WrittenAnswer>> {
     if !text.starts_with(['{', '[', '"']) {
         return Ok(None);
     }
@@ -64,7 +64,7 @@ fn parse(text: &str, is_candidate: impl Fn(&Json<'_>) -> bool, read: Read<'_>) -
 }
 
 /// The last answer in the text, or what is wrong with the last attempt at one.
-fn scan(text: &str, read: Read<'_>) -> Result<Result<Reading, Failure>> {
+fn scan(text: &str, read: ReadValue<'_>) -> Result<Result<WrittenAnswer, Failure>> {
     let (mut last, mut position, mut allowance) = (Err(Failure::NoJson), 0, RESCANS * text.len());
     // A list before this point is part of something larger, so it is not the answer.
     let mut enclosed_until = 0;

@@ -5,7 +5,7 @@ use crate::text::Json;
 
 /// What the model said, without its thinking.
 #[derive(Default)]
-pub struct Reply<'j> {
+pub struct ModelReply<'j> {
     pub text: String,
     pub tool_arguments: Vec<&'j Json<'j>>,
 }
@@ -15,8 +15,8 @@ pub fn wrapped<'j>(object: &'j Json<'j>) -> Option<&'j Json<'j>> {
     object.first_of(&["body", "message"]).filter(|inner| reply(inner).is_some() || failure(inner).is_some())
 }
 
-pub fn reply<'j>(object: &'j Json<'j>) -> Option<Reply<'j>> {
-    let mut reply = Reply::default();
+pub fn reply<'j>(object: &'j Json<'j>) -> Option<ModelReply<'j>> {
+    let mut reply = ModelReply::default();
     if let Some(choices) = object.get("choices") {
         // OpenAI chat, vLLM
         let choice = choices.items().first();
@@ -33,14 +33,14 @@ pub fn reply<'j>(object: &'j Json<'j>) -> Option<Reply<'j>> {
         // OpenAI responses
         let reply = reply_in_list(object.get("output")?.items());
         // Its empty `output` is no reply, where a script's is a list of no issues.
-        return reply.or_else(|| (object.text_of("object") == Some("response")).then(Reply::default));
+        return reply.or_else(|| (object.text_of("object") == Some("response")).then(ModelReply::default));
     }
     Some(reply)
 }
 
 /// The reply in a conversation, or in a list of typed parts.
-pub fn reply_in_list<'j>(items: &'j [Json<'j>]) -> Option<Reply<'j>> {
-    let mut reply = Reply::default();
+pub fn reply_in_list<'j>(items: &'j [Json<'j>]) -> Option<ModelReply<'j>> {
+    let mut reply = ModelReply::default();
     if items.is_empty() || items.iter().any(crate::text::looks_like_issue) {
         return None;
     } else if items.iter().all(|item| item.text_of("type").is_some()) {
@@ -53,7 +53,7 @@ pub fn reply_in_list<'j>(items: &'j [Json<'j>]) -> Option<Reply<'j>> {
     Some(reply)
 }
 
-impl<'j> Reply<'j> {
+impl<'j> ModelReply<'j> {
     fn add(&mut self, part: Option<&'j Json<'j>>) {
         let Some(part) = part else { return };
         let is_aside = matches!(

@@ -121,9 +121,9 @@ pub fn same_key(written: &str, key: &str) -> bool {
 
 /// The entries of a valid JSON object, in order and with repeats, their values unparsed.
 pub fn entries(object: &str) -> Result<Vec<(Cow<'_, str>, &str)>> {
-    struct Entries<'b>(&'b Budget);
+    struct EntriesVisitor<'b>(&'b Budget);
 
-    impl<'de> Visitor<'de> for Entries<'_> {
+    impl<'de> Visitor<'de> for EntriesVisitor<'_> {
         type Value = Vec<(Cow<'de, str>, &'de str)>;
 
         fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -132,7 +132,7 @@ pub fn entries(object: &str) -> Result<Vec<(Cow<'_, str>, &str)>> {
 
         fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
             let mut entries = Vec::new();
-            while let Some((Key(key), value)) = map.next_entry::<Key<'de>, &RawValue>()? {
+            while let Some((FieldName(key), value)) = map.next_entry::<FieldName<'de>, &RawValue>()? {
                 self.0.spend(0)?;
                 entries.push((key, value.get()));
             }
@@ -141,7 +141,9 @@ pub fn entries(object: &str) -> Result<Vec<(Cow<'_, str>, &str)>> {
     }
 
     let budget = Budget::default();
-    serde_json::Deserializer::from_str(object).deserialize_map(Entries(&budget)).map_err(|error| budget.explain(&error))
+    serde_json::Deserializer::from_str(object)
+        .deserialize_map(EntriesVisitor(&budget))
+        .map_err(|error| budget.explain(&error))
 }
 
 /// Calls `each` on the unparsed items of a valid JSON array, holding one at a time.
@@ -156,7 +158,7 @@ pub fn for_each_item<'a>(array: &'a str, mut each: impl FnMut(&'a str) -> Result
 }
 
 #[derive(Deserialize)]
-struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
+struct FieldName<'a>(#[serde(borrow)] Cow<'a, str>);
 
 #[derive(Default)]
 struct Budget {
@@ -255,7 +257,7 @@ impl<'de> Visitor<'de> for Tree<'_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
         let (inside, mut fields) = (self.inside()?, Vec::new());
-        while let Some(Key(key)) = map.next_key()? {
+        while let Some(FieldName(key)) = map.next_key()? {
             fields.push((key, map.next_value_seed(inside)?));
         }
         Ok(Json::Object(fields))

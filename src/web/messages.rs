@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
 use crate::model::{Benchmark, Conversion, Protocol, Side};
+pub use crate::report::Export;
 use crate::report::{DatasetReport, Depth, Filter};
 
 pub type RunKey = u32;
@@ -52,8 +53,6 @@ pub enum Request {
         side: Side,
         fresh: bool,
     },
-    /// A report of no use but to have been made and read.
-    Rehearse(Box<Benchmark>),
     Query(Scope, Query),
 }
 
@@ -73,7 +72,6 @@ pub struct Scope {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Query {
-    Draft,
     Report,
     Explanation,
     Controls,
@@ -83,16 +81,6 @@ pub enum Query {
     Audit,
     /// The file's text.
     Export(Export, Depth),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Export {
-    Json,
-    Markdown,
-    Latex,
-    PairsCsv,
-    IssuesCsv,
-    RetryIds,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -107,7 +107,7 @@ async function againstNative() {
     await page.locator(HEADLINE).waitFor({ timeout: 120_000 });
     const requests = await page.evaluate(() => window.measured.requests);
     return requests
-      .filter(([request]) => /"(Open|ReadRun|Draft)"/.test(request))
+      .filter(([request]) => /"(Open|ReadRun|Report)"/.test(request))
       .reduce((sum, [, time]) => sum + time, 0);
   };
   const natively = () => {

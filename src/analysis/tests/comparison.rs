@@ -7,9 +7,9 @@ use crate::model::{Density, Protocol};
 use crate::score::Scoring;
 
 /// An id, the known issues, and the answers of `old` and of `new`.
-type Row<'a> = (String, &'a [&'a str], [&'a [&'a str]; 2]);
+type ComparedRow<'a> = (String, &'a [&'a str], [&'a [&'a str]; 2]);
 
-fn compare(rows: &[Row<'_>], protocol: Protocol) -> Comparison {
+fn compare(rows: &[ComparedRow<'_>], protocol: Protocol) -> Comparison {
     let dataset = dataset(rows.iter().map(|(id, known, _)| pair(id, issues(known))).collect());
     let [old, new] = [(0, "old"), (1, "new")].map(|(at, name)| run(name, rows.iter().map(|row| row.2[at])));
     Comparison::new(&Scoring::new(&dataset, &old, protocol), &Scoring::new(&dataset, &new, protocol))
@@ -18,7 +18,7 @@ fn compare(rows: &[Row<'_>], protocol: Protocol) -> Comparison {
 /// A pair with one issue for each letter, which says who finds it: old, new, both, or `-` for neither.
 #[track_caller]
 fn check(id_suffix: &str, finders: &str, expected: &str) {
-    let row = |(index, finder): (usize, char)| -> Row<'_> {
+    let row = |(index, finder): (usize, char)| -> ComparedRow<'_> {
         let answer = |own| if finder == own || finder == 'b' { &[HIT][..] } else { &[] };
         (format!("p{index}{id_suffix}"), &[HIT], ['o', 'n'].map(answer))
     };
@@ -60,7 +60,7 @@ fn the_summary_admits_what_cannot_be_told() {
     check("", "", "No known issue counts in both runs, so there is no recall to compare.");
 }
 
-fn rows() -> [Row<'static>; 4] {
+fn rows() -> [ComparedRow<'static>; 4] {
     const FONT: &str = "font B=0.4,0.1";
     [
         ("a__1".into(), &[HIT, ELSEWHERE, FONT], [&[HIT, FONT], &[HIT, ELSEWHERE]]),

@@ -3,16 +3,16 @@ use serde_json::json;
 use super::{ELSEWHERE, HIT};
 use crate::analysis::{Control, Curves, Explanation, baseline_record};
 use crate::model::Protocol;
-use crate::model::tests::{Case, DEFAULT, Row, issues};
+use crate::model::tests::{Case, CaseRow, DEFAULT, issues};
 use crate::score::Scoring;
 
-fn explain(rows: &[Row<'_>]) -> Explanation {
+fn explain(rows: &[CaseRow<'_>]) -> Explanation {
     Explanation::new(&Case::new(rows).score(DEFAULT))
 }
 
 #[test]
 fn each_relaxed_recall_waives_one_condition() {
-    let mut rows: Vec<Row<'_>> = vec![("p", &[HIT], &[HIT]), ("p", &[HIT], &["font A=0.1,0.2"])];
+    let mut rows: Vec<CaseRow<'_>> = vec![("p", &[HIT], &[HIT]), ("p", &[HIT], &["font A=0.1,0.2"])];
     rows.extend([("p", &[HIT][..], &["font B=0.1,0.2"][..]); 1]);
     rows.extend([("p", &[HIT][..], &["nav A=0.1,0.2"][..]); 2]);
     rows.extend([("p", &[HIT][..], &["nav B=0.29,0.2"][..]); 3]);
@@ -44,7 +44,7 @@ fn a_run_that_never_looks_is_no_better_than_chance() {
 #[test]
 fn chance_deals_the_answers_among_all_pairs() {
     // Each answer fits one pair of four, controls and unanswered pairs included.
-    let rows: &[Row<'_>] =
+    let rows: &[CaseRow<'_>] =
         &[("a", &[HIT], &[HIT]), ("b", &[ELSEWHERE], &[ELSEWHERE]), ("c", &[], &[]), ("d", &[], &["missing"])];
     let chance = explain(rows).chance_recall.unwrap();
     assert!((chance - 0.25).abs() < 0.07, "{chance}");

@@ -7,8 +7,8 @@ use indicatif::ProgressBar;
 
 use super::endpoint::Endpoint;
 use super::journal::Journal;
-use super::record::{Completion, Outcome};
-use super::reply::{Verdict, backoff};
+use super::record::{Completion, PairResult};
+use super::reply::{Attempt, backoff};
 use super::request::{Images, Question};
 use crate::cli::terminal;
 use crate::error::{Error, Kind, Result};
@@ -20,7 +20,7 @@ const ERRORS_IN_A_ROW: usize = 5;
 /// A longer wait means a spent quota, which is better known at once than slept through.
 const LONGEST_WAIT: Duration = Duration::from_mins(15);
 
-pub struct Job<'a> {
+pub struct Assignment<'a> {
     pub pair: usize,
     pub id: &'a str,
     pub failed_before: bool,
@@ -54,7 +54,12 @@ impl<'a, 'j> Crew<'a, 'j> {
     }
 
     /// Each thread holds one pair's screenshots. After a stop, requests under way are still awaited: they are paid for.
-    pub fn work(self, jobs: &[Job<'_>], threads: usize, images: impl Fn(usize) -> Result<Images> + Sync) -> Result<()> {
+    pub fn work(
+        self,
+        jobs: &[Assignment<'_>],
+        threads: usize,
+        images: impl Fn(usize) -> Result<Images> + Sync,
+    ) -> Result<()> {
         self.bar.set_length(jobs.len() as u64);
         self.bar.enable_steady_tick(Duration::from_millis(500));
         let step = || self.take(jobs).map(|job| self.settle(job, &images)).is_some();
@@ -71,18 +76,18 @@ impl<'a, 'j> Crew<'a, 'j> {
         self.shared().stop.take().map_or(Ok(()), Err)
     }
 
-    fn take<'t>(&self, jobs: &'t [Job<'t>]) -> Option<&'t Job<'t>> {
+    fn take<'t>(&self, jobs: &'t [Assignment<'t>]) -> Option<&'t Assignment<'t>> {
         let mut shared = self.shared();
         let job = jobs.get(shared.next_job).filter(|_| shared.stop.is_none())?;
         shared.next_job += 1;
         Some(job)
     }
 
-    fn settle(&self, job: &Job<'_>, images: impl Fn(usize) -> Result<Images>) {
+    fn settle(&self, job: &Assignment<'_>, images: impl Fn(usize) -> Result<Images>) {
         let outcome = match images(job.pair) {
             Ok(images) => self.ask(job, &images),
             Err(error) if error.kind() == Kind::Unreachable => Err(error.then(HOW_TO_RESUME)),
-            Err(error) => Ok(Outcome::InVain { error: error.to_string() }),
+            Err(error) => Ok(PairResult::InVain { error: error.to_string() }),
         };
         if let Err(error) = outcome.and_then(|outcome| self.keep(job, &outcome)) {
             self.shared().stop.get_or_insert(error);
@@ -91,24 +96,27 @@ impl<'a, 'j> Crew<'a, 'j> {
     }
 
     /// The error stops the run.
-    fn ask(&self, job: &Job<'_>, images: &Images) -> Result<Outcome> {
+    fn ask(&self, job: &Assignment<'_>, images: &Images) -> Result<PairResult> {
         let (mut retries, mut pause) = (0, Duration::ZERO);
         loop {
             self.wait(pause)?;
             let start = Instant::now();
             let (cause, wait) = match self.endpoint.ask(self.question, images) {
-                Verdict::Completed(completion) => {
-                    return Ok(Outcome::Replied { completion, seconds: start.elapsed().as_millis() as f64 / 1000.0 });
+                Attempt::Completed(completion) => {
+                    return Ok(PairResult::Replied {
+                        completion,
+                        seconds: start.elapsed().as_millis() as f64 / 1000.0,
+                    });
                 }
-                Verdict::Rejected(error) => return Ok(Outcome::InVain { error }),
-                Verdict::Fatal(cause) | Verdict::OtherTokenField(cause) => return Err(Error::input(cause)),
-                Verdict::Passing { cause, wait } => (cause, wait),
+                Attempt::Rejected(error) => return Ok(PairResult::InVain { error }),
+                Attempt::Fatal(cause) | Attempt::OtherTokenField(cause) => return Err(Error::input(cause)),
+                Attempt::Passing { cause, wait } => (cause, wait),
             };
             if let Some(wait) = wait {
                 self.hold_back(wait).map_err(|error| error.at(&cause))?;
             }
             if retries == self.retries {
-                return Ok(Outcome::InVain { error: cause });
+                return Ok(PairResult::InVain { error: cause });
             }
             pause = wait.unwrap_or_else(|| backoff(retries, job.pair));
             retries += 1;
@@ -141,15 +149,15 @@ impl<'a, 'j> Crew<'a, 'j> {
         }
     }
 
-    fn keep(&self, job: &Job<'_>, outcome: &Outcome) -> Result<()> {
+    fn keep(&self, job: &Assignment<'_>, outcome: &PairResult) -> Result<()> {
         let mut shared = self.shared();
         shared.journal.append(job.id, outcome)?;
         match outcome {
-            Outcome::Replied { completion, .. } => {
+            PairResult::Replied { completion, .. } => {
                 shared.errors_in_a_row = 0;
                 shared.failures += usize::from(is_cut_or_refused(completion));
             }
-            Outcome::InVain { error } => {
+            PairResult::InVain { error } => {
                 self.say(&format!("note: no answer for {}: {error}", quoted(job.id)));
                 // A pair that failed in an earlier run may well be at fault itself.
                 shared.errors_in_a_row += usize::from(!job.failed_before);

@@ -7,9 +7,9 @@ use std::time::{Duration, SystemTime};
 use ureq::Agent;
 use ureq::http::Uri;
 
-use super::key::Key;
+use super::key::ApiKey;
 use super::options::{RunOptions, TokenField};
-use super::reply::{self, Verdict};
+use super::reply::{self, Attempt};
 use super::request::{Images, Question};
 use crate::cli::http;
 use crate::error::{Error, Result};
@@ -22,14 +22,14 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
 pub struct Endpoint {
     agent: Agent,
     url: Uri,
-    key: Key,
+    key: ApiKey,
     chosen_token_field: Option<TokenField>,
     refuses_max_tokens: AtomicBool,
     has_replied: AtomicBool,
 }
 
 impl Endpoint {
-    pub fn new(base_url: &str, key: Key, options: &RunOptions) -> Result<Self> {
+    pub fn new(base_url: &str, key: ApiKey, options: &RunOptions) -> Result<Self> {
         // A new connection for each request: one that the server has closed meanwhile would cost a try.
         let config = http::client()
             .max_redirects(0)
@@ -48,21 +48,21 @@ impl Endpoint {
 
     /// `max_tokens` is tried first: a server that has retired it says so, while one that predates
     /// `max_completion_tokens` ignores that limit in silence.
-    pub fn ask(&self, question: &Question, images: &Images) -> Verdict {
+    pub fn ask(&self, question: &Question, images: &Images) -> Attempt {
         let call = |field| self.call(&question.body(images, field).to_string());
         if let Some(field) = self.chosen_token_field {
             return call(field);
         }
         if !self.refuses_max_tokens.load(Relaxed) {
             match call(TokenField::MaxTokens) {
-                Verdict::OtherTokenField(_) => self.refuses_max_tokens.store(true, Relaxed),
+                Attempt::OtherTokenField(_) => self.refuses_max_tokens.store(true, Relaxed),
                 verdict => return verdict,
             }
         }
         call(TokenField::MaxCompletionTokens)
     }
 
-    fn call(&self, body: &str) -> Verdict {
+    fn call(&self, body: &str) -> Attempt {
         let mut request = self.agent.post(&self.url).content_type("application/json");
         if let Some(authorization) = self.key.authorization() {
             request = request.header("Authorization", authorization);
@@ -76,12 +76,12 @@ impl Endpoint {
         verdict.unwrap_or_else(|error| self.without_reply(&error))
     }
 
-    fn without_reply(&self, error: &ureq::Error) -> Verdict {
+    fn without_reply(&self, error: &ureq::Error) -> Attempt {
         use ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, TimedOut, UnexpectedEof};
         let cause = self.key.hide_in_error(&error.to_string());
-        let passing = |cause| Verdict::Passing { cause, wait: None };
+        let passing = |cause| Attempt::Passing { cause, wait: None };
         match error {
-            ureq::Error::BodyExceedsLimit(_) => Verdict::Rejected("the reply is larger than 16 MB".to_owned()),
+            ureq::Error::BodyExceedsLimit(_) => Attempt::Rejected("the reply is larger than 16 MB".to_owned()),
             ureq::Error::Timeout(ureq::Timeout::Global) => passing("no whole reply within --timeout".to_owned()),
             ureq::Error::Io(error)
                 if matches!(
@@ -93,7 +93,7 @@ impl Endpoint {
             }
             // A server that has answered before may be restarting. One that never has is misnamed or off.
             _ if self.has_replied.load(Relaxed) => passing(cause),
-            _ => Verdict::Fatal(format!("{} cannot be reached ({cause}). Check --base-url", self.host())),
+            _ => Attempt::Fatal(format!("{} cannot be reached ({cause}). Check --base-url", self.host())),
         }
     }
 

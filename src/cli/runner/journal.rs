@@ -4,7 +4,7 @@ use std::fs::{File, TryLockError};
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use super::record::{self, Asked, History, Identity, Outcome};
+use super::record::{self, Asked, History, Identity, PairResult};
 use crate::cli::files::io_error;
 use crate::cli::terminal;
 use crate::dataset::{ImageSizes, MAX_FILE_BYTES};
@@ -48,7 +48,7 @@ impl<'a> Journal<'a> {
         Ok((journal, history))
     }
 
-    pub fn append(&mut self, id: &str, outcome: &Outcome) -> Result<()> {
+    pub fn append(&mut self, id: &str, outcome: &PairResult) -> Result<()> {
         self.write(&record::line(id, &self.identity, outcome).map_err(|error| Error::input(error.to_string()))?)
     }
 

@@ -11,13 +11,13 @@ const SHORTEST_IN_ANSWERS: usize = 12;
 const SHORTEST_IN_ERRORS: usize = 3;
 
 #[derive(Default)]
-pub struct Key {
+pub struct ApiKey {
     /// Empty where there is no key.
     secret: String,
     pub variable: String,
 }
 
-impl Key {
+impl ApiKey {
     /// No message repeats `variable`, where the key itself is easily typed by mistake.
     pub fn from_environment(variable: Option<&str>) -> Result<Self> {
         let name = variable.unwrap_or(USUAL_VARIABLE);

@@ -18,10 +18,10 @@ use std::path::Path;
 
 pub use options::RunOptions;
 
-use self::crew::{Crew, Job};
+use self::crew::{Assignment, Crew};
 use self::endpoint::Endpoint;
 use self::journal::Journal;
-use self::key::Key;
+use self::key::ApiKey;
 use self::record::{Asked, History};
 use self::request::Question;
 use super::files::io_error;
@@ -38,7 +38,7 @@ pub fn run(options: &RunOptions) -> Result<()> {
     let template = options.prompt.as_deref().map(read_template).transpose()?;
     let endpoint = match &options.base_url {
         Some(url) if !options.requests_only => {
-            Some(Endpoint::new(url, Key::from_environment(options.api_key_env.as_deref())?, options)?)
+            Some(Endpoint::new(url, ApiKey::from_environment(options.api_key_env.as_deref())?, options)?)
         }
         _ => None,
     };
@@ -77,7 +77,7 @@ fn read_template(path: &Path) -> Result<String> {
 }
 
 /// The pairs still to ask about. Those that met an error come last, so that they cannot hold up the others.
-fn jobs<'a>(pairs: &[usize], history: &History, to_improve: Option<&Run>, dataset: &'a Dataset) -> Vec<Job<'a>> {
+fn jobs<'a>(pairs: &[usize], history: &History, to_improve: Option<&Run>, dataset: &'a Dataset) -> Vec<Assignment<'a>> {
     let is_spoilt = |pair: usize| {
         let answer = to_improve.map(|run| &run.answers[pair]);
         matches!(answer, Some(Answer::Failed(failed)) if failed.failure != Failure::Refusal)
@@ -85,14 +85,18 @@ fn jobs<'a>(pairs: &[usize], history: &History, to_improve: Option<&Run>, datase
     let job = |&pair: &usize| {
         let id = dataset.pairs[pair].id.as_str();
         let asked = history.asked(id);
-        (asked != Asked::Replied || is_spoilt(pair)).then_some(Job { pair, id, failed_before: asked == Asked::InVain })
+        (asked != Asked::Replied || is_spoilt(pair)).then_some(Assignment {
+            pair,
+            id,
+            failed_before: asked == Asked::InVain,
+        })
     };
-    let mut jobs: Vec<Job<'_>> = pairs.iter().filter_map(job).collect();
+    let mut jobs: Vec<Assignment<'_>> = pairs.iter().filter_map(job).collect();
     jobs.sort_by_key(|job| job.failed_before);
     jobs
 }
 
-fn announce(jobs: &[Job<'_>], chosen: usize, history: &History, endpoint: &Endpoint, options: &RunOptions) {
+fn announce(jobs: &[Assignment<'_>], chosen: usize, history: &History, endpoint: &Endpoint, options: &RunOptions) {
     let done = match chosen - jobs.len() {
         0 => String::new(),
         done => format!("; {} already has {}", options.out.display(), counted(done, "pair")),

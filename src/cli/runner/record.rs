@@ -36,7 +36,7 @@ pub struct Completion {
 
 #[derive(Serialize)]
 #[serde(untagged)]
-pub enum Outcome {
+pub enum PairResult {
     Replied {
         #[serde(flatten)]
         completion: Completion,
@@ -48,25 +48,25 @@ pub enum Outcome {
 }
 
 #[derive(Serialize)]
-struct Written<'a> {
+struct NewLine<'a> {
     format: u64,
     id: &'a str,
     #[serde(flatten)]
     identity: &'a Identity,
     #[serde(flatten)]
-    outcome: &'a Outcome,
+    outcome: &'a PairResult,
 }
 
 #[derive(Deserialize)]
-struct Read {
+struct StoredLine {
     id: String,
     #[serde(flatten)]
     identity: Identity,
     error: Option<Value>,
 }
 
-pub fn line(id: &str, identity: &Identity, outcome: &Outcome) -> serde_json::Result<String> {
-    serde_json::to_string(&Written { format: FORMAT, id, identity, outcome }).map(|line| line + "\n")
+pub fn line(id: &str, identity: &Identity, outcome: &PairResult) -> serde_json::Result<String> {
+    serde_json::to_string(&NewLine { format: FORMAT, id, identity, outcome }).map(|line| line + "\n")
 }
 
 /// Whether a file's unfinished last line is one of ours that was cut short. A power cut can leave zeros after it.
@@ -103,7 +103,7 @@ impl History {
             }
             _ => return Err(foreign()),
         }
-        let Read { id, identity, error } = serde_json::from_value(value).map_err(|_| foreign())?;
+        let StoredLine { id, identity, error } = serde_json::from_value(value).map_err(|_| foreign())?;
         if identity.model != ours.model {
             let (theirs, ours) = (quoted(&identity.model), quoted(&ours.model));
             return Err(Error::input(format!("it holds answers of the model {theirs}, not {ours}")));
@@ -138,7 +138,7 @@ mod tests {
         let identity = Identity { model: "m".into(), prompt_hash: "p".into(), settings_hash: "s".into() };
         let usage = Some(json!({ "cost": 1e-7, "cached": false, "refund": -1.5 }));
         let completion = Completion { response: Some("é \"\u{1b} ✓".into()), usage, ..Completion::default() };
-        let line = line("pair", &identity, &Outcome::Replied { completion, seconds: 1.25 }).unwrap();
+        let line = line("pair", &identity, &PairResult::Replied { completion, seconds: 1.25 }).unwrap();
         let whole = line.trim_end().as_bytes();
         for end in 1..whole.len() {
             assert!(is_cut(&whole[..end]), "{}", String::from_utf8_lossy(&whole[..end]));

@@ -4,7 +4,7 @@ use std::time::{Duration, SystemTime};
 
 use serde_json::Value;
 
-use super::key::Key;
+use super::key::ApiKey;
 use super::record::Completion;
 use crate::text::shorten;
 
@@ -12,7 +12,7 @@ const LONGEST_BACKOFF: Duration = Duration::from_mins(1);
 const KEPT_CHARACTERS: usize = 500;
 
 #[derive(Debug, PartialEq)]
-pub enum Verdict {
+pub enum Attempt {
     /// The model spoke, or refused to.
     Completed(Completion),
     /// Worth another try, after the wait that the server asked for, if it did.
@@ -25,7 +25,7 @@ pub enum Verdict {
     Fatal(String),
 }
 
-pub fn judge(status: u16, body: &[u8], wait: Option<Duration>, key: &Key) -> Verdict {
+pub fn judge(status: u16, body: &[u8], wait: Option<Duration>, key: &ApiKey) -> Attempt {
     let text = String::from_utf8_lossy(body);
     let mut json: Value = serde_json::from_str(&text).unwrap_or_default();
     key.hide_in_reply(&mut json);
@@ -36,7 +36,7 @@ pub fn judge(status: u16, body: &[u8], wait: Option<Duration>, key: &Key) -> Ver
     let broke_off = matches!(choice["finish_reason"].as_str(), Some("error" | "abort"));
     let is_success = (200..300).contains(&status);
     if is_success && choice["message"].is_object() && error.is_none() && !broke_off {
-        return Verdict::Completed(completion(choice, &json["usage"]));
+        return Attempt::Completed(completion(choice, &json["usage"]));
     }
     let said = match message(error.unwrap_or(json)) {
         Some(message) => message.to_owned(),
@@ -48,7 +48,7 @@ pub fn judge(status: u16, body: &[u8], wait: Option<Duration>, key: &Key) -> Ver
     let status = match error.map(|error| error["code"].as_u64()) {
         _ if !is_success => status,
         Some(Some(code @ 400..600)) => code as u16,
-        None if !broke_off => return Verdict::Rejected(format!("the reply is not a chat completion: {said}")),
+        None if !broke_off => return Attempt::Rejected(format!("the reply is not a chat completion: {said}")),
         _ => 502,
     };
     let code = error.and_then(|error| error["code"].as_str()).unwrap_or_default();
@@ -56,19 +56,19 @@ pub fn judge(status: u16, body: &[u8], wait: Option<Duration>, key: &Key) -> Ver
 }
 
 /// Servers disagree on the status for a bad key or model, so their words count too.
-fn failure(status: u16, code: &str, said: String, wait: Option<Duration>) -> Verdict {
+fn failure(status: u16, code: &str, said: String, wait: Option<Duration>) -> Attempt {
     let words = format!("{code} {said}").to_lowercase().replace('_', " ");
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| words.contains(phrase));
     let cause = if said.is_empty() { format!("HTTP {status}") } else { format!("HTTP {status}: {said}") };
-    let fatal = |advice: &str| Verdict::Fatal(format!("{}. {advice}", cause.trim_end_matches('.')));
+    let fatal = |advice: &str| Attempt::Fatal(format!("{}. {advice}", cause.trim_end_matches('.')));
     let no_such_model = ["not found", "not exist", "invalid model", "valid model", "unknown model"];
     match status {
         300..400 => fatal("Redirects are not followed, so that the key goes to one host. Check --base-url"),
         400 | 403 if says(&["content filter", "content policy", "moderation"]) => {
-            Verdict::Completed(Completion { refusal: Some(said), ..Completion::default() })
+            Attempt::Completed(Completion { refusal: Some(said), ..Completion::default() })
         }
         400 | 422 if says(&["max completion tokens"]) && says(&["unsupported", "not supported"]) => {
-            Verdict::OtherTokenField(cause)
+            Attempt::OtherTokenField(cause)
         }
         402 | 429 if status == 402 || says(&["insufficient quota"]) => fatal("Check the account's credit"),
         401 | 403 => fatal("Check the key, and --api-key-env"),
@@ -76,8 +76,8 @@ fn failure(status: u16, code: &str, said: String, wait: Option<Duration>) -> Ver
         404 | 405 => fatal("Check --model, and that --base-url ends as the API's documentation says, often in /v1"),
         400 | 422 if says(&["model"]) && says(&no_such_model) || says(&["pinned to"]) => fatal("Check --model"),
         400 | 422 if says(&["response format", "json schema"]) => fatal("Try without --schema"),
-        408 | 409 | 425 | 429 | 500.. => Verdict::Passing { cause, wait },
-        _ => Verdict::Rejected(cause),
+        408 | 409 | 425 | 429 | 500.. => Attempt::Passing { cause, wait },
+        _ => Attempt::Rejected(cause),
     }
 }
 
@@ -128,8 +128,8 @@ mod tests {
 
     use super::*;
 
-    fn verdict(status: u16, body: &Value) -> Verdict {
-        judge(status, body.to_string().as_bytes(), None, &Key::default())
+    fn verdict(status: u16, body: &Value) -> Attempt {
+        judge(status, body.to_string().as_bytes(), None, &ApiKey::default())
     }
 
     #[test]
@@ -176,7 +176,7 @@ mod tests {
         for (message, expected) in cases {
             let found = verdict(200, &json!({ "choices": [{ "message": message }] }));
             assert!(
-                matches!(&found, Verdict::Completed(said) if said.response.as_deref() == Some(expected)),
+                matches!(&found, Attempt::Completed(said) if said.response.as_deref() == Some(expected)),
                 "{found:?}"
             );
         }

@@ -6,13 +6,13 @@ use parquet::column::page::Page;
 use parquet::errors::{ParquetError, Result};
 
 /// What is known of a column as its pages go by.
-pub struct Column {
+pub struct ColumnClaims {
     pub rows: usize,
     pub is_nullable: bool,
     pub has_dictionary: bool,
 }
 
-impl Column {
+impl ColumnClaims {
     /// `page` is decompressed.
     pub fn check(&mut self, page: &Page) -> Result<()> {
         let refuse = |cause: &str| Err(ParquetError::General(format!("a page {cause}")));

@@ -8,7 +8,7 @@ use parquet::basic::Compression;
 use parquet::column::page::{Page, PageMetadata, PageReader};
 use parquet::errors::{ParquetError, Result};
 
-use super::claims::Column;
+use super::claims::ColumnClaims;
 use crate::dataset::MAX_FILE_BYTES;
 
 /// Snappy's longest copy, 64 bytes, takes three to write.
@@ -19,13 +19,13 @@ type Decompress = fn(&[u8], &mut Vec<u8>) -> io::Result<()>;
 pub struct Decompressing<R> {
     stored: R,
     decompress: Option<Decompress>,
-    column: Column,
+    column: ColumnClaims,
     /// The values of earlier pages are still held, so the limit is on all of them together.
     bytes_read: u64,
 }
 
 impl<R: PageReader> Decompressing<R> {
-    pub fn new(stored: R, codec: Compression, column: Column) -> Result<Self> {
+    pub fn new(stored: R, codec: Compression, column: ColumnClaims) -> Result<Self> {
         let decompress: Option<Decompress> = match codec {
             Compression::UNCOMPRESSED => None,
             Compression::SNAPPY => Some(snappy),

@@ -15,7 +15,7 @@ use parquet::file::page_index::offset_index::PageLocation;
 use parquet::file::serialized_reader::SerializedPageReader;
 use parquet::schema::types::ColumnDescPtr;
 
-use super::claims::Column;
+use super::claims::ColumnClaims;
 use super::codec::Decompressing;
 use super::guard::guarded;
 use super::sparse::Sparse;
@@ -91,7 +91,8 @@ impl<'a> Chunk<'a> {
         guarded(self.shard, || {
             let stored = self.metadata.clone().into_builder().set_compression(Compression::UNCOMPRESSED).build()?;
             let stored = SerializedPageReader::new(Arc::new(file.clone()), &stored, self.rows, pages)?;
-            let known = Column { rows: self.rows, is_nullable: column.max_def_level() > 0, has_dictionary: false };
+            let known =
+                ColumnClaims { rows: self.rows, is_nullable: column.max_def_level() > 0, has_dictionary: false };
             let pages = Box::new(Decompressing::new(stored, self.metadata.compression(), known)?);
             match self.metadata.column_type() {
                 Type::BYTE_ARRAY => {

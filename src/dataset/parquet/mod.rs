@@ -19,7 +19,7 @@ use self::guard::guarded;
 pub use self::guard::take_damaged_shard;
 use self::sparse::Sparse;
 use super::download::{self, Piece};
-use super::rows::{ISSUES_COLUMN, Origin, Row, Screenshot, check_pairs};
+use super::rows::{ISSUES_COLUMN, Row, RowOrigin, Screenshot, check_pairs};
 use super::{File, MAX_FILE_BYTES, Ranges, Transport};
 use crate::error::{Error, Result};
 use crate::model::Side;
@@ -124,7 +124,7 @@ impl<'a, T: Transport> Shard<'a, T> {
                         .and_then(|stated| stated.parse().ok())
                         .filter(|stated: &f64| stated.is_finite()),
                     screenshots: images.map(|column| column.map(|_| Screenshot::InShard { shard, row })),
-                    origin: Origin { file: name.clone(), unit: "row", number: row + 1 },
+                    origin: RowOrigin { file: name.clone(), unit: "row", number: row + 1 },
                 });
             }
         }

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use bytes::Bytes;
 
 use super::*;
-use crate::dataset::{HUGGING_FACE, Reply, Request};
+use crate::dataset::{HUGGING_FACE, HttpRequest, HttpResponse};
 use crate::error::{Error, Kind};
 
 const SHARD: &str = "data/test-00000-of-00001.parquet";
@@ -25,26 +25,26 @@ pub fn hub(host: &str, revision: &str) -> Memory {
     ])
 }
 
-type Fault = fn(&Request<'_>, Reply) -> Result<Reply>;
+type Tampering = fn(&HttpRequest<'_>, HttpResponse) -> Result<HttpResponse>;
 
 /// A Hub on which the first `times` requests whose URL holds `part` meet the fault.
-fn faulty(part: &'static str, times: usize, fault: Fault) -> Memory {
+fn faulty(part: &'static str, times: usize, fault: Tampering) -> Memory {
     let seen = Cell::new(0);
-    let fault = move |request: &Request<'_>, reply| {
+    let fault = move |request: &HttpRequest<'_>, reply| {
         let is_hit = request.url.contains(part) && seen.replace(seen.get() + 1) < times;
         if is_hit { fault(request, reply) } else { Ok(reply) }
     };
     Memory { fault: Some(Box::new(fault)), ..hub(HUGGING_FACE, "main") }
 }
 
-fn status(status: u16) -> Reply {
-    Reply { status, ..Reply::default() }
+fn status(status: u16) -> HttpResponse {
+    HttpResponse { status, ..HttpResponse::default() }
 }
 
-const PASSING: [(&str, Fault); 6] = [
+const PASSING: [(&str, Tampering); 6] = [
     ("offline", |_, _| Err(Error::new(Kind::Unreachable, "the connection was lost"))),
-    ("cut body", |_, reply| Ok(Reply { body: reply.body.slice(..10), ..reply })),
-    ("login page", |_, _| Ok(Reply { body: Bytes::from("<html>"), ..status(200) })),
+    ("cut body", |_, reply| Ok(HttpResponse { body: reply.body.slice(..10), ..reply })),
+    ("login page", |_, _| Ok(HttpResponse { body: Bytes::from("<html>"), ..status(200) })),
     ("expired signature", |_, _| Ok(status(403))),
     ("rate limit", |_, _| Ok(status(429))),
     ("outage", |_, _| Ok(status(503))),
@@ -97,10 +97,12 @@ fn a_lasting_fault_ends_in_a_message_after_four_tries() {
 
 #[test]
 fn a_refusal_is_not_retried() {
-    let faults: [(&str, Fault); 4] = [
-        ("/api/", |_, _| Ok(Reply { error_message: Some("Invalid username or password.".into()), ..status(401) })),
+    let faults: [(&str, Tampering); 4] = [
+        ("/api/", |_, _| {
+            Ok(HttpResponse { error_message: Some("Invalid username or password.".into()), ..status(401) })
+        }),
         ("/api/", |_, _| Ok(status(404))),
-        ("/api/", |_, _| Ok(Reply { body: Bytes::from("<html>"), ..status(200) })),
+        ("/api/", |_, _| Ok(HttpResponse { body: Bytes::from("<html>"), ..status(200) })),
         ("/resolve/", |_, _| Ok(status(404))),
     ];
     let messages = faults.map(|(part, fault)| {
@@ -114,10 +116,10 @@ fn a_refusal_is_not_retried() {
 
 #[test]
 fn where_ranges_fail_the_shard_is_downloaded_once() {
-    let faults: [Fault; 4] = [
-        |_, _| Ok(Reply { body: shard_bytes().into(), ..status(200) }),
+    let faults: [Tampering; 4] = [
+        |_, _| Ok(HttpResponse { body: shard_bytes().into(), ..status(200) }),
         |request, reply| Ok(if request.range.is_some() { status(416) } else { reply }),
-        |_, reply| Ok(Reply { content_range: Some("bytes 1-2/3".into()), ..reply }),
+        |_, reply| Ok(HttpResponse { content_range: Some("bytes 1-2/3".into()), ..reply }),
         |request, reply| {
             if request.range.is_some() { Err(Error::new(Kind::Unreachable, "preflight")) } else { Ok(reply) }
         },

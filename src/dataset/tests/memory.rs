@@ -5,11 +5,11 @@ use std::ops::Range;
 use bytes::Bytes;
 
 use super::{Loaded, Source, block_on};
-use crate::dataset::{File, HUGGING_FACE, Place, Reply, Request, Transport};
+use crate::dataset::{File, HUGGING_FACE, HttpRequest, HttpResponse, Place, Transport};
 use crate::error::{Error, Result};
 
 /// Given the request and the reply that a sound server would send.
-pub type Fault = Box<dyn Fn(&Request<'_>, Reply) -> Result<Reply>>;
+pub type Fault = Box<dyn Fn(&HttpRequest<'_>, HttpResponse) -> Result<HttpResponse>>;
 
 /// Files by path or URL, with a record of what was asked for.
 #[derive(Default)]
@@ -52,13 +52,13 @@ impl Memory {
 }
 
 impl Transport for Memory {
-    async fn get(&self, request: &Request<'_>) -> Result<Reply> {
+    async fn get(&self, request: &HttpRequest<'_>) -> Result<HttpResponse> {
         let reply = match (self.send(request.url, request.range.as_ref()), &request.range) {
-            (None, _) => Reply { status: 404, ..Reply::default() },
-            (Some(body), None) => Reply { status: 200, body, ..Reply::default() },
+            (None, _) => HttpResponse { status: 404, ..HttpResponse::default() },
+            (Some(body), None) => HttpResponse { status: 200, body, ..HttpResponse::default() },
             (Some(body), Some(range)) => {
                 let header = format!("bytes {}-{}/{}", range.start, range.end - 1, self.files[request.url].len());
-                Reply { status: 206, body, content_range: Some(header), error_message: None }
+                HttpResponse { status: 206, body, content_range: Some(header), error_message: None }
             }
         };
         match &self.fault {

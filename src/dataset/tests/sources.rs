@@ -63,7 +63,8 @@ fn a_url_of_unknown_size_and_kind_is_read() {
         for hides_size in [false, true] {
             let mut memory = Memory::with([(url, padded(&fixture("good-snappy.parquet")))]);
             if hides_size {
-                memory.fault = Some(Box::new(|_, reply| Ok(crate::dataset::Reply { content_range: None, ..reply })));
+                memory.fault =
+                    Some(Box::new(|_, reply| Ok(crate::dataset::HttpResponse { content_range: None, ..reply })));
             }
             check_screenshots(&memory.open(url).unwrap(), &memory, url);
         }

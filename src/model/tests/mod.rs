@@ -12,7 +12,7 @@ pub const DEFAULT: Protocol =
     Protocol { iou: 0.1, matcher: Matcher::Maximum, min_confidence: None, answered_only: false };
 
 /// An id such as `app__1`, the known issues, and the predictions or `["missing"]` or `["failed"]`.
-pub type Row<'a> = (&'a str, &'a [&'a str], &'a [&'a str]);
+pub type CaseRow<'a> = (&'a str, &'a [&'a str], &'a [&'a str]);
 
 pub struct Case {
     pub dataset: Dataset,
@@ -20,7 +20,7 @@ pub struct Case {
 }
 
 impl Case {
-    pub fn new(rows: &[Row<'_>]) -> Self {
+    pub fn new(rows: &[CaseRow<'_>]) -> Self {
         let pairs = rows.iter().map(|(id, known, _)| pair(id, issues(known))).collect();
         Self { dataset: dataset(pairs), run: run("model", rows.iter().map(|row| row.2)) }
     }

@@ -2,6 +2,7 @@ use super::{NAV, ROWS, benchmark_of, report_of, report_under};
 use crate::analysis::Control;
 use crate::model::tests::{Case, DEFAULT};
 use crate::model::{Benchmark, BoxOrder, BoxScale, Conversion, Matcher, Protocol, Provenance};
+use crate::report::documents::{latex, markdown};
 use crate::report::{Comparable, judge};
 
 fn official() -> Provenance {
@@ -81,7 +82,7 @@ fn a_disagreement_of_the_matchers_is_said_beside_the_score() {
     let benchmark = Benchmark::built_in();
     let report = report_under(&case, Protocol { iou: 0.5, ..DEFAULT }, &benchmark);
     assert_eq!(report.runs[0].notices, []);
-    for export in [crate::report::markdown, crate::report::latex] {
+    for export in [markdown, latex] {
         assert!(export(&report, &benchmark).contains("maximum 2, greedy-iou 1, greedy-confidence 2 matches"));
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::{ROWS, report_of};
 use crate::model::tests::{Case, DEFAULT, dataset, issue, pair};
 use crate::model::{Answer, Benchmark, Issue, Run, Vocabulary};
-use crate::report::{self, Depth, Report};
+use crate::report::{self, Depth, Evaluation, Export};
 
 struct Exports {
     markdown: String,
@@ -25,15 +25,16 @@ fn exports(text: &str) -> Exports {
         dataset,
         run: Run { name: text.into(), answers: vec![Answer::Issues(vec![issue].into())], ..Run::default() },
     };
-    let (scorings, benchmark) = ([case.score(DEFAULT), case.score(DEFAULT)], Benchmark::built_in());
-    let report =
-        Report::new(&case.dataset, &scorings, DEFAULT, &benchmark, Depth { explain: true, compare: Some([0, 1]) });
+    let benchmark = Benchmark::built_in();
+    let evaluation = Evaluation::new(&case.dataset, [&case.run; 2], DEFAULT, &benchmark);
+    let report = evaluation.report(Depth { explain: true, compare: Some([0, 1]) });
+    let export = |export| evaluation.export(export, &report);
     let curves = report::curve_charts(&report, &report.runs[0], &report.runs[0].explanation.as_ref().unwrap().curves);
     let charts = curves.into_iter().chain([report::recall_against_precision(&report, &benchmark)]);
     Exports {
-        markdown: report::markdown(&report, &benchmark),
-        latex: report::latex(&report, &benchmark),
-        csv: [report::pairs_csv, report::issues_csv].map(|export| export(&report, &scorings)),
+        markdown: export(Export::Markdown),
+        latex: export(Export::Latex),
+        csv: [Export::PairsCsv, Export::IssuesCsv].map(export),
         svg: charts.map(|chart| chart.file_svg()).collect(),
     }
 }
@@ -121,7 +122,7 @@ fn csv_keeps_text_from_becoming_a_formula() {
 #[test]
 fn csv_rows_add_up_to_the_report() {
     let case = Case::new(ROWS);
-    let [pairs, issues] = [report::pairs_csv, report::issues_csv]
+    let [pairs, issues] = [report::csv::pairs_csv, report::csv::issues_csv]
         .map(|export| records(&export(&report_of(&case), &[case.score(DEFAULT)])));
     let sum = |column| pairs.iter().map(|row| row[column].parse::<usize>().unwrap()).sum::<usize>();
     assert_eq!((pairs.len(), ["known_issues", "predicted_issues", "matched_issues"].map(sum)), (6, [5, 4, 1]));

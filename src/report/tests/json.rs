@@ -1,8 +1,9 @@
 use super::{FONT, NAV, ROWS};
+use crate::analysis::{Found, MissCause, UnmatchedCause};
 use crate::model::tests::{Case, DEFAULT, run};
-use crate::model::{Benchmark, Code, Cost, Example, Notice};
-use crate::report::{Depth, Report};
-use crate::score::Scoring;
+use crate::model::{Benchmark, BoxOrder, BoxScale, Code, Cost, Density, Example, Matcher, Notice};
+use crate::report::{Comparable, Depth, Evaluation, Report};
+use crate::score::Metric;
 
 fn full_report() -> Report {
     let mut case = Case::new(ROWS);
@@ -11,9 +12,8 @@ fn full_report() -> Report {
     let examples = vec![Example { line: Some(2), pair: Some("bank__2".into()), detail, ..Example::default() }];
     case.run.notices.push(Notice { code: Code::FailedError, message, count: 1, effect, fix, examples });
     let base = run("base", [&[FONT][..], &[NAV], &[], &[], &[], &[]]);
-    let scorings = [case.score(DEFAULT), Scoring::new(&case.dataset, &base, DEFAULT)];
     let depth = Depth { explain: true, compare: Some([1, 0]) };
-    Report::new(&case.dataset, &scorings, DEFAULT, &Benchmark::built_in(), depth)
+    Evaluation::new(&case.dataset, [&case.run, &base], DEFAULT, &Benchmark::built_in()).report(depth)
 }
 
 /// Other programs read these keys. Adding one is fine; renaming or removing one needs a new `format`.
@@ -28,6 +28,27 @@ fn the_json_report_keeps_its_shape() {
     curves.confidence.truncate(1);
     curves.top_k.truncate(1);
     insta::assert_snapshot!("report", report.to_json());
+}
+
+/// No single report holds every name, so the package's own tests cannot check these.
+#[test]
+fn the_npm_package_declares_every_name_that_a_report_can_hold() {
+    fn check(union: &str, names: &[impl ToString]) {
+        let types = include_str!("../../js/package/types.d.ts");
+        let declaration = types.split_once(&format!("export type {union} =")).unwrap().1.split_once(';').unwrap().0;
+        let declared: Vec<&str> = declaration.split('"').skip(1).step_by(2).collect();
+        assert_eq!(declared, names.iter().map(ToString::to_string).collect::<Vec<_>>(), "{union}");
+    }
+    check("BoxOrder", BoxOrder::ALL);
+    check("BoxScale", BoxScale::ALL);
+    check("Code", Code::ALL);
+    check("Comparable", Comparable::ALL);
+    check("Density", Density::ALL);
+    check("Found", Found::ALL);
+    check("Matcher", Matcher::ALL);
+    check("Metric", Metric::ALL);
+    check("MissCause", MissCause::ALL);
+    check("UnmatchedCause", UnmatchedCause::ALL);
 }
 
 #[cfg(feature = "web")]

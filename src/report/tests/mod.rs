@@ -5,15 +5,15 @@ mod filter;
 mod json;
 mod leaderboard;
 
-use super::{Depth, Report};
-use crate::model::tests::{Case, DEFAULT, Row};
+use super::{Depth, Evaluation, Report};
+use crate::model::tests::{Case, CaseRow, DEFAULT};
 use crate::model::{Benchmark, Protocol};
 
 const NAV: &str = "Icon/Nav B=0.1,0.2";
 const FONT: &str = "Typography B=0.7,0.2";
 
 /// A match, each kind of answer, and a flagged and a clean control.
-const ROWS: &[Row<'_>] = &[
+const ROWS: &[CaseRow<'_>] = &[
     ("bank__1", &["Icon/Nav B=0.1,0.2 #Bell", FONT], &["Icon/Nav B=0.1,0.1 @0.8", "Color B=0.7,0.2 @0.4 #darker"]),
     ("bank__2", &[NAV], &["failed"]),
     ("bank__3", &[], &[FONT]),
@@ -27,7 +27,7 @@ fn report_of(case: &Case) -> Report {
 }
 
 fn report_under(case: &Case, protocol: Protocol, benchmark: &Benchmark) -> Report {
-    Report::new(&case.dataset, &[case.score(protocol)], protocol, benchmark, Depth::default())
+    Evaluation::new(&case.dataset, [&case.run], protocol, benchmark).report(Depth::default())
 }
 
 /// The real benchmark, had it been published with this dataset's counts.

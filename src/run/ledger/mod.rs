@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use self::members::FileTally;
 use super::Submission;
-use super::answer::{AnswerReader, ID_KEYS, Reading, no_json};
+use super::answer::{AnswerReader, ID_KEYS, WrittenAnswer, no_json};
 use super::shape::{unknown_shape, valid_line};
 use super::usage::{self, Usage};
 use crate::error::{Error, Kind, Result};
@@ -18,8 +18,8 @@ use crate::text::{Json, PlainIssues, WrittenIssue, grouped, listed, looks_like_i
 const MAX_RECORDS: usize = 1_000_000;
 
 pub struct Entry {
-    pub place: Place,
-    pub answer: Reading,
+    pub place: RecordPosition,
+    pub answer: WrittenAnswer,
 }
 
 impl Entry {
@@ -29,12 +29,12 @@ impl Entry {
 }
 
 #[derive(Clone)]
-pub struct Place {
+pub struct RecordPosition {
     file: Option<Arc<str>>,
     line: usize,
 }
 
-impl Place {
+impl RecordPosition {
     pub fn example(&self, pair: &str, detail: String) -> Example {
         let pair = Some(shorten(pair, 200)).filter(|pair| !pair.is_empty());
         Example { file: self.file.as_deref().map(str::to_owned), line: Some(self.line), pair, detail }
@@ -241,8 +241,8 @@ impl<'a> Ledger<'a> {
         check_records(self.records)
     }
 
-    fn place(&self, line: usize) -> Place {
-        Place { file: self.file.as_ref().map(|file| file.name.clone()), line }
+    fn place(&self, line: usize) -> RecordPosition {
+        RecordPosition { file: self.file.as_ref().map(|file| file.name.clone()), line }
     }
 }
 

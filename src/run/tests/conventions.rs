@@ -71,12 +71,15 @@ fn messages() {
 fn pixels_measure_only_the_screenshots_with_a_box() {
     let files = [text_file("run", &PLAIN.replace("$ISSUE", r#"{"box_b": {"x": 1, "y": 0, "w": 4, "h": 3.5}}"#))];
     let (loaded, transport) = crate::dataset::tests::shard("good-snappy");
-    let submission = || Submission::read("run", &files, &DATASET).unwrap();
-    assert_eq!(submission().boxed_screenshots(), [(0, Side::B)]);
-    let run = pollster::block_on(submission().convert(conversion(Xywh, Pixels), &loaded, &transport)).unwrap();
+    assert_eq!(Submission::read("run", &files, &DATASET).unwrap().boxed_screenshots(), [(0, Side::B)]);
+    let inputs = [("run".to_owned(), files.to_vec())];
+    let convert = |loaded| {
+        pollster::block_on(crate::run::read_runs(&inputs, conversion(Xywh, Pixels), loaded, &transport, |_| ()))
+    };
+    let run = convert(&loaded).unwrap().remove(0);
     assert_eq!(run.answers[0].issues()[0].rect(Side::B).unwrap().xywh(), [0.2, 0.0, 0.8, 0.5]);
 
     let bare = crate::dataset::tests::annotations();
-    let error = pollster::block_on(submission().convert(conversion(Xywh, Pixels), &bare, &transport)).unwrap_err();
+    let error = convert(&bare).unwrap_err();
     insta::assert_snapshot!(error);
 }

@@ -3,15 +3,13 @@
 use super::Expected::Failed;
 use super::*;
 use crate::model::{Benchmark, Protocol};
-use crate::report::{Depth, Report};
-use crate::score::Scoring;
+use crate::report::{Depth, Evaluation};
 
 /// The run's part of the JSON report.
 fn report(run: &Run) -> serde_json::Value {
     let benchmark = Benchmark::built_in();
     let protocol: Protocol = benchmark.protocol;
-    let scorings = [Scoring::new(&DATASET, run, protocol)];
-    let report = Report::new(&DATASET, &scorings, protocol, &benchmark, Depth { explain: false, compare: None });
+    let report = Evaluation::new(&DATASET, [run], protocol, &benchmark).report(Depth::default());
     serde_json::from_str::<serde_json::Value>(&report.to_json()).unwrap()["runs"][0].take()
 }
 

@@ -1,4 +1,4 @@
-use crate::model::tests::{Case, DEFAULT, Row, issue};
+use crate::model::tests::{Case, CaseRow, DEFAULT, issue};
 use crate::model::{Benchmark, Matcher, Protocol};
 use crate::score::{Fraction, Metric, Rule, TagTally, Tally};
 use crate::text::percent;
@@ -8,14 +8,14 @@ const ELSEWHERE: &str = "nav B=0.7,0.2";
 
 /// `expected` is recall, precision, F1, screen hit rate and control flag rate.
 #[track_caller]
-fn check(rows: &[Row<'_>], protocol: Protocol, expected: &str) {
+fn check(rows: &[CaseRow<'_>], protocol: Protocol, expected: &str) {
     let total = Case::new(rows).score(protocol).total();
     let fractions = Metric::ALL.iter().map(|metric| metric.of(&total));
     let found: Vec<_> = fractions.map(|Fraction { part, whole }| format!("{part}/{whole}")).collect();
     assert_eq!(found.join(" "), expected);
 }
 
-const MIXED: &[Row<'_>] = &[
+const MIXED: &[CaseRow<'_>] = &[
     ("a__1", &[HIT, ELSEWHERE, "font B=0.4,0.1"], &["nav font B=0.1,0.2 @0.5", "nav B=0.7,0.2 @0.49"]),
     ("a__2", &[HIT], &[ELSEWHERE, "nav", ""]),
     ("a__3", &[HIT], &["failed"]),

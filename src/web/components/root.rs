@@ -12,7 +12,7 @@ use super::{AppProps, Scored, banners, dialogs, embed, footer, header, landing, 
 use crate::report::Report;
 use crate::text::percent;
 use crate::web::messages::Query;
-use crate::web::page::hooks::{use_keys, use_painted, use_query};
+use crate::web::page::hooks::{use_keys, use_query};
 use crate::web::page::route::View;
 use crate::web::page::state::Action;
 use crate::web::page::{App, browser};
@@ -66,17 +66,10 @@ fn view(app: &App, scored: Option<Scored>) -> Html {
     }
 }
 
-/// A quick draft at first, then the whole report.
 #[hook]
 fn use_report(app: &App) -> Option<Rc<Report>> {
     let scope = app.selected().map(|_| app.scope(app.ready_runs()));
-    let draft = use_query::<Report>(app, scope.clone().map(|scope| (scope, Query::Draft))).value;
-    let is_painted = use_painted(draft.is_some());
-    let scope = scope.filter(|_| is_painted);
-    let whole = use_query::<Report>(app, scope.map(|scope| (scope, Query::Report))).value;
-    // While a slider moves, the draft is ahead.
-    let is_current = |whole: &Rc<Report>| draft.as_ref().is_none_or(|draft| draft.protocol == whole.protocol);
-    whole.filter(is_current).or(draft)
+    use_query::<Report>(app, scope.map(|scope| (scope, Query::Report))).value
 }
 
 /// Tells screen readers each new result.

@@ -18,7 +18,7 @@ use super::{address, browser};
 use crate::analysis::Verdicts;
 use crate::error::Result;
 use crate::model::Benchmark;
-use crate::report::{Depth, Report};
+use crate::report::Depth;
 use crate::web::messages::{Export, Query, Request, Scope};
 
 /// A worker that keeps stopping would otherwise be restarted for ever.
@@ -82,7 +82,6 @@ impl Controller {
                 }
             };
             futures_util::future::join(dataset, this.add_linked_runs()).await;
-            this.rehearse().await;
         });
     }
 
@@ -180,15 +179,6 @@ impl Controller {
         let stored = self.storage.get(Store::Verdicts, VERDICTS_KEY).await.and_then(|json| json.as_string());
         if let Some(verdicts) = stored.and_then(|json| self.or_problem(Verdicts::parse(&json))) {
             self.dispatch(Action::Verdicts(verdicts));
-        }
-    }
-
-    /// `worker/rehearsal.rs` says why. Reading the reply prepares the page's side of it.
-    async fn rehearse(&self) {
-        let state = self.state();
-        if state.runs.is_empty() && state.waiting.is_empty() {
-            let reply = self.engine.ask(&Request::Rehearse(Box::new((*state.benchmark).clone()))).await;
-            drop(reply.and_then(|reply| reply.value::<Report>()));
         }
     }
 

@@ -1,7 +1,6 @@
 //! The worker: holds the dataset and the runs, and answers the page's requests.
 
 mod queries;
-mod rehearsal;
 mod session;
 
 use std::rc::Rc;
@@ -98,7 +97,6 @@ async fn handle(request: Request, blobs: Vec<Blob>, on_progress: Rc<dyn Fn(Progr
             .screenshot(&pair, side, fresh)
             .await?
             .map_or(Reply::of(&()), |bytes| Reply::file(&bytes)),
-        Request::Rehearse(benchmark) => Reply::of(&rehearsal::rehearse(&benchmark)?),
         Request::Query(scope, query) => queries::answer(&*Session::current()?, &scope, &query)?,
     })
 }

@@ -5,20 +5,20 @@ use super::session::Session;
 use crate::analysis::{Audit, Comparison, Explanation};
 use crate::error::{Error, Result};
 use crate::model::Run;
-use crate::report::{self, ControlReport, Depth, PairDetail, Report, RunOnPair};
-use crate::score::{PairScore, Scoring};
+use crate::report::{self, ControlReport, Depth, Evaluation, PairDetail, RunOnPair};
+use crate::score::PairScore;
 use crate::text::quoted;
-use crate::web::messages::{Export, Query, Scope};
+use crate::web::messages::{Query, Scope};
 
 pub fn answer(session: &Session, scope: &Scope, query: &Query) -> Result<Reply> {
     let (dataset, benchmark, protocol) = (&session.loaded.dataset, &session.benchmark, scope.protocol.checked()?);
     let absent = || Error::input("the run is not loaded");
     let all_runs = session.runs.borrow();
     let runs: Vec<&Run> = scope.runs.iter().map(|key| all_runs.get(key).ok_or_else(absent)).collect::<Result<_>>()?;
-    let scorings = || runs.iter().map(|run| Scoring::new(dataset, run, protocol)).collect::<Vec<_>>();
+    let evaluation = || Evaluation::new(dataset, runs.iter().copied(), protocol, benchmark);
+    let scorings = || evaluation().scorings;
     Ok(match query {
-        Query::Draft => Reply::of(&Report::draft(dataset, &scorings(), protocol, benchmark)),
-        Query::Report => Reply::of(&Report::new(dataset, &scorings(), protocol, benchmark, Depth::default())),
+        Query::Report => Reply::of(&evaluation().report(Depth::default())),
         Query::Explanation => Reply::of(&Explanation::new(scorings().first().ok_or_else(absent)?)),
         Query::Controls => Reply::of(&ControlReport::all(dataset, protocol)),
         Query::Comparison => match &scorings()[..] {
@@ -37,16 +37,8 @@ pub fn answer(session: &Session, scope: &Scope, query: &Query) -> Result<Reply> 
             Reply::of(&PairDetail::new(pair, runs.iter().map(on_pair).collect()))
         }
         Query::Export(export, depth) => {
-            let scorings = scorings();
-            let report = Report::new(dataset, &scorings, protocol, benchmark, *depth);
-            Reply::of(&match export {
-                Export::Json => report.to_json(),
-                Export::Markdown => report::markdown(&report, benchmark),
-                Export::Latex => report::latex(&report, benchmark),
-                Export::PairsCsv => report::pairs_csv(&report, &scorings),
-                Export::IssuesCsv => report::issues_csv(&report, &scorings),
-                Export::RetryIds => runs.iter().map(|run| run.retry_ids(dataset)).collect(),
-            })
+            let evaluation = evaluation();
+            Reply::of(&evaluation.export(*export, &evaluation.report(*depth)))
         }
     })
 }

@@ -1,0 +1,249 @@
+// The types of the report. Tests hold them to real reports, and to the names that the core can write.
+
+/** Holds no clock time, so the same input always gives the same bytes. */
+export interface Report {
+  format: number;
+  /** The version of scry-eval. */
+  version: string;
+  dataset: DatasetReport;
+  protocol: Protocol;
+  runs: RunReport[];
+  comparison?: Comparison;
+  /** Our static controls on this dataset, with the explanation. */
+  static_controls?: ControlReport[];
+}
+
+export interface DatasetReport {
+  source: string;
+  revision: string | null;
+  fingerprint: string;
+  pairs: number;
+  known_issues: number;
+  controls: number;
+  partial: boolean;
+  synthetic: boolean;
+}
+
+/** The rules of one scoring. */
+export interface Protocol {
+  iou: number;
+  matcher: Matcher;
+  min_confidence?: number | null;
+  answered_only?: boolean;
+}
+
+/** How predictions are assigned to known issues, one to one, inside a pair. */
+export type Matcher = "maximum" | "greedy-iou" | "greedy-confidence";
+
+export interface RunReport {
+  name: string;
+  comparable: Comparable;
+  comparable_reason: string;
+  /** What must be said wherever this score is shown. */
+  caveats: string[];
+  metrics: Metrics;
+  intervals: Record<Metric, Interval | null>;
+  matches_by_matcher: Record<Matcher, number>;
+  coverage: Coverage;
+  by_density: Partial<Record<Density, Slice>>;
+  by_tag: Record<string, TagSlice>;
+  by_app: Record<string, Slice>;
+  conversion: Conversion | null;
+  suggested_conversion: Conversion | null;
+  baseline: string | null;
+  cost: Cost | null;
+  notices: Notice[];
+  explanation?: Explanation;
+}
+
+/** Whether a score may be set against the published ones. */
+export type Comparable = "yes" | "unverified" | "no";
+
+export type Metric =
+  "known_issue_recall" | "diagnostic_precision" | "issue_f1" | "screen_hit_rate" | "control_flag_rate";
+
+export interface Metrics {
+  known_issues: number;
+  predicted_issues: number;
+  matched_issues: number;
+  known_issue_recall: number | null;
+  diagnostic_precision: number | null;
+  issue_f1: number | null;
+  screen_hit_rate: number | null;
+  control_flag_rate: number | null;
+  pairs: number;
+  hit_pairs: number;
+  controls: number;
+  flagged_controls: number;
+  predictions_per_pair: number | null;
+  tags_per_prediction: number | null;
+}
+
+/** A 95% interval. */
+export type Interval = [low: number, high: number];
+
+export interface Coverage {
+  answered: number;
+  failed: number;
+  missing: number;
+  unknown_ids: number;
+}
+
+/** How many known issues a pair has. */
+export type Density = "single_issue" | "multi_issue" | "dense_issue" | "no_diff";
+
+export interface Slice {
+  pairs: number;
+  known_issues: number;
+  predicted_issues: number;
+  matched_issues: number;
+  known_issue_recall: number | null;
+  diagnostic_precision: number | null;
+  /** For recall. An app is a single cluster, so it has none. */
+  interval: Interval | null;
+}
+
+export interface TagSlice {
+  known_issues: number;
+  matched_issues: number;
+  /** The matches whose prediction named this tag, and not only another of the issue's. */
+  matched_with_tag: number;
+  known_issue_recall: number | null;
+  interval: Interval | null;
+}
+
+/** How a whole run's boxes are read. It is always the user's choice, never a guess. */
+export interface Conversion {
+  box_order: BoxOrder;
+  box_scale: BoxScale;
+}
+
+/** What the numbers of a four-number array are. Boxes with named fields need no order. */
+export type BoxOrder = "xywh" | "xyxy" | "yxyx";
+
+/** The value that stands for an image's full width or height. */
+export type BoxScale = "1" | "100" | "1000" | "pixels";
+
+/** Means over the pairs whose records state them. */
+export interface Cost {
+  input_tokens_per_pair: number | null;
+  output_tokens_per_pair: number | null;
+  seconds_per_pair: number | null;
+}
+
+/** Something about the input that may have changed the score. */
+export interface Notice {
+  code: Code;
+  message: string;
+  count: number;
+  effect: string;
+  fix: string;
+  examples: Example[];
+}
+
+export interface Example {
+  file: string | null;
+  line: number | null;
+  pair: string | null;
+  detail: string;
+}
+
+/** In the order in which notices are listed: the most serious first. */
+export type Code =
+  | "box_scale"
+  | "box_fractions"
+  | "box_order"
+  | "box_corners"
+  | "partial_dataset"
+  | "missing_pair"
+  | "failed_error"
+  | "failed_refusal"
+  | "failed_truncated"
+  | "failed_no_json"
+  | "broken_line"
+  | "skipped_file"
+  | "unknown_pair"
+  | "repeated_pair"
+  | "several_answers"
+  | "unknown_tag"
+  | "no_tag"
+  | "sideless_box"
+  | "no_box"
+  | "unusable_box"
+  | "clipped_box"
+  | "array_box"
+  | "many_tags"
+  | "dataset_issue_count"
+  | "dataset_no_box"
+  | "dataset_doubtful_box";
+
+/** What lies behind a score. All of it is diagnostic. */
+export interface Explanation {
+  missed: Record<MissCause, number>;
+  unmatched: Record<UnmatchedCause, number>;
+  /** The mean recall when the run's answers are dealt out to the pairs at random. */
+  chance_recall: number | null;
+  recall_ignoring_tags: number | null;
+  recall_ignoring_sides: number | null;
+  recall_with_any_overlap: number | null;
+  /** Known tag, then predicted tag, among issues matched by place alone. */
+  tag_confusion: Record<string, Record<string, number>>;
+  curves: Curves;
+}
+
+export type MissCause = "unanswered" | "taken" | "wrong_tag" | "wrong_side" | "loose_box" | "unseen";
+
+export type UnmatchedCause = "unusable" | "duplicate" | "wrong_tag" | "wrong_side" | "loose_box" | "extra";
+
+/** How the score moves with one setting, the others staying as they are. */
+export interface Curves {
+  iou: RecallPoint[];
+  confidence: CutoffPoint[];
+  top_k: RecallPoint[];
+}
+
+export interface RecallPoint {
+  at: number;
+  known_issue_recall: number | null;
+}
+
+export interface CutoffPoint {
+  at: number;
+  known_issue_recall: number | null;
+  diagnostic_precision: number | null;
+  control_flag_rate: number | null;
+}
+
+export interface ControlReport {
+  name: string;
+  metrics: Metrics;
+}
+
+/** Every difference is OTHER minus BASE. */
+export interface Comparison {
+  base: string;
+  other: string;
+  /** The pairs that count in both runs. */
+  pairs: number;
+  /** Whether the difference in recall is beyond noise, in a sentence. */
+  summary: string;
+  known_issue_recall: Difference;
+  diagnostic_precision: Difference;
+  issue_f1: Difference;
+  screen_hit_rate: Difference;
+  control_flag_rate: Difference;
+  /** Differences in recall. */
+  by_density: Partial<Record<Density, Difference>>;
+  by_tag: Record<string, Difference>;
+  /** Known issues, by which runs matched them. */
+  found_by: Record<Found, number>;
+}
+
+export interface Difference {
+  base: number | null;
+  other: number | null;
+  difference: number | null;
+  interval: Interval | null;
+}
+
+export type Found = "both" | "base_only" | "other_only" | "neither";
