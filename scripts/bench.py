@@ -45,6 +45,27 @@ def run(folder: Path) -> Path:
     return folder / "runs/middling.jsonl"
 
 
+def as_model_text(folder: Path) -> Path:
+    """The same run as `scry-eval run` writes it, with each answer as a model's fenced text."""
+    lines = []
+    for record in map(json.loads, run(folder).read_text().splitlines()):
+        written = {
+            "format": 1,
+            "id": record["id"],
+            "model": "synthetic",
+            "prompt_hash": "0" * 16,
+            "settings_hash": "0" * 16,
+            "response": f"```json\n{json.dumps({'issues': record['issues']})}\n```",
+            "finish_reason": "stop",
+            "usage": {"prompt_tokens": 1200, "completion_tokens": 310},
+            "seconds": 4.2,
+        }
+        lines.append(json.dumps(written, separators=(",", ":")) + "\n")
+    path = folder / "model-text.jsonl"
+    path.write_text("".join(lines))
+    return path
+
+
 def generated(folder: Path, *options: str) -> Path:
     if not (folder / "expected.json").exists():
         generator = Path(__file__).with_name("synthetic.py")
@@ -84,13 +105,17 @@ def scaling(command: str, cases: list[tuple[str, str, str]]) -> None:
 def side_by_side(command: str, folder: Path) -> None:
     files, coco_files = (str(annotations(folder)), str(run(folder))), write_coco(folder)
     _, _, greedy = score(command, *files, "--matcher", "greedy-confidence")
-    ours, hot = [], []
-    # In turns, so that a busy moment costs both alike.
+    text_files = files[0], str(as_model_text(folder))
+    _, _, greedy_text = score(command, *text_files, "--matcher", "greedy-confidence")
+    ours, text, hot = [], [], []
+    # In turns, so that a busy moment costs all alike.
     for _ in range(REPEATS):
         ours.append((score(command, *files)[0], greedy["matched_issues"]))
+        text.append((score(command, *text_files)[0], greedy_text["matched_issues"]))
         hot.append(evaluate(hotcoco.COCO, hotcoco.COCOeval, *coco_files))
     results = {
         "`scry-eval score`, whole process": ours,
+        "The same, with each answer as model text": text,
         "hotcoco, in process": hot,
         "pycocotools, in process, once": [
             evaluate(pycocotools.coco.COCO, pycocotools.cocoeval.COCOeval, *coco_files)

@@ -16,23 +16,6 @@ pub fn run_file(bytes: &[u8]) {
     let _ = read_run(Bytes::copy_from_slice(bytes));
 }
 
-/// Lines of a run or of annotations, which the quick readers and the general ones must read alike.
-pub fn both_readers(lines: &[u8]) {
-    let [quick, general] = ["      ", r#","a":0"#].map(|more| {
-        let first = format!("{{\"id\": \"{}\", \"issues\": []{more}}}\n", DEMO.dataset.pairs[0].id);
-        format!("{:?}", read_run([first.as_bytes(), lines].concat().into()))
-    });
-    assert_eq!(quick, general);
-    let [quick, general] = [" ", ","].map(|end| {
-        let first = format!("{{\"id\": \"first\", \"ground_truth_issues\": \"[]\"}}{end}\n");
-        let bytes = [first.as_bytes(), lines].concat();
-        let memory = InMemory(vec![("annotations.jsonl".to_owned(), &bytes)]);
-        let opened = InMemory::finish(Loaded::open(&memory.source(), &memory));
-        format!("{:?}", opened.map(|loaded| (loaded.dataset.pairs, loaded.dataset.notices)))
-    });
-    assert_eq!(quick, general);
-}
-
 /// What a model said about one pair.
 pub fn model_text(text: &str) {
     let _ = read_run(serde_json::json!({ "id": DEMO.dataset.pairs[0].id, "response": text }).to_string().into());

@@ -31,7 +31,11 @@ mod error;
 mod fetch;
 #[cfg(feature = "js")]
 mod js;
+#[cfg(all(test, not(target_family = "wasm")))]
+mod layers;
 mod model;
+#[cfg(feature = "native")]
+mod native;
 mod parallel;
 mod report;
 mod run;

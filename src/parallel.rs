@@ -1,60 +1,104 @@
-//! Shares work among cores in the command's build. The results and their order are the same in every build.
+//! Shares work among cores in a native build. The results and their order are the same in every build.
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "native")]
 use rayon::iter::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
 
 /// More than the benchmark has pairs, so scoring it starts no thread.
-#[cfg(feature = "cli")]
-const BATCH: usize = 512;
+#[cfg(feature = "native")]
+const LEAST_SHARE: usize = 512;
+/// One thread reads this much text at a time.
+const CHUNK_BYTES: usize = 32 * 1024;
+/// This much text is read ahead. It is more than a run on the benchmark holds, so reading one starts no thread.
+const BATCH_BYTES: usize = 1024 * 1024;
+/// Even the shortest item has a result that takes memory.
+const LEAST_ITEM_BYTES: usize = 64;
 
 /// `work` for each index up to `count`.
 pub fn map<U: Send>(count: usize, work: impl Fn(usize) -> U + Sync) -> Vec<U> {
-    #[cfg(feature = "cli")]
-    if count >= BATCH {
-        return (0..count).into_par_iter().with_min_len(BATCH).map(&work).collect();
+    #[cfg(feature = "native")]
+    if count >= LEAST_SHARE {
+        return (0..count).into_par_iter().with_min_len(LEAST_SHARE).map(&work).collect();
     }
     (0..count).map(work).collect()
 }
 
-/// Hands `consume` the `work` of each item in order, until it fails. Only two batches are held at a time.
-#[cfg(feature = "cli")]
-pub fn pipe<T: Send, U: Send, E>(
+/// Hands `consume` the `work` of each item in order, until it fails. Only a few batches are held at a time.
+///
+/// `bytes` is the length of an item's text. The items of one chunk share a `Scratch`, and every build cuts the chunks
+/// at the same places.
+pub fn pipe<T: Send, U: Send, Scratch: Default, E>(
     mut items: impl Iterator<Item = T>,
-    work: impl Fn(T) -> U + Sync,
+    bytes: impl Fn(&T) -> usize,
+    work: impl Fn(&mut Scratch, T) -> U + Sync,
     mut consume: impl FnMut(U) -> Result<(), E>,
 ) -> Result<(), E> {
-    let mut ready = Vec::new();
-    loop {
-        let batch: Vec<T> = items.by_ref().take(BATCH).collect();
-        if batch.len() < BATCH {
-            return ready.into_iter().chain(batch.into_iter().map(work)).try_for_each(consume);
+    let work_on = |chunk: Vec<T>| {
+        let mut scratch = Scratch::default();
+        chunk.into_iter().map(|item| work(&mut scratch, item)).collect::<Vec<U>>()
+    };
+    let (mut batch, mut ready) = (Batch::take(&mut items, &bytes), Vec::new());
+    while batch.is_full {
+        let (next, worked) = map_during(batch.chunks, work_on, || {
+            ready.into_iter().flatten().try_for_each(&mut consume).map(|()| Batch::take(&mut items, &bytes))
+        });
+        (batch, ready) = (next?, worked);
+    }
+    ready.into_iter().chain(batch.chunks.into_iter().map(work_on)).flatten().try_for_each(consume)
+}
+
+struct Batch<T> {
+    chunks: Vec<Vec<T>>,
+    /// If it is not full, the items have ended.
+    is_full: bool,
+}
+
+impl<T> Batch<T> {
+    fn take(items: &mut impl Iterator<Item = T>, bytes: impl Fn(&T) -> usize) -> Self {
+        let (mut chunks, mut chunk, mut taken, mut chunk_start) = (Vec::new(), Vec::new(), 0, 0);
+        while taken < BATCH_BYTES
+            && let Some(item) = items.next()
+        {
+            taken += bytes(&item).max(LEAST_ITEM_BYTES);
+            chunk.push(item);
+            if taken - chunk_start >= CHUNK_BYTES {
+                chunks.push(std::mem::take(&mut chunk));
+                chunk_start = taken;
+            }
         }
-        let earlier = std::mem::take(&mut ready);
-        rayon::in_place_scope(|scope| {
-            scope.spawn(|_| ready = batch.into_par_iter().map(&work).collect());
-            earlier.into_iter().try_for_each(&mut consume)
-        })?;
+        chunks.push(chunk);
+        Self { chunks, is_full: taken >= BATCH_BYTES }
     }
 }
 
-#[cfg(not(feature = "cli"))]
-pub fn pipe<T, U, E>(
-    items: impl Iterator<Item = T>,
-    work: impl Fn(T) -> U,
-    consume: impl FnMut(U) -> Result<(), E>,
-) -> Result<(), E> {
-    items.map(work).try_for_each(consume)
+/// Does `work` on other threads while this one does `meanwhile`.
+#[cfg(feature = "native")]
+fn map_during<T: Send, U: Send, R>(
+    items: Vec<T>,
+    work: impl Fn(T) -> U + Sync,
+    meanwhile: impl FnOnce() -> R,
+) -> (R, Vec<U>) {
+    let mut worked = Vec::new();
+    let result = rayon::in_place_scope(|scope| {
+        scope.spawn(|_| worked = items.into_par_iter().map(&work).collect());
+        meanwhile()
+    });
+    (result, worked)
+}
+
+#[cfg(not(feature = "native"))]
+fn map_during<T, U, R>(items: Vec<T>, work: impl Fn(T) -> U, meanwhile: impl FnOnce() -> R) -> (R, Vec<U>) {
+    (meanwhile(), items.into_iter().map(work).collect())
 }
 
 #[cfg(test)]
 #[test]
 fn keeps_the_order_and_stops_at_a_failure() {
-    for count in [0, 1, 511, 512, 513, 2000, 3000] {
+    for count in [0, 1, 511, 512, 513, 1024, 2000, 3000] {
         let doubles = map(count, |index| index * 2);
         assert!(doubles.iter().copied().eq((0..count).map(|index| index * 2)));
         let mut seen = Vec::new();
-        let outcome =
-            pipe(0..count, |index| index * 2, |double| (double < 4000).then(|| seen.push(double)).ok_or(double));
+        let keep = |double| (double < 4000).then(|| seen.push(double)).ok_or(double);
+        let outcome = pipe(0..count, |_| BATCH_BYTES / 512, |(): &mut (), index| index * 2, keep);
         assert_eq!((&seen[..], outcome.err()), (&doubles[..count.min(2000)], (count > 2000).then_some(4000)));
     }
 }

@@ -1,11 +1,7 @@
-//! The command: arguments, files, HTTP and the terminal.
+//! The command: its arguments, its subcommands and the terminal.
 
 mod args;
 mod baseline;
-mod cache;
-mod files;
-mod http;
-mod machine;
 mod pack;
 mod runner;
 mod score;

@@ -6,12 +6,12 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::files::io_error;
-use super::machine::Machine;
 use super::terminal;
 use crate::dataset::{Loaded, Pack};
 use crate::error::{Error, Result};
 use crate::model::{Benchmark, Side};
+use crate::native::Machine;
+use crate::native::files::io_error;
 use crate::text::{FileKind, counted, is_hidden, quoted};
 
 const IMAGES: &str = "images";
@@ -21,7 +21,7 @@ type ImagePaths = HashMap<(usize, Side), String>;
 
 pub fn pack(out: &Path, source: Option<&str>, with_images: bool) -> Result<()> {
     let old_images = replaceable_images(out, source)?;
-    let (benchmark, machine) = (Benchmark::built_in(), Machine::new());
+    let (benchmark, machine) = (Benchmark::built_in(), terminal::machine());
     let loaded = machine.open(source, &benchmark)?;
     if with_images {
         super::require_screenshots(&loaded)?;

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::args::{Format, ScoreOptions};
-use super::machine::Machine;
-use super::{files, terminal};
+use super::terminal;
 use crate::error::Result;
 use crate::model::{Benchmark, Conversion, Dataset, Protocol, Run};
+use crate::native::files;
 use crate::report::{Depth, Evaluation, Export, Report};
 use crate::run::{RunFile, read_runs};
 use crate::text::{megabytes, percent};
@@ -21,7 +21,7 @@ pub fn compare(base: PathBuf, other: PathBuf, options: &ScoreOptions) -> Result<
 }
 
 fn report_on(paths: &[PathBuf], options: &ScoreOptions, compare: Option<[usize; 2]>) -> Result<ExitCode> {
-    let (benchmark, machine) = (Benchmark::built_in(), Machine::new());
+    let (benchmark, machine) = (Benchmark::built_in(), terminal::machine());
     let protocol = Protocol {
         iou: options.iou.unwrap_or(benchmark.protocol.iou),
         matcher: options.matcher.unwrap_or(benchmark.protocol.matcher),
@@ -33,7 +33,8 @@ fn report_on(paths: &[PathBuf], options: &ScoreOptions, compare: Option<[usize; 
     let inputs = named_inputs(paths)?;
     let loaded = machine.open(options.dataset.source.as_deref(), &benchmark)?;
     let conversion = Conversion { box_order: options.box_order, box_scale: options.box_scale };
-    let runs = machine.wait(read_runs(&inputs, conversion, &loaded, &machine, warn_of_measuring))?;
+    let warn = |download_bytes| machine.note(&measuring_note(download_bytes));
+    let runs = machine.wait(read_runs(&inputs, conversion, &loaded, &machine, warn))?;
 
     let depth = Depth { explain: options.explain, compare };
     let report = present(&loaded.dataset, &runs, protocol, &benchmark, depth, options.format)?;
@@ -79,13 +80,13 @@ pub fn present(
     Ok(report)
 }
 
-fn warn_of_measuring(download_bytes: Option<u64>) {
+fn measuring_note(download_bytes: Option<u64>) -> String {
     let download = match download_bytes {
         Some(0) => "which downloads nothing".to_owned(),
         Some(bytes) => format!("which downloads up to {}", megabytes(bytes)),
         None => "which downloads them".to_owned(),
     };
-    terminal::say(&format!("note: measuring the screenshots, {download}. {}", Conversion::PIXELS_WARNING));
+    format!("measuring the screenshots, {download}. {}", Conversion::PIXELS_WARNING)
 }
 
 fn gate(report: &Report, options: &ScoreOptions) -> ExitCode {

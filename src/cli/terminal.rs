@@ -1,12 +1,15 @@
 //! Everything that the command prints. Users' text passes through [`plain`] on its way.
 
 use std::io::{ErrorKind, IsTerminal, Write};
+use std::sync::Mutex;
 
 use comfy_table::{CellAlignment, presets};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use crate::dataset::Progress;
 use crate::error::{Error, Result};
 use crate::model::Benchmark;
+use crate::native::{Machine, Observer};
 use crate::report::{Comparable, Report, RunReport, Table, comparison_tables, leaderboard_table, run_tables};
 use crate::text::{counted, decimal, grouped, percent};
 
@@ -47,6 +50,37 @@ pub fn progress_bar(title: &'static str, pairs: usize) -> ProgressBar {
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
         .with_prefix(title)
         .with_finish(ProgressFinish::AndClear)
+}
+
+/// A machine whose progress and notes go to standard error.
+pub fn machine() -> Machine {
+    Machine::new(StatusLine::default())
+}
+
+#[derive(Default)]
+struct StatusLine(Mutex<Option<ProgressBar>>);
+
+impl Observer for StatusLine {
+    fn progress(&self, progress: &Progress) {
+        if let Ok(mut line) = self.0.lock() {
+            line.get_or_insert_with(ProgressBar::new_spinner).set_message(plain(&progress.to_string()));
+        }
+    }
+
+    fn finish(&self) {
+        if let Some(line) = self.0.lock().ok().and_then(|mut line| line.take()) {
+            line.finish_and_clear();
+        }
+    }
+
+    fn note(&self, note: &str) {
+        self.finish();
+        say(&format!("note: {note}"));
+    }
+
+    fn advice_without_hub(&self) -> &'static str {
+        "Try again, give --dataset a folder of downloaded shards, or try --dataset demo"
+    }
 }
 
 /// The `parquet` crate's panics become messages about the file, so their own text would only alarm.

@@ -1,12 +1,13 @@
 //! Annotations as JSON Lines, or as one JSON array.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
+use super::File;
 use super::rows::{ISSUES_COLUMN, Row, RowOrigin, Screenshot, check_pairs};
-use super::{File, plain};
 use crate::error::{Error, Result};
-use crate::run::ANSWER_KEYS;
-use crate::text::{Json, decode, for_each_item, for_each_value, leading_lines, listed, quoted, text_of_file};
+use crate::parallel;
+use crate::text::{ANSWER_KEYS, Json, Lines, Stretch, decode, items, listed, quoted, stretches, text_of_file};
 
 pub fn read(bytes: &[u8], file: &File) -> Result<Vec<Row>> {
     let text = text_of_file(bytes).map_err(|error| error.at(&file.name))?;
@@ -20,24 +21,35 @@ pub fn read(bytes: &[u8], file: &File) -> Result<Vec<Row>> {
 /// One bad line refuses the file: a score over the rest would pass for the whole.
 fn read_rows(text: &str, file: &File) -> Result<Vec<Row>> {
     let (mut rows, name) = (Vec::new(), Arc::<str>::from(file.name.as_str()));
-    let mut add = |line, mut row: Row| {
-        row.origin.number = line;
-        rows.push(row);
-        check_pairs(rows.len())
+    let respelled = OnceCell::new();
+    let read = |(): &mut (), record: Result<(usize, &str)>| {
+        let (line, json) = record?;
+        let origin = RowOrigin { file: name.clone(), unit: "line", number: line };
+        let row = Json::with_loose(json, |record| read_row(record, file, origin)).flatten();
+        row.map_err(|error| error.at(format_args!("line {line}")))
     };
-    let parse = |line| plain::read_row(line, &name).or_else(|| read_row(&Json::parse(line).ok()?, file, &name).ok());
-    let rest = leading_lines(text, parse, &mut add)?;
-    for_each_value(rest, |value, lines| {
-        let broken = |cause| Error::input(cause).then("Annotations are JSON Lines, a JSON array or parquet");
-        let value = value.map_err(|cause| broken(cause).at(format_args!("line {}", lines.current())))?;
-        let mut add_record = |record: &str| {
-            let line = lines.seek(record);
-            let row = Json::with_loose(record, |record| read_row(record, file, &name)).flatten();
-            add(line, row.map_err(|error| error.at(format_args!("line {line}")))?)
-        };
-        if value.starts_with('[') { for_each_item(value, add_record) } else { add_record(value) }
+    let bytes = |record: &Result<(usize, &str)>| record.as_ref().map_or(0, |(_, json)| json.len());
+    parallel::pipe(stretches(text, &respelled).flat_map(records_in), bytes, read, |row| {
+        rows.push(row?);
+        check_pairs(rows.len())
     })?;
     Ok(rows)
+}
+
+/// An object, or the items of an array, each with its line.
+fn records_in(stretch: Result<Stretch<'_>>) -> Box<dyn Iterator<Item = Result<(usize, &str)>> + '_> {
+    let record = match stretch {
+        Ok(Stretch { line, json: Ok(array) }) if array.starts_with('[') => {
+            let mut lines = Lines::new(array, line);
+            return Box::new(items(array).map(move |item| Ok((lines.seek(item), item))));
+        }
+        Ok(Stretch { line, json: Ok(object) }) => Ok((line, object)),
+        Ok(Stretch { line, json: Err(cause) }) => Err(Error::input(cause)
+            .then("Annotations are JSON Lines, a JSON array or parquet")
+            .at(format_args!("line {line}"))),
+        Err(error) => Err(error),
+    };
+    Box::new(std::iter::once(record))
 }
 
 /// Whether a file that starts like this is annotations, and not a run that carries a copy of them.
@@ -54,8 +66,7 @@ pub fn starts_annotations(head: &[u8]) -> bool {
         && !ANSWER_KEYS.iter().copied().flatten().any(|key| has_key(key))
 }
 
-/// The caller numbers its line.
-fn read_row(record: &Json<'_>, file: &File, file_name: &Arc<str>) -> Result<Row> {
+fn read_row(record: &Json<'_>, file: &File, origin: RowOrigin) -> Result<Row> {
     let lacks = |column: &str| {
         let found = listed(record.fields().iter().map(|(key, _)| key), 12);
         Error::input(format!("a dataset needs the column `{column}`, but the keys here are {found}"))
@@ -68,7 +79,7 @@ fn read_row(record: &Json<'_>, file: &File, file_name: &Arc<str>) -> Result<Row>
         app_name: name("app_name"),
         stated_issues: record.get("n_issues").and_then(Json::number),
         screenshots: [screenshot(record.get("image_a"), file)?, screenshot(record.get("image_b"), file)?],
-        origin: RowOrigin::line_of(file_name),
+        origin,
     })
 }
 

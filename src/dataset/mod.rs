@@ -7,7 +7,6 @@ mod lines;
 mod memory;
 mod pack;
 mod parquet;
-mod plain;
 mod ranges;
 mod rows;
 mod screenshots;

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::model::{
     BoxOrder, Code, Dataset, Example, Issue, Notices, Pair, Provenance, Rect, Side, Unusable, Vocabulary,
 };
-use crate::text::{Json, PlainIssues, WrittenBox, WrittenIssue, check_issues, grouped, quoted};
+use crate::text::{Json, WrittenBox, WrittenIssue, check_issues, grouped, quoted};
 use crate::{parallel, sorting};
 
 /// An id is held several times over.
@@ -38,13 +38,6 @@ pub struct RowOrigin {
     pub file: Arc<str>,
     pub unit: &'static str,
     pub number: usize,
-}
-
-impl RowOrigin {
-    /// Before the line's number is known.
-    pub fn line_of(file: &Arc<str>) -> Self {
-        Self { file: file.clone(), unit: "line", number: 0 }
-    }
 }
 
 impl std::fmt::Display for RowOrigin {
@@ -88,13 +81,10 @@ pub fn into_dataset(rows: &mut [Row], provenance: Provenance) -> Result<Dataset>
     let (mut vocabulary, mut notices) = (Vocabulary::default(), Notices::default());
     let apps_in_ids = ids_name_apps(rows);
     let (mut pairs, mut issues) = (Vec::with_capacity(rows.len()), 0);
-    let add = |(row, plain): (&Row, Option<PlainIssues<'_>>)| {
-        let written = match plain {
-            Some(issues) => Ok(issues.written(&mut vocabulary)),
-            None => written_issues(&row.issues, &mut vocabulary),
-        };
-        let written = written
+    let add = |(row, written): (&Row, Result<Vec<WrittenIssue>>)| {
+        let mut written = written
             .map_err(|error| error.at(format_args!("{}: `{ISSUES_COLUMN}` of {}", row.origin, quoted(&row.id))))?;
+        vocabulary.adopt(written.iter_mut().flat_map(|issue| &mut issue.tags));
         let known = known_issues(row, written, &mut notices);
         issues += known.len();
         check_count(issues, MAX_KNOWN_ISSUES, "known issues")
@@ -105,7 +95,7 @@ pub fn into_dataset(rows: &mut [Row], provenance: Provenance) -> Result<Dataset>
         pairs.push(Pair { id: row.id.clone(), app: app.map(str::to_owned), known });
         Ok(())
     };
-    parallel::pipe(rows.iter(), |row| (row, PlainIssues::parse(&row.issues)), add)?;
+    parallel::pipe(rows.iter(), |row| row.issues.len(), |tags, row| (row, written_issues(&row.issues, tags)), add)?;
     if let Some(partial) = &provenance.partial {
         notices.add(Code::PartialDataset, || Example { detail: partial.clone(), ..Example::default() });
     }

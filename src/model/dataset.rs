@@ -4,9 +4,8 @@ use std::sync::OnceLock;
 use foldhash::{HashMap, HashMapExt};
 use serde::{Deserialize, Serialize};
 
-use super::{Counts, Issue, Notice, Tag, Vocabulary, named_enum};
+use super::{Counts, Issue, Notice, Tag, Vocabulary, named_enum, short_hash};
 use crate::sorting;
-use crate::text::short_hash;
 
 /// The pairs that runs are scored against.
 #[derive(Debug)]

@@ -3,6 +3,7 @@
 mod benchmark;
 mod conversion;
 mod dataset;
+mod hash;
 mod issue;
 mod notice;
 mod protocol;
@@ -11,10 +12,12 @@ mod run;
 mod tag;
 #[cfg(all(test, not(target_family = "wasm")))]
 pub mod tests;
+pub mod wording;
 
 pub use benchmark::{Benchmark, Counts, PublishedRow};
 pub use conversion::{BoxOrder, BoxScale, Conversion};
 pub use dataset::{Dataset, Density, Pair, Provenance};
+pub use hash::short_hash;
 pub use issue::{Issue, Side};
 pub use notice::{Code, Example, Notice, Notices};
 pub use protocol::{Matcher, Protocol};

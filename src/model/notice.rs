@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::named_enum;
-use crate::text::counted;
+use super::wording::counted;
 
 /// Something about the input that may have changed the score.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -78,7 +78,7 @@ impl Failed {
     const KEPT_CHARACTERS: usize = 20_000;
 
     pub fn new(failure: Failure, raw: &str) -> Self {
-        Self { failure, raw: crate::text::shorten(raw, Self::KEPT_CHARACTERS) }
+        Self { failure, raw: super::wording::shorten(raw, Self::KEPT_CHARACTERS) }
     }
 }
 

@@ -66,6 +66,15 @@ impl Vocabulary {
         Some(tag)
     }
 
+    /// Replaces tags from another vocabulary with this one's, so that each has one name whichever thread read it.
+    pub fn adopt<'t>(&mut self, tags: impl IntoIterator<Item = &'t mut Tag>) {
+        for tag in tags {
+            if let Some(own) = self.tag(tag.name()) {
+                *tag = own;
+            }
+        }
+    }
+
     pub fn has(&self, tag: &Tag) -> bool {
         self.tags.contains_key(tag.key())
     }

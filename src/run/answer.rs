@@ -4,23 +4,14 @@
 use super::{prose, providers};
 use crate::error::{Error, Result};
 use crate::model::{Failed, Failure, Vocabulary};
-use crate::text::{Json, PlainIssues, WrittenIssue, check_issues, looks_like_issue};
-
-/// A batch's own `id` names the request, so it comes last.
-pub const ID_KEYS: &[&str] = &["pair_id", "custom_id", "key", "id"];
-
-/// The usual keys, in the order in which they count; then those that are read only in the absence of all
-/// the usual ones, because some harnesses keep the ground truth under them.
-pub const ANSWER_KEYS: [&[&str]; 2] = [
-    &["issues", "structured_output", "prediction", "predicted_issues", "output", "response", "completion", "result"],
-    &["predictions", "model_output", "model_response", "raw_output", "raw_response", "answer"],
-];
+use crate::text::{ANSWER_KEYS, Json, WrittenIssue, check_issues, looks_like_issue};
 
 /// A reply in a string in a reply in a string is as deep as real files go.
 const MAX_TEXT_DEPTH: usize = 4;
 
 pub type WrittenAnswer = Result<Vec<WrittenIssue>, Failed>;
 
+#[derive(Default)]
 pub struct AnswerReader {
     vocabulary: Vocabulary,
     /// The keys of the last record's answers, if two of them disagreed.
@@ -29,10 +20,6 @@ pub struct AnswerReader {
 }
 
 impl AnswerReader {
-    pub fn new(vocabulary: Vocabulary) -> Self {
-        Self { vocabulary, conflict: None, text_depth: 0 }
-    }
-
     /// `None` where the value has no place for an answer. The error is a limit's.
     pub fn read(&mut self, value: &Json<'_>) -> Result<Option<WrittenAnswer>> {
         match value {
@@ -42,11 +29,6 @@ impl AnswerReader {
             Json::Null => Ok(Some(no_json(""))),
             Json::Bool(_) | Json::Number(_) => Ok(Some(no_json(&value.to_string()))),
         }
-    }
-
-    pub fn plain(&mut self, issues: PlainIssues<'_>) -> Result<WrittenAnswer> {
-        let issues = issues.written(&mut self.vocabulary);
-        self.check_spellings().map(|()| Ok(issues))
     }
 
     fn object(&mut self, object: &Json<'_>) -> Result<Option<WrittenAnswer>> {
@@ -128,16 +110,16 @@ impl AnswerReader {
     fn issues(&mut self, items: &[Json<'_>]) -> Result<WrittenAnswer> {
         check_issues(items.len())?;
         let issues = items.iter().map(|item| WrittenIssue::read(item, &mut self.vocabulary)).collect();
-        self.check_spellings().map(|()| Ok(issues))
+        check_spellings(&self.vocabulary).map(|()| Ok(issues))
     }
+}
 
-    /// Bounds the memory that made-up tags can take.
-    fn check_spellings(&self) -> Result<()> {
-        if self.vocabulary.spellings() > 500_000 {
-            return Err(Error::limit("the run spells its tags in more than 500,000 ways, which is the limit"));
-        }
-        Ok(())
+/// Bounds the memory that made-up tags can take.
+pub fn check_spellings(vocabulary: &Vocabulary) -> Result<()> {
+    if vocabulary.spellings() > 500_000 {
+        return Err(Error::limit("the run spells its tags in more than 500,000 ways, which is the limit"));
     }
+    Ok(())
 }
 
 /// The model's text in a record or reply, if the answer is given as text.

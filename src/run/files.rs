@@ -4,8 +4,9 @@ use std::io::{Cursor, Read};
 
 use bytes::Bytes;
 
+use super::answer::AnswerReader;
 use super::ledger::Ledger;
-use super::{containers, table};
+use super::{containers, record, table};
 use crate::dataset::MAX_FILE_BYTES;
 use crate::error::{Error, Kind, Result};
 use crate::sorting;
@@ -131,7 +132,8 @@ fn read_text(name: &str, text: &str, ledger: &mut Ledger<'_>) -> Result<()> {
     let name = file_name(name);
     if ledger.dataset.find(name).is_some() && !containers::holds_records(text) {
         check_record_size(text.len())?;
-        return ledger.add(1, Some(name), &Json::String(text.into()));
+        let reply = Json::String(text.into());
+        return ledger.add(1, record::read(&reply, 1, Some(name), ledger.dataset, &mut AnswerReader::default())?);
     }
     let text = inside_fence(text).unwrap_or(text);
     let start = text.trim_start();

@@ -1,7 +1,8 @@
 //! From a user's files to answers and notices.
 //!
-//! Files are unpacked (`files`), split into records (`containers`, `table`), each record's answer is found
-//! (`answer`, `providers`, `prose`) and joined to its pair (`ledger`). That is a [`Submission`].
+//! Files are unpacked (`files`) and split into records (`containers`, `layout`, `table`). Each record is read by itself,
+//! on any thread (`record`, `answer`, `providers`, `prose`), and then joined to its pair in the order of the file
+//! (`ledger`). That is a [`Submission`].
 //! Giving its boxes a scale and an order (`boxes`) makes it a [`Run`].
 
 mod answer;
@@ -10,17 +11,17 @@ mod containers;
 mod conventions;
 mod files;
 mod group;
+mod layout;
 mod ledger;
-mod plain;
 mod prose;
 mod providers;
+mod record;
 mod shape;
 mod table;
 #[cfg(all(test, not(target_family = "wasm")))]
 mod tests;
 mod usage;
 
-pub use answer::ANSWER_KEYS;
 pub use files::{RunFile, check_size, run_name};
 pub use group::group_into_runs;
 

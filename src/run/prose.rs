@@ -19,8 +19,8 @@ const RESCANS: usize = 8;
 type ReadValue<'r> = &'r mut dyn FnMut(&Json<'_>) -> Result<Option<WrittenAnswer>>;
 
 pub fn final_answer(raw: &str, read: ReadValue<'_>) -> Result<WrittenAnswer> {
-    // First as a whole, since a note inside an answer may mention anything.
-    let text = if is_only_json(raw) { raw } else { after_thinking(raw) };
+    // A note inside an answer may mention anything, so text that is only JSON is taken whole.
+    let text = after_thinking(raw).filter(|_| !is_only_json(raw)).unwrap_or(raw);
     if let Some(reading) = parse(unfenced(text), |_| true, read)? {
         return Ok(reading);
     }
@@ -41,9 +41,11 @@ pub fn is_only_json(text: &str) -> bool {
     text.starts_with(['{', '[']) && span(text) == Span::Closed(text.len())
 }
 
-fn after_thinking(text: &str) -> &str {
-    let end = THINKING.iter().filter_map(|(_, close)| Some(text.rfind(close)? + close.len())).max();
-    &text[end.unwrap_or(0)..]
+/// `None` if no thinking ends in the text.
+fn after_thinking(text: &str) -> Option<&str> {
+    // Most replies have none, and `contains` is many times faster than `rfind`.
+    let closes = THINKING.iter().map(|(_, close)| close).filter(|close| text.contains(*close));
+    closes.filter_map(|close| Some(text.rfind(close)? + close.len())).max().map(|end| &text[end..])
 }
 
 fn unfenced(text: &str) -> &str {

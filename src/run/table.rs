@@ -4,10 +4,13 @@ use std::io::{Read, Take};
 
 use csv::{Reader, ReaderBuilder, StringRecord};
 
-use super::answer::{ANSWER_KEYS, ID_KEYS};
+use super::answer::AnswerReader;
 use super::ledger::Ledger;
+use super::record::{self, RecordOrBroken};
 use crate::error::{Error, Result};
-use crate::text::{Json, listed, same_key};
+use crate::model::Dataset;
+use crate::parallel;
+use crate::text::{ANSWER_KEYS, ID_KEYS, Json, listed, same_key};
 
 const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 /// Titles and empty rows may come before the header.
@@ -32,35 +35,47 @@ pub fn read(text: &str, ledger: &mut Ledger<'_>) -> Result<bool> {
             listed(&header, 12)
         )));
     };
-    let (mut rows, mut record) = (reader(text, delimiter), StringRecord::new());
-    let (mut offset, mut line) = (0, 1);
+    let (mut rows, dataset) = (reader(text, delimiter), ledger.dataset);
     for _ in 0..=row {
-        next_row(&mut rows, &mut record)?;
+        next_row(&mut rows)?;
     }
-    while next_row(&mut rows, &mut record)? {
+    let (mut offset, mut line) = (0, 1);
+    let mut with_line = |row: StringRecord| {
         // The reader's own count of lines lags behind empty lines and CRLF.
-        let mut start = record.position().map_or(offset, |position| position.byte() as usize).max(offset);
+        let mut start = row.position().map_or(offset, |position| position.byte() as usize).max(offset);
         start += text.bytes().skip(start).take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
         line += memchr::memchr_iter(b'\n', text.as_bytes().get(offset..start).unwrap_or_default()).count();
         offset = start;
-        if record == header || record.iter().all(|cell| cell.trim().is_empty()) {
-            continue;
-        }
-        if record.iter().skip(header.len()).any(|cell| !cell.trim().is_empty()) {
-            ledger.add_broken(
-                line,
-                format!("{} cells under {} columns: the answer needs quotes around it", record.len(), header.len()),
-            )?;
-            continue;
-        }
-        let cells = header.iter().zip(record.iter().chain(std::iter::repeat("")));
-        ledger.add(
-            line,
-            None,
-            &Json::Object(cells.map(|(name, cell)| (name.trim().into(), Json::String(cell.into()))).collect()),
-        )?;
-    }
+        (line, row)
+    };
+    let is_filler = |row: &StringRecord| *row == header || row.iter().all(|cell| cell.trim().is_empty());
+    let rows = std::iter::from_fn(|| next_row(&mut rows).transpose());
+    parallel::pipe(
+        rows.filter(|row| !row.as_ref().is_ok_and(is_filler)).map(|row| row.map(&mut with_line)),
+        |row| row.as_ref().map_or(0, |(_, row)| row.as_slice().len() + row.len()),
+        |reader, row| row.and_then(|(line, row)| Ok((line, read_row(&header, &row, line, dataset, reader)?))),
+        |read| read.and_then(|(line, record)| ledger.add(line, record)),
+    )?;
     Ok(true)
+}
+
+fn read_row(
+    header: &StringRecord,
+    row: &StringRecord,
+    line: usize,
+    dataset: &Dataset,
+    reader: &mut AnswerReader,
+) -> Result<RecordOrBroken> {
+    if row.iter().skip(header.len()).any(|cell| !cell.trim().is_empty()) {
+        return Ok(Err(format!(
+            "{} cells under {} columns: the answer needs quotes around it",
+            row.len(),
+            header.len()
+        )));
+    }
+    let cells = header.iter().zip(row.iter().chain(std::iter::repeat("")));
+    let fields = cells.map(|(name, cell)| (name.trim().into(), Json::String(cell.into())));
+    record::read(&Json::Object(fields.collect()), line, None, dataset, reader)
 }
 
 /// The delimiter under which an early row is a header, with that row's number.
@@ -77,12 +92,13 @@ fn reader(text: &str, delimiter: u8) -> Reader<Take<&[u8]>> {
     ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(bytes)
 }
 
-/// `false` at the end of the table.
-fn next_row(rows: &mut Reader<Take<&[u8]>>, record: &mut StringRecord) -> Result<bool> {
+/// `None` at the end of the table.
+fn next_row(rows: &mut Reader<Take<&[u8]>>) -> Result<Option<StringRecord>> {
+    let mut row = StringRecord::new();
     rows.get_mut().set_limit(MAX_ROW_BYTES);
-    let read = rows.read_record(record);
+    let read = rows.read_record(&mut row);
     if rows.get_ref().limit() == 0 {
         return Err(Error::limit("a row of the table is longer than 16 MB, which is the limit"));
     }
-    read.map_err(|error| Error::input(error.to_string()))
+    read.map(|is_row| is_row.then_some(row)).map_err(|error| Error::input(error.to_string()))
 }

@@ -61,7 +61,8 @@ impl WrittenIssue {
         if let Some(labels) = value.first_of(TAG_KEYS) {
             read_tags(labels, vocabulary, &mut tags);
         }
-        distinct(&mut tags);
+        sorting::sort(&mut tags);
+        tags.dedup();
 
         let boxes = BOX_KEYS.map(|keys| value.first_of(keys).and_then(WrittenBox::read));
         let note = value.first_of(&["note", "description"]).unwrap_or(value).text();
@@ -84,13 +85,8 @@ fn read_tags(labels: &Json<'_>, vocabulary: &mut Vocabulary, tags: &mut Vec<Tag>
     }
 }
 
-pub(super) fn tag(name: &str, vocabulary: &mut Vocabulary) -> Option<Tag> {
+fn tag(name: &str, vocabulary: &mut Vocabulary) -> Option<Tag> {
     vocabulary.tag(&name[..name.floor_char_boundary(MAX_TAG_BYTES)])
-}
-
-pub(super) fn distinct(tags: &mut Vec<Tag>) {
-    sorting::sort(tags);
-    tags.dedup();
 }
 
 impl WrittenBox {

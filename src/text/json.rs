@@ -146,15 +146,15 @@ pub fn entries(object: &str) -> Result<Vec<(Cow<'_, str>, &str)>> {
         .map_err(|error| budget.explain(&error))
 }
 
-/// Calls `each` on the unparsed items of a valid JSON array, holding one at a time.
-pub fn for_each_item<'a>(array: &'a str, mut each: impl FnMut(&'a str) -> Result<()>) -> Result<()> {
+/// The unparsed items of a valid JSON array.
+pub fn items(array: &str) -> impl Iterator<Item = &str> {
     let mut rest = array.get(1..).unwrap_or_default();
-    loop {
+    std::iter::from_fn(move || {
         let mut values = serde_json::Deserializer::from_str(rest).into_iter::<&RawValue>();
-        let Some(Ok(item)) = values.next() else { return Ok(()) };
-        each(item.get())?;
+        let item = values.next()?.ok()?;
         rest = rest[values.byte_offset()..].trim_start().strip_prefix(',').unwrap_or_default();
-    }
+        Some(item.get())
+    })
 }
 
 #[derive(Deserialize)]

@@ -1,100 +1,69 @@
 //! Splits a file into its top-level JSON values, whether one a line or pretty-printed.
 
+use std::cell::OnceCell;
+
 use serde_json::value::RawValue;
 
 use super::json::too_deep;
 use super::{MAX_NESTING, Strings, quoted, respell};
 use crate::error::{Error, Result};
-use crate::parallel;
 
 /// How many times over the text may be read again inside broken values.
 const RESCANS: u64 = 4;
-/// The quick readers leave longer text to the general ones, which have the limits on memory.
-pub(super) const MAX_QUICK_BYTES: usize = 64 * 1024;
 
-/// What is left of a file to read.
-#[derive(Clone, Copy)]
-pub struct Rest<'a> {
-    text: &'a str,
-    first_line: usize,
+/// A part of a file, with the line on which it starts.
+pub struct Stretch<'a> {
+    pub line: usize,
+    /// A valid object or array, or why this part is not one.
+    pub json: Result<&'a str, String>,
 }
 
-impl<'a> From<&'a str> for Rest<'a> {
-    fn from(text: &'a str) -> Self {
-        Self { text, first_line: 1 }
-    }
+/// The file's values in order. After a broken value, reading goes on at the next line that opens one.
+///
+/// From its first fault on, the text is read as models and Python write JSON, from a copy that is kept in `respelled`.
+/// An error means that a limit was passed, and nothing follows it.
+pub fn stretches<'a>(text: &'a str, respelled: &'a OnceCell<String>) -> impl Iterator<Item = Result<Stretch<'a>>> {
+    let mut splitter = Splitter { rest: text, lines: Lines::new(text, 1), respelled, allowance: 0 };
+    std::iter::from_fn(move || splitter.next_stretch().inspect_err(|_| splitter.rest = "").transpose())
 }
 
-/// Reads lines for as long as `parse` takes each as a whole record. That is one pass, where [`for_each_value`] needs two.
-pub fn leading_lines<'a, T: Send>(
-    text: &'a str,
-    parse: impl Fn(&'a str) -> Option<T> + Sync,
-    mut each: impl FnMut(usize, T) -> Result<()>,
-) -> Result<Rest<'a>> {
-    let mut rest = Rest::from(text);
-    let parse = |line: &'a str| (line.len() <= MAX_QUICK_BYTES).then(|| Some((parse(line)?, line.len())))?;
-    // It stops with an error, or with `None` at the first other line.
-    let stop = parallel::pipe(lines_of(text), parse, |parsed| {
-        let (record, length) = parsed.ok_or(None)?;
-        each(rest.first_line, record).map_err(Some)?;
-        rest = Rest { text: &rest.text[length..], first_line: rest.first_line + 1 };
-        Ok(())
-    });
-    stop.err().flatten().map_or(Ok(rest), Err)
+struct Splitter<'a> {
+    rest: &'a str,
+    lines: Lines<'a>,
+    respelled: &'a OnceCell<String>,
+    /// How many more bytes of broken values may be read again.
+    allowance: u64,
 }
 
-/// Each with its line break. `split_inclusive` takes several times as long.
-fn lines_of(text: &str) -> impl Iterator<Item = &str> {
-    let mut start = 0;
-    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|end| end + 1).chain([text.len()]);
-    ends.map(move |end| &text[std::mem::replace(&mut start, end)..end])
-}
-
-/// Calls `each` with every value's text, or with why a stretch is not JSON, and with the lines it lies on.
-/// After a broken value, reading goes on at the next line that opens one.
-pub fn for_each_value(
-    Rest { text, first_line }: Rest<'_>,
-    mut each: impl FnMut(Result<&str, String>, &mut Lines<'_>) -> Result<()>,
-) -> Result<()> {
-    let mut lines = Lines::new(text, first_line);
-    let Some((broken, error)) = read_valid(text, &mut lines, &mut each)? else { return Ok(()) };
-    let line = lines.seek(broken);
-    // Before the copy is made, so that the refusal is quick.
-    check_nesting(&broken[..offset_of(&error, broken)]).map_err(|error| error.at(format_args!("line {line}")))?;
-    let respelled = respell(broken, Strings::EndWithLine)?;
-    let mut lines = Lines::new(&respelled, line);
-    let (mut rest, mut allowance) = (respelled.as_str(), RESCANS * respelled.len() as u64);
-    while let Some((broken, error)) = read_valid(rest, &mut lines, &mut each)? {
-        let line = lines.seek(broken);
-        let read = &broken[..offset_of(&error, broken)];
-        check_nesting(read).map_err(|error| error.at(format_args!("line {line}")))?;
-        allowance = allowance.saturating_sub(read.len() as u64);
-        rest = next_opening_line(if allowance > 0 { broken } else { &broken[read.len()..] });
-        each(Err(describe(&error, read, &broken[..broken.len() - rest.len()], line)), &mut lines)?;
-    }
-    Ok(())
-}
-
-/// Reads values up to the end, or up to a broken one, which it returns with the rest of the text.
-fn read_valid<'a>(
-    mut rest: &'a str,
-    lines: &mut Lines<'_>,
-    each: &mut impl FnMut(Result<&str, String>, &mut Lines<'_>) -> Result<()>,
-) -> Result<Option<(&'a str, serde_json::Error)>> {
-    loop {
-        rest = rest.trim_start_matches(|c: char| c.is_whitespace() || matches!(c, ',' | '\u{feff}'));
-        let mut values = serde_json::Deserializer::from_str(rest).into_iter::<&RawValue>();
-        match values.next() {
+impl<'a> Splitter<'a> {
+    fn next_stretch(&mut self) -> Result<Option<Stretch<'a>>> {
+        let text = self.rest.trim_start_matches(|c: char| c.is_whitespace() || matches!(c, ',' | '\u{feff}'));
+        let line = self.lines.seek(text);
+        let check_nesting = |json| check_nesting(json).map_err(|error| error.at(format_args!("line {line}")));
+        let mut values = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>();
+        let error = match values.next() {
             None => return Ok(None),
-            Some(Err(error)) => return Ok(Some((rest, error))),
             Some(Ok(value)) if value.get().starts_with(['{', '[']) => {
-                let line = lines.seek(rest);
-                check_nesting(value.get()).map_err(|error| error.at(format_args!("line {line}")))?;
-                each(Ok(value.get()), lines)?;
-                rest = &rest[values.byte_offset()..];
+                check_nesting(value.get())?;
+                self.rest = &text[values.byte_offset()..];
+                return Ok(Some(Stretch { line, json: Ok(value.get()) }));
             }
-            Some(Ok(_)) => return Ok(Some((rest, serde::de::Error::custom("expected an object")))),
+            Some(Ok(_)) => serde::de::Error::custom("expected an object"),
+            Some(Err(error)) => error,
+        };
+        let read = &text[..offset_of(&error, text)];
+        // This comes before the copy is made, so that the refusal is quick.
+        check_nesting(read)?;
+        if self.respelled.get().is_none() {
+            let copy = respell(text, Strings::EndWithLine)?;
+            self.rest = self.respelled.get_or_init(|| copy);
+            (self.lines, self.allowance) = (Lines::new(self.rest, line), RESCANS * self.rest.len() as u64);
+            return self.next_stretch();
         }
+        self.allowance = self.allowance.saturating_sub(read.len() as u64);
+        self.rest = next_opening_line(if self.allowance > 0 { text } else { &text[read.len()..] });
+        let skipped = &text[..text.len() - self.rest.len()];
+        Ok(Some(Stretch { line, json: Err(describe(&error, read, skipped, line)) }))
     }
 }
 
@@ -151,7 +120,7 @@ pub struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    fn new(text: &'a str, first_line: usize) -> Self {
+    pub fn new(text: &'a str, first_line: usize) -> Self {
         Self { text: text.as_bytes(), offset: 0, line: first_line }
     }
 
@@ -162,10 +131,6 @@ impl<'a> Lines<'a> {
             self.line += memchr::memchr_iter(b'\n', passed).count();
             self.offset = offset;
         }
-        self.line
-    }
-
-    pub fn current(&self) -> usize {
         self.line
     }
 }

@@ -113,7 +113,7 @@ async function againstNative() {
   const natively = () => {
     const start = performance.now();
     const score = [command, "score", run(folder), "--dataset", annotations(folder), "--format", "json"];
-    // Linux can hold a process to one core. Elsewhere only the fingerprint keeps a thread of its own.
+    // Linux can hold a process to one core. Elsewhere it has one thread besides its own.
     const [program, ...args] = process.platform === "linux" ? ["taskset", "-c", "0", ...score] : score;
     execFileSync(program, args, { stdio: "ignore", env: { ...process.env, RAYON_NUM_THREADS: "1" } });
     return performance.now() - start;

@@ -7,18 +7,18 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 use serde_json::json;
 
 use super::args::Baseline;
-use super::machine::Machine;
 use super::terminal;
 use crate::analysis::{Control, baseline_record};
 use crate::dataset::Loaded;
 use crate::error::{Kind, Result};
 use crate::model::{Benchmark, Dataset, Issue, Side};
+use crate::native::Machine;
 use crate::text::quoted;
 
 const PIXEL_DIFF: &str = "pixel-diff";
 
 pub fn baseline(baseline: Baseline, source: Option<&str>) -> Result<()> {
-    let machine = Machine::new();
+    let machine = terminal::machine();
     let loaded = machine.open(source, &Benchmark::built_in())?;
     match baseline {
         Baseline::Empty => control(Control::Empty, &loaded.dataset),

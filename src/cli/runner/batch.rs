@@ -8,10 +8,10 @@ use tempfile::NamedTempFile;
 
 use super::options::{RunOptions, TokenField};
 use super::request::{Images, Question};
-use crate::cli::files::io_error;
 use crate::cli::terminal;
 use crate::error::{Error, Result};
 use crate::model::Dataset;
+use crate::native::files::io_error;
 use crate::text::{counted, grouped, quoted};
 
 /// The API's documented limit for one file, beside that on its size.

@@ -11,8 +11,8 @@ use super::key::ApiKey;
 use super::options::{RunOptions, TokenField};
 use super::reply::{self, Attempt};
 use super::request::{Images, Question};
-use crate::cli::http;
 use crate::error::{Error, Result};
+use crate::native::http;
 
 const PATH: &str = "/chat/completions";
 /// Far more than any model writes in one answer.

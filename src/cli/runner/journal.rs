@@ -5,11 +5,11 @@ use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use super::record::{self, Asked, History, Identity, PairResult};
-use crate::cli::files::io_error;
 use crate::cli::terminal;
 use crate::dataset::{ImageSizes, MAX_FILE_BYTES};
 use crate::error::{Error, Result};
 use crate::model::{Conversion, Dataset, Run};
+use crate::native::files::io_error;
 use crate::run::{RunFile, Submission, run_name};
 
 const ELSEWHERE: &str = "The file is unchanged. Give --out another name";

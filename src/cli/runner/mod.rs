@@ -24,12 +24,11 @@ use self::journal::Journal;
 use self::key::ApiKey;
 use self::record::{Asked, History};
 use self::request::Question;
-use super::files::io_error;
-use super::machine::Machine;
 use super::{score, terminal};
 use crate::dataset::Loaded;
 use crate::error::{Error, Result};
 use crate::model::{Answer, Benchmark, Code, Dataset, Failure, Protocol, Run, Side};
+use crate::native::files::io_error;
 use crate::report::{Depth, PROMPT_VERSION, TaskKit};
 use crate::text::{counted, decode, quoted};
 
@@ -42,7 +41,7 @@ pub fn run(options: &RunOptions) -> Result<()> {
         }
         _ => None,
     };
-    let (benchmark, machine) = (Benchmark::built_in(), Machine::new());
+    let (benchmark, machine) = (Benchmark::built_in(), terminal::machine());
     let loaded = machine.open(options.dataset.source.as_deref(), &benchmark)?;
     super::require_screenshots(&loaded)?;
     let kit = if let Some(template) = &template {

@@ -6,7 +6,6 @@ mod memory;
 mod mutations;
 mod packs;
 mod pages;
-mod plain;
 mod shards;
 mod sources;
 

@@ -2,18 +2,18 @@
 
 mod members;
 
-use std::borrow::Cow;
 use std::collections::HashSet;
 use std::sync::Arc;
 
 use self::members::FileTally;
 use super::Submission;
-use super::answer::{AnswerReader, ID_KEYS, WrittenAnswer, no_json};
-use super::shape::{unknown_shape, valid_line};
+use super::answer::{WrittenAnswer, check_spellings, no_json};
+use super::record::{Record, RecordId, RecordOrBroken, in_record};
+use super::shape::valid_line;
 use super::usage::{self, Usage};
 use crate::error::{Error, Kind, Result};
-use crate::model::{Code, Dataset, Example, Notices};
-use crate::text::{Json, PlainIssues, WrittenIssue, grouped, listed, looks_like_issue, quoted, shorten};
+use crate::model::{Code, Dataset, Example, Notices, Vocabulary};
+use crate::text::{WrittenIssue, grouped, listed, quoted, shorten};
 
 const MAX_RECORDS: usize = 1_000_000;
 
@@ -43,7 +43,7 @@ impl RecordPosition {
 
 pub struct Ledger<'a> {
     pub dataset: &'a Dataset,
-    reader: AnswerReader,
+    vocabulary: Vocabulary,
     entries: Vec<Option<Entry>>,
     usages: Vec<Usage>,
     repeated: HashSet<usize>,
@@ -74,7 +74,7 @@ impl<'a> Ledger<'a> {
     pub fn new(dataset: &'a Dataset) -> Self {
         Self {
             dataset,
-            reader: AnswerReader::new(dataset.vocabulary.clone()),
+            vocabulary: dataset.vocabulary.clone(),
             entries: dataset.pairs.iter().map(|_| None).collect(),
             usages: vec![Usage::default(); dataset.pairs.len()],
             repeated: HashSet::new(),
@@ -90,78 +90,47 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    /// The pair that a record's own id names, or else the id that it came under.
-    pub fn pair_of(&self, record: &Json<'_>, outer_id: Option<&str>) -> Option<usize> {
-        // Beside a likelier id a bare number is a row's, and rows are never joined by their order.
-        let is_id = |(rank, id): &(usize, Cow<'_, str>)| *rank == 0 || id.parse::<u64>().is_err();
-        let ids = ids(record).chain(outer_id.map(Cow::from));
-        ids.enumerate().filter(is_id).find_map(|(_, id)| self.dataset.find(&id))
+    /// Records must come in the order of their file, which decides between repeats.
+    pub fn add(&mut self, line: usize, record: RecordOrBroken) -> Result<()> {
+        self.count_record()?;
+        match record {
+            Ok(record) => self.add_record(line, record)?,
+            Err(cause) => self.add_broken(line, cause),
+        }
+        Ok(())
     }
 
-    /// `outer_id` is the key or the file name that the record came under.
-    pub fn add(&mut self, line: usize, outer_id: Option<&str>, record: &Json<'_>) -> Result<()> {
-        let pair = self.pair_of(record, outer_id);
-        let own_id = || ids(record).next().filter(|_| !looks_like_issue(record));
-        let Some(id) =
-            pair.map(|pair| self.dataset.pairs[pair].id.as_str().into()).or_else(own_id).or(outer_id.map(Into::into))
-        else {
-            let has_answer =
-                looks_like_issue(record) || self.reader.read(record)?.is_some_and(|reading| reading.is_ok());
-            let cause = if has_answer {
-                format!("an answer with no id. {}", valid_line(self.dataset))
-            } else {
-                unknown_shape(record, self.dataset)
-            };
-            return self.add_broken(line, cause);
-        };
-        self.count_record()?;
-        let place = self.place(line);
-        let reading =
-            self.reader.read(record).map_err(|error| error.at(format_args!("line {line}: {}", quoted(&id))))?;
-        let conflict = self.reader.conflict.take();
-        if let Some(file) = &mut self.file {
-            file.identified += usize::from(reading.is_some() || pair.is_some());
+    fn add_record(&mut self, line: usize, record: Record) -> Result<()> {
+        let Record { id: record_id, has_outer_id, mut answer, conflict, baseline, usage } = record;
+        let (id, place) = (record_id.text(self.dataset), self.place(line));
+        if let Ok(Ok(issues)) = &mut answer {
+            self.vocabulary.adopt(issues.iter_mut().flat_map(|issue| &mut issue.tags));
+            check_spellings(&self.vocabulary).map_err(|error| in_record(error, line, id))?;
         }
-        if reading.is_none() && self.first_trouble.is_none() {
-            let cause = if outer_id.is_some() {
-                format!("under {}: {}", quoted(&id), unknown_shape(record, self.dataset))
-            } else {
-                unknown_shape(record, self.dataset)
-            };
+        if let Some(file) = &mut self.file {
+            file.identified += usize::from(answer.is_ok() || matches!(record_id, RecordId::Pair(_)));
+        }
+        if let (Err(shape), None) = (&answer, &self.first_trouble) {
+            let cause = if has_outer_id { format!("under {}: {shape}", quoted(id)) } else { shape.clone() };
             self.first_trouble = Some(Error::input(cause).at(format_args!("line {line}")));
         }
-        let Some(pair) = pair else {
-            if reading.is_some() && self.first_unknown_ids.len() < 4 {
-                self.first_unknown_ids.push(id.to_string());
+        let RecordId::Pair(pair) = record_id else {
+            if answer.is_ok() && self.first_unknown_ids.len() < 4 {
+                self.first_unknown_ids.push(id.to_owned());
             }
-            if self.unknown_ids.insert(id.as_ref().into()) {
-                self.notices.add(Code::UnknownPair, || place.example(&id, String::new()));
+            if self.unknown_ids.insert(id.into()) {
+                self.notices.add(Code::UnknownPair, || place.example(id, String::new()));
             }
             return Ok(());
         };
         if let Some([first, second]) = conflict {
-            self.notices.add(Code::SeveralAnswers, || place.example(&id, format!("`{first}` differs from `{second}`")));
+            self.notices.add(Code::SeveralAnswers, || place.example(id, format!("`{first}` differs from `{second}`")));
         }
         if self.joined == 0 {
-            self.baseline = record.text_of("scry_eval_baseline").map(|name| shorten(name, 40));
+            self.baseline = baseline;
         }
-        self.joined += usize::from(reading.is_some());
-        let answer = reading.unwrap_or_else(|| no_json(&unknown_shape(record, self.dataset)));
-        self.join(pair, Entry { place, answer }, usage::read(record));
-        Ok(())
-    }
-
-    /// What [`Ledger::add`] comes to for a record that holds only a pair's id and its issues.
-    pub fn add_plain(&mut self, line: usize, pair: usize, issues: PlainIssues<'_>) -> Result<()> {
-        self.count_record()?;
-        let id = &self.dataset.pairs[pair].id;
-        let answer =
-            self.reader.plain(issues).map_err(|error| error.at(format_args!("line {line}: {}", quoted(id))))?;
-        if let Some(file) = &mut self.file {
-            file.identified += 1;
-        }
-        self.joined += 1;
-        self.join(pair, Entry { place: self.place(line), answer }, Usage::default());
+        self.joined += usize::from(answer.is_ok());
+        self.join(pair, Entry { place, answer: answer.unwrap_or_else(|shape| no_json(&shape)) }, usage);
         Ok(())
     }
 
@@ -184,15 +153,7 @@ impl<'a> Ledger<'a> {
         (self.entries[pair], self.usages[pair]) = (Some(entry), usage);
     }
 
-    pub fn add_unreadable(&mut self, line: usize, error: Error) -> Result<()> {
-        if error.kind() == Kind::Limit {
-            return Err(error.at(format_args!("line {line}")));
-        }
-        self.add_broken(line, error.to_string())
-    }
-
-    pub fn add_broken(&mut self, line: usize, cause: String) -> Result<()> {
-        self.count_record()?;
+    fn add_broken(&mut self, line: usize, cause: String) {
         self.first_trouble.get_or_insert_with(|| Error::input(&cause).at(format_args!("line {line}")));
         let example = self.place(line).example("", cause);
         match &mut self.file {
@@ -202,7 +163,6 @@ impl<'a> Ledger<'a> {
             }
             None => self.notices.add(Code::BrokenLine, || example),
         }
-        Ok(())
     }
 
     pub fn close(self, name: &str) -> Result<Submission<'a>> {
@@ -244,10 +204,4 @@ impl<'a> Ledger<'a> {
     fn place(&self, line: usize) -> RecordPosition {
         RecordPosition { file: self.file.as_ref().map(|file| file.name.clone()), line }
     }
-}
-
-/// A record's possible ids, the likeliest first. Gemini's inline jobs keep theirs under `metadata`.
-fn ids<'j>(record: &'j Json<'_>) -> impl Iterator<Item = Cow<'j, str>> {
-    let layers = std::iter::once(record).chain(std::iter::once_with(|| record.get("metadata")).flatten());
-    layers.flat_map(|layer| ID_KEYS.iter().filter_map(|key| layer.get(key)?.name()))
 }

@@ -4,7 +4,7 @@ use crate::model::Failure::{Error, NoJson, Truncated};
 
 #[test]
 fn every_answer_key_takes_an_object_a_list_or_text() {
-    for key in crate::run::ANSWER_KEYS.into_iter().flatten() {
+    for key in crate::text::ANSWER_KEYS.into_iter().flatten() {
         for (value, expected) in [("$ANSWER", TheIssue), ("[$ISSUE]", TheIssue), ("$TEXT", TheIssue), ("[]", NoIssues)]
         {
             check_record(&format!(r#"{{"id": "$P", "{key}": {value}}}"#), expected);

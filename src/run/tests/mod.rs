@@ -7,10 +7,10 @@ mod envelopes;
 mod fields;
 mod groups;
 mod limits;
+mod long_files;
 mod mutations;
 mod notices;
 mod pitfalls;
-mod plain;
 mod wrong_files;
 
 use std::fmt::Write as _;

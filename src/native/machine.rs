@@ -1,16 +1,14 @@
-//! The command's [`Transport`], and how it opens a SOURCE.
+//! The native [`Transport`], and how it opens a SOURCE.
 
 use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::Path;
-use std::sync::Mutex;
 use std::time::Duration;
 
 use bytes::Bytes;
 use include_dir::{Dir, include_dir};
-use indicatif::ProgressBar;
 
-use super::{cache, files, http, terminal};
+use super::{Observer, cache, files, http};
 use crate::dataset::{HUGGING_FACE, HttpRequest, HttpResponse, Loaded, Progress, Source, Transport};
 use crate::error::{Error, Result};
 use crate::model::Benchmark;
@@ -22,18 +20,18 @@ pub struct Machine {
     /// The configured Hub, without a final slash.
     hub: String,
     token: Option<String>,
-    progress: Mutex<Option<ProgressBar>>,
+    pub(super) observer: Box<dyn Observer>,
 }
 
 impl Machine {
-    pub fn new() -> Self {
+    pub fn new(observer: impl Observer + 'static) -> Self {
         let variable =
             |name| std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty());
         Self {
             agent: http::dataset_agent(),
             hub: variable("HF_ENDPOINT").as_deref().unwrap_or(HUGGING_FACE).trim_end_matches('/').to_owned(),
             token: variable("HF_TOKEN"),
-            progress: Mutex::default(),
+            observer: Box::new(observer),
         }
     }
 
@@ -52,13 +50,15 @@ impl Machine {
         })
     }
 
-    /// Runs the core's I/O to its end, and clears the progress line.
+    /// Runs the core's I/O to its end, and tells the observer so.
     pub fn wait<T>(&self, work: impl Future<Output = T>) -> T {
         let outcome = pollster::block_on(work);
-        if let Some(line) = self.progress.lock().ok().and_then(|mut line| line.take()) {
-            line.finish_and_clear();
-        }
+        self.observer.finish();
         outcome
+    }
+
+    pub fn note(&self, note: &str) {
+        self.observer.note(note);
     }
 }
 
@@ -91,8 +91,6 @@ impl Transport for Machine {
     }
 
     fn report(&self, progress: Progress) {
-        if let Ok(mut line) = self.progress.lock() {
-            line.get_or_insert_with(ProgressBar::new_spinner).set_message(terminal::plain(&progress.to_string()));
-        }
+        self.observer.progress(&progress);
     }
 }

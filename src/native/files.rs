@@ -1,4 +1,4 @@
-//! Finds and reads the files that arguments name.
+//! Finds and reads the files that a user names.
 
 use std::io::Read;
 use std::path::Path;

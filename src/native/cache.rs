@@ -3,34 +3,32 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::terminal;
-use crate::dataset::{Loaded, Pack, Repository, Transport};
+use super::Machine;
+use crate::dataset::{Loaded, Pack, Repository};
 use crate::error::{Kind, Result};
 use crate::model::Benchmark;
 use crate::text::short_hash;
 
 /// Asks the Hub which commit is current, and reads shards only if that is not the one kept.
-pub async fn open(repository: &Repository, benchmark: &Benchmark, transport: &impl Transport) -> Result<Loaded> {
+pub async fn open(repository: &Repository, benchmark: &Benchmark, machine: &Machine) -> Result<Loaded> {
     let path = path_of(repository);
     let kept = path.as_deref().and_then(restore);
-    match (repository.list(transport).await, kept) {
+    match (repository.list(machine).await, kept) {
         (Ok(listing), Some(kept)) if listing.commit() == kept.dataset.provenance.revision.as_deref() => Ok(kept),
         (Ok(listing), _) => {
-            let loaded = listing.open(transport).await?;
+            let loaded = listing.open(machine).await?;
             if let Some(Err(error)) = path.map(|path| keep(&path, &Pack::new(&loaded, benchmark, |_, _| None))) {
-                terminal::say(&format!("note: the annotations could not be cached: {error}"));
+                machine.note(&format!("the annotations could not be cached: {error}"));
             }
             Ok(loaded)
         }
         (Err(error), Some(kept)) if error.kind() == Kind::Unreachable => {
             let commit = kept.dataset.provenance.revision.as_deref().unwrap_or_default();
-            terminal::say(&format!(
-                "note: the Hub cannot be reached, so the cached annotations of commit {commit} are used"
-            ));
+            machine.note(&format!("the Hub cannot be reached, so the cached annotations of commit {commit} are used"));
             Ok(kept)
         }
         (Err(error), None) if error.kind() == Kind::Unreachable => {
-            Err(error.then("Try again, give --dataset a folder of downloaded shards, or try --dataset demo"))
+            Err(error.then(machine.observer.advice_without_hub()))
         }
         (Err(error), _) => Err(error),
     }

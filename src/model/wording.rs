@@ -60,8 +60,3 @@ pub fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>, most: usize) ->
     let more = if names.next().is_some() { ", …" } else { "" };
     if shown.is_empty() { "none".to_owned() } else { shown.join(", ") + more }
 }
-
-/// The first 64 bits of BLAKE3, in hex. Stored files hold these, so the function must never change.
-pub fn short_hash(bytes: &[u8]) -> String {
-    blake3::hash(bytes).to_hex()[..16].to_owned()
-}

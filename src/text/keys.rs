@@ -1,0 +1,11 @@
+//! The keys under which a run's records hold an id and an answer. They also tell a run from a dataset.
+
+/// A batch's own `id` names the request, so it comes last.
+pub const ID_KEYS: &[&str] = &["pair_id", "custom_id", "key", "id"];
+
+/// The usual keys, in the order in which they count; then those that are read only in the absence of all
+/// the usual ones, because some harnesses keep the ground truth under them.
+pub const ANSWER_KEYS: [&[&str]; 2] = [
+    &["issues", "structured_output", "prediction", "predicted_issues", "output", "response", "completion", "result"],
+    &["predictions", "model_output", "model_response", "raw_output", "raw_response", "answer"],
+];
