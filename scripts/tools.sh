@@ -3,12 +3,13 @@
 
 CACHE="${XDG_CACHE_HOME:-$HOME/.cache}/scry-eval"
 VENV="$CACHE/venv"
+NODE_PROJECT=tests/browser
 WASM_TARGET=wasm32-unknown-unknown
 TRUNK_VERSION=0.21.14
 CONDA_RUST_VERSION=1.96.0
 
 # The cache comes first, so native and wasm builds share one compiler and do not invalidate each other.
-TOOL_PATH="$CACHE/conda/bin:$CACHE/site/bin:$CACHE/tools/bin:$CACHE/node/bin"
+TOOL_PATH="$CACHE/conda/bin:$CACHE/site/bin:$CACHE/tools/bin:$CACHE/node/bin:$PWD/$NODE_PROJECT/node_modules/.bin"
 export PATH="$TOOL_PATH:$PATH"
 
 run() {
@@ -87,9 +88,9 @@ need_node_packages() {
   node -e 'const [major, minor] = process.versions.node.split(".").map(Number);
     process.exit(major > 20 || (major === 20 && minor >= 19) ? 0 : 1)' 2>/dev/null ||
     conda_install node nodejs=22 || die "Node.js is missing or too old. Install version 20.19 or newer."
-  if ! cmp -s package-lock.json node_modules/.installed-lock; then
-    run npm ci --no-audit --no-fund --loglevel error
-    cp package-lock.json node_modules/.installed-lock
+  if ! cmp -s "$NODE_PROJECT/package-lock.json" "$NODE_PROJECT/node_modules/.installed-lock"; then
+    (cd "$NODE_PROJECT" && run npm ci --no-audit --no-fund --loglevel error)
+    cp "$NODE_PROJECT/package-lock.json" "$NODE_PROJECT/node_modules/.installed-lock"
   fi
 }
 

@@ -1,4 +1,4 @@
-//! What the targets in `fuzz/` call. An error is a fine outcome; a panic, a hang or a huge allocation is not.
+//! What the targets in `tests/fuzz/` call. An error is a fine outcome; a panic, a hang or a huge allocation is not.
 
 use std::sync::LazyLock;
 

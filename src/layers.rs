@@ -37,8 +37,11 @@ fn source_files(path: &Path) -> Vec<PathBuf> {
 fn modules_used(source: &str) -> impl Iterator<Item = &str> {
     let code = source.split("#[cfg(test)]\n#[test]").next().unwrap().split("mod tests {").next().unwrap();
     code.split("crate::").skip(1).flat_map(|path| {
-        let names = path.strip_prefix('{').map_or(vec![path], |list| list.split(';').next().unwrap().split(',').collect());
-        names.into_iter().map(|name| name.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap())
+        let names =
+            path.strip_prefix('{').map_or(vec![path], |list| list.split(';').next().unwrap().split(',').collect());
+        names
+            .into_iter()
+            .map(|name| name.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap())
     })
 }
 
@@ -62,6 +65,7 @@ fn a_module_uses_only_those_above_it() {
 
 #[test]
 fn every_way_of_naming_a_module_is_seen() {
-    let source = "use crate::run::Run;\nuse crate::{parallel, text::Json};\ncrate::score::go();\nmod tests { crate::web }";
+    let source =
+        "use crate::run::Run;\nuse crate::{parallel, text::Json};\ncrate::score::go();\nmod tests { crate::web }";
     assert_eq!(modules_used(source).collect::<Vec<_>>(), ["run", "parallel", "text", "score"]);
 }

@@ -1,6 +1,6 @@
 import { accessSync, constants, readFileSync } from "node:fs";
 import path from "node:path";
-import { chromium } from "@playwright/test";
+import { chromium } from "../../tests/browser/support/playwright.js";
 import { boxFromEdges } from "./boxes.mjs";
 import { statusBar } from "./draw/parts.mjs";
 
@@ -57,7 +57,7 @@ function measure(padding) {
 
 /**
  * Draws one side of a pair and measures it.
- * @param {import("@playwright/test").Browser} browser
+ * @param {import("../../tests/browser/support/playwright.js").Browser} browser
  * @param {{ theme: string, html: string, edits: Edit[], device: import("./types.mjs").Device }} side
  * @returns {Promise<{ image: Buffer, layout: import("./types.mjs").Layout }>}
  */

@@ -12,7 +12,7 @@ import { capture, launch } from "./capture.mjs";
 import { careful } from "./reviewers/careful.mjs";
 import { eager } from "./reviewers/eager.mjs";
 
-/** @typedef {import("@playwright/test").Browser} Browser */
+/** @typedef {import("../../tests/browser/support/playwright.js").Browser} Browser */
 
 const OUTPUT = new URL("../../www/demo/", import.meta.url);
 const BUDGET_BYTES = 700_000;

@@ -207,8 +207,8 @@ test("the types describe a real report, and catch mistakes", async ({ project, e
     score("demo", "", { matcher: "best" });`;
   await writeFile(join(project, "use.ts"), source);
   const options = ["--noEmit", "--strict", "--target", "es2022", "--module", "nodenext", "use.ts"];
-  const checked = await execute(join(ROOT, "node_modules/.bin/tsc"), options, { cwd: project }).catch(
-    (error) => error,
-  );
+  const checked = await execute(join(ROOT, "tests/browser/node_modules/.bin/tsc"), options, {
+    cwd: project,
+  }).catch((error) => error);
   expect({ code: checked.code, said: checked.stdout }).toEqual({ code: undefined, said: "" });
 });

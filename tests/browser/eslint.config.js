@@ -2,8 +2,9 @@ import js from "@eslint/js";
 import { defineConfig, globalIgnores } from "eslint/config";
 import globals from "globals";
 
+// `./dev lint` runs ESLint from the repository's root, so these patterns start there.
 export default defineConfig(
-  globalIgnores(["dist/", "target/", "test-results/", "playwright-report/"]),
+  globalIgnores(["dist/", "**/target/"]),
   js.configs.recommended,
   {
     // Scripts and tests see browser globals too, inside the functions that they run in a page.

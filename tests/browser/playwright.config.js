@@ -1,8 +1,9 @@
 import { defineConfig } from "@playwright/test";
-import { chromiumOptions } from "./tests/browser/support/browsers.js";
+import { chromiumOptions } from "./support/browsers.js";
 
 export default defineConfig({
-  testDir: "tests/browser",
+  testDir: ".",
+  outputDir: "../../target/test-results",
   fullyParallel: true,
   workers: 2,
   forbidOnly: Boolean(process.env.CI),
