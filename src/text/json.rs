@@ -109,14 +109,21 @@ impl<'a> Json<'a> {
 }
 
 /// Whether `written` spells `key`, a snake-case name, in any case and with any word breaks.
+#[inline]
 pub fn same_key(written: &str, key: &str) -> bool {
+    // A record is asked for dozens of keys, and nearly all differ from its own in their first or last letter.
+    let differ = |written: Option<&u8>, key: Option<&u8>| written.is_some_and(u8::is_ascii_lowercase) && written != key;
+    let (ours, theirs) = (key.as_bytes(), written.as_bytes());
+    !differ(theirs.first(), ours.first())
+        && !differ(theirs.last(), ours.last())
+        && (written == key || same_letters(written, key))
+}
+
+fn same_letters(one: &str, other: &str) -> bool {
     fn letters(name: &str) -> impl Iterator<Item = u8> {
         name.bytes().filter(|byte| !matches!(byte, b'_' | b'-' | b' ')).map(|byte| byte.to_ascii_lowercase())
     }
-    // Most keys differ in their first letter.
-    let may_be_same = |(written, key): (u8, u8)| !written.is_ascii_lowercase() || written == key;
-    written == key
-        || written.bytes().next().zip(key.bytes().next()).is_none_or(may_be_same) && letters(written).eq(letters(key))
+    letters(one).eq(letters(other))
 }
 
 /// The entries of a valid JSON object, in order and with repeats, their values unparsed.
