@@ -42,6 +42,7 @@ mod run;
 mod score;
 mod sorting;
 mod text;
+mod workspace;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]

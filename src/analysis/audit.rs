@@ -117,15 +117,17 @@ impl Verdicts {
         self.0.retain(|_, verdicts| !verdicts.is_empty());
     }
 
-    /// Where both have a verdict, the newer one counts.
-    pub fn merge(&mut self, newer: Self) {
-        for (pair, verdicts) in newer.0 {
-            self.0.entry(pair).or_default().extend(verdicts);
+    /// Takes the other's verdicts on the extras that have none here.
+    pub fn fill_from(&mut self, other: &Self) {
+        for (Extra { pair, key }, verdict) in other.iter() {
+            self.0.entry(pair).or_default().entry(key).or_insert(verdict);
         }
     }
 
-    pub fn count(&self) -> usize {
-        self.0.values().map(BTreeMap::len).sum()
+    pub fn iter(&self) -> impl Iterator<Item = (Extra, Verdict)> {
+        self.0.iter().flat_map(|(pair, verdicts)| {
+            verdicts.iter().map(|(key, &verdict)| (Extra { pair: pair.clone(), key: key.clone() }, verdict))
+        })
     }
 
     pub fn to_json(&self) -> String {

@@ -26,6 +26,14 @@ pub struct Explanation {
     pub curves: Curves,
 }
 
+pub struct CauseShare {
+    pub name: &'static str,
+    /// Its label and its meaning.
+    pub wording: [&'static str; 2],
+    pub count: usize,
+    pub share: Option<f64>,
+}
+
 impl Explanation {
     pub fn new(scoring: &Scoring<'_>) -> Self {
         let (rule, known) = (scoring.rule(), scoring.total().known);
@@ -52,6 +60,20 @@ impl Explanation {
         }
     }
 
+    /// [`Explanation::relaxed_recalls`], each also with what it adds to the run's own recall.
+    pub fn gains_over(&self, own: Option<f64>) -> [(&'static str, Option<f64>, Option<f64>); 3] {
+        self.relaxed_recalls().map(|(name, recall)| (name, recall, recall.zip(own).map(|(recall, own)| recall - own)))
+    }
+
+    /// The total of misses, and each cause's part of it.
+    pub fn miss_shares(&self) -> (usize, Vec<CauseShare>) {
+        shares(self.missed.iter().map(|(cause, &count)| (cause.name(), cause.wording(), count)).collect())
+    }
+
+    pub fn unmatched_shares(&self) -> (usize, Vec<CauseShare>) {
+        shares(self.unmatched.iter().map(|(cause, &count)| (cause.name(), cause.wording(), count)).collect())
+    }
+
     /// Recall with one condition waived at a time, each with its name.
     pub fn relaxed_recalls(&self) -> [(&'static str, Option<f64>); 3] {
         [
@@ -60,6 +82,12 @@ impl Explanation {
             ("Any overlap", self.recall_with_any_overlap),
         ]
     }
+}
+
+fn shares(counts: Vec<(&'static str, [&'static str; 2], usize)>) -> (usize, Vec<CauseShare>) {
+    let total = counts.iter().map(|(.., count)| count).sum();
+    let share = |(name, wording, count)| CauseShare { name, wording, count, share: ratio(count, total) };
+    (total, counts.into_iter().map(share).collect())
 }
 
 fn matches_by_chance(scoring: &Scoring<'_>) -> usize {

@@ -12,12 +12,12 @@ mod random;
 #[cfg(all(test, not(target_family = "wasm")))]
 mod tests;
 
-pub use audit::{Audit, Extra, Verdict, Verdicts, prediction_key};
+pub use audit::{Audit, AuditEstimate, Extra, Verdict, Verdicts, prediction_key};
 pub use causes::{MissCause, UnmatchedCause, diagnose_known, diagnose_predicted};
 pub use clusters::Clusters;
 pub use comparison::{Comparison, Difference, Found};
 pub use controls::{Control, baseline_record};
 pub use curves::Curves;
-pub use explanation::{Explanation, confusions};
+pub use explanation::{CauseShare, Explanation, confusions};
 pub use intervals::{Interval, MIN_BOOTSTRAP_CLUSTERS, bootstrap_ratio, clustered_wilson};
 pub use random::Random;

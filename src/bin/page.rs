@@ -1,21 +1,27 @@
 //! The site's wasm module. The page and its worker each run an instance, so that what they share is downloaded once.
 
-use js_sys::{Array, Function};
+use js_sys::{Array, Function, Promise};
 use wasm_bindgen::prelude::*;
 
-/// Starts the page. `benchmark` is the text of `benchmark.json`, and `ask` sends a request to the worker.
+/// Starts the page. `benchmark` is the text of `benchmark.json`, and `engine` carries requests to the worker.
 ///
 /// # Errors
 /// If `benchmark.json` cannot be read.
 #[wasm_bindgen]
-pub fn start(benchmark: &str, ask: Function) -> Result<(), JsError> {
-    Ok(scry_eval::web::start(benchmark, ask)?)
+pub fn start(benchmark: &str, engine: JsValue) -> Result<(), JsError> {
+    Ok(scry_eval::web::start(benchmark, engine)?)
 }
 
 /// In the worker, answers one request.
 #[wasm_bindgen]
-pub async fn answer(request: String, blobs: Array, on_progress: Function) -> Array {
-    scry_eval::web::answer(&request, &blobs, on_progress).await
+pub fn answer(ticket: u32, request: &[u8], blobs: &Array, demo_url: String, on_progress: Function) -> Promise {
+    scry_eval::web::answer(ticket, request, blobs, demo_url, on_progress)
+}
+
+/// In the worker, stops a request or frees what it made.
+#[wasm_bindgen]
+pub fn release(ticket: u32) {
+    scry_eval::web::release(ticket);
 }
 
 /// In the worker, says why it trapped.

@@ -72,8 +72,9 @@ fn is_test_split(file: &File) -> bool {
 }
 
 /// Such as "14 of 16 shards; absent: 3, 7", if names like `test-00003-of-00016` show that some are absent.
-pub fn absent_shards<'a>(shards: impl IntoIterator<Item = &'a File>) -> Option<String> {
-    let numbered: Vec<(u32, u32)> = shards.into_iter().filter_map(|file| numbering(file_name(&file.name))).collect();
+pub fn absent_shards(names: impl IntoIterator<Item = impl AsRef<str>>) -> Option<String> {
+    let numbered: Vec<(u32, u32)> =
+        names.into_iter().filter_map(|name| shard_numbering(file_name(name.as_ref()))).collect();
     let total = numbered.iter().map(|&(_, total)| total).max()?;
     let present: HashSet<u32> = numbered.iter().map(|&(number, _)| number).collect();
     let absent = listed((0..total).filter(|number| !present.contains(number)).map(|number| format!("{number:05}")), 4);
@@ -81,7 +82,8 @@ pub fn absent_shards<'a>(shards: impl IntoIterator<Item = &'a File>) -> Option<S
         .then(|| format!("{} of {total} shards; absent: {}", present.len(), absent.replace('`', "")))
 }
 
-fn numbering(name: &str) -> Option<(u32, u32)> {
+/// A shard's number, and how many its set has.
+pub fn shard_numbering(name: &str) -> Option<(u32, u32)> {
     let (before, after) = name.rsplit_once("-of-")?;
     let not_digit = |c: char| !c.is_ascii_digit();
     Some((before.rsplit(not_digit).next()?.parse().ok()?, after.split(not_digit).next()?.parse().ok()?))

@@ -15,12 +15,14 @@ mod source;
 pub mod tests;
 mod transport;
 
+use std::collections::HashSet;
+
 use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt, stream};
 
 pub use self::parquet::take_damaged_shard;
 pub use download::download;
-pub use folder::{HEAD_BYTES, is_dataset_file};
+pub use folder::{HEAD_BYTES, is_dataset_file, shard_numbering};
 pub use hub::{HUGGING_FACE, Repository};
 pub use memory::InMemory;
 pub use pack::Pack;
@@ -69,6 +71,15 @@ impl Loaded {
         Self::new(rows, Vec::new(), provenance, Ranges::default())
     }
 
+    /// Adds the pairs of an earlier reading of other shards of the same set. `shards` names those of both.
+    pub fn completed_by(self, earlier: Self, shards: &[String]) -> Result<Self> {
+        let ids: HashSet<&str> = self.dataset.pairs.iter().map(|pair| pair.id.as_str()).collect();
+        let mut rows = self.rows;
+        rows.extend(earlier.rows.into_iter().filter(|row| !ids.contains(row.id.as_str())));
+        let provenance = Provenance { partial: folder::absent_shards(shards), ..self.dataset.provenance };
+        Self::new(rows, self.shards, provenance, self.ranges)
+    }
+
     async fn from_files(files: &[File], provenance: Provenance, transport: &impl Transport) -> Result<Self> {
         match folder::contents(files, transport).await.map_err(|error| error.at(&provenance.source))? {
             Contents::Pack(manifest) => pack::open(manifest, provenance.source, transport).await,
@@ -84,7 +95,8 @@ impl Loaded {
                     let read = lines::read(&bytes, file)?;
                     if rows.is_empty() { rows = read } else { rows.extend(read) }
                 }
-                let provenance = Provenance { partial: folder::absent_shards(files), ..provenance };
+                let provenance =
+                    Provenance { partial: folder::absent_shards(files.iter().map(|file| &file.name)), ..provenance };
                 Self::new(rows, Vec::new(), provenance, Ranges::default())
             }
         }
@@ -111,7 +123,8 @@ impl Loaded {
             file.size = Some(size);
             rows.extend(shard_rows);
         }
-        let provenance = Provenance { partial: folder::absent_shards(&shards), ..provenance };
+        let provenance =
+            Provenance { partial: folder::absent_shards(shards.iter().map(|file| &file.name)), ..provenance };
         Self::new(rows, shards, provenance, ranges)
     }
 

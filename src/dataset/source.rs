@@ -1,7 +1,7 @@
 use percent_encoding::percent_decode_str;
 
 use super::transport::{is_url, without_query};
-use super::{File, Place, Repository, pack};
+use super::{File, HUGGING_FACE, Place, Repository, pack};
 use crate::error::Result;
 use crate::text::{file_name, has_extension};
 
@@ -32,6 +32,14 @@ impl Source {
             return Repository::new(hub, name, revision).map(|repository| Some(Self::Hub(repository)));
         }
         is_url(text).then(|| Self::from_url(text)).transpose()
+    }
+
+    /// What a person means by this in a field for a dataset. There, a bare `OWNER/NAME` is a repository on the Hub.
+    pub fn typed(text: &str) -> String {
+        let text = text.trim();
+        let on_hub = format!("hf:{text}");
+        let is_repository = !is_data_file(text) && Self::parse(&on_hub, HUGGING_FACE).is_ok();
+        if is_repository { on_hub } else { text.to_owned() }
     }
 
     fn from_url(url: &str) -> Result<Self> {

@@ -44,6 +44,10 @@ impl Fetch {
         Self { on_progress: Some(on_progress), ..self }
     }
 
+    pub fn with_blobs_of(self, other: &Self) -> Self {
+        Self { blobs: other.blobs.clone(), ..self }
+    }
+
     /// Makes a `Blob` readable as a dataset's file.
     pub fn add_file(&mut self, name: &str, blob: Blob) -> File {
         let file = File { name: name.to_owned(), place: Place::Local(name.to_owned()), size: Some(blob.size() as u64) };
@@ -62,14 +66,10 @@ pub async fn read_run_files(files: &[(String, Blob)]) -> Result<Vec<RunFile>> {
     futures_util::future::try_join_all(files.iter().map(read)).await
 }
 
-pub async fn read_blob(blob: &Blob) -> Result<Bytes> {
-    let bytes = Uint8Array::new(&buffer_of(blob).await?);
+async fn read_blob(blob: &Blob) -> Result<Bytes> {
+    let bytes = Uint8Array::new(&JsFuture::from(blob.array_buffer()).await.map_err(|_| unreadable())?);
     make_room(bytes.length() as usize);
     Ok(bytes.to_vec().into())
-}
-
-pub async fn buffer_of(blob: &Blob) -> Result<JsValue> {
-    JsFuture::from(blob.array_buffer()).await.map_err(|_| unreadable())
 }
 
 /// The allocator grows wasm's memory 64 KB at a time, and each step makes the engine collect its garbage.
@@ -84,12 +84,21 @@ fn unreadable() -> Error {
     Error::input("the file cannot be read. If it was moved or changed, open it again")
 }
 
+/// Ends when it is dropped, so a cancelled job downloads nothing more.
+struct Transfer(AbortController);
+
+impl Drop for Transfer {
+    fn drop(&mut self) {
+        self.0.abort();
+    }
+}
+
 impl Transport for Fetch {
     async fn get(&self, request: &HttpRequest<'_>) -> Result<HttpResponse> {
         let controller = AbortController::new().map_err(|_| Error::input("this browser cannot make requests"))?;
-        let outcome = exchange(request, &controller).await;
-        let has_stalled = controller.signal().aborted();
-        controller.abort();
+        let transfer = Transfer(controller);
+        let outcome = exchange(request, &transfer.0).await;
+        let has_stalled = transfer.0.signal().aborted();
         outcome.map_err(|error| match error.kind() {
             Kind::Unreachable if has_stalled => {
                 Error::new(Kind::Unreachable, format!("nothing came for {} seconds", HttpRequest::STALL_SECONDS))

@@ -91,7 +91,7 @@ pub fn list_pairs(dataset: &Dataset, scorings: &[Scoring<'_>], filter: &Filter) 
     };
     let mut rows: Vec<PairRow> = dataset.pairs.iter().enumerate().filter_map(row).collect();
     match filter.sort {
-        Some(Sort::Misses) => sorting::sort_by_key(&mut rows, |row| std::cmp::Reverse(row.known - row.matched)),
+        Some(Sort::Misses) => sorting::sort_by_key(&mut rows, |row| std::cmp::Reverse(row.missed())),
         Some(Sort::Extras) => sorting::sort_by_key(&mut rows, |row| std::cmp::Reverse(row.extra)),
         None => {}
     }
@@ -146,6 +146,10 @@ impl Filter {
 }
 
 impl PairRow {
+    pub fn missed(&self) -> usize {
+        self.known - self.matched
+    }
+
     fn new(pair: &Pair, score: Option<&PairScore<'_>>) -> Self {
         let tags: indexmap::IndexSet<&str> =
             pair.known.iter().flat_map(|issue| &issue.tags).map(crate::model::Tag::name).collect();

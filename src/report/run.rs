@@ -240,6 +240,10 @@ impl Coverage {
 }
 
 impl Slice {
+    pub fn missed_issues(&self) -> usize {
+        self.known_issues - self.matched_issues
+    }
+
     fn new(clusters: &[Tally]) -> Self {
         let tally: Tally = clusters.iter().copied().sum();
         Self {

@@ -1,8 +1,8 @@
 //! The report as plain tables, which the terminal, Markdown and LaTeX each draw in their way.
 
 use super::{Comparable, Report, RunReport, Standing, leaderboard};
-use crate::analysis::{Comparison, Difference, Explanation, Interval};
-use crate::model::{Benchmark, ratio};
+use crate::analysis::{CauseShare, Comparison, Difference, Explanation, Interval};
+use crate::model::Benchmark;
 use crate::score::Metric;
 use crate::sorting;
 use crate::text::{decimal, grouped, percent, points};
@@ -101,12 +101,11 @@ pub fn run_tables(run: &RunReport) -> Vec<Table> {
 }
 
 fn explanation_tables(explanation: &Explanation) -> [Table; 4] {
-    let causes = |title: &str, counts: Vec<([&str; 2], usize)>| {
-        let total = counts.iter().map(|(_, count)| count).sum();
-        let row = |([name, meaning], count): ([&str; 2], usize)| {
-            [name.to_owned(), grouped(count), percent(ratio(count, total)), meaning.to_owned()]
+    let causes = |title: &str, (_, shares): (usize, Vec<CauseShare>)| {
+        let row = |CauseShare { wording: [name, meaning], count, share, .. }| {
+            [name.to_owned(), grouped(count), percent(share), meaning.to_owned()]
         };
-        Table::new(title, &["Cause", ">Count", ">Share", "Meaning"], counts.into_iter().map(row))
+        Table::new(title, &["Cause", ">Count", ">Share", "Meaning"], shares.into_iter().map(row))
     };
     let recalls = explanation
         .relaxed_recalls()
@@ -121,14 +120,8 @@ fn explanation_tables(explanation: &Explanation) -> [Table; 4] {
     let confused =
         confused.into_iter().take(8).map(|(known, given, count)| [known.clone(), given.clone(), grouped(count)]);
     [
-        causes(
-            "Why known issues were missed (diagnostic)",
-            explanation.missed.iter().map(|(cause, &count)| (cause.wording(), count)).collect(),
-        ),
-        causes(
-            "Why predictions went unmatched (diagnostic)",
-            explanation.unmatched.iter().map(|(cause, &count)| (cause.wording(), count)).collect(),
-        ),
+        causes("Why known issues were missed (diagnostic)", explanation.miss_shares()),
+        causes("Why predictions went unmatched (diagnostic)", explanation.unmatched_shares()),
         Table::new(
             "Recall under other rules (diagnostic; the gains do not add up)",
             &["Rule", ">Recall"],

@@ -15,9 +15,11 @@ pub use file_kind::FileKind;
 pub use issue::{WrittenBox, WrittenIssue, check_issues, is_issue_key, looks_like_issue};
 pub use json::{Json, MAX_NESTING, check_record_size, entries, items, same_key};
 pub use keys::{ANSWER_KEYS, ID_KEYS};
-pub use path::{file_name, has_extension, is_hidden};
+pub use path::{file_name, has_extension, is_hidden, is_image_name};
 pub use respell::{Strings, respell};
 pub use values::{Lines, Stretch, stretches};
 
 pub use crate::model::short_hash;
-pub use crate::model::wording::{counted, decimal, grouped, listed, megabytes, percent, points, quoted, shorten};
+pub use crate::model::wording::{
+    counted, decimal, file_size, grouped, listed, megabytes, percent, points, quoted, shorten,
+};

@@ -10,6 +10,10 @@ pub fn has_extension(name: &str, extensions: &[&str]) -> bool {
         .is_some_and(|(_, found)| extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension)))
 }
 
+pub fn is_image_name(name: &str) -> bool {
+    has_extension(name, &["png", "jpg", "jpeg", "webp", "gif", "bmp", "avif"])
+}
+
 /// Whether a path inside a folder or archive is a tool's own: `.cache`, `.DS_Store`, `__MACOSX`.
 pub fn is_hidden(path: &str) -> bool {
     let is_tools = |part: &str| part.starts_with('.') && part != "." && part != "..";

@@ -1,9 +1,8 @@
-//! The Yew page and its worker. The page holds what the user gave and renders; the worker reads and scores.
+//! The Yew page and its worker: the shell around `workspace`.
 
 mod components;
-mod messages;
 mod page;
 mod worker;
 
 pub use page::start;
-pub use worker::{answer, cause_of_trap};
+pub use worker::{answer, cause_of_trap, release};

@@ -11,7 +11,7 @@ import { startSite } from "./support/site.js";
 
 const [command, data, shards = "target/synthetic"] = process.argv.slice(2);
 const REPEATS = 5;
-const HEADLINE = '[data-metric="known_issue_recall"]';
+
 const annotations = (folder) => join(folder, "annotations.jsonl");
 const run = (folder) => join(folder, "runs/middling.jsonl");
 
@@ -48,22 +48,12 @@ async function visit(query, use) {
   return result;
 }
 
-/** Runs in the page: notes long tasks, the worker's time for each request, and the time from a drop to a score. */
+/** Runs in the page: notes long tasks, and the time from a drop to a score. */
 function instrument() {
-  const measured = (window.measured = { tasks: [], requests: [] });
+  const measured = (window.measured = { tasks: [] });
   new PerformanceObserver((list) =>
     measured.tasks.push(...list.getEntries().map((task) => task.duration)),
   ).observe({ type: "longtask" });
-  const post = Worker.prototype.postMessage;
-  Worker.prototype.postMessage = function (message) {
-    const start = performance.now();
-    const note = ({ data }) =>
-      data.id === message.id &&
-      data.reply &&
-      measured.requests.push([message.request, performance.now() - start]);
-    this.addEventListener("message", note);
-    post.call(this, message);
-  };
   addEventListener(
     "drop",
     () => {
@@ -102,13 +92,10 @@ async function dropToHeadline() {
 async function againstNative() {
   const folder = join(data, "100x");
   const inBrowser = async (page) => {
-    await page.evaluate(() => (window.measured.requests = []));
     await drop(page, [annotations(folder), run(folder)]);
-    await page.locator(HEADLINE).waitFor({ timeout: 120_000 });
-    const requests = await page.evaluate(() => window.measured.requests);
-    return requests
-      .filter(([request]) => /"(Open|ReadRun|Report)"/.test(request))
-      .reduce((sum, [, time]) => sum + time, 0);
+    return (
+      await page.waitForFunction(() => window.measured.painted, null, { timeout: 120_000 })
+    ).jsonValue();
   };
   const natively = () => {
     const start = performance.now();
@@ -123,7 +110,7 @@ async function againstNative() {
     await median(natively),
   ];
   row(
-    "Reading and scoring 31,100 pairs, against the command on one core",
+    "Drop to headline on 31,100 pairs, against the command on one core",
     `${Math.round(wasm)} ms against ${Math.round(native)} ms: ${(wasm / native).toFixed(1)}x`,
   );
 }

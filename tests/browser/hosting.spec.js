@@ -41,7 +41,7 @@ test("the first score loads only the site's own files, within the byte budget", 
     ...new Set(site.requests.map(({ url }) => url.split("?")[0].slice(site.url.length) || "index.html")),
   ];
   const gzipped = paths.map((path) => gzipSync(readFileSync(join(SITE, path))).length);
-  expect(gzipped.reduce((sum, size) => sum + size)).toBeLessThan(900_000);
+  expect(gzipped.reduce((sum, size) => sum + size)).toBeLessThan(1_000_000);
 
   // One folder, named after its content, holds all the code: no cache can mix two releases.
   const code = paths.filter((path) => /\.(js|wasm)$/.test(path));

@@ -23,6 +23,7 @@ async function judge(page, keys) {
   for (const key of keys) {
     const before = await heading(page).textContent();
     await expect(page.locator(".issue.selected.extra")).toBeVisible();
+    await expect(page.locator('[aria-keyshortcuts="y"]')).toBeEnabled();
     await page.keyboard.press(key);
     await expect(heading(page)).not.toHaveText(before);
   }
@@ -37,6 +38,7 @@ test("extras are judged by key, undone, exported and imported", async ({ page, s
   // 14 matches and one real extra, of 18 predictions.
   await expect(audited(page)).toHaveText("83.3%");
   await expect(page.locator(".estimate")).toContainText("the official precision stays 77.8%");
+  await expectStored(page, "judged", 4);
   const verdicts = await scratch("verdicts.json", await downloaded(page, button(page, "Export verdicts")));
   await page.reload();
   await expect(audited(page)).toHaveText("83.3%");
@@ -72,7 +74,7 @@ test("a return visit scores without the Hub, until the user is forgotten", async
   await button(page, "Forget my data").click();
   await button(page, "Forget everything").click();
   await expect(recall(page)).toHaveCount(0);
-  for (const store of ["runs", "datasets", "verdicts"]) await expectStored(page, store, 0);
+  for (const store of ["runs", "datasets", "files"]) await expectStored(page, store, 0);
 });
 
 test("dropped annotations survive a reload, and each run waits for its own dataset", async ({
@@ -82,10 +84,11 @@ test("dropped annotations survive a reload, and each run waits for its own datas
   await page.goto(site.url);
   await drop(page, [...shards(), runFile("weak")]);
   await expectStored(page, "runs", 1);
-  await expectStored(page, "datasets", 1);
+  await expectRecallOf(page, "weak");
+  await expectStored(page, "files", 2);
   const address = page.url();
   await page.goto(`${site.url}?dataset=demo`);
-  await expect(page.getByText("Kept for another dataset: 1 run.")).toBeVisible();
+  await expect(page.locator(".drop-zone [data-library=run]")).toContainText(/weak.*another dataset/);
   await page.goto(address);
   await expectRecallOf(page, "weak");
 });
@@ -148,4 +151,7 @@ test("storage of version 1 opens whole", async ({ page, site }) => {
   await expect(recall(page)).toHaveText("50.0%");
   await tab(page, "Extras").click();
   await expect(page.locator(".estimate")).toContainText("1 real");
+  await page.reload();
+  await expect(page.locator(".estimate")).toContainText("1 real");
+  await expectStored(page, "files", 2);
 });

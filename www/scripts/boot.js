@@ -1,7 +1,9 @@
 // Starts the page and its worker.
+import { ignoreSecondClicks } from "./clicks.js";
 import { startEngine } from "./engine.js";
 import { gatherFiles } from "./intake.js";
 import init, { compiled, start } from "./page.js";
+import { restoreScrolling } from "./scroll.js";
 
 // Gradio's convention, which a Space or an embedding page may pass on.
 const theme = new URLSearchParams(location.search).get("__theme");
@@ -15,6 +17,8 @@ async function boot() {
 
 const started = boot();
 gatherFiles(started);
+ignoreSecondClicks();
+restoreScrolling();
 started.catch((error) => {
   const alert = /** @type {HTMLElement} */ (document.getElementById("fatal"));
   alert.textContent = `The scorer could not start (${error.message}). Reload the page to try again.`;

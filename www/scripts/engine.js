@@ -1,30 +1,34 @@
 // Carries requests to the worker. If it stops, the page is told and the next request starts a new one.
 
 /** @typedef {(step: string) => void} OnProgress */
-/** @typedef {{ resolve: (reply: unknown) => void, reject: () => void, onProgress: OnProgress }} Pending */
+/** @typedef {{ resolve: (reply?: unknown) => void, onProgress: OnProgress }} Pending */
 
-/**
- * @param {WebAssembly.Module} module
- * @returns {(request: string, blobs: Blob[], onProgress: OnProgress) => Promise<unknown>}
- */
+/** @param {WebAssembly.Module} module */
 export function startEngine(module) {
   /** @type {Map<number, Pending>} */
   const pending = new Map();
-  let lastId = 0;
   /** @type {Worker | undefined} */
   let worker = spawn();
 
   function spawn() {
     const spawned = new Worker(new URL("worker-boot.js", import.meta.url), { type: "module" });
     spawned.onerror = () => stop(spawned, "its script did not load; the site may have been updated");
-    spawned.onmessage = ({ data: { id, reply, step, crash } }) => {
-      if (crash) return stop(spawned, crash);
-      if (step) return pending.get(id)?.onProgress(step);
-      pending.get(id)?.resolve(reply);
-      pending.delete(id);
+    spawned.onmessage = ({ data: { ticket, reply, step, crash } }) => {
+      if (crash) stop(spawned, crash);
+      else if (step) pending.get(ticket)?.onProgress(step);
+      else settle(ticket, reply);
     };
-    spawned.postMessage({ module });
+    spawned.postMessage({ module, demoUrl: new URL("demo/", location.href).href });
     return spawned;
+  }
+
+  /**
+   * @param {number} ticket
+   * @param {unknown} [reply]
+   */
+  function settle(ticket, reply) {
+    pending.get(ticket)?.resolve(reply);
+    pending.delete(ticket);
   }
 
   /**
@@ -35,14 +39,28 @@ export function startEngine(module) {
     if (stopped !== worker) return;
     stopped.terminate();
     worker = undefined;
-    for (const { reject } of pending.values()) reject();
-    pending.clear();
+    for (const ticket of pending.keys()) settle(ticket);
     document.dispatchEvent(new CustomEvent("scry-crash", { detail: cause }));
   }
 
-  return (request, blobs, onProgress) =>
-    new Promise((resolve, reject) => {
-      pending.set(++lastId, { resolve, reject, onProgress });
-      (worker ??= spawn()).postMessage({ id: lastId, request, blobs });
-    });
+  return {
+    /**
+     * Resolves to nothing if the request is released or the worker stops.
+     * @param {number} ticket
+     * @param {Uint8Array} request
+     * @param {(Blob | undefined)[]} blobs
+     * @param {OnProgress} onProgress
+     */
+    ask: (ticket, request, blobs, onProgress) =>
+      new Promise((resolve) => {
+        pending.set(ticket, { resolve, onProgress });
+        (worker ??= spawn()).postMessage({ ticket, request, blobs });
+      }),
+
+    /** @param {number} ticket */
+    release(ticket) {
+      settle(ticket);
+      worker?.postMessage({ ticket });
+    },
+  };
 }

@@ -1,8 +1,9 @@
 // The worker's end of `engine.js`.
-import init, { answer, causeOfTrap } from "./page.js";
+import init, { answer, causeOfTrap, release } from "./page.js";
 
 /** @type {Promise<unknown> | undefined} */
 let ready;
+let demoUrl = "";
 
 // A panic and a failed allocation both end as a trap, after which the module's memory cannot be trusted.
 /** @param {unknown} error */
@@ -25,8 +26,11 @@ addEventListener("unhandledrejection", (event) => {
   crash(event.reason);
 });
 
-addEventListener("message", async ({ data: { module, id, request, blobs } }) => {
-  if (module) return void (ready = init({ module_or_path: module }));
+addEventListener("message", async ({ data }) => {
+  if (data.module) return void ([ready, demoUrl] = [init({ module_or_path: data.module }), data.demoUrl]);
   await ready;
-  postMessage({ id, reply: await answer(request, blobs, (step) => postMessage({ id, step })) });
+  const { ticket, request, blobs } = data;
+  if (!request) return release(ticket);
+  const onProgress = (/** @type {string} */ step) => postMessage({ ticket, step });
+  postMessage({ ticket, reply: await answer(ticket, request, blobs, demoUrl, onProgress) });
 });

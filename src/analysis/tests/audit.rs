@@ -48,7 +48,7 @@ fn a_key_follows_what_the_prediction_says() {
 #[test]
 fn a_format_1_file_is_read_and_written_unchanged() {
     let verdicts = Verdicts::parse(FORMAT_1).unwrap();
-    assert_eq!((verdicts.count(), verdicts.to_json().as_str()), (3, FORMAT_1));
+    assert_eq!((verdicts.iter().count(), verdicts.to_json().as_str()), (3, FORMAT_1));
     let audit = Audit::new(&Case::new(&[("shop__1", &[], &[BELL, BELL])]).score(DEFAULT));
     assert_eq!(audit.estimate(&verdicts).counts, [1, 1, 0]);
 }
@@ -68,12 +68,13 @@ fn other_files_are_refused() {
 }
 
 #[test]
-fn verdicts_are_undone_and_merged() {
-    let (mut verdicts, mut newer) = (Verdicts::parse(FORMAT_1).unwrap(), Verdicts::default());
+fn verdicts_are_undone_and_imported() {
+    let (verdicts, mut newer) = (Verdicts::parse(FORMAT_1).unwrap(), Verdicts::default());
     let [first, second] = BELL_KEYS.map(|key| extra("shop__1", key));
     newer.set(&first, Some(Unsure));
-    verdicts.merge(newer.clone());
-    assert_eq!([verdicts.get(&first), verdicts.get(&second)], [Some(Unsure), Some(NotReal)]);
+    let mut own = newer.clone();
+    own.fill_from(&verdicts);
+    assert_eq!([own.get(&first), own.get(&second)], [Some(Unsure), Some(NotReal)]);
     newer.set(&first, None);
     assert_eq!(newer, Verdicts::default());
 }

@@ -1,34 +1,27 @@
+use std::rc::Rc;
+
 use yew::prelude::*;
 
-use super::parts::{bar, card, chart, link, table};
+use super::parts::{bar, card, chart, derived, link, table};
 use super::{Scored, confusion, conversion, exports, headline, rules};
-use crate::analysis::Explanation;
-use crate::model::ratio;
+use crate::analysis::{CauseShare, Explanation};
 use crate::report::{ControlReport, curve_charts};
 use crate::text::{decimal, grouped, percent, points};
-use crate::web::messages::Query;
 use crate::web::page::App;
-use crate::web::page::hooks::use_query;
-use crate::web::page::route::Key;
+use crate::workspace::Key;
 
-#[function_component]
-pub fn Analysis(scored: &Scored) -> Html {
+pub fn analysis(scored: &Scored) -> Html {
     let app = &scored.app;
-    let explanation = use_query::<Explanation>(app, Some((app.scope(app.selected()), Query::Explanation))).value;
-    let controls =
-        use_query::<Vec<ControlReport>>(app, Some((app.scope([]), Query::Controls))).value.unwrap_or_default();
-    let diagnostics = |explanation: &Explanation| {
-        let missed = explanation.missed.iter().map(|(cause, &count)| (cause.name(), cause.wording(), count));
-        let unmatched = explanation.unmatched.iter().map(|(cause, &count)| (cause.name(), cause.wording(), count));
+    let diagnostics = |explanation: &Rc<Explanation>| {
         let charts = curve_charts(&scored.report, scored.run(), &explanation.curves).map(chart);
         html! {
             <>
                 <div class="columns">
-                    { causes(app, "Why known issues were missed", Key::Missed, &missed.collect::<Vec<_>>()) }
-                    { causes(app, "Why predictions went unmatched", Key::Unmatched, &unmatched.collect::<Vec<_>>()) }
+                    { causes(app, "Why known issues were missed", Key::Missed, &explanation.miss_shares()) }
+                    { causes(app, "Why predictions went unmatched", Key::Unmatched, &explanation.unmatched_shares()) }
                 </div>
                 { card("What to ship", "Each curve moves one setting and keeps the others. A dashed upright marks the current one.", html! { <div class="charts">{ for charts }</div> }) }
-                <div class="columns">{ relaxed(scored, explanation) }{ against_chance(scored, explanation, &controls) }</div>
+                <div class="columns">{ relaxed(scored, explanation) }{ derived(app, &app.controls(), "Scoring the controls…", |controls| against_chance(scored, explanation, controls)) }</div>
                 { confusion::confusion(app, explanation) }
             </>
         }
@@ -39,27 +32,25 @@ pub fn Analysis(scored: &Scored) -> Html {
             { headline::headline(scored) }
             { rules::rules(app) }
             <p class="divider">{ "Diagnostics: none of what follows is an official figure" }</p>
-            { explanation.as_deref().map_or(html! { <p class="empty">{ "Analysing…" }</p> }, diagnostics) }
+            { derived(app, &app.explanation(), "Analysing…", diagnostics) }
             { exports::exports(scored, true) }
         </div>
     }
 }
 
-/// Each cause has its name in the URL, its wording and its count.
-fn causes(app: &App, title: &str, key: Key, causes: &[(&str, [&str; 2], usize)]) -> Html {
-    let total = causes.iter().map(|(.., count)| count).sum();
-    let row = |&(name, [label, meaning], count): &(&str, [&str; 2], usize)| {
+fn causes(app: &App, title: &str, key: Key, (total, causes): &(usize, Vec<CauseShare>)) -> Html {
+    let row = |&CauseShare { name, wording: [label, meaning], count, share }: &CauseShare| {
         html! {
             <li>
                 <a class="cause" data-cause={name.to_owned()} href={(count > 0).then(|| app.pairs_link(&[(key, name)]))}>
-                    <span>{ label }{ " " }<small>{ meaning }</small></span>{ bar(ratio(count, total), None) }<b>{ grouped(count) }</b>
+                    <span>{ label }{ " " }<small>{ meaning }</small></span>{ bar(share, None) }<b>{ grouped(count) }</b>
                 </a>
             </li>
         }
     };
     card(
         title,
-        &format!("{} in all, each under the first cause that fits.", grouped(total)),
+        &format!("{} in all, each under the first cause that fits.", grouped(*total)),
         html! { <ul class="causes">{ for causes.iter().map(row) }</ul> },
     )
 }
@@ -70,11 +61,10 @@ fn recall_cell(recall: Option<f64>) -> Html {
 
 fn relaxed(scored: &Scored, explanation: &Explanation) -> Html {
     let own = scored.run().metrics.known_issue_recall;
-    let row = |((name, recall), cause): ((&str, Option<f64>), &str)| {
-        let gain = points(recall.zip(own).map(|(recall, own)| recall - own));
-        vec![link(scored.app.pairs_link(&[(Key::Missed, cause)]), name), recall_cell(recall), gain.into()]
+    let row = |((name, recall, gain), cause): ((&str, Option<f64>, Option<f64>), &str)| {
+        vec![link(scored.app.pairs_link(&[(Key::Missed, cause)]), name), recall_cell(recall), points(gain).into()]
     };
-    let rows = explanation.relaxed_recalls().into_iter().zip(["wrong_tag", "wrong_side", "loose_box"]).map(row);
+    let rows = explanation.gains_over(own).into_iter().zip(["wrong_tag", "wrong_side", "loose_box"]).map(row);
     let rows = std::iter::once(vec!["As scored".into(), recall_cell(own), Html::default()]).chain(rows);
     let table = table("Recall under looser rules", &["Rule", ">Recall", ">Points"], rows.collect());
     card("If one condition were waived", "Each is matched afresh, so these gains do not add up.", table)

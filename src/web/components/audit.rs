@@ -4,15 +4,14 @@ use yew::prelude::*;
 
 use super::Scored;
 use super::dialogs;
-use super::parts::{button, link};
+use super::parts::{button, derived, link};
 use super::viewer::{Viewer, Wanted, use_prefetch};
-use crate::analysis::{Audit, Extra, Verdict};
-use crate::report::{PairDetail, range};
+use crate::analysis::{Extra, Verdict};
+use crate::report::range;
 use crate::text::{counted, grouped, percent};
-use crate::web::messages::Query;
 use crate::web::page::browser;
-use crate::web::page::hooks::{use_keys, use_query};
-use crate::web::page::route::View;
+use crate::web::page::hooks::use_keys;
+use crate::workspace::{Derived, Event, Judging, View};
 
 const VERDICTS: [(Verdict, &str, &str); 3] =
     [(Verdict::Real, "y", "Real"), (Verdict::NotReal, "n", "Not real"), (Verdict::Unsure, "u", "Unsure")];
@@ -20,71 +19,72 @@ const VERDICTS: [(Verdict, &str, &str); 3] =
 #[function_component]
 pub fn AuditQueue(scored: &Scored) -> Html {
     let app = &scored.app;
-    let audit = use_query::<Audit>(app, Some((app.scope(app.selected()), Query::Audit))).value;
-    let queue = audit.as_ref().map_or(&[][..], |audit| &audit.queue);
-    let mut open = queue.iter().enumerate().filter(|(_, extra)| app.verdicts.get(extra).is_none());
-    let (current, upcoming) = (open.next(), open.next());
-    let detail = use_query::<PairDetail>(
-        app,
-        current.map(|(_, extra)| (app.scope(app.selected()), Query::Pair(extra.pair.clone()))),
-    )
-    .value;
-    // A verdict is taken only on what is on screen.
-    let shown = current.zip(detail).filter(|((_, extra), detail)| extra.pair == detail.id);
-    use_prefetch(app, current.map_or("", |(_, extra)| &extra.pair), upcoming.map(|(_, extra)| extra.pair.clone()));
+    let (judging, detail) = (app.judging(), app.pair());
+    let current = judging.value().and_then(|judging| judging.current.as_ref());
+    let next = judging.value().and_then(|judging| Some(judging.next.as_ref()?.pair.clone()));
+    use_prefetch(app, current.map_or("", |(_, extra)| &extra.pair), next);
 
-    // Undo goes back along the queue, so it works after a reload too.
-    let last = current.map_or(queue.len(), |(position, _)| position).checked_sub(1).map(|position| &queue[position]);
-    let set = |extra: Option<&Extra>, verdict: Option<Verdict>| {
-        let (controller, extra) = (app.controller.clone(), extra.cloned());
-        Callback::from(move |()| {
-            if let Some(extra) = extra.clone() {
-                controller.change_verdicts(move |verdicts| verdicts.set(&extra, verdict));
-            }
-        })
-    };
-    let judged = shown.as_ref().map(|((_, extra), _)| *extra);
-    let choices = VERDICTS.map(|(verdict, key, label)| (key, label, set(judged, Some(verdict)), current.is_some()));
-    let choices: Vec<_> = choices.into_iter().chain([("z", "Undo", set(last, None), last.is_some())]).collect();
+    // A verdict is taken only on an extra that is on screen, with its screenshots.
+    let seen = use_state_eq(|| None::<String>);
+    let is_current = matches!((&judging, &detail), (Derived::Ready(_), Derived::Ready(_)));
+    let judged = current.map(|(_, extra)| extra).filter(|extra| is_current && seen.as_ref() == Some(&extra.key));
+    let set = |extra: Option<&Extra>, verdict| extra.map(|extra| app.on(Event::Judge(extra.clone(), verdict)));
+    let undo = set(judging.value().and_then(|judging| judging.last_judged.as_ref()), None);
+    let choices = VERDICTS.map(|(verdict, key, label)| (key, label, set(judged, Some(verdict))));
+    let choices: Vec<(&str, &str, Option<Callback<()>>)> = choices.into_iter().chain([("z", "Undo", undo)]).collect();
     let by_key = choices.clone();
     use_keys(Callback::from(move |event: KeyboardEvent| {
         let choice = by_key.iter().find(|(key, ..)| event.key().eq_ignore_ascii_case(key) && !event.repeat());
-        choice.map(|(_, _, choose, _)| choose.emit(())).is_some()
+        choice.and_then(|(.., choose)| choose.as_ref()).map(|choose| choose.emit(())).is_some()
     }));
 
-    let Some(audit) = &audit else { return html! { <p class="empty">{ "Gathering the extras…" }</p> } };
-    let choice = |(key, label, choose, is_possible): (&'static str, &str, Callback<()>, bool)| {
+    let choice = |(key, label, choose): (&'static str, &str, Option<Callback<()>>)| {
+        // Not `disabled`, which would take the focus away between two extras.
         html! {
-            <button type="button" aria-keyshortcuts={key} disabled={!is_possible} onclick={choose.reform(drop)}>{ label }{ " " }<kbd aria-hidden="true">{ key }</kbd></button>
+            <button type="button" aria-keyshortcuts={key} aria-disabled={choose.is_none().then_some("true")} onclick={choose.map(|choose| choose.reform(drop))}>
+                { label }{ " " }<kbd aria-hidden="true">{ key }</kbd>
+            </button>
         }
     };
-    let title = current.map_or("No extra is left to judge".to_owned(), |(position, _)| {
-        format!("Extra {} of {}", grouped(position + 1), grouped(queue.len()))
-    });
-    html! {
-        <div class="pair-page">
-            <div class="pair-bar">
-                <h1 aria-live="polite">{ title }</h1>
-                if let Some((_, extra)) = current {
-                    { link(app.route.pairs(&[]).to(View::Pair(extra.pair.clone())).hash(), &extra.pair) }
-                    <span class="question">{ "Is this a real defect that no known issue covers?" }</span>
+    let viewer = |extra: &Extra| {
+        let (seen, key) = (seen.clone(), extra.key.clone());
+        let on_shown = Callback::from(move |is_shown: bool| seen.set(is_shown.then(|| key.clone())));
+        derived(app, &detail, "", |detail| {
+            html! {
+                if detail.id == extra.pair {
+                    <Viewer key={extra.key.as_str()} app={app.clone()} wanted={Wanted::Extra(extra.key.clone())} detail={detail.clone()} {on_shown} />
                 }
-                <div class="actions">{ for choices.into_iter().map(choice) }</div>
-            </div>
-            { estimate(scored, audit) }
-            if let Some(((_, extra), detail)) = shown {
-                <Viewer key={extra.key.as_str()} app={app.clone()} wanted={Wanted::Extra(extra.key.clone())} {detail} />
-            } else if current.is_none() {
-                <p class="empty">{ format!("This run has {}, and each has a verdict. Export the verdicts to keep or share them.", counted(queue.len(), "extra")) }</p>
             }
-        </div>
-    }
+        })
+    };
+    derived(app, &judging, "Gathering the extras…", |judging| {
+        let title = current.map_or("No extra is left to judge".to_owned(), |(position, _)| {
+            format!("Extra {} of {}", grouped(position + 1), grouped(judging.extras))
+        });
+        html! {
+            <div class="pair-page">
+                <div class="pair-bar">
+                    <h1 aria-live="polite">{ title }</h1>
+                    if let Some((_, extra)) = current {
+                        { link(app.route().pairs(&[]).to(View::Pair(extra.pair.clone())).hash(), &extra.pair) }
+                        <span class="question">{ "Is this a real defect that no known issue covers?" }</span>
+                    }
+                    <div class="actions">{ for choices.into_iter().map(choice) }</div>
+                </div>
+                { estimate(scored, judging) }
+                if let Some((_, extra)) = current {
+                    { viewer(extra) }
+                } else {
+                    <p class="empty">{ format!("This run has {}, and each has a verdict. Export the verdicts to keep or share them.", counted(judging.extras, "extra")) }</p>
+                }
+            </div>
+        }
+    })
 }
 
-fn estimate(scored: &Scored, audit: &Audit) -> Html {
-    let estimate = audit.estimate(&scored.app.verdicts);
+fn estimate(scored: &Scored, Judging { estimate, .. }: &Judging) -> Html {
     let [real, not_real, unsure] = estimate.counts.map(grouped);
-    let verdicts = scored.app.verdicts.clone();
+    let app = scored.app.clone();
     html! {
         <div class="estimate">
             <span>
@@ -97,7 +97,7 @@ fn estimate(scored: &Scored, audit: &Audit) -> Html {
                 </span>
             </span>
             <span class="actions">
-                { button("quiet", "Export verdicts", Callback::from(move |_| browser::download("verdicts.json", &verdicts.to_json()))) }
+                { button("quiet", "Export verdicts", Callback::from(move |_| browser::download("verdicts.json", &app.library().verdicts.to_json()))) }
                 { button("quiet", "Import verdicts", Callback::from(|_| dialogs::pick_files())) }
             </span>
         </div>

@@ -1,51 +1,117 @@
-//! What went wrong, each time with a way forward.
+//! What the page has to say or ask, each time with a way forward. It stays in view when the page is scrolled.
 
 use yew::prelude::*;
 
 use super::dialogs;
 use super::parts::button;
 use crate::error::Error;
-use crate::text::listed;
+use crate::text::{counted, listed, quoted};
 use crate::web::page::App;
-use crate::web::page::state::Action;
+use crate::workspace::{DatasetChoice, Event, Key, ListedRun, Offer, Problem, RunState};
+
+const PROBLEMS_SHOWN: usize = 20;
 
 pub fn banners(app: &App) -> Html {
-    let problem = |(index, problem): (usize, &String)| {
-        let dismiss = app.on(async move |controller| controller.dispatch(Action::Dismiss(index)));
-        html! { <div class="banner error" role="alert"><p>{ with_code(problem) }</p>{ button("quiet", "Dismiss", dismiss) }</div> }
-    };
-    let waiting = app.waiting.iter().flat_map(|(files, _)| files).map(|(path, _)| path);
+    let messages = app.messages();
+    let waiting: Vec<&str> =
+        app.runs().iter().filter(|run| run.state == RunState::Waiting).map(|run| run.name.as_str()).collect();
+    let dismiss = || button("quiet", "Dismiss", app.on(Event::Dismiss));
     html! {
         <div class="banners">
-            if let Some(error) = &app.dataset_error { { dataset_error(app, error) } }
-            { for app.problems.iter().enumerate().map(problem) }
-            if !app.waiting.is_empty() {
-                <div class="banner" role="status"><p>{ with_code(&format!("{} will be scored as soon as a dataset is loaded.", listed(waiting, 3))) }</p></div>
+            { app.dataset_error().map(|error| dataset_error(app, error)) }
+            { problems(app, &messages.problems) }
+            { messages.confirmation.as_ref().map(|text| banner("good", text, dismiss())) }
+            if !messages.conflicts.is_empty() { { conflicts(app, messages.conflicts.len()) } }
+            { for app.runs().iter().filter_map(|run| question(app, run)) }
+            { for app.jobs().map(|(run, step)| job(app, run, step)) }
+            { for app.absent_runs().into_iter().map(|(key, name, run)| absent(app, key, name, run)) }
+            if !waiting.is_empty() && (app.dataset_error().is_some() || app.opening_step().is_some()) {
+                { banner("", &format!("{} will be scored as soon as a dataset is loaded.", listed(waiting, 3)), Html::default()) }
             }
         </div>
     }
 }
 
+fn banner(class: &'static str, text: &str, actions: Html) -> Html {
+    let role = if class == "error" { "alert" } else { "status" };
+    html! { <div class={classes!("banner", class)} {role}><p>{ with_code(text) }</p><div class="actions">{ actions }</div></div> }
+}
+
 fn dataset_error(app: &App, error: &Error) -> Html {
-    let title = if app.dataset.is_some() {
-        "That dataset could not be loaded, so the one before it stays."
-    } else {
-        "The dataset could not be loaded."
-    };
     html! {
         <div class="banner error" role="alert">
-            <p><strong>{ title }</strong>{ " " }{ with_code(&error.to_string()) }</p>
+            <p><strong>{ "The dataset could not be loaded." }</strong>{ " " }{ with_code(&error.to_string()) }</p>
             <div class="actions">
-                if app.dataset.is_some() {
-                    { button("quiet", "Dismiss", app.on(async |controller| controller.dispatch(Action::DismissAll))) }
-                } else {
-                    { button("primary", "Retry", app.on(async |controller| controller.open_addressed(false).await)) }
-                    { button("", "Drop or choose the shards", Callback::from(|_| dialogs::pick_files())) }
-                    { button("", "Use the demo", app.on(async |controller| controller.open_demo().await)) }
-                }
+                { button("primary", "Retry", app.on(Event::Retry)) }
+                { button("", "Drop or choose the shards", Callback::from(|_| dialogs::pick_files())) }
+                { button("", "Use the demo", app.on(Event::Choose(DatasetChoice::Demo))) }
             </div>
         </div>
     }
+}
+
+/// One message, however many there are.
+fn problems(app: &App, problems: &[Problem]) -> Html {
+    let Some((first, others)) = problems.split_first() else { return Html::default() };
+    let offer = problems.iter().find_map(|problem| problem.offer).map(|offer| match offer {
+        Offer::OpenBenchmark => {
+            button("primary", "Open the benchmark", app.on(Event::Choose(DatasetChoice::Benchmark)))
+        }
+        Offer::EditPastedText => button("", "Edit the text", Callback::from(|_| dialogs::paste())),
+        Offer::Retry => button("", "Try again", app.on(Event::Retry)),
+    });
+    html! {
+        <div class="banner error" role="alert">
+            <p>{ with_code(&first.text) }</p>
+            <div class="actions">if !app.is_embedded() { { offer } }{ button("quiet", "Dismiss", app.on(Event::Dismiss)) }</div>
+            if !others.is_empty() {
+                <details>
+                    <summary>{ counted(others.len(), "more problem") }</summary>
+                    <ul class="plain">{ for others.iter().take(PROBLEMS_SHOWN).map(|problem| html! { <li>{ with_code(&problem.text) }</li> }) }</ul>
+                </details>
+            }
+        </div>
+    }
+}
+
+fn conflicts(app: &App, count: usize) -> Html {
+    let settle = |label, takes_imported| button("", label, app.on(Event::SettleConflicts { takes_imported }));
+    let text = format!(
+        "The imported file disagrees with you on {}. Your verdicts stay unless you choose otherwise.",
+        counted(count, "extra")
+    );
+    banner("warn", &text, html! { <>{ settle("Keep mine", false) }{ settle("Use the imported ones", true) }</> })
+}
+
+fn question(app: &App, run: &ListedRun) -> Option<Html> {
+    let RunState::Undecided(key) = &run.state else { return None };
+    let decide = |label, is_dataset| button("", label, app.on(Event::Decide { run: run.id.clone(), is_dataset }));
+    let text = format!(
+        "Is {} a dataset or a run? It has known issues, as a dataset does, and also {}, which may hold a model's answers.",
+        quoted(&run.name),
+        quoted(key)
+    );
+    let remove = button("quiet", "Discard it", app.on(Event::RemoveRun(run.id.clone())));
+    Some(banner(
+        "warn",
+        &text,
+        html! { <>{ decide("It is a run", false) }{ decide("It is a dataset", true) }{ remove }</> },
+    ))
+}
+
+fn job(app: &App, run: &ListedRun, step: Option<&str>) -> Html {
+    let text = format!("Converting {} from pixels. {}", quoted(&run.name), step.unwrap_or("Measuring screenshots"));
+    banner("working", &text, button("", "Cancel", app.on(Event::CancelMeasuring(run.id.clone()))))
+}
+
+fn absent(app: &App, key: Key, name: &str, run: Option<&ListedRun>) -> Html {
+    let cause = match run.map(|run| &run.state) {
+        None => "is not loaded in this browser. A link does not carry a dropped run: drop its file to see it.",
+        Some(state) if state.is_of_other_dataset() => "belongs to another dataset.",
+        Some(_) => "cannot be scored on this dataset.",
+    };
+    let text = format!("This link names the run {}, which {cause}", quoted(name));
+    banner("warn", &text, button("", "Go on without it", app.replace_with(app.route().without(&[key]))))
 }
 
 /// The core's messages put names in backticks.

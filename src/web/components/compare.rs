@@ -1,36 +1,26 @@
 use yew::prelude::*;
 
-use super::parts::{card, chart, link, select, standing, table};
+use super::parts::{card, chart, derived, link, select, standing, table};
 use super::{Scored, exports, leaderboard, runs};
 use crate::analysis::{Comparison, Difference};
-use crate::report::{ControlReport, Depth, recall_against_precision};
+use crate::report::{Depth, recall_against_precision};
 use crate::score::Metric;
 use crate::text::{grouped, percent, points};
-use crate::web::messages::Query;
-use crate::web::page::hooks::use_query;
-use crate::web::page::route::{Key, Route};
-use crate::web::page::state::RunEntry;
+use crate::workspace::{Event, Key, ListedRun, Route};
 
-#[function_component]
-pub fn Compare(scored: &Scored) -> Html {
+pub fn compare(scored: &Scored) -> Html {
     let app = &scored.app;
-    let other = app.selected();
-    let base = app.versus().or_else(|| app.ready_runs().find(|run| Some(run.key) != other.map(|other| other.key)));
-    let runs = base.zip(other).map(<[&RunEntry; 2]>::from);
-    let comparison = use_query::<Comparison>(app, runs.map(|runs| (app.scope(runs), Query::Comparison))).value;
-    let controls =
-        use_query::<Vec<ControlReport>>(app, Some((app.scope([]), Query::Controls))).value.unwrap_or_default();
-    let plot = chart(recall_against_precision(&scored.report, &app.benchmark));
+    let plot = chart(recall_against_precision(&scored.report, app.benchmark()));
     let has_caveats = scored.report.runs.iter().any(|run| !run.caveats.is_empty());
     html! {
         <div class="page">
             <h1 class="sr-only">{ "Compare runs" }</h1>
-            if let Some(runs) = runs {
-                { head_to_head(scored, runs, comparison.as_deref()) }
+            if let Some(runs) = app.compared() {
+                { head_to_head(scored, runs) }
             } else {
                 { card("Which run is better?", "Drop a second run to see paired differences with their intervals.", Html::default()) }
             }
-            { leaderboard::leaderboard(app, "Leaderboard", &scored.report.runs, &controls) }
+            { leaderboard::with_controls(scored, "Leaderboard") }
             <div class="columns">
                 <section class="card">{ plot }if has_caveats { <p class="remark">{ "* Has a caveat, given in the leaderboard." }</p> }</section>
                 { runs::runs(app) }
@@ -39,30 +29,28 @@ pub fn Compare(scored: &Scored) -> Html {
     }
 }
 
-fn head_to_head(scored: &Scored, [base, other]: [&RunEntry; 2], comparison: Option<&Comparison>) -> Html {
+fn head_to_head(scored: &Scored, [base, other]: [&ListedRun; 2]) -> Html {
     let app = &scored.app;
-    let route = app.route.with(Key::Run, &other.name).with(Key::Versus, &base.name);
-    let picker = |label, key, run: &RunEntry, opposite_key, opposite: &RunEntry| {
-        let (controller, route, [own, opposite]) =
-            (app.controller.clone(), route.clone(), [run.name.clone(), opposite.name.clone()]);
+    let route = app.route().with(Key::Run, &other.name).with(Key::Versus, &base.name);
+    let picker = |label, key, run: &ListedRun, opposite_key, opposite: &ListedRun| {
+        let (route, [own, opposite]) = (route.clone(), [run.name.clone(), opposite.name.clone()]);
         // Choosing the opposite run swaps the two.
-        let choose = move |name: String| {
-            controller
-                .replace(route.with(opposite_key, if name == opposite { &own } else { &opposite }).with(key, &name));
-        };
+        let choose = app.on_value(move |name, _| {
+            Event::Adjust(route.with(opposite_key, if name == opposite { &own } else { &opposite }).with(key, &name))
+        });
         let names = app.ready_runs().map(|run| (run.name.clone(), run.name.clone())).collect();
         let report = scored.report.runs.iter().find(|report| report.name == run.name);
-        html! { <div class="stack tight">{ select(label, &run.name, names, choose.into()) }{ for report.map(standing) }</div> }
+        html! { <div class="stack tight">{ select(label, &run.name, names, choose) }{ for report.map(standing) }</div> }
     };
     let body = html! {
         <>
             <div class="actions top-aligned">{ picker("Base", Key::Versus, base, Key::Run, other) }{ picker("Other", Key::Run, other, Key::Versus, base) }</div>
-            if let Some(comparison) = comparison {
-                { differences(&route, comparison) }
-                <div class="actions">{ exports::documents(app, &app.scope([base, other]), Depth { explain: false, compare: Some([0, 1]) }) }</div>
-            } else {
-                <p class="empty">{ "Comparing…" }</p>
-            }
+            { derived(app, &app.comparison(), "Comparing…", |comparison| html! {
+                <>
+                    { differences(&route, comparison) }
+                    <div class="actions">{ exports::documents(app, &[base, other], Depth { explain: false, compare: Some([0, 1]) }) }</div>
+                </>
+            }) }
         </>
     };
     card(

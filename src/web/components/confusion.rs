@@ -4,7 +4,7 @@ use yew::prelude::*;
 use super::parts::{card, scrolling};
 use crate::analysis::Explanation;
 use crate::web::page::App;
-use crate::web::page::route::Key;
+use crate::workspace::Key;
 
 /// A run that makes up its tags could otherwise have thousands of columns.
 const MOST_TAGS: usize = 24;

@@ -6,7 +6,7 @@ use super::Scored;
 use super::parts::{button, choices, select};
 use crate::model::{BoxOrder, BoxScale, Code, Conversion};
 use crate::text::megabytes;
-use crate::web::page::state::RunEntry;
+use crate::workspace::{Event, ListedRun, RunState};
 
 /// Shown when the boxes look like another convention, or were converted.
 pub fn question(scored: &Scored) -> Html {
@@ -16,10 +16,8 @@ pub fn question(scored: &Scored) -> Html {
     if doubts.is_empty() && run.conversion.is_none() && !has_arrays {
         return Html::default();
     }
-    let convert = |conversion| {
-        let key = entry.key;
-        scored.app.on(async move |controller| controller.convert(key, conversion).await)
-    };
+    let convert = |conversion| scored.app.on(Event::Convert { run: entry.id.clone(), conversion });
+    let applied = run.conversion.unwrap_or_default();
     let offer =
         |suggested: Conversion| button("primary", &format!("Convert from {}", suggested.label()), convert(suggested));
     let involves_pixels = [run.suggested_conversion, run.conversion]
@@ -31,7 +29,7 @@ pub fn question(scored: &Scored) -> Html {
             <p>
                 if !doubts.is_empty() { <strong>{ "This score is probably wrong. " }</strong> }
                 { for doubts.iter().map(|notice| format!("{} ", notice.message)) }
-                { format!("The boxes are read as {}{}.", entry.conversion.label(), if has_arrays && entry.conversion.box_order == BoxOrder::Xywh { ", xywh" } else { "" }) }
+                { format!("The boxes are read as {}{}.", applied.label(), if has_arrays && applied.box_order == BoxOrder::Xywh { ", xywh" } else { "" }) }
                 { for doubts.iter().filter(|notice| notice.code == Code::BoxCorners).map(|notice| format!(" {}", notice.fix)) }
             </p>
             if involves_pixels { <p class="remark">{ pixels_remark(entry) }</p> }
@@ -48,8 +46,11 @@ pub fn question(scored: &Scored) -> Html {
     }
 }
 
-fn pixels_remark(entry: &RunEntry) -> String {
-    let download = match entry.info.pixels_download {
+pub fn pixels_remark(entry: &ListedRun) -> String {
+    let (RunState::Ready { download, .. } | RunState::NeedsSizes { download }) = entry.state else {
+        return String::new();
+    };
+    let download = match download {
         Some(0) => "downloads nothing more".to_owned(),
         Some(bytes) => format!("downloads up to {}", megabytes(bytes)),
         None => "downloads each boxed screenshot".to_owned(),
@@ -57,14 +58,13 @@ fn pixels_remark(entry: &RunEntry) -> String {
     format!("Reading pixels needs each screenshot's size, which {download}. {}", Conversion::PIXELS_WARNING)
 }
 
-fn controls(scored: &Scored, entry: &RunEntry, has_arrays: bool) -> Html {
-    let (key, current) = (entry.key, entry.conversion);
+fn controls(scored: &Scored, entry: &ListedRun, has_arrays: bool) -> Html {
+    let current = entry.conversion;
     let change = |apply: fn(Conversion, &str) -> Option<Conversion>| {
-        let controller = scored.app.controller.clone();
-        Callback::from(move |value: String| {
-            if let Some(conversion) = apply(current, &value) {
-                controller.spawn(async move |controller| controller.convert(key, conversion).await);
-            }
+        let run = entry.id.clone();
+        scored.app.on_value(move |value, _| Event::Convert {
+            run: run.clone(),
+            conversion: apply(current, &value).unwrap_or(current),
         })
     };
     let order = |order| match order {

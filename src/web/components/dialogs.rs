@@ -1,14 +1,16 @@
 //! The page's dialogs and file pickers, which any view can open by id.
 
-use web_sys::{HtmlElement, HtmlInputElement, HtmlTextAreaElement};
+use web_sys::{HtmlElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
+use super::library::library;
 use super::parts::{button, table};
 use crate::web::page::{App, browser};
+use crate::workspace::Event;
 
 pub const HELP: &str = "help";
 pub const DATASET: &str = "dataset";
-pub const PASTE: &str = "paste";
+const PASTE: &str = "paste";
 pub const FORGET: &str = "forget";
 
 const KEYS: &[[&str; 2]] = &[
@@ -35,6 +37,12 @@ pub fn pick_folder() {
     let _ = browser::element::<HtmlElement>("pick-folder").map(|input| input.click());
 }
 
+/// The text of last time is still there, selected, to correct or to paste over.
+pub fn paste() {
+    browser::open_dialog(PASTE);
+    browser::element::<HtmlTextAreaElement>("pasted").inspect(HtmlTextAreaElement::select);
+}
+
 /// `www/scripts/intake.js` hears these change.
 pub fn pickers() -> Html {
     html! { <><input id="pick-files" type="file" multiple=true hidden=true /><input id="pick-folder" type="file" webkitdirectory=true hidden=true /></> }
@@ -44,12 +52,9 @@ pub fn dialogs(app: &App) -> Html {
     let keys = KEYS.iter().map(|[keys, effect]| {
         vec![keys.split(' ').map(|key| html! { <kbd>{ key }</kbd> }).collect(), Html::from(*effect)]
     });
-    let paste = app.on(async |controller| {
-        let Some(field) = browser::element::<HtmlTextAreaElement>("pasted") else { return };
-        let files = Vec::from_iter(browser::text_blob(&field.value()).map(|blob| ("pasted".to_owned(), blob)));
-        field.set_value("");
-        controller.take_files(files).await;
-    });
+    let tab = app.tab.clone();
+    let paste =
+        move |_| browser::element::<HtmlTextAreaElement>("pasted").map_or((), |field| tab.paste(&field.value()));
     let paste = html! {
         <>
             <textarea id="pasted" aria-label="Predictions" rows="10" spellcheck="false" placeholder={r#"{"id": "…", "issues": […]}"#} />
@@ -58,8 +63,8 @@ pub fn dialogs(app: &App) -> Html {
     };
     let forget = html! {
         <>
-            <p>{ "This removes your runs, verdicts and saved annotations from this browser. Your own files are not touched." }</p>
-            <button class="primary" onclick={app.on(async |controller| controller.forget_everything().await)}>{ "Forget everything" }</button>
+            <p>{ "This removes your runs, verdicts and datasets from this browser, in all its tabs. Your own files are not touched." }</p>
+            <button class="primary" onclick={app.on(Event::Forget)}>{ "Forget everything" }</button>
         </>
     };
     html! {
@@ -67,7 +72,7 @@ pub fn dialogs(app: &App) -> Html {
             { pickers() }
             { dialog(HELP, "Keyboard", table("Keys", &["Key", "What it does"], keys.collect())) }
             { dialog(PASTE, "Paste predictions", paste) }
-            { dialog(DATASET, "Dataset", dataset(app)) }
+            { dialog(DATASET, "Dataset", library(app)) }
             { dialog(FORGET, "Forget my data", forget) }
         </>
     }
@@ -79,37 +84,7 @@ fn dialog(id: &'static str, title: &'static str, body: Html) -> Html {
         Callback::from(move |_| browser::element::<web_sys::HtmlDialogElement>(id).map_or((), |dialog| dialog.close()));
     html! {
         <dialog {id} aria-label={title}>
-            <form method="dialog"><h2>{ title }</h2>{ body }{ button("quiet close", "Close", close) }</form>
+            <form method="dialog" autocomplete="off"><h2>{ title }</h2>{ body }{ button("quiet close", "Close", close) }</form>
         </dialog>
-    }
-}
-
-fn dataset(app: &App) -> Html {
-    let open = app.on(async |controller| {
-        let source = browser::element::<HtmlInputElement>("source").map(|field| field.value().trim().to_owned());
-        controller.open_source(source.filter(|source| !source.is_empty()), true).await;
-    });
-    html! {
-        <>
-            <div class="actions">
-                <label class="field grows">
-                    <span>{ "A Hub dataset, or the URL of a shard, JSON Lines or a pack" }</span>
-                    <input id="source" type="text" spellcheck="false" placeholder={app.benchmark.default_source.clone()} />
-                </label>
-                <button class="primary" onclick={open}>{ "Open" }</button>
-            </div>
-            <div class="actions">
-                <button onclick={app.on(async |controller| controller.open_source(None, true).await)}>{ "The benchmark, latest" }</button>
-                <button onclick={app.on(async |controller| controller.open_demo().await)}>{ "Synthetic demo" }</button>
-                <button onclick={|_| pick_files()}>{ "Local shards" }</button>
-                <button onclick={|_| pick_folder()}>{ "Local folder" }</button>
-            </div>
-            if let Some(info) = app.info() {
-                <p class="remark">
-                    { "Loaded now: fingerprint " }<code>{ &info.summary.fingerprint }</code>
-                    if let Some(revision) = &info.summary.revision { { ", commit " }<code>{ revision }</code> }
-                </p>
-            }
-        </>
     }
 }

@@ -1,7 +1,7 @@
 use yew::prelude::*;
 
 use super::parts::button;
-use super::{Scored, banners, conversion, dialogs, header, headline, health, landing};
+use super::{Scored, banners, conversion, dialogs, header, headline, health, landing, unscored};
 use crate::web::page::{App, browser};
 
 /// The compact scorer of `?embed=1`.
@@ -12,7 +12,7 @@ pub fn embed(app: &App, scored: Option<&Scored>) -> Html {
                 <span class="brand"><img src="icon.svg" alt="" width="22" height="22" />{ "scry-eval" }</span>
                 <div class="top-actions">
                     if scored.is_some() { { button("", "Score another", Callback::from(|_| dialogs::pick_files())) } }
-                    <a href={browser::address_with("embed", &[])} target="_blank" rel="noreferrer">{ "Open the full view" }</a>
+                    <a href={browser::url_of(&app.address().without_embed())} target="_blank" rel="noreferrer">{ "Open the full view" }</a>
                 </div>
             </div>
             <div class="source">{ header::source(app) }</div>
@@ -21,6 +21,8 @@ pub fn embed(app: &App, scored: Option<&Scored>) -> Html {
                 { conversion::question(scored) }
                 { headline::headline(scored) }
                 if !scored.run().notices.is_empty() { { health::health(scored) } }
+            } else if app.selected().is_some() {
+                { unscored::unscored(app) }
             } else {
                 <h1 class="sr-only">{ "Score a run" }</h1>
                 { landing::drop_zone(app) }

@@ -4,8 +4,8 @@ use super::parts::{button, choices, select};
 use crate::analysis::{MissCause, UnmatchedCause};
 use crate::model::Density;
 use crate::report::{Outcome, Sort};
-use crate::web::page::route::Key;
 use crate::web::page::{App, browser};
+use crate::workspace::{Event, Key};
 
 pub const SEARCH: &str = "search";
 
@@ -14,12 +14,11 @@ pub fn filters(app: &App) -> Html {
     let choice = |label, key, unset: &str, options: Vec<(String, String)>| {
         let options = std::iter::once((String::new(), unset.to_owned())).chain(options).collect();
         // Each choice is a step that Back undoes.
-        let controller = app.controller.clone();
         select(
             label,
-            app.route.get(key).unwrap_or_default(),
+            app.route().get(key).unwrap_or_default(),
             options,
-            Callback::from(move |value: String| controller.go(controller.state().route.with(key, &value))),
+            app.on_value(move |value, route| Event::Go(route.with(key, &value))),
         )
     };
     let names = |names: &[String]| names.iter().map(|name| (name.clone(), name.clone())).collect();
@@ -34,7 +33,7 @@ pub fn filters(app: &App) -> Html {
         <div class="filters" role="search">
             <label class="field search">
                 <span>{ "Search ids and notes" }</span>
-                <input id={SEARCH} type="search" placeholder="Press /" value={app.route.get(Key::Search).unwrap_or_default().to_owned()} onkeydown={leave}
+                <input id={SEARCH} type="search" placeholder="Press /" value={app.route().get(Key::Search).unwrap_or_default().to_owned()} onkeydown={leave}
                     oninput={app.bind(Key::Search).reform(|event: InputEvent| browser::field_value(&event))} />
             </label>
             { choice("Tag", Key::Tag, "Any", names(&info.tags)) }
@@ -52,7 +51,7 @@ pub fn filters(app: &App) -> Html {
 
 /// The filters in force, in words.
 pub fn in_words(app: &App) -> Vec<String> {
-    let filter = app.route.filter();
+    let filter = app.route().filter();
     let found = filter
         .found
         .zip(app.versus().zip(app.selected()))
@@ -74,6 +73,6 @@ pub fn in_words(app: &App) -> Vec<String> {
 }
 
 pub fn clear(app: &App) -> Html {
-    let route = app.route.without(Key::FILTERS);
-    button("quiet", "Clear filters", app.on(async move |controller| controller.go(route)))
+    let route = app.route().without(Key::FILTERS);
+    button("quiet", "Clear filters", app.on(Event::Go(route)))
 }

@@ -5,7 +5,7 @@ use super::parts::button;
 use crate::web::page::{App, browser};
 
 pub fn footer(app: &App) -> Html {
-    let credit = &app.benchmark.credit;
+    let credit = &app.benchmark().credit;
     html! {
         <footer>
             <p>

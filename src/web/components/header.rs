@@ -1,11 +1,10 @@
 use yew::prelude::*;
 
 use super::parts::{button, select};
-use super::{Scored, dialogs};
+use super::{Scored, dialogs, library};
 use crate::text::{counted, shorten};
-use crate::web::page::route::{Key, View};
-use crate::web::page::state::{DatasetInput, OpenDataset};
 use crate::web::page::{App, browser};
+use crate::workspace::{Event, Key, OpenDataset, View};
 
 pub fn title(view: &View) -> String {
     match view {
@@ -21,18 +20,23 @@ pub fn title(view: &View) -> String {
 }
 
 pub fn header(app: &App, scored: Option<&Scored>) -> Html {
-    let current = if let View::Pair(_) = app.route.view { &View::Pairs } else { &app.route.view };
+    let current = if let View::Pair(_) = &app.route().view { &View::Pairs } else { &app.route().view };
     let tab = |view: View| html! { <a href={app.link(view.clone())} aria-current={(view == *current).then_some("page")}>{ title(&view) }</a> };
-    let names = app.ready_runs().map(|run| (run.name.clone(), run.name.clone())).collect();
-    let is_off_default = scored.is_some() && app.protocol() != app.benchmark.protocol;
+    let mut names: Vec<_> =
+        app.runs().iter().filter(|run| run.fits()).map(|run| (run.name.clone(), run.name.clone())).collect();
+    let (has_runs, selected) = (!names.is_empty(), app.selected().map_or("", |run| &run.name));
+    if selected.is_empty() {
+        names.insert(0, (String::new(), "Choose a run".to_owned()));
+    }
+    let is_off_default = scored.is_some() && app.protocol() != app.benchmark().protocol;
     html! {
         <header class="top">
             <div class="top-row">
                 <a class="brand" href={app.link(View::Score)}><img src="icon.svg" alt="" width="22" height="22" />{ "scry-eval" }</a>
                 <nav aria-label="Views">{ for [View::Score, View::Analysis, View::Compare, View::Pairs, View::Audit, View::Task].map(tab) }</nav>
                 <div class="top-actions">
-                    if let Some(run) = app.selected() {
-                        { select("Run", &run.name, names, app.bind(Key::Run)) }
+                    if has_runs {
+                        { select("Run", selected, names, app.bind(Key::Run)) }
                         { button("", "Add a run", Callback::from(|_| dialogs::pick_files())) }
                     }
                 </div>
@@ -40,10 +44,16 @@ pub fn header(app: &App, scored: Option<&Scored>) -> Html {
             <div class="source">
                 { source(app) }
                 if is_off_default {
-                    <span class="chip warn">{ format!("Not comparable: {}", app.protocol().departures(app.benchmark.protocol).join("; ")) }</span>
-                    { button("quiet", "Reset rules", app.replace_with(app.route.without(Key::RULES))) }
+                    <span class="chip warn">{ format!("Not comparable: {}", app.protocol().departures(app.benchmark().protocol).join("; ")) }</span>
+                    { button("quiet", "Reset rules", app.replace_with(app.route().without(Key::RULES))) }
                 }
-                if !app.can_save { <span class="chip warn">{ "This browser cannot save here: a reload forgets your work" }</span> }
+                if !app.can_save() { <span class="chip warn">{ "This browser cannot save here: a reload forgets your work" }</span> }
+                if app.selected().is_some() {
+                    <span class="top-actions">
+                        { button("quiet", "Choose a folder", Callback::from(|_| dialogs::pick_folder())) }
+                        { button("quiet", "Paste text", Callback::from(|_| dialogs::paste())) }
+                    </span>
+                }
             </div>
         </header>
     }
@@ -51,17 +61,25 @@ pub fn header(app: &App, scored: Option<&Scored>) -> Html {
 
 /// Where the dataset really came from, and what is under way.
 pub fn source(app: &App) -> Html {
-    let busy = app.opening.as_ref().or(app.activity.as_ref());
+    let busy = app.opening_step().or(app.is_reading().then_some("Reading the runs"));
+    let stored = app.dataset().and_then(|open| app.library().dataset(&open.source));
     html! {
         <>
-            if let Some(dataset) = &app.dataset { { dataset_line(dataset) } }
-            <span role="status" class={classes!(busy.map(|_| "busy"))}>{ busy.cloned().unwrap_or_default() }</span>
-            if !app.is_embedded { { button("quiet", "Change dataset", Callback::from(|_| browser::open_dialog(dialogs::DATASET))) } }
+            if let Some(dataset) = app.dataset() {
+                { dataset_line(dataset, stored.filter(|stored| stored.is_dropped()).map(|stored| stored.label.as_str())) }
+            }
+            <span role="status" class={classes!(busy.map(|_| "busy"))}>{ busy.unwrap_or_default() }</span>
+            if !app.is_embedded() {
+                if app.opening_step().is_some() { { button("quiet", "Cancel", app.on(Event::CancelOpening)) } }
+                { button("quiet", "Change dataset", Callback::from(|_| browser::open_dialog(dialogs::DATASET))) }
+                { stored.and_then(|stored| library::keep_shards(app, stored)) }
+            }
         </>
     }
 }
 
-fn dataset_line(OpenDataset { info, input }: &OpenDataset) -> Html {
+/// `name` tells dropped datasets apart.
+fn dataset_line(OpenDataset { info, .. }: &OpenDataset, name: Option<&str>) -> Html {
     let summary = &info.summary;
     let (class, label) = match &info.partial {
         _ if summary.synthetic => ("chip warn", "Synthetic demo".to_owned()),
@@ -70,8 +88,9 @@ fn dataset_line(OpenDataset { info, input }: &OpenDataset) -> Html {
         None => ("chip", "Source not verified".to_owned()),
     };
     let facts = [
+        name.map(str::to_owned),
         summary.revision.as_ref().map(|revision| format!("commit {}", shorten(revision, 7).trim_end_matches('…'))),
-        matches!(input, DatasetInput::Saved(..)).then(|| "saved copy".to_owned()),
+        info.is_saved_copy.then(|| "saved copy".to_owned()),
         Some(counted(summary.pairs, "pair")),
         Some(counted(summary.known_issues, "known issue")),
     ];

@@ -5,7 +5,7 @@ use super::parts::standing;
 use crate::report::{Outcome, range};
 use crate::score::Metric;
 use crate::text::{decimal, percent};
-use crate::web::page::route::Key;
+use crate::workspace::Key;
 
 /// The selected run's five figures, recall first. Each leads to its pairs.
 pub fn headline(scored: &Scored) -> Html {
@@ -18,7 +18,7 @@ pub fn headline(scored: &Scored) -> Html {
             Metric::ControlFlagRate => Outcome::FlaggedControl,
         };
         let interval = format!("95%: {}", range(run.interval(metric)));
-        let href = (!app.is_embedded).then(|| app.pairs_link(&[(Key::Outcome, outcome.name())]));
+        let href = (!app.is_embedded()).then(|| app.pairs_link(&[(Key::Outcome, outcome.name())]));
         html! {
             <a class={classes!("metric", (metric == Metric::Recall).then_some("lead"))} {href}>
                 <span class="name">{ metric.label() }</span>

@@ -6,22 +6,21 @@ use super::banners::with_code;
 use super::parts::{card, link};
 use super::{Scored, exports};
 use crate::model::{Code, Example, Notice};
-use crate::report::{Depth, Outcome};
+use crate::report::{Depth, Export, Outcome};
 use crate::text::{counted, grouped};
-use crate::web::messages::Export;
 use crate::web::page::App;
-use crate::web::page::route::{Key, View};
+use crate::workspace::{Key, View};
 
 pub fn health(scored: &Scored) -> Html {
     let (app, run) = (&scored.app, scored.run());
     let coverage = run.coverage;
     let count = |count: usize, outcome: Outcome| {
         let text = format!("{} {outcome}", grouped(count));
-        html! { <li>{ if count == 0 || app.is_embedded { text.into() } else { link(app.pairs_link(&[(Key::Outcome, outcome.name())]), text) } }</li> }
+        html! { <li>{ if count == 0 || app.is_embedded() { text.into() } else { link(app.pairs_link(&[(Key::Outcome, outcome.name())]), text) } }</li> }
     };
     let retry_ids = exports::download(
         app,
-        app.scope(app.selected()),
+        &Vec::from_iter(app.selected()),
         Export::RetryIds,
         Depth::default(),
         "Download the ids to run again",
@@ -45,7 +44,7 @@ pub fn health(scored: &Scored) -> Html {
 fn notice(app: &App, notice: &Notice) -> Html {
     let example = |example: &Example| {
         let pair = example.pair.as_ref().map(|id| match notice.code {
-            _ if app.is_embedded => Html::from(id.as_str()),
+            _ if app.is_embedded() => Html::from(id.as_str()),
             Code::UnknownPair => html! { <code>{ id }</code> },
             _ => link(app.link(View::Pair(id.clone())), id),
         });

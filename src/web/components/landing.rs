@@ -3,13 +3,13 @@
 use yew::prelude::*;
 
 use super::parts::{CopyButton, button, card, code, link};
-use super::{dialogs, leaderboard};
+use super::{dialogs, leaderboard, runs};
 use crate::text::counted;
-use crate::web::page::route::View;
-use crate::web::page::{App, browser};
+use crate::web::page::App;
+use crate::workspace::{DatasetChoice, Event, View};
 
 pub fn landing(app: &App) -> Html {
-    let counts = app.benchmark.counts;
+    let counts = app.benchmark().counts;
     let lede = format!(
         "Scry Design Diff Eval tests vision-language models as reviewers of mobile UI: {} of a reference design and its implementation, \
          with {} that people tagged and boxed.",
@@ -31,7 +31,7 @@ pub fn landing(app: &App) -> Html {
 
 /// For a view that needs a run or a dataset, and has none.
 pub fn nothing_yet(app: &App) -> Html {
-    let need = if matches!(app.route.view, View::Pairs | View::Pair(_)) {
+    let need = if matches!(app.route().view, View::Pairs | View::Pair(_)) {
         "The pairs appear once the dataset is loaded"
     } else {
         "This view needs a run"
@@ -40,22 +40,19 @@ pub fn nothing_yet(app: &App) -> Html {
 }
 
 pub fn drop_zone(app: &App) -> Html {
-    let shelved = app.runs.iter().filter(|run| !run.is_ready).count();
     html! {
         <div class="drop-zone">
             <p><strong>{ "Drop a predictions file anywhere" }</strong></p>
             <p class="remark">{ "It is scored in this browser and never uploaded." }</p>
             <div class="actions">
                 { button("primary", "Choose files", Callback::from(|_| dialogs::pick_files())) }
-                if !app.is_embedded {
+                if !app.is_embedded() {
                     { button("", "Choose a folder", Callback::from(|_| dialogs::pick_folder())) }
-                    { button("", "Paste text", Callback::from(|_| browser::open_dialog(dialogs::PASTE))) }
+                    { button("", "Paste text", Callback::from(|_| dialogs::paste())) }
                 }
             </div>
-            if !app.is_embedded { <p>{ "No file yet? " }{ button("quiet", "Try the demo", app.on(async |controller| controller.open_demo().await)) }</p> }
-            if shelved > 0 && app.dataset.is_some() && app.opening.is_none() && app.activity.is_none() {
-                <p class="remark">{ format!("Kept for another dataset: {}.", counted(shelved, "run")) }</p>
-            }
+            if !app.is_embedded() { <p>{ "No file yet? " }{ button("quiet", "Try the demo", app.on(Event::Choose(DatasetChoice::Demo))) }</p> }
+            if !app.is_embedded() { { runs::shelved(app) } }
         </div>
     }
 }
@@ -64,7 +61,7 @@ fn the_task(app: &App) -> Html {
     let rule = format!(
         "A prediction matches a known issue when they share a tag and their boxes on one side overlap by an IoU of at least {:.2}. \
          Each can match once. The headline is known-issue recall: the share of the known issues that were matched.",
-        app.benchmark.protocol.iou
+        app.benchmark().protocol.iou
     );
     let body = html! {
         <>
@@ -93,7 +90,7 @@ fn the_file(app: &App) -> Html {
 }
 
 fn about(app: &App) -> Html {
-    let credit = &app.benchmark.credit;
+    let credit = &app.benchmark().credit;
     let caveats = html! {
         <ul class="plain">
             <li>{ "The authors' scorer is not public. This one follows their published rule and settles the details that it leaves open." }</li>

@@ -1,11 +1,12 @@
 use yew::prelude::*;
 
-use super::parts::{bar, card, link, scrolling};
+use super::Scored;
+use super::parts::{bar, card, derived, link, scrolling};
 use crate::report::{self, ControlReport, RunReport, Standing, range};
 use crate::sorting;
 use crate::text::{decimal, percent};
 use crate::web::page::App;
-use crate::web::page::route::{Key, View};
+use crate::workspace::{Key, View};
 
 struct Column {
     /// In the URL.
@@ -23,15 +24,19 @@ const COLUMNS: [Column; 5] = [
     Column { name: "tags", label: "Tags per pred.", value: |row| row.tags_per_prediction, show: decimal },
 ];
 
+pub fn with_controls(Scored { app, report, .. }: &Scored, title: &str) -> Html {
+    derived(app, &app.controls(), "Scoring the controls…", |controls| leaderboard(app, title, &report.runs, controls))
+}
+
 /// Sorting never moves a row out of its group, so what is not comparable is never among the ranked.
 pub fn leaderboard(app: &App, title: &str, runs: &[RunReport], controls: &[ControlReport]) -> Html {
     let columns = &COLUMNS[..if runs.is_empty() { 3 } else { 5 }];
-    let order = columns.iter().find(|column| Some(column.name) == app.route.get(Key::Order)).unwrap_or(&COLUMNS[0]);
-    let mut rows = report::leaderboard(runs, controls, &app.benchmark.published);
+    let order = columns.iter().find(|column| Some(column.name) == app.route().get(Key::Order)).unwrap_or(&COLUMNS[0]);
+    let mut rows = report::leaderboard(runs, controls, &app.benchmark().published);
     let value = |row: &Standing| (order.value)(row).unwrap_or(-1.0);
     sorting::sort_by(&mut rows, |a, b| a.group.cmp(&b.group).then(value(b).total_cmp(&value(a))));
     let heading = |column: &Column| {
-        let onclick = app.replace_with(app.route.with(Key::Order, column.name));
+        let onclick = app.replace_with(app.route().with(Key::Order, column.name));
         html! { <th scope="col" class="figure" aria-sort={(column.name == order.name).then_some("descending")}><button type="button" class="sort" {onclick}>{ column.label }</button></th> }
     };
     let group = |rows: &[Standing]| {
@@ -48,14 +53,14 @@ pub fn leaderboard(app: &App, title: &str, runs: &[RunReport], controls: &[Contr
             { for rows.chunk_by(|a, b| a.group == b.group).map(group) }
         </table>
     };
-    let sources: indexmap::IndexSet<&str> = app.benchmark.published.iter().map(|row| row.source.as_str()).collect();
+    let sources: indexmap::IndexSet<&str> = app.benchmark().published.iter().map(|row| row.source.as_str()).collect();
     card(title, &format!("Published rows are from {}.", Vec::from_iter(sources).join(" and ")), scrolling(title, table))
 }
 
 fn row(app: &App, row: &Standing, columns: &[Column]) -> Html {
     let is_selected = row.run.is_some() && app.selected().is_some_and(|run| run.name == row.name);
     let name = match row.run {
-        Some(_) => link(app.route.with(Key::Run, &row.name).to(View::Score).hash(), &row.name),
+        Some(_) => link(app.route().with(Key::Run, &row.name).to(View::Score).hash(), &row.name),
         None => row.name.as_str().into(),
     };
     html! {

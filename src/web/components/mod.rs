@@ -1,4 +1,4 @@
-//! The page's views. One that keeps state or asks the worker is a component; the rest are plain functions.
+//! The page's views. One that keeps state is a component; the rest are plain functions.
 
 mod analysis;
 mod audit;
@@ -16,6 +16,7 @@ mod headline;
 mod health;
 mod landing;
 mod leaderboard;
+mod library;
 mod pair;
 mod pairs;
 mod parts;
@@ -25,6 +26,7 @@ mod runs;
 mod score;
 mod slices;
 mod task;
+mod unscored;
 mod viewer;
 
 use std::rc::Rc;

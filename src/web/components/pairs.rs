@@ -3,12 +3,11 @@
 use web_sys::Element;
 use yew::prelude::*;
 
+use super::parts::derived;
 use super::{AppProps, filters};
 use crate::report::PairRow;
 use crate::text::counted;
-use crate::web::messages::Query;
-use crate::web::page::hooks::use_query;
-use crate::web::page::route::{Route, View};
+use crate::workspace::{Route, View};
 
 pub const FIRST_ROW: &str = "first-row";
 /// As in `.pair-row`.
@@ -19,15 +18,15 @@ const ROWS_BEFORE: usize = 8;
 
 #[function_component]
 pub fn PairList(AppProps { app }: &AppProps) -> Html {
-    let rows = use_query::<Vec<PairRow>>(app, Some((app.viewed(), Query::Pairs(Box::new(app.route.filter()))))).value;
+    let list = app.pairs();
+    let rows = list.value().cloned();
     let (scroller, top_row) = (use_node_ref(), use_state_eq(|| 0));
     {
         // A new list starts at its top, or at the pair that the user comes back from.
-        let (scroller, top_row, controller, rows) =
-            (scroller.clone(), top_row.clone(), app.controller.clone(), rows.clone());
-        use_effect_with((rows.is_some(), app.route.filter()), move |_| {
+        let (scroller, top_row, tab, rows) = (scroller.clone(), top_row.clone(), app.tab.clone(), rows.clone());
+        use_effect_with((rows.is_some(), app.route().filter()), move |_| {
             if let Some((element, rows)) = scroller.cast::<Element>().zip(rows) {
-                let last = controller.last_pair.take();
+                let last = tab.last_pair.take();
                 let row = rows.iter().position(|row| row.id == last).unwrap_or(0).saturating_sub(3);
                 element.set_scroll_top((row * ROW_PIXELS) as i32);
                 top_row.set(row);
@@ -36,7 +35,7 @@ pub fn PairList(AppProps { app }: &AppProps) -> Html {
     }
     let count = rows.as_ref().map_or(0, |rows| rows.len());
     let first = top_row.saturating_sub(ROWS_BEFORE).min(count.saturating_sub(ROWS_DRAWN));
-    let onscroll = move |event: Event| {
+    let onscroll = move |event: web_sys::Event| {
         top_row.set(event.target_unchecked_into::<Element>().scroll_top().max(0) as usize / ROW_PIXELS);
     };
     let drawn = rows.iter().flat_map(|rows| rows.iter().enumerate().skip(first).take(ROWS_DRAWN));
@@ -47,15 +46,15 @@ pub fn PairList(AppProps { app }: &AppProps) -> Html {
             { filters::filters(app) }
             <section class="card pair-list">
                 <div class="actions">
-                    <strong role="status">{ if rows.is_some() { counted(count, "pair") } else { "Listing…".to_owned() } }</strong>
+                    <strong role="status">{ rows.as_ref().map(|rows| counted(rows.len(), "pair")) }</strong>
                     { for words.iter().map(|word| html! { <span class="chip">{ word }</span> }) }
                     if !words.is_empty() { { filters::clear(app) } }
                 </div>
                 <div class="scroller" ref={scroller} {onscroll}>
                     <ul class="pair-rows" style={format!("padding-top:{}px;height:{}px", first * ROW_PIXELS, count * ROW_PIXELS)}>
-                        { for drawn.map(|(index, found)| numbered_row(&app.route, found, app.selected().is_some(), index == 0)) }
+                        { for drawn.map(|(index, found)| numbered_row(app.route(), found, app.selected().is_some(), index == 0)) }
                     </ul>
-                    if rows.is_some() && count == 0 { <p class="empty">{ "No pair fits all of these filters. Loosen or clear them." }</p> }
+                    { derived(app, &list, "Listing…", |rows| html! { if rows.is_empty() { <p class="empty">{ "No pair fits all of these filters. Loosen or clear them." }</p> } }) }
                 </div>
             </section>
         </div>
@@ -79,7 +78,7 @@ fn numbered_row(list: &Route, row: &PairRow, is_scored: bool, is_first: bool) ->
                 <span class="about"><b>{ &row.id }</b><small>{ if row.known == 0 { "Control: no known issue" } else { &row.tags } }</small></span>
                 if let Some(trouble) = &row.trouble { <span class="chip warn">{ trouble }</span> }
                 if is_scored {
-                    { count("matched", "✓ ", row.matched) }{ count("missed", "✕ ", row.known - row.matched) }{ count("extra", "+ ", row.extra) }
+                    { count("matched", "✓ ", row.matched) }{ count("missed", "✕ ", row.missed()) }{ count("extra", "+ ", row.extra) }
                 } else {
                     <span class="muted">{ counted(row.known, "issue") }</span>
                 }

@@ -3,9 +3,24 @@
 use gloo::timers::future::TimeoutFuture;
 use yew::prelude::*;
 
+use super::banners::with_code;
 use crate::analysis::Interval;
 use crate::report::{Chart, Comparable, RunReport};
-use crate::web::page::browser;
+use crate::web::page::{App, browser};
+use crate::workspace::{Derived, Event};
+
+/// Draws a value of the worker's. This is the one place that says that it is on its way, or why it failed.
+pub fn derived<T>(app: &App, value: &Derived<T>, waiting: &str, draw: impl FnOnce(&T) -> Html) -> Html {
+    match value {
+        Derived::Earlier(value) | Derived::Ready(value) => draw(value),
+        Derived::Loading => html! { <p class="empty">{ waiting }</p> },
+        Derived::Failed(error) => failure(app, &error.to_string()),
+    }
+}
+
+fn failure(app: &App, cause: &str) -> Html {
+    html! { <p class="empty" role="alert">{ with_code(cause) }{ " " }{ button("quiet", "Try again", app.on(Event::Retry)) }</p> }
+}
 
 pub fn card(title: &str, remark: &str, body: Html) -> Html {
     html! {
@@ -23,6 +38,11 @@ pub fn link(href: String, text: impl Into<String>) -> Html {
 
 pub fn button(class: &'static str, label: &str, onclick: Callback<MouseEvent>) -> Html {
     html! { <button type="button" {class} {onclick}>{ label }</button> }
+}
+
+/// A button for one row of a list. Its accessible name says which.
+pub fn row_button(label: &str, row: &str, onclick: Callback<MouseEvent>) -> Html {
+    html! { <button type="button" class="quiet" aria-label={format!("{label} {row}")} {onclick}>{ label }</button> }
 }
 
 pub fn toggle(class: &'static str, label: &str, is_on: bool, onclick: Callback<MouseEvent>) -> Html {
@@ -89,7 +109,7 @@ fn Select(props: &SelectProps) -> Html {
             element.set_value(&current);
         }
     });
-    html! { <select ref={node} onchange={props.on_change.reform(|event: Event| browser::field_value(&event))}>{ props.children.clone() }</select> }
+    html! { <select ref={node} onchange={props.on_change.reform(|event: web_sys::Event| browser::field_value(&event))}>{ props.children.clone() }</select> }
 }
 
 pub fn choices<T: Copy + ToString>(all: &[T], label: impl Fn(T) -> &'static str) -> Vec<(String, String)> {

@@ -1,45 +1,36 @@
-use std::rc::Rc;
-
 use yew::prelude::*;
 
-use super::analysis::Analysis;
 use super::audit::AuditQueue;
-use super::compare::Compare;
 use super::pair::PairPage;
 use super::pairs::PairList;
-use super::score::Score;
-use super::{AppProps, Scored, banners, dialogs, embed, footer, header, landing, task};
-use crate::report::Report;
-use crate::text::percent;
-use crate::web::messages::Query;
-use crate::web::page::hooks::{use_keys, use_query};
-use crate::web::page::route::View;
-use crate::web::page::state::Action;
+use super::{
+    AppProps, Scored, analysis, banners, compare, dialogs, embed, footer, header, landing, score, task, unscored,
+};
+use crate::text::{counted, percent};
+use crate::web::page::hooks::use_keys;
 use crate::web::page::{App, browser};
+use crate::workspace::{Event, View};
 
 #[function_component]
 pub fn Root(props: &AppProps) -> Html {
-    let app = props.app.controller.app();
+    let app = App::of(&props.app.tab);
     let redraw = use_force_update();
-    *app.controller.on_change.borrow_mut() = Callback::from(move |()| redraw.force_update());
+    *app.tab.on_change.borrow_mut() = Callback::from(move |()| redraw.force_update());
 
-    let report = use_report(&app);
-    let selected = app.ready_runs().position(|run| Some(run.key) == app.selected().map(|selected| selected.key));
-    let scored = report.zip(selected).map(|(report, selected)| Scored { app: app.clone(), report, selected });
-    use_announcement(&app, scored.as_ref());
-    use_arrival(&app.route.view);
+    let scored = app.report().value().cloned().map(|(report, selected)| Scored { app: app.clone(), report, selected });
+    use_arrival(&app.route().view);
     use_keys(shortcuts(&app));
 
-    let status = html! { <p class="sr-only" role="status">{ &app.announcement }</p> };
-    if app.is_embedded {
+    let status = html! { <p class="sr-only" role="status">{ announcement(&app, scored.as_ref()) }</p> };
+    if app.is_embedded() {
         return html! { <>{ embed::embed(&app, scored.as_ref()) }{ status }</> };
     }
-    let is_viewer = matches!(app.route.view, View::Pair(_) | View::Audit) && app.dataset.is_some();
+    let is_viewer = matches!(app.route().view, View::Pair(_) | View::Audit) && app.dataset().is_some();
     html! {
         <div class={classes!("shell", is_viewer.then_some("fills-window"))}>
             <button class="skip" onclick={|_| browser::focus("main")}>{ "Skip to content" }</button>
             { header::header(&app, scored.as_ref()) }
-            <main id="main" tabindex="-1">
+            <main id="main" tabindex="-1" aria-busy={app.is_outdated().then_some("true")}>
                 { banners::banners(&app) }
                 { view(&app, scored) }
             </main>
@@ -51,39 +42,28 @@ pub fn Root(props: &AppProps) -> Html {
 }
 
 fn view(app: &App, scored: Option<Scored>) -> Html {
-    let has_dataset = app.dataset.is_some();
-    match (&app.route.view, scored) {
+    let has_dataset = app.dataset().is_some();
+    match (&app.route().view, scored) {
         (View::Pairs, _) if has_dataset => html! { <PairList app={app.clone()} /> },
         (View::Pair(_), _) if has_dataset => html! { <PairPage app={app.clone()} /> },
         (View::Task, _) => task::task(app),
-        (View::Score, Some(scored)) => html! { <Score ..scored /> },
-        (View::Analysis, Some(scored)) => html! { <Analysis ..scored /> },
-        (View::Compare, Some(scored)) => html! { <Compare ..scored /> },
+        (View::Score, Some(scored)) => score::score(&scored),
+        (View::Analysis, Some(scored)) => analysis::analysis(&scored),
+        (View::Compare, Some(scored)) => compare::compare(&scored),
         (View::Audit, Some(scored)) => html! { <AuditQueue ..scored /> },
-        _ if app.selected().is_some() => html! { <p class="empty">{ "Scoring…" }</p> },
+        _ if app.selected().is_some() || app.is_reading() => unscored::unscored(app),
         (View::Score, None) => landing::landing(app),
         _ => landing::nothing_yet(app),
     }
 }
 
-#[hook]
-fn use_report(app: &App) -> Option<Rc<Report>> {
-    let scope = app.selected().map(|_| app.scope(app.ready_runs()));
-    use_query::<Report>(app, scope.map(|scope| (scope, Query::Report))).value
-}
-
 /// Tells screen readers each new result.
-#[hook]
-fn use_announcement(app: &App, scored: Option<&Scored>) {
+fn announcement(app: &App, scored: Option<&Scored>) -> String {
     let result = scored
         .map(Scored::run)
         .map(|run| format!("{}: {} recall; {}.", run.name, percent(run.metrics.known_issue_recall), run.standing()));
-    let controller = app.controller.clone();
-    use_effect_with(result, move |result| {
-        if let Some(result) = result.clone() {
-            controller.dispatch(Action::Announce(result));
-        }
-    });
+    let loaded = || Some(format!("The dataset is loaded: {}.", counted(app.info()?.counts.pairs, "pair")));
+    result.or_else(loaded).unwrap_or_default()
 }
 
 /// Does on a change of view what a browser does on a new page.
@@ -107,9 +87,9 @@ fn shortcuts(app: &App) -> Callback<KeyboardEvent, bool> {
     Callback::from(move |event: KeyboardEvent| {
         match event.key().as_str() {
             "?" => browser::open_dialog(dialogs::HELP),
-            "/" if app.dataset.is_some() && !app.is_embedded => {
-                if app.route.view != View::Pairs {
-                    app.controller.go(app.route.to(View::Pairs));
+            "/" if app.dataset().is_some() && !app.is_embedded() => {
+                if app.route().view != View::Pairs {
+                    app.send(Event::Go(app.route().to(View::Pairs)));
                 }
                 gloo::timers::callback::Timeout::new(0, || browser::focus(super::filters::SEARCH)).forget();
             }

@@ -2,8 +2,8 @@ use yew::prelude::*;
 
 use super::parts::{choices, select};
 use crate::model::Matcher;
-use crate::web::page::route::Key;
 use crate::web::page::{App, browser};
+use crate::workspace::Key;
 
 /// The threshold, the matcher and the cutoff. They live in the URL, and every view follows them.
 pub fn rules(app: &App) -> Html {
@@ -17,15 +17,15 @@ pub fn rules(app: &App) -> Html {
             </label>
         }
     };
-    let answered = app.replace_with(app.route.with(Key::AnsweredOnly, if protocol.answered_only { "" } else { "1" }));
-    let is_default = protocol == app.benchmark.protocol;
+    let answered = app.replace_with(app.route().with(Key::AnsweredOnly, if protocol.answered_only { "" } else { "1" }));
+    let is_default = protocol == app.benchmark().protocol;
     html! {
         <section class="card rules" aria-label="Rules">
             { slider("IoU threshold", Key::Iou, protocol.iou) }
             { slider("Confidence cutoff", Key::Cutoff, protocol.min_confidence.unwrap_or(0.0)) }
             { select("Matcher", protocol.matcher.name(), choices(Matcher::ALL, Matcher::name), app.bind(Key::Matcher)) }
             <label class="check"><input type="checkbox" checked={protocol.answered_only} onclick={answered} />{ "Answered pairs only" }</label>
-            <button type="button" disabled={is_default} onclick={app.replace_with(app.route.without(Key::RULES))}>{ "Reset to the defaults" }</button>
+            <button type="button" disabled={is_default} onclick={app.replace_with(app.route().without(Key::RULES))}>{ "Reset to the defaults" }</button>
         </section>
     }
 }

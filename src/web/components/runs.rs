@@ -1,51 +1,69 @@
-//! The loaded runs, to rename and remove.
+//! The user's runs, to rename and remove.
 
 use yew::prelude::*;
 
+use super::banners::with_code;
 use super::dialogs;
-use super::parts::{button, card};
-use crate::web::page::state::RunEntry;
+use super::parts::{button, card, row_button};
 use crate::web::page::{App, browser};
+use crate::workspace::{Event, ListedRun, RunState};
 
 pub fn runs(app: &App) -> Html {
-    let row = |run: &RunEntry| {
-        let (key, controller) = (run.key, app.controller.clone());
-        let rename = move |event: Event| {
-            let name = browser::field_value(&event);
-            controller.spawn(async move |controller| controller.rename(key, &name).await);
-        };
-        html! {
-            <li {key}>
-                if run.is_ready {
-                    <Name name={run.name.clone()} on_change={rename} />
-                } else {
-                    <span class="grows">{ &run.name }{ " " }<small>{ "kept for another dataset" }</small></span>
-                }
-                <button type="button" class="quiet" aria-label={format!("Remove {}", run.name)} onclick={app.on(async move |controller| controller.remove_run(key).await)}>{ "Remove" }</button>
-            </li>
-        }
-    };
     let body = html! {
         <>
-            <ul class="runs">{ for app.runs.iter().map(|run| row(run)) }</ul>
+            <ul class="kept">{ for app.runs().iter().map(|run| row(app, run)) }</ul>
             { button("", "Add runs", Callback::from(|_| dialogs::pick_files())) }
         </>
     };
     card("Your runs", "Edit a name to rename the run.", body)
 }
 
+/// The runs that have no score on this dataset.
+pub fn shelved(app: &App) -> Html {
+    let is_shelved = |run: &&ListedRun| !run.fits() && run.state != RunState::Reading;
+    let rows: Vec<Html> = app.runs().iter().filter(is_shelved).map(|run| row(app, run)).collect();
+    html! { if !rows.is_empty() { <h3>{ "Runs without a score here" }</h3><ul class="kept">{ for rows }</ul> } }
+}
+
+fn row(app: &App, run: &ListedRun) -> Html {
+    let id = run.id.clone();
+    let rename = app.on_value(move |name, _| Event::Rename { run: id.clone(), name });
+    let state = match &run.state {
+        state if state.is_of_other_dataset() => "Kept for another dataset".into(),
+        RunState::Failed(error) => with_code(&error.to_string()),
+        RunState::Undecided(_) => "It may be a dataset or a run".into(),
+        RunState::Downloading => "Downloading".into(),
+        RunState::Waiting => "Waits for a dataset".into(),
+        RunState::Reading | RunState::Ready { .. } | RunState::NeedsSizes { .. } => Html::default(),
+    };
+    html! {
+        <li key={format!("{:?}", run.id)} data-library="run">
+            if run.fits() {
+                <Name name={run.name.clone()} on_change={rename} />
+            } else {
+                <span class="about"><b>{ &run.name }</b><small>{ state }</small></span>
+            }
+            { row_button("Remove", &run.name, app.on(Event::RemoveRun(run.id.clone()))) }
+        </li>
+    }
+}
+
 #[derive(Properties, PartialEq)]
 struct NameProps {
     name: String,
-    on_change: Callback<Event>,
+    on_change: Callback<String>,
 }
 
 /// Holds what is being typed, so that a redraw does not undo it.
 #[function_component]
 fn Name(props: &NameProps) -> Html {
-    let draft = use_state(|| None::<(String, String)>);
-    let value = draft.as_ref().filter(|(name, _)| *name == props.name).map_or(&props.name, |(_, typed)| typed).clone();
-    let name = props.name.clone();
-    let oninput = move |event: InputEvent| draft.set(Some((name.clone(), browser::field_value(&event))));
-    html! { <input type="text" class="grows" aria-label={format!("Name of {}", props.name)} {value} {oninput} onchange={props.on_change.clone()} /> }
+    let draft = use_state(|| None::<String>);
+    let value = draft.as_ref().unwrap_or(&props.name).clone();
+    let (typing, on_change) = (draft.clone(), props.on_change.clone());
+    let oninput = move |event: InputEvent| typing.set(Some(browser::field_value(&event)));
+    let onchange = move |event: web_sys::Event| {
+        on_change.emit(browser::field_value(&event));
+        draft.set(None);
+    };
+    html! { <input type="text" class="grows" aria-label={format!("Name of {}", props.name)} {value} {oninput} {onchange} /> }
 }

@@ -8,7 +8,7 @@ use crate::analysis::Interval;
 use crate::report::range;
 use crate::sorting;
 use crate::text::{counted, grouped, percent};
-use crate::web::page::route::Key;
+use crate::workspace::Key;
 
 pub fn by_tag(scored: &Scored) -> Html {
     let rows = scored.run().by_tag.iter().map(|(tag, slice)| {
@@ -54,7 +54,7 @@ pub fn by_app(scored: &Scored) -> Html {
     if apps.is_empty() {
         return Html::default();
     }
-    sorting::sort_by_key(&mut apps, |(_, slice)| std::cmp::Reverse(slice.known_issues - slice.matched_issues));
+    sorting::sort_by_key(&mut apps, |(_, slice)| std::cmp::Reverse(slice.missed_issues()));
     let rows = apps.iter().take(MOST).map(|(app, slice)| {
         let name = link(scored.app.pairs_link(&[(Key::App, app)]), *app);
         let mut cells = row(

@@ -5,12 +5,23 @@ use gloo::utils::{document, window};
 use js_sys::{Array, Object, Reflect};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, HtmlAnchorElement, HtmlElement, Url};
+use web_sys::{Blob, HtmlAnchorElement, HtmlElement, HtmlFormElement, Url};
 
-pub use super::address::with_parameter as address_with;
+pub use super::address::url_of;
 
 pub fn text_blob(text: &str) -> Option<Blob> {
     Blob::new_with_str_sequence(&Array::of1(&text.into())).ok()
+}
+
+pub fn random_id() -> String {
+    format!("{:x}", (js_sys::Math::random() * 2_f64.powi(52)) as u64)
+}
+
+pub fn reset_forms() {
+    let forms = document().get_elements_by_tag_name("form");
+    (0..forms.length())
+        .filter_map(|index| forms.item(index))
+        .for_each(|form| form.unchecked_into::<HtmlFormElement>().reset());
 }
 
 pub fn download(file_name: &str, text: &str) {

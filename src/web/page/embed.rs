@@ -2,78 +2,63 @@
 
 use std::rc::Rc;
 
-use gloo::timers::future::TimeoutFuture;
 use gloo::utils::window;
 use js_sys::{Array, ArrayBuffer};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, MessageEvent};
 
-use super::address;
 use super::browser::{object, property};
-use super::controller::Controller;
-use super::route::Key;
-use super::state::{Action, RunEntry, RunOrigin};
+use super::{Tab, address};
 use crate::error::{Error, Result};
-use crate::report::Depth;
-use crate::run::run_name;
-use crate::web::messages::{Export, Query, Request};
+use crate::workspace::Event;
 
-impl Controller {
+/// What the reply to a message needs.
+pub struct HostMessage {
+    id: JsValue,
+    origin: String,
+}
+
+impl Tab {
     pub(super) fn listen_to_host(self: &Rc<Self>) {
         self.listen(&window(), "message", |this, event| {
-            let message: MessageEvent = event.clone().unchecked_into();
-            let sender = message.source().map(JsValue::from);
-            let Some(parent) = address::parent().filter(|parent| sender.as_ref() == Some(parent.as_ref())) else {
-                return;
-            };
-            let data = message.data();
-            if property(&data, "type") != "scry-eval:score" {
-                return;
+            let message: &MessageEvent = event.unchecked_ref();
+            let (sender, data) = (message.source().map(JsValue::from), message.data());
+            let is_from_parent = address::parent().is_some_and(|parent| sender.as_ref() == Some(parent.as_ref()));
+            if is_from_parent && property(&data, "type") == "scry-eval:score" {
+                this.take_from_host(&data, message.origin());
             }
-            this.spawn(async move |this| {
-                let (kind, key, value) = match this.score_for_host(&data).await {
-                    Ok(report) => ("scry-eval:report", "report", js_sys::JSON::parse(&report).unwrap_or_default()),
-                    Err(error) => ("scry-eval:error", "message", error.to_string().into()),
-                };
-                let reply = object(&[("type", kind.into()), ("id", property(&data, "id")), (key, value)]);
-                // A parent from a file or a sandbox has an origin that cannot be named.
-                let origin = Some(message.origin()).filter(|origin| origin.starts_with("http"));
-                let _ = parent.post_message(&reply, origin.as_deref().unwrap_or("*"));
-            });
         });
         if let Some(parent) = address::parent() {
             let _ = parent.post_message(&object(&[("type", "scry-eval:ready".into())]), "*");
         }
     }
 
-    /// The report of the run in this message, and of no other. It replaces the host's last run on screen.
-    async fn score_for_host(self: &Rc<Self>, message: &JsValue) -> Result<String> {
-        let run = property(message, "run");
+    pub(super) fn tell_host(&self, message: u32, report: Result<Rc<String>>) {
+        let (kind, key, value) = match report {
+            Ok(report) => ("scry-eval:report", "report", js_sys::JSON::parse(&report).unwrap_or_default()),
+            Err(error) => ("scry-eval:error", "message", error.to_string().into()),
+        };
+        if let Some((HostMessage { id, origin }, parent)) =
+            self.host_messages.borrow().get(message as usize).zip(address::parent())
+        {
+            let reply = object(&[("type", kind.into()), ("id", id.clone()), (key, value)]);
+            // A parent from a file or a sandbox has an origin that cannot be named.
+            let _ = parent.post_message(&reply, if origin.starts_with("http") { origin } else { "*" });
+        }
+    }
+
+    fn take_from_host(self: &Rc<Self>, data: &JsValue, origin: String) {
+        let message = self.host_messages.borrow().len() as u32;
+        self.host_messages.borrow_mut().push(HostMessage { id: property(data, "id"), origin });
+        let run = property(data, "run");
         let is_file = run.is_string()
             || run.is_instance_of::<Blob>()
             || run.is_instance_of::<ArrayBuffer>()
             || ArrayBuffer::is_view(&run);
-        let blob = Blob::new_with_blob_sequence(&Array::of1(&run)).ok().filter(|_| is_file);
-        let blob = blob.ok_or_else(|| Error::input("`run` must be a file's text, its bytes or a Blob"))?;
-        let path =
-            [message, &run].into_iter().find_map(|named| property(named, "name").as_string()).unwrap_or("run".into());
-        while self.state().opening.is_some() {
-            TimeoutFuture::new(50).await;
-        }
-        let _turn = self.reading.lock().await;
-        let state = self.state();
-        if let (None, Some(error)) = (&state.dataset, &state.dataset_error) {
-            return Err(error.clone());
-        }
-        self.dispatch(Action::DismissAll);
-        for earlier in state.runs.iter().filter(|run| run.origin == RunOrigin::Host) {
-            self.remove_run(earlier.key).await;
-        }
-        let read = self.read(RunEntry::new(run_name(&path), vec![(path, blob)], RunOrigin::Host)).await;
-        let run = read.inspect_err(|error| self.dispatch(Action::Problem(error.to_string())))?;
-        let request = Request::Query(state.scope([&run]), Query::Export(Export::Json, Depth::default()));
-        self.replace(state.route.with(Key::Run, &run.name));
-        self.dispatch(Action::PutRun(run));
-        self.engine.ask(&request).await?.value()
+        let Some(blob) = Blob::new_with_blob_sequence(&Array::of1(&run)).ok().filter(|_| is_file) else {
+            return self.tell_host(message, Err(Error::input("`run` must be a file's text, its bytes or a Blob")));
+        };
+        let path = [data, &run].into_iter().find_map(|named| property(named, "name").as_string());
+        self.dispatch(Event::HostSent { message, file: self.hold(path.unwrap_or("run".into()), blob) });
     }
 }

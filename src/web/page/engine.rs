@@ -1,54 +1,45 @@
 //! The page's end of the worker. `www/scripts/engine.js` carries the messages.
 
-use js_sys::{Array, Function, Promise, Uint8Array};
-use serde::de::DeserializeOwned;
+use js_sys::{Array, Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::Blob;
 
-use crate::error::{Error, Kind, Result};
-use crate::web::messages::Request;
+use crate::error::{Error, Result};
+use crate::workspace::{FileId, Ticket, WorkerReply, WorkerRequest};
 
-pub struct Engine(pub Function);
+#[wasm_bindgen]
+extern "C" {
+    pub type Engine;
 
-pub struct Reply {
-    encoded: Vec<u8>,
-    pub blob: Option<Blob>,
-}
+    #[wasm_bindgen(method, js_name = ask)]
+    fn post(this: &Engine, ticket: Ticket, request: Uint8Array, blobs: Array, on_progress: &JsValue) -> Promise;
 
-impl Reply {
-    pub fn value<T: DeserializeOwned>(&self) -> Result<T> {
-        decode(&self.encoded)
-    }
+    #[wasm_bindgen(method)]
+    pub fn release(this: &Engine, ticket: Ticket);
 }
 
 impl Engine {
-    pub async fn ask(&self, request: &Request) -> Result<Reply> {
-        self.ask_with(request, &[], Box::new(drop)).await
-    }
-
-    pub async fn ask_with(
+    /// The reply, and the files that came with it. `None` if the request was released or the worker stopped.
+    pub async fn ask(
         &self,
-        request: &Request,
-        files: &[(String, Blob)],
+        ticket: Ticket,
+        request: &WorkerRequest,
+        blobs: &[Option<Blob>],
         on_progress: Box<dyn Fn(String)>,
-    ) -> Result<Reply> {
-        let stopped = |_| Error::new(Kind::Limit, "the scorer stopped before it finished");
-        let on_progress = Closure::wrap(on_progress);
-        let (json, blobs) = (
-            serde_json::to_string_pretty(request).unwrap_or_default(),
-            files.iter().map(|(_, blob)| blob).collect::<Array>(),
-        );
-        let promise = self.0.call3(&JsValue::NULL, &json.into(), &blobs, on_progress.as_ref()).map_err(stopped)?;
-        let reply: Array = JsFuture::from(promise.unchecked_into::<Promise>()).await.map_err(stopped)?.unchecked_into();
-        let encoded = reply.get(0).unchecked_into::<Uint8Array>().to_vec();
-        if reply.get(2).is_truthy() {
-            return Err(decode(&encoded)?);
-        }
-        Ok(Reply { encoded, blob: reply.get(1).dyn_into().ok() })
+    ) -> Option<(Result<WorkerReply>, Vec<(FileId, Blob)>)> {
+        let (encoded, on_progress) = (postcard::to_allocvec(request).unwrap_or_default(), Closure::wrap(on_progress));
+        let blobs = blobs.iter().cloned().map(JsValue::from).collect();
+        let asked = self.post(ticket, Uint8Array::from(&encoded[..]), blobs, on_progress.as_ref());
+        let message: Array = JsFuture::from(asked).await.ok()?.dyn_into().ok()?;
+        let reply = postcard::from_bytes(&message.get(0).unchecked_into::<Uint8Array>().to_vec());
+        let attachment = |couple: JsValue| {
+            let couple: Array = couple.unchecked_into();
+            Some((couple.get(0).as_string()?, couple.get(1).dyn_into().ok()?))
+        };
+        Some((
+            reply.unwrap_or_else(|_| Err(Error::input("the page did not understand the worker"))),
+            message.get(1).unchecked_into::<Array>().iter().filter_map(attachment).collect(),
+        ))
     }
-}
-
-fn decode<T: DeserializeOwned>(encoded: &[u8]) -> Result<T> {
-    postcard::from_bytes(encoded).map_err(|_| Error::input("the page did not understand the worker"))
 }

@@ -1,22 +1,21 @@
-//! The page's state and its side effects. Components render the state and call the [`Controller`].
+//! Turns what happens in the browser into the workspace's events, and runs its effects.
 
 mod address;
+mod app;
 pub mod browser;
-mod controller;
-mod datasets;
 mod embed;
 mod engine;
 pub mod hooks;
 mod intake;
-pub mod route;
-mod runs;
 pub mod screenshots;
-pub mod state;
 mod storage;
+mod tab;
 
 use std::rc::Rc;
 
-pub use self::controller::{App, Controller};
+pub use self::app::App;
+pub use self::engine::Engine;
+pub use self::tab::Tab;
 use super::components::{AppProps, Root};
 use crate::error::{Error, Result};
 use crate::model::Benchmark;
@@ -25,13 +24,13 @@ use crate::model::Benchmark;
 ///
 /// # Errors
 /// If `benchmark`, the text of `benchmark.json`, cannot be read.
-pub fn start(benchmark: &str, ask: js_sys::Function) -> Result<()> {
+pub fn start(benchmark: &str, engine: wasm_bindgen::JsValue) -> Result<()> {
     yew::set_custom_panic_hook(Box::new(|panic| browser::show_panic(&panic.to_string())));
     let mount =
         gloo::utils::document().get_element_by_id("app").ok_or_else(|| Error::input("index.html has no #app"))?;
-    let controller = Rc::new(Controller::new(Benchmark::parse(benchmark)?, ask));
+    let tab = Rc::new(Tab::new(Benchmark::parse(benchmark)?, engine.into()));
+    tab.start();
     mount.set_inner_html("");
-    yew::Renderer::<Root>::with_root_and_props(mount, AppProps { app: controller.app() }).render();
-    controller.start();
+    yew::Renderer::<Root>::with_root_and_props(mount, AppProps { app: App::of(&tab) }).render();
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! The few decoded screenshots that the page holds: this pair's, and its neighbours'.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -9,9 +9,9 @@ use futures_util::future::{LocalBoxFuture, Shared};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{HtmlImageElement, Url};
 
-use super::controller::Controller;
+use super::Tab;
 use crate::model::Side;
-use crate::web::messages::Request;
+use crate::workspace::{Ticket, WorkerRequest};
 
 const HELD: usize = 8;
 
@@ -39,9 +39,14 @@ impl Drop for Picture {
 
 type Pending = Shared<LocalBoxFuture<'static, Shot>>;
 
-/// The least recently used first.
 #[derive(Default)]
-pub struct Screenshots(RefCell<VecDeque<(String, Side, Pending)>>);
+pub struct Screenshots {
+    /// The one that they are of.
+    dataset: Cell<Option<Ticket>>,
+    /// The least recently used first.
+    held: RefCell<VecDeque<(String, Side, Pending)>>,
+    requests: Cell<Ticket>,
+}
 
 impl Screenshots {
     pub fn peek(&self, pair: &str, side: Side) -> Shot {
@@ -55,26 +60,34 @@ impl Screenshots {
     }
 
     fn find(&self, pair: &str, side: Side) -> Option<Pending> {
-        self.0.borrow().iter().find(|held| held.0 == pair && held.1 == side).map(|held| held.2.clone())
+        self.held.borrow().iter().find(|held| held.0 == pair && held.1 == side).map(|held| held.2.clone())
     }
 
-    pub(super) fn clear(&self) {
-        self.0.borrow_mut().clear();
+    pub(super) fn keep_only(&self, dataset: Option<Ticket>) {
+        if self.dataset.replace(dataset) != dataset {
+            self.held.borrow_mut().clear();
+        }
+    }
+
+    /// These count down, and the workspace's count up.
+    fn new_ticket(&self) -> Ticket {
+        Ticket::MAX - self.requests.replace(self.requests.get() + 1)
     }
 }
 
-impl Controller {
+impl Tab {
     /// A screenshot that failed before is read afresh.
     pub fn screenshot(self: &Rc<Self>, pair: &str, side: Side) -> Pending {
-        let mut held = self.screenshots.0.borrow_mut();
+        let mut held = self.screenshots.held.borrow_mut();
         let earlier = held
             .iter()
             .position(|held| held.0 == pair && held.1 == side)
             .and_then(|at| held.remove(at))
             .map(|held| held.2);
-        let fresh = earlier.as_ref().is_some_and(|earlier| matches!(earlier.peek(), Some(Shot::Failed(_))));
-        let pending = earlier.filter(|_| !fresh).unwrap_or_else(|| {
-            let (this, request) = (self.clone(), Request::Screenshot { pair: pair.to_owned(), side, fresh });
+        let is_fresh = earlier.as_ref().is_some_and(|earlier| matches!(earlier.peek(), Some(Shot::Failed(_))));
+        let pending = earlier.filter(|_| !is_fresh).unwrap_or_else(|| {
+            let (this, dataset) = (self.clone(), self.screenshots.dataset.get().unwrap_or_default());
+            let request = WorkerRequest::Screenshot { dataset, pair: pair.to_owned(), side, is_fresh };
             async move { load(&this, &request).await.unwrap_or_else(Shot::Failed) }.boxed_local().shared()
         });
         held.push_back((pair.to_owned(), side, pending.clone()));
@@ -87,10 +100,11 @@ impl Controller {
     }
 }
 
-async fn load(controller: &Controller, request: &Request) -> Result<Shot, String> {
-    let Some(blob) = controller.engine.ask(request).await.map_err(|error| error.to_string())?.blob else {
-        return Ok(Shot::Absent);
-    };
+async fn load(tab: &Tab, request: &WorkerRequest) -> Result<Shot, String> {
+    let answer = tab.engine.ask(tab.screenshots.new_ticket(), request, &[], Box::new(drop)).await;
+    let (reply, mut attachments) = answer.ok_or("The scorer stopped.")?;
+    reply.map_err(|error| error.to_string())?;
+    let Some((_, blob)) = attachments.pop() else { return Ok(Shot::Absent) };
     let undecodable = |_| "The file is not an image that this browser can decode.".to_owned();
     let mut picture = Picture { url: Url::create_object_url_with_blob(&blob).map_err(undecodable)?, aspect: 1.0 };
     let image = HtmlImageElement::new().map_err(undecodable)?;

@@ -1,56 +1,35 @@
 //! What survives a reload, in `IndexedDB`. Every method gives `None` where storage is denied or full.
 //!
-//! This is a stored format: a change to the stores or to [`SavedRun`] needs a new version and a migration.
+//! This is version 2 of a stored format: the library as JSON, and each of its files as a blob under its id.
 
 use std::cell::OnceCell;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use futures_util::FutureExt;
-use futures_util::future::{LocalBoxFuture, Shared, select};
+use futures_util::future::{LocalBoxFuture, Shared, join_all, select};
 use gloo::timers::future::TimeoutFuture;
-use idb::{Database, DatabaseEvent, Factory, ObjectStore, ObjectStoreParams, Transaction, TransactionMode};
+use idb::{Database, DatabaseEvent, Factory, ObjectStoreParams, Transaction, TransactionMode};
 use js_sys::Array;
-use serde::{Deserialize, Serialize};
 use wasm_bindgen::{JsCast, JsValue};
+use web_sys::Blob;
 
-use super::browser::{object, property};
-use super::state::{RunEntry, RunOrigin};
-use crate::model::{Conversion, named_enum};
-use crate::sorting;
-use crate::web::messages::{ImageSize, RunInfo, RunKey};
+use super::browser::property;
+use crate::workspace::{Change, FileId, GivenFile, Library, Migration};
 
 const NAME: &str = "scry-eval";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+/// Also the one key of its store.
+const LIBRARY: &str = "library";
+const FILES: &str = "files";
 /// Some browsers never answer a frame that may not store.
 const PATIENCE_MS: u32 = 5000;
 
-named_enum! {
-    Store {
-        /// By key: `{about: JSON of a SavedRun, blobs}`.
-        Runs = "runs",
-        /// By SOURCE: a blob that holds a pack.
-        Datasets = "datasets",
-        /// The text of a verdicts file.
-        Verdicts = "verdicts",
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-struct SavedRun {
-    key: RunKey,
-    /// Milliseconds since 1970, for the order of the runs.
-    added: f64,
-    name: String,
-    paths: Vec<String>,
-    conversion: Conversion,
-    sizes: Vec<ImageSize>,
-}
-
-type Opening = Shared<LocalBoxFuture<'static, Option<Rc<Database>>>>;
+type Connecting = Shared<LocalBoxFuture<'static, Option<Rc<Database>>>>;
 
 pub struct Storage {
     is_allowed: bool,
-    database: OnceCell<Opening>,
+    database: OnceCell<Connecting>,
 }
 
 impl Storage {
@@ -58,110 +37,96 @@ impl Storage {
         Self { is_allowed, database: OnceCell::new() }
     }
 
-    pub async fn get(&self, store: Store, key: &str) -> Option<JsValue> {
-        let (_transaction, store) = self.begin(store, TransactionMode::ReadOnly).await?;
-        store.get(JsValue::from(key)).ok()?.await.ok()?
-    }
-
-    /// `None` as the value deletes the key.
-    pub async fn set(&self, store: Store, key: &str, value: Option<&JsValue>) -> Option<()> {
-        let (transaction, store) = self.begin(store, TransactionMode::ReadWrite).await?;
-        match value {
-            Some(value) => drop(store.put(value, Some(&key.into())).ok()?),
-            None => drop(store.delete(JsValue::from(key)).ok()?),
-        }
-        finish(transaction).await
-    }
-
-    /// Reads and writes in one transaction. If `update` gives nothing, what is stored stays.
-    pub async fn update_text(
-        &self,
-        store: Store,
-        key: &str,
-        update: Box<dyn FnOnce(Option<String>) -> Option<String>>,
-    ) -> Option<()> {
-        let (transaction, store) = self.begin(store, TransactionMode::ReadWrite).await?;
-        let stored = store.get(JsValue::from(key)).ok()?.await.ok()?;
-        store.put(&update(stored.and_then(|text| text.as_string()))?.into(), Some(&key.into())).ok()?;
-        finish(transaction).await
-    }
-
-    pub async fn clear(&self) -> Option<()> {
-        for &store in Store::ALL {
-            let (transaction, store) = self.begin(store, TransactionMode::ReadWrite).await?;
-            store.clear().ok()?;
-            finish(transaction).await?;
-        }
-        Some(())
-    }
-
-    pub async fn save_run(&self, run: &RunEntry) -> Option<()> {
-        let paths = run.files.iter().map(|(path, _)| path.clone()).collect();
-        let about = SavedRun {
-            key: run.key,
-            added: run.added,
-            name: run.name.clone(),
-            paths,
-            conversion: run.conversion,
-            sizes: run.info.sizes.clone(),
+    /// All of the changes are stored or none. `blobs` holds the files that they add.
+    pub async fn apply(&self, changes: &[Change], blobs: &HashMap<FileId, Blob>) -> Option<Library> {
+        let transaction = self.begin(TransactionMode::ReadWrite).await?;
+        let Some(library) = write(&transaction, changes, blobs).await else {
+            return transaction.abort().ok().and(None);
         };
-        let blobs: Array = run.files.iter().map(|(_, blob)| blob).collect();
-        let value = object(&[("about", serde_json::to_string_pretty(&about).ok()?.into()), ("blobs", blobs.into())]);
-        self.set(Store::Runs, &run.key.to_string(), Some(&value)).await
+        transaction.await.ok()?.is_committed().then_some(library)
     }
 
-    /// The oldest first. None is ready yet.
-    pub async fn runs(&self) -> Option<Vec<RunEntry>> {
-        let (_transaction, store) = self.begin(Store::Runs, TransactionMode::ReadOnly).await?;
-        let entry = |value: &JsValue| {
-            let SavedRun { key, added, name, paths, conversion, sizes } =
-                serde_json::from_str(&property(value, "about").as_string()?).ok()?;
-            let blobs = property(value, "blobs").dyn_into::<Array>().ok()?;
-            let files = Rc::new(paths.into_iter().zip(blobs.iter().map(JsCast::unchecked_into)).collect());
-            let info = RunInfo { sizes, ..RunInfo::default() };
-            Some(RunEntry {
-                key,
-                added,
-                name,
-                files,
-                conversion,
-                origin: RunOrigin::User,
-                info,
-                is_ready: false,
-                is_new: false,
-            })
+    /// Fetches the blobs that are absent.
+    pub async fn fill_in(&self, files: &[&GivenFile], blobs: &mut [Option<Blob>]) -> Option<()> {
+        let store = &self.begin(TransactionMode::ReadOnly).await?.object_store(FILES).ok()?;
+        let fetch = async |(file, blob): (&&GivenFile, &mut Option<Blob>)| {
+            *blob = store.get(JsValue::from(&file.id)).ok()?.await.ok()??.dyn_into().ok();
+            Some(())
         };
-        let mut runs: Vec<RunEntry> = store.get_all(None, None).ok()?.await.ok()?.iter().filter_map(entry).collect();
-        sorting::sort_by(&mut runs, |a, b| a.added.total_cmp(&b.added));
-        Some(runs)
+        join_all(files.iter().zip(blobs).filter(|(_, blob)| blob.is_none()).map(fetch)).await.into_iter().collect()
     }
 
-    async fn begin(&self, store: Store, mode: TransactionMode) -> Option<(Transaction, ObjectStore)> {
+    async fn begin(&self, mode: TransactionMode) -> Option<Transaction> {
         let patient = async {
             select(open().boxed_local(), TimeoutFuture::new(PATIENCE_MS).map(|()| None)).await.factor_first().0
         };
         let database =
             self.is_allowed.then(|| self.database.get_or_init(|| patient.boxed_local().shared()).clone())?.await?;
-        let transaction = database.transaction(&[store.name()], mode).ok()?;
-        let store = transaction.object_store(store.name()).ok()?;
-        Some((transaction, store))
+        database.transaction(&database.store_names(), mode).ok()
     }
+}
+
+async fn write(transaction: &Transaction, changes: &[Change], blobs: &HashMap<FileId, Blob>) -> Option<Library> {
+    let (store, files) = (transaction.object_store(LIBRARY).ok()?, transaction.object_store(FILES).ok()?);
+    let json = store.get(JsValue::from(LIBRARY)).ok()?.await.ok()?;
+    let before = match &json {
+        Some(json) => Library::parse(&json.as_string()?)?,
+        None => migrate(transaction).await?,
+    };
+    let mut after = before.clone();
+    for change in changes {
+        after.apply(change);
+    }
+    if json.is_none() || !changes.is_empty() {
+        let (old, new) = (before.file_ids(), after.file_ids());
+        for id in old.difference(&new) {
+            files.delete(JsValue::from(*id)).ok()?;
+        }
+        for (id, blob) in new.difference(&old).filter_map(|&id| Some((id, blobs.get(id)?))) {
+            files.put(blob, Some(&id.into())).ok()?;
+        }
+        store.put(&after.to_json().into(), Some(&LIBRARY.into())).ok()?;
+    }
+    Some(after)
+}
+
+/// Moves what version 1 stored. It is part of the first write, so an interrupted migration has changed nothing.
+async fn migrate(transaction: &Transaction) -> Option<Library> {
+    let (files, mut migration) = (transaction.object_store(FILES).ok()?, Migration::default());
+    let put = |id: &FileId, blob: &Blob| files.put(blob, Some(&id.into())).ok().map(drop);
+    for name in ["runs", "datasets", "verdicts"] {
+        let Ok(store) = transaction.object_store(name) else { continue };
+        let keys = store.get_all_keys(None, None).ok()?.await.ok()?;
+        for (key, value) in keys.into_iter().zip(store.get_all(None, None).ok()?.await.ok()?) {
+            match name {
+                "runs" => {
+                    let blobs: Vec<Blob> =
+                        Array::from(&property(&value, "blobs")).iter().map(JsCast::unchecked_into).collect();
+                    let sizes: Vec<u64> = blobs.iter().map(|blob| blob.size() as u64).collect();
+                    let ids = migration.add_run(&property(&value, "about").as_string()?, &sizes)?;
+                    ids.iter().zip(&blobs).try_for_each(|(id, blob)| put(id, blob))?;
+                }
+                "datasets" => {
+                    let blob: Blob = value.dyn_into().ok()?;
+                    put(&migration.add_dataset(&key.as_string()?, blob.size() as u64), &blob)?;
+                }
+                _ => migration.add_verdicts(&value.as_string()?)?,
+            }
+        }
+        store.clear().ok()?;
+    }
+    Some(migration.finish())
 }
 
 async fn open() -> Option<Rc<Database>> {
     let mut request = Factory::new().ok()?.open(NAME, Some(VERSION)).ok()?;
     request.on_upgrade_needed(|event| {
-        for store in Store::ALL {
-            let _ =
-                event.database().map(|database| database.create_object_store(store.name(), ObjectStoreParams::new()));
+        for store in [LIBRARY, FILES] {
+            let _ = event.database().map(|database| database.create_object_store(store, ObjectStoreParams::new()));
         }
     });
     let mut database = request.await.ok()?;
     // A tab left open must not block a later release's migration.
     database.on_version_change(|event| drop(event.database().map(|database| database.close())));
     Some(Rc::new(database))
-}
-
-async fn finish(transaction: Transaction) -> Option<()> {
-    transaction.await.ok()?.is_committed().then_some(())
 }

@@ -39,6 +39,12 @@ export async function openDemo(page, site, hash = "") {
   await expect(page.getByRole("banner").getByLabel("Run").locator("option")).toHaveCount(2);
 }
 
+export async function chooseDataset(page, text) {
+  await button(page, "Change dataset").click();
+  await page.getByLabel("OWNER/NAME on the Hub").fill(text);
+  await page.keyboard.press("Enter");
+}
+
 export async function goTo(page, hash) {
   await page.evaluate((hash) => (location.hash = hash), hash);
 }
@@ -57,14 +63,17 @@ export async function downloaded(page, locator) {
   return readFile(await download.path(), "utf8");
 }
 
-/** Waits until this many entries are in one of the page's stores. */
-export async function expectStored(page, store, count) {
-  const counted = (store) =>
+/** Waits until the page's storage holds this many `runs`, `datasets`, `judged` extras or `files`. */
+export async function expectStored(page, kind, count) {
+  const counted = (kind) =>
     new Promise((done) => {
       indexedDB.open("scry-eval").onsuccess = ({ target: { result } }) => {
-        result.transaction(store).objectStore(store).count().onsuccess = (event) => done(event.target.result);
+        const store = (name) => result.transaction(name).objectStore(name);
+        const request = kind === "files" ? store("files").count() : store("library").get("library");
+        request.onsuccess = () =>
+          done(kind === "files" ? request.result : JSON.parse(request.result)[kind].length);
         result.close();
       };
     });
-  await expect.poll(() => page.evaluate(counted, store)).toBe(count);
+  await expect.poll(() => page.evaluate(counted, kind)).toBe(count);
 }

@@ -2,7 +2,7 @@
 
 use crate::analysis::{Found, MissCause, UnmatchedCause};
 use crate::report::{Filter, IssueDetail, Outcome, PairDetail, Status};
-use crate::web::page::route::Route;
+use crate::workspace::Route;
 
 /// K for a known issue, P for a prediction, Q for a prediction of the second run; then its index.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -22,7 +22,7 @@ use crate::model::named_enum;
 use crate::report::{PairDetail, Status};
 use crate::web::page::App;
 use crate::web::page::hooks::use_keys;
-use crate::web::page::route::{Key, View};
+use crate::workspace::{Event, Key, View};
 
 named_enum! {
     Mode {
@@ -38,6 +38,9 @@ pub struct ViewerProps {
     pub app: App,
     pub detail: Rc<PairDetail>,
     pub wanted: Wanted,
+    /// Hears whether all that the dataset has of the pair is on screen.
+    #[prop_or_default]
+    pub on_shown: Callback<bool>,
 }
 
 /// What the parts of the viewer draw from, and change.
@@ -55,18 +58,20 @@ struct Scene {
 }
 
 #[function_component]
-pub fn Viewer(ViewerProps { app, detail, wanted }: &ViewerProps) -> Html {
-    let marks: Rc<[Mark]> = marks(detail, wanted, &app.route).into();
+pub fn Viewer(ViewerProps { app, detail, wanted, on_shown }: &ViewerProps) -> Html {
+    let marks: Rc<[Mark]> = marks(detail, wanted, app.route()).into();
     let scene = Scene {
         app: app.clone(),
         shots: use_shots(app, &detail.id),
-        mode: app.route.parsed(Key::Mode).unwrap_or(Mode::SideBySide),
+        mode: app.route().parsed(Key::Mode).unwrap_or(Mode::SideBySide),
         selected: use_state_eq(|| marks.iter().find(|mark| mark.is_wanted).map(|mark| mark.id)),
         hovered: use_state_eq(|| None),
         camera: use_state_eq(Camera::default),
         swipe: use_state_eq(|| 0.5),
         marks,
     };
+    let on_shown = on_shown.clone();
+    use_effect_with(scene.shots.are_shown(), move |&are_shown| on_shown.emit(are_shown));
     let keyed = scene.clone();
     use_keys(Callback::from(move |event| keyed.on_key(&event)));
     use_effect_with(*scene.selected, |selected| selected.map_or((), issues::reveal));
@@ -117,7 +122,7 @@ impl Scene {
         let pan = |x: f64, y: f64| {
             self.camera.set(camera.panned([x * 0.2 / camera.zoom, y * 0.2 / camera.zoom], self.shots.tallest()));
         };
-        let layer = |layer| app.controller.replace(app.route.toggling(layer));
+        let layer = |layer| app.send(Event::Adjust(app.route().toggling(layer)));
         match (event.key().as_str(), event.shift_key()) {
             ("ArrowLeft", true) => pan(-1.0, 0.0),
             ("ArrowRight", true) => pan(1.0, 0.0),
@@ -129,26 +134,24 @@ impl Scene {
             ("-", _) => self.camera.set(camera.stepped(-1)),
             ("0", _) => self.camera.set(Camera::default()),
             ("f", _) => self.zoom_to_selection(),
-            ("m", _) => app
-                .controller
-                .replace(app.route.with(Key::Mode, Mode::ALL[(self.mode as usize + 1) % Mode::ALL.len()].name())),
+            ("m", _) => app.bind(Key::Mode).emit(Mode::ALL[(self.mode as usize + 1) % Mode::ALL.len()].to_string()),
             ("r", _) => self.show_next_run(),
             ("1", _) => layer(Status::Matched),
             ("2", _) => layer(Status::Missed),
             ("3", _) => layer(Status::Extra),
             ("Escape", _) if self.selected.is_some() => self.selected.set(None),
-            ("Escape", _) if app.route.view != View::Audit => app.controller.go(app.route.to(View::Pairs)),
+            ("Escape", _) if app.route().view != View::Audit => app.send(Event::Go(app.route().to(View::Pairs))),
             _ => return false,
         }
         true
     }
 
     fn show_next_run(&self) {
-        let (app, current) = (&self.app, self.app.selected().map(|run| run.key));
-        let after = app.ready_runs().skip_while(|run| Some(run.key) != current).nth(1);
+        let (app, current) = (&self.app, self.app.selected().map(|run| &run.id));
+        let after = app.ready_runs().skip_while(|run| Some(&run.id) != current).nth(1);
         if let Some(next) = after.or_else(|| app.ready_runs().next()) {
             self.selected.set(None);
-            app.controller.replace(app.route.with(Key::Run, &next.name));
+            app.send(Event::Adjust(app.route().with(Key::Run, &next.name)));
         }
     }
 

@@ -29,26 +29,30 @@ impl Shots {
         known(self.of(side)).or_else(|| self.sides.iter().find_map(known)).unwrap_or(BLANK_ASPECT)
     }
 
+    pub fn are_shown(&self) -> bool {
+        self.sides.iter().all(|shot| matches!(shot, Shot::Ready(_) | Shot::Absent))
+    }
+
     pub fn tallest(&self) -> f64 {
         self.aspect(Side::A).max(self.aspect(Side::B))
     }
 }
 
-/// `pair` never changes for one component: the viewer is keyed by it.
+/// `pair` never changes for one component: the viewer is keyed by it, and goes with its dataset.
 #[hook]
 pub fn use_shots(app: &App, pair: &str) -> Shots {
-    let a = use_state_eq(|| app.controller.screenshots.peek(pair, Side::A));
-    let b = use_state_eq(|| app.controller.screenshots.peek(pair, Side::B));
+    let a = use_state_eq(|| app.tab.screenshots.peek(pair, Side::A));
+    let b = use_state_eq(|| app.tab.screenshots.peek(pair, Side::B));
     let sides = [(*a).clone(), (*b).clone()];
-    let (controller, pair) = (app.controller.clone(), pair.to_owned());
+    let (tab, pair) = (app.tab.clone(), pair.to_owned());
     let load = Callback::from(move |side: Side| {
         let shot = [&a, &b][side as usize].clone();
-        shot.set(controller.screenshots.peek(&pair, side));
-        let pending = controller.screenshot(&pair, side);
+        shot.set(tab.screenshots.peek(&pair, side));
+        let pending = tab.screenshot(&pair, side);
         wasm_bindgen_futures::spawn_local(async move { shot.set(pending.await) });
     });
     let retry = load.clone();
-    use_effect_with(app.dataset.as_ref().map(std::rc::Rc::as_ptr), move |_| {
+    use_effect_with((), move |()| {
         let timer = Timeout::new(SETTLE_MS, move || Side::BOTH.into_iter().for_each(|side| load.emit(side)));
         move || drop(timer)
     });
@@ -58,18 +62,18 @@ pub fn use_shots(app: &App, pair: &str) -> Shots {
 /// Loads `next` once the user has stayed on `current`, and `current` has arrived.
 #[hook]
 pub fn use_prefetch(app: &App, current: &str, next: Option<String>) {
-    let controller = app.controller.clone();
+    let tab = app.tab.clone();
     use_effect_with((current.to_owned(), next), move |(current, next)| {
         let (current, next) = (current.clone(), next.clone());
-        let prefetch = async move |controller: std::rc::Rc<crate::web::page::Controller>| {
+        let prefetch = async move {
             let Some(next) = next else { return };
             for side in Side::BOTH {
-                if matches!(controller.screenshots.arrival(&current, side).await, Some(Shot::Ready(_))) {
-                    drop(controller.screenshot(&next, side));
+                if matches!(tab.screenshots.arrival(&current, side).await, Some(Shot::Ready(_))) {
+                    drop(tab.screenshot(&next, side));
                 }
             }
         };
-        let timer = Timeout::new(4 * SETTLE_MS, move || controller.spawn(prefetch));
+        let timer = Timeout::new(4 * SETTLE_MS, move || wasm_bindgen_futures::spawn_local(prefetch));
         move || drop(timer)
     });
 }

@@ -5,13 +5,13 @@ use super::{Mode, Scene};
 use crate::report::Status;
 use crate::web::components::parts::toggle;
 use crate::web::page::browser;
-use crate::web::page::route::{Key, View};
+use crate::workspace::{Key, View};
 
 pub(super) fn toolbar(scene: &Scene) -> Html {
     let (app, camera) = (&scene.app, *scene.camera);
     let modes = [(Mode::SideBySide, "Side by side"), (Mode::Swipe, "Swipe"), (Mode::Difference, "Difference")];
     let mode = |(mode, label): (Mode, &str)| {
-        toggle("", label, mode == scene.mode, app.replace_with(app.route.with(Key::Mode, mode.name())))
+        toggle("", label, mode == scene.mode, app.replace_with(app.route().with(Key::Mode, mode.name())))
     };
     let layers = [
         (Status::Matched, "layer matched", "✓ Matched"),
@@ -19,15 +19,15 @@ pub(super) fn toolbar(scene: &Scene) -> Html {
         (Status::Extra, "layer extra", "+ Extra"),
     ];
     let layers = match app.selected() {
-        Some(_) => &layers[..if app.route.view == View::Audit { 2 } else { 3 }],
+        Some(_) => &layers[..if app.route().view == View::Audit { 2 } else { 3 }],
         None => &[(Status::Known, "layer known", "Known issues")],
     };
     let layer = |&(layer, class, label): &(Status, &'static str, &str)| {
-        toggle(class, label, !app.route.hides(layer), app.replace_with(app.route.toggling(layer)))
+        toggle(class, label, !app.route().hides(layer), app.replace_with(app.route().toggling(layer)))
     };
     let zoom = |label: &'static str, text: String, to: Camera| {
         let state = scene.camera.clone();
-        html! { <button type="button" aria-label={label} title={label} onclick={move |_| state.set(to)}>{ text }</button> }
+        html! { <button type="button" data-repeats="" aria-label={label} title={label} onclick={move |_| state.set(to)}>{ text }</button> }
     };
     let swipe = scene.swipe.clone();
     let on_swipe = move |event: InputEvent| swipe.set(browser::field_value(&event).parse().unwrap_or(0.5));

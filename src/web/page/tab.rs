@@ -1,0 +1,145 @@
+//! Holds the workspace, and runs its effects. The outcome of each comes back as an event.
+
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use gloo::events::EventListener;
+use gloo::utils::{document, window};
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{Blob, BroadcastChannel};
+use yew::Callback;
+
+use super::embed::HostMessage;
+use super::screenshots::Screenshots;
+use super::storage::Storage;
+use super::{Engine, address, browser};
+use crate::model::Benchmark;
+use crate::workspace::{Change, Effect, Event, FileId, Setup, Ticket, WorkerRequest, Workspace};
+
+pub struct Tab {
+    workspace: RefCell<Rc<Workspace>>,
+    pub on_change: RefCell<Callback<()>>,
+    pub(super) engine: Engine,
+    pub screenshots: Screenshots,
+    /// The pair seen last, which the list scrolls back to.
+    pub last_pair: RefCell<String>,
+    /// The bytes of the files that storage does not have.
+    pub(super) blobs: RefCell<HashMap<FileId, Blob>>,
+    pub(super) host_messages: RefCell<Vec<HostMessage>>,
+    /// Requests that wait for their files to come from storage.
+    unsent: RefCell<HashSet<Ticket>>,
+    storage: Storage,
+    other_tabs: Option<BroadcastChannel>,
+}
+
+impl Tab {
+    pub(super) fn new(benchmark: Benchmark, engine: Engine) -> Self {
+        let is_embedded = address::current().is_embedded();
+        let setup = Setup { benchmark, is_embedded, tab: browser::random_id(), resolve: address::absolute };
+        Self {
+            workspace: RefCell::new(Rc::new(Workspace::new(setup))),
+            on_change: RefCell::default(),
+            engine,
+            screenshots: Screenshots::default(),
+            last_pair: RefCell::default(),
+            blobs: RefCell::default(),
+            host_messages: RefCell::default(),
+            unsent: RefCell::default(),
+            storage: Storage::new(!is_embedded),
+            other_tabs: BroadcastChannel::new("scry-eval").ok().filter(|_| !is_embedded),
+        }
+    }
+
+    pub(super) fn start(self: &Rc<Self>) {
+        self.listen(&window(), "popstate", |this, _| this.dispatch(Event::Navigated(address::current())));
+        self.listen(&document(), "scry-crash", |this, event| {
+            this.unsent.take();
+            this.dispatch(Event::WorkerStopped(browser::detail(event).as_string().unwrap_or_default()));
+        });
+        if let Some(channel) = &self.other_tabs {
+            self.listen(channel, "message", |this, _| this.dispatch(Event::ChangedElsewhere));
+            // A tab that was asleep has heard nothing.
+            self.listen(&document(), "visibilitychange", |this, _| this.dispatch(Event::ChangedElsewhere));
+        }
+        self.listen_for_files();
+        self.dispatch(Event::Navigated(address::current()));
+        if self.workspace().is_embedded() {
+            self.listen_to_host();
+        }
+    }
+
+    pub fn workspace(&self) -> Rc<Workspace> {
+        self.workspace.borrow().clone()
+    }
+
+    pub fn dispatch(self: &Rc<Self>, event: Event) {
+        let before = self.workspace().address().clone();
+        let effects = Rc::make_mut(&mut self.workspace.borrow_mut()).update(event);
+        for effect in effects {
+            self.run(effect);
+        }
+        let workspace = self.workspace();
+        if *workspace.address() != before && !workspace.is_embedded() {
+            address::tell_space(workspace.address());
+        }
+        self.screenshots.keep_only(workspace.dataset().map(|dataset| dataset.ticket));
+        self.on_change.borrow().emit(());
+    }
+
+    pub(super) fn listen(
+        self: &Rc<Self>,
+        target: &web_sys::EventTarget,
+        name: &'static str,
+        handle: fn(&Rc<Self>, &web_sys::Event),
+    ) {
+        let this = self.clone();
+        EventListener::new(target, name, move |event| handle(&this, event)).forget();
+    }
+
+    fn run(self: &Rc<Self>, effect: Effect) {
+        match effect {
+            Effect::Ask(ticket, request) => {
+                let blobs = request.files().iter().map(|file| self.blobs.borrow().get(&file.id).cloned()).collect();
+                self.unsent.borrow_mut().insert(ticket);
+                spawn_local(self.clone().ask(ticket, request, blobs));
+            }
+            Effect::Release(ticket) => {
+                self.unsent.borrow_mut().remove(&ticket);
+                self.engine.release(ticket);
+            }
+            Effect::Sync(changes) => spawn_local(self.clone().sync(changes)),
+            Effect::SetAddress { address, is_step } => address::set(&address, is_step),
+            Effect::Download { name, text } => browser::download(&name, &text),
+            Effect::TellHost { message, report } => self.tell_host(message, report),
+            Effect::ClearFields => browser::reset_forms(),
+        }
+    }
+
+    async fn ask(self: Rc<Self>, ticket: Ticket, request: Rc<WorkerRequest>, mut blobs: Vec<Option<Blob>>) {
+        if blobs.contains(&None) {
+            self.storage.fill_in(&request.files(), &mut blobs).await;
+        }
+        if !self.unsent.borrow_mut().remove(&ticket) {
+            return;
+        }
+        let this = self.clone();
+        let on_progress = Box::new(move |step| this.dispatch(Event::Progressed(ticket, step)));
+        if let Some((reply, attachments)) = self.engine.ask(ticket, &request, &blobs, on_progress).await {
+            self.blobs.borrow_mut().extend(attachments);
+            self.dispatch(Event::Answered(ticket, reply));
+        }
+    }
+
+    async fn sync(self: Rc<Self>, changes: Vec<Change>) {
+        let blobs = self.blobs.borrow().clone();
+        let library = self.storage.apply(&changes, &blobs).await;
+        if let Some(channel) = self.other_tabs.as_ref().filter(|_| library.is_some() && !changes.is_empty()) {
+            let _ = channel.post_message(&JsValue::NULL);
+        }
+        self.dispatch(Event::Synced(library));
+        let needed = self.workspace().files_to_hold();
+        self.blobs.borrow_mut().retain(|id, _| needed.contains(id));
+    }
+}

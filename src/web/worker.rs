@@ -1,0 +1,71 @@
+//! The worker's end of the page's requests. Both directions are in postcard, whose readers are far smaller than JSON's.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use futures_util::future::{AbortHandle, abortable};
+use js_sys::{Array, Function, Promise, Uint8Array};
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{Blob, BlobPropertyBag};
+
+use crate::dataset::{Progress, take_damaged_shard};
+use crate::fetch::Fetch;
+use crate::text::FileKind;
+use crate::workspace::{Ticket, Worker, WorkerRequest, WorkerTransport};
+
+thread_local! {
+    static WORKER: Rc<Worker<Fetch>> = Rc::default();
+    static UNDER_WAY: RefCell<HashMap<Ticket, AbortHandle>> = RefCell::default();
+}
+
+/// Resolves to `[reply, [[id, blob], ...]]`, or to nothing if the request was released first.
+pub fn answer(ticket: Ticket, request: &[u8], blobs: &Array, demo_url: String, on_progress: Function) -> Promise {
+    let Ok(request) = postcard::from_bytes::<WorkerRequest>(request) else { return Promise::resolve(&JsValue::NULL) };
+    let report = move |progress: Progress| drop(on_progress.call1(&JsValue::NULL, &progress.to_string().into()));
+    let mut fetch = Fetch::default().with_demo(demo_url).with_progress(Rc::new(report));
+    for (file, blob) in request.files().into_iter().zip(blobs.iter()) {
+        if let Ok(blob) = blob.dyn_into::<Blob>() {
+            fetch.add_file(&file.id, blob.clone());
+            fetch.add_file(&file.path, blob);
+        }
+    }
+    let (work, handle) = abortable(async move { WORKER.with(Rc::clone).answer(ticket, &request, fetch).await });
+    UNDER_WAY.with_borrow_mut(|under_way| under_way.insert(ticket, handle));
+    wasm_bindgen_futures::future_to_promise(async move {
+        let Ok(outcome) = work.await else { return Ok(JsValue::NULL) };
+        UNDER_WAY.with_borrow_mut(|under_way| under_way.remove(&ticket));
+        let attachments = outcome.iter().flat_map(|(_, attachments)| attachments);
+        let blobs: Array = attachments.map(|(id, bytes)| Array::of2(&id.into(), &blob_of(bytes).into())).collect();
+        let encoded = postcard::to_allocvec(&outcome.map(|(reply, _)| reply)).unwrap_or_default();
+        Ok(Array::of2(&Uint8Array::from(&encoded[..]), &blobs).into())
+    })
+}
+
+/// Stops a request, or frees what is kept under its ticket.
+pub fn release(ticket: Ticket) {
+    UNDER_WAY.with_borrow_mut(|under_way| under_way.remove(&ticket)).inspect(AbortHandle::abort);
+    WORKER.with(|worker| worker.release(ticket));
+}
+
+/// After a trap: why, as far as that can be told.
+#[must_use]
+pub fn cause_of_trap() -> String {
+    take_damaged_shard().map_or("it ran out of memory or met a fault of its own".to_owned(), |error| error.to_string())
+}
+
+impl WorkerTransport for Fetch {
+    fn with_files_of(self, other: &Self) -> Self {
+        self.with_blobs_of(other)
+    }
+}
+
+fn blob_of(bytes: &[u8]) -> Option<Blob> {
+    let options = BlobPropertyBag::new();
+    // Never a type that the data chose: an SVG opened from a blob would run as this page.
+    options.set_type(match FileKind::of(bytes) {
+        FileKind::Image { media_type, .. } => media_type,
+        _ => "application/octet-stream",
+    });
+    Blob::new_with_u8_array_sequence_and_options(&Array::of1(&Uint8Array::from(bytes)), &options).ok()
+}

@@ -1,0 +1,83 @@
+//! The page's URL, which says what is shown: `?dataset=SOURCE&run=URL#/view`.
+
+use super::{Key, Route, RunId, Workspace};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Address {
+    /// `None` is the host's default.
+    pub dataset: Option<String>,
+    /// The URLs of runs to load.
+    pub links: Vec<String>,
+    pub route: Route,
+    /// The rest of the query, which is passed on unchanged.
+    others: Vec<(String, String)>,
+}
+
+impl Address {
+    pub fn parse(query: &str, hash: &str) -> Self {
+        let mut address = Self { route: Route::parse(hash), ..Self::default() };
+        for (key, value) in form_urlencoded::parse(query.trim_start_matches('?').as_bytes()).into_owned() {
+            match key.as_str() {
+                "dataset" => address.dataset = Some(value).filter(|source| !source.is_empty()),
+                "run" if address.links.contains(&value) => {}
+                "run" => address.links.push(value),
+                _ => address.others.push((key, value)),
+            }
+        }
+        address
+    }
+
+    pub fn is_embedded(&self) -> bool {
+        self.others.iter().any(|(key, value)| key == "embed" && value == "1")
+    }
+
+    pub fn without_embed(&self) -> Self {
+        Self { others: self.others.iter().filter(|(key, _)| key != "embed").cloned().collect(), ..self.clone() }
+    }
+
+    /// With its question mark, unless it is empty.
+    pub fn query(&self) -> String {
+        let query = form_urlencoded::Serializer::new(String::new())
+            .extend_pairs(&self.others)
+            .extend_pairs(self.dataset.iter().map(|source| ("dataset", source)))
+            .extend_pairs(self.links.iter().map(|url| ("run", url)))
+            .finish();
+        if query.is_empty() { query } else { format!("?{query}") }
+    }
+}
+
+impl Workspace {
+    pub(super) fn navigate(&mut self, address: Address) {
+        if address.dataset != self.address.dataset {
+            self.leave_dataset();
+        }
+        let added = address.links.iter().filter(|url| !self.address.links.contains(url));
+        self.intake.arrivals.extend(added.map(|url| self.link_id(url)).collect::<Vec<_>>());
+        self.address = address;
+    }
+
+    pub(super) fn link_id(&self, url: &str) -> RunId {
+        RunId::Linked((self.setup.resolve)(url))
+    }
+
+    /// The runs that the route names, each with its key and that name.
+    pub(super) fn named_runs(&self) -> Vec<(Key, String, RunId)> {
+        let named = |key| self.named_by(key).map(|run| (key, run.name.clone(), run.id.clone()));
+        [Key::Run, Key::Versus].into_iter().filter_map(named).collect()
+    }
+
+    /// A name in the route follows its run when that is renamed or removed, in this tab or in another.
+    pub(super) fn follow_names(&mut self, before: &[(Key, String, RunId)]) {
+        for (key, name, id) in before {
+            if self.route().get(*key) == Some(name) {
+                self.address.route = self.route().with(*key, self.run(id).map_or("", |run| &run.name));
+            }
+        }
+        // After the user has chosen another dataset, a run of the one before is not something that they asked for.
+        if self.datasets.has_inherited_names && !self.is_reading() {
+            self.datasets.has_inherited_names = false;
+            let absent: Vec<Key> = self.absent_runs().into_iter().map(|(key, ..)| key).collect();
+            self.address.route = self.route().without(&absent);
+        }
+    }
+}

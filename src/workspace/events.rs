@@ -1,0 +1,91 @@
+//! What can happen to the workspace, and what it asks of its shell in return.
+
+use std::rc::Rc;
+
+use super::{
+    Address, Change, DatasetChoice, ExportOrder, GivenFile, Library, Route, RunId, Ticket, WorkerReply, WorkerRequest,
+};
+use crate::analysis::{Extra, Verdict};
+use crate::error::Result;
+use crate::model::Conversion;
+
+#[derive(Clone, Debug)]
+pub enum Event {
+    /// The browser's address is now this: on arrival, or after a link, Back or Forward.
+    Navigated(Address),
+    /// A change of view that Back undoes.
+    Go(Route),
+    /// A change without a step in the history, as a slider or a search makes.
+    Adjust(Route),
+    /// Files that were dropped, picked or pasted together.
+    Given(Vec<GivenFile>),
+    /// A run from the page that embeds this one. [`Effect::TellHost`] answers it.
+    HostSent {
+        message: u32,
+        file: GivenFile,
+    },
+    /// The user says what a file is that could be a dataset or a run.
+    Decide {
+        run: RunId,
+        is_dataset: bool,
+    },
+    Choose(DatasetChoice),
+    CancelOpening,
+    /// This and the next name a dataset by its SOURCE.
+    KeepShards(String),
+    RemoveDataset(String),
+    Rename {
+        run: RunId,
+        name: String,
+    },
+    Convert {
+        run: RunId,
+        conversion: Conversion,
+    },
+    CancelMeasuring(RunId),
+    RemoveRun(RunId),
+    /// No verdict takes back the one that was given.
+    Judge(Extra, Option<Verdict>),
+    SettleConflicts {
+        takes_imported: bool,
+    },
+    Export(ExportOrder),
+    Dismiss,
+    /// Tries again whatever has failed.
+    Retry,
+    Forget,
+
+    Progressed(Ticket, String),
+    Answered(Ticket, Result<WorkerReply>),
+    /// With the cause. No request that was under way will be answered.
+    WorkerStopped(String),
+    /// What storage holds after [`Effect::Sync`]; `None` if it is denied or full.
+    Synced(Option<Library>),
+    /// Another tab has written to storage.
+    ChangedElsewhere,
+}
+
+#[derive(Clone, Debug)]
+pub enum Effect {
+    /// Sends the request to the worker, with the files that it names.
+    Ask(Ticket, Rc<WorkerRequest>),
+    /// Stops that request, or frees the dataset or run that the worker keeps under its ticket.
+    Release(Ticket),
+    /// Applies the changes to what storage holds at that moment, in one transaction. With none, it only reads.
+    Sync(Vec<Change>),
+    SetAddress {
+        address: Address,
+        is_step: bool,
+    },
+    Download {
+        name: String,
+        text: Rc<String>,
+    },
+    /// The report as JSON, or why there is none.
+    TellHost {
+        message: u32,
+        report: Result<Rc<String>>,
+    },
+    /// Empties the fields that the user has typed or pasted into.
+    ClearFields,
+}

@@ -1,0 +1,184 @@
+//! Files that the user gives: each is stored as soon as the worker has said what it is.
+
+use std::collections::HashSet;
+
+use super::library::{DROPPED, RunSettings, Stage, StoredRun, label_of};
+use super::requests::{Role, misunderstood};
+use super::{
+    Change, GivenFile, Key, Offer, RunId, RunState, StoredDataset, View, WorkerReply, WorkerRequest, Workspace,
+};
+use crate::dataset::shard_numbering;
+use crate::error::Kind;
+use crate::run::run_name;
+use crate::text::{file_name, is_hidden, is_image_name};
+
+/// The path that the shell gives to pasted text.
+pub const PASTED: &str = "pasted";
+
+#[derive(Clone, Default)]
+pub struct Intake {
+    /// Those that wait to be sorted, the oldest first.
+    drops: Vec<Vec<GivenFile>>,
+    /// Runs that came to this tab, of which the user has not yet heard whether they can be scored.
+    pub arrivals: Vec<RunId>,
+}
+
+impl Intake {
+    pub fn requests(&self) -> Vec<WorkerRequest> {
+        self.drops.iter().cloned().map(WorkerRequest::Sort).collect()
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &GivenFile> {
+        self.drops.iter().flatten()
+    }
+}
+
+impl Workspace {
+    pub(super) fn take_files(&mut self, mut files: Vec<GivenFile>) {
+        self.messages.dismiss();
+        if files.len() > 1 {
+            files.retain(|file| !is_hidden(&file.path));
+        }
+        if files.is_empty() {
+            return self.messages.report("No file came with that. If it was a folder, it is empty.");
+        }
+        self.intake.drops.push(files);
+    }
+
+    /// Stores the oldest drop, if it has been sorted.
+    pub(super) fn place_drop(&mut self) -> bool {
+        let Some(outcome) = self.intake.requests().first().and_then(|request| self.answers.outcome(request)) else {
+            return false;
+        };
+        let files = self.intake.drops.remove(0);
+        let roles =
+            outcome.and_then(|reply| if let WorkerReply::Roles(roles) = reply { Ok(roles) } else { misunderstood() });
+        let roles = roles.unwrap_or_else(|error| vec![Role::Refused(error)]);
+        let (mut dataset, mut runs) = (Vec::new(), Vec::new());
+        for (file, role) in files.into_iter().zip(roles) {
+            match role {
+                Role::Dataset => dataset.push(file),
+                Role::Run => runs.push(file),
+                Role::Undecided(key) => drop(self.add_run(vec![file], Stage::Undecided(key))),
+                Role::Verdicts(verdicts) => self.import_verdicts(verdicts),
+                Role::Refused(error) => self.messages.report(error.to_string()),
+            }
+        }
+        if !dataset.is_empty() {
+            self.add_dataset(dataset);
+        }
+        if !runs.is_empty() {
+            let stage = if runs.len() == 1 { Stage::OneRun } else { Stage::Ungrouped };
+            let id = self.add_run(runs, stage);
+            self.intake.arrivals.push(id);
+        }
+        true
+    }
+
+    pub(super) fn decide(&mut self, id: &RunId, is_dataset: bool) {
+        let undecided =
+            self.library().runs.iter().find(|run| run.id == *id && matches!(run.stage, Stage::Undecided(_)));
+        let Some(run) = undecided.cloned() else { return };
+        if is_dataset {
+            self.saving.change(Change::ReplaceRun(run.id, Vec::new()));
+            self.add_dataset(run.files);
+        } else {
+            self.intake.arrivals.push(run.id.clone());
+            self.saving.change(Change::ReplaceRun(run.id.clone(), vec![StoredRun { stage: Stage::OneRun, ..run }]));
+        }
+    }
+
+    pub(super) fn add_run(&mut self, files: Vec<GivenFile>, stage: Stage) -> RunId {
+        let id = RunId::Given(self.new_id());
+        self.saving.change(Change::AddRun(new_run(id.clone(), run_name(&label_of(&files)), files, stage)));
+        id
+    }
+
+    fn add_dataset(&mut self, files: Vec<GivenFile>) {
+        let source = self.home_of(&files).unwrap_or_else(|| format!("{DROPPED}{}", self.new_id()));
+        let label = label_of(&files);
+        // Shards beside loose screenshots hold only annotations, so they are small.
+        let has_images = files.iter().any(|file| is_image_name(&file.path));
+        let (unkept, files) = files.into_iter().partition(|file| file.is_shard() && !has_images);
+        self.open_dropped(StoredDataset { source, label, files, unkept, ..StoredDataset::default() });
+    }
+
+    /// The dataset of the library that these files are, or whose missing shards they are. Any other drop is a new
+    /// dataset, so that none is ever overwritten.
+    fn home_of(&self, files: &[GivenFile]) -> Option<String> {
+        let given: HashSet<_> = files.iter().map(GivenFile::identity).collect();
+        let is_same =
+            |dataset: &&StoredDataset| dataset.all_files().map(GivenFile::identity).collect::<HashSet<_>>() == given;
+        let total = |file: &GivenFile| shard_numbering(file_name(&file.path)).map(|(_, total)| total);
+        let belongs = |file: &GivenFile, dataset: &StoredDataset| {
+            let shards = || dataset.all_files().filter(|other| other.is_shard());
+            match shards().find(|other| file_name(&other.path) == file_name(&file.path)) {
+                Some(namesake) => namesake.is_same_as(file),
+                None => file.is_shard() && total(file).is_some() && shards().any(|other| total(other) == total(file)),
+            }
+        };
+        let current = self.current_source().and_then(|source| self.library().dataset(source));
+        let completed = current.filter(|dataset| files.iter().all(|file| belongs(file, dataset)));
+        completed.or_else(|| self.library().datasets.iter().find(is_same)).map(|dataset| dataset.source.clone())
+    }
+
+    /// Parts files that have proved to be several runs.
+    pub(super) fn split_run(&mut self) -> bool {
+        let Some((run, groups)) = self.runs.iter().find_map(|run| Some((run.clone(), run.groups.clone()?))) else {
+            return false;
+        };
+        let part = |(number, (name, members)): (usize, (String, Vec<usize>))| {
+            let files = members.into_iter().filter_map(|index| run.files.get(index).cloned());
+            new_run(run.id.part(number), name, files.collect(), Stage::OneRun)
+        };
+        let parts: Vec<StoredRun> = groups.into_iter().enumerate().map(part).collect();
+        if let Some(at) = self.intake.arrivals.iter().position(|id| *id == run.id) {
+            self.intake.arrivals.splice(at..=at, parts.iter().map(|part| part.id.clone()));
+        }
+        self.saving.change(Change::ReplaceRun(run.id, parts));
+        true
+    }
+
+    /// Shows a run that has arrived, or says why it cannot be scored.
+    pub(super) fn admit_run(&mut self) -> bool {
+        if self.is_reading() {
+            return false;
+        }
+        let is_settled = |id: &RunId| self.run(id).is_none_or(|run| !run.state.is_pending());
+        let Some(at) = self.intake.arrivals.iter().position(is_settled) else { return false };
+        let id = self.intake.arrivals.remove(at);
+        let Some(run) = self.run(&id).cloned() else { return true };
+        let twin = self.runs.iter().take_while(|other| other.id != id).find(|other| other.is_twin_of(&run)).cloned();
+        let is_given = matches!(id, RunId::Given(_));
+        let is_refused = matches!(&run.state, RunState::Failed(error) if error.kind() != Kind::OtherDataset)
+            && self.suspect.as_ref().is_none_or(|(suspect, _)| *suspect != id);
+        if is_given && (is_refused || twin.is_some()) {
+            self.saving.change(Change::ReplaceRun(id.clone(), Vec::new()));
+        }
+        if let RunState::Failed(error) = &run.state {
+            let offer = match error.kind() {
+                Kind::OtherDataset if !self.is_on_benchmark() => Some(Offer::OpenBenchmark),
+                Kind::Unreachable => Some(Offer::Retry),
+                _ => run.files.iter().any(|file| file.path == PASTED).then_some(Offer::EditPastedText),
+            };
+            self.messages.report_with(error.to_string(), offer);
+        } else if is_given {
+            // A link says itself what to look at. A number in a name is stored, so that links to the run keep working.
+            let shown = twin.unwrap_or(run);
+            self.rename(&shown.id, &shown.name);
+            let route = self.route().with(Key::Run, &shown.name);
+            self.address.route = if route.view == View::Task { route.to(View::Score) } else { route };
+        }
+        true
+    }
+}
+
+fn new_run(id: RunId, name: String, files: Vec<GivenFile>, stage: Stage) -> StoredRun {
+    StoredRun {
+        id,
+        files,
+        stage,
+        settings: RunSettings { name, ..RunSettings::default() },
+        inherited_sizes: Vec::new(),
+    }
+}

@@ -1,0 +1,47 @@
+//! What the page has to tell the user about their last action.
+
+use crate::analysis::{Extra, Verdict};
+
+#[derive(Clone, Debug, Default)]
+pub struct Messages {
+    pub problems: Vec<Problem>,
+    pub confirmation: Option<String>,
+    /// Imported verdicts that differ from the user's own, and wait for a choice.
+    pub conflicts: Vec<(Extra, Verdict)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Problem {
+    pub text: String,
+    pub offer: Option<Offer>,
+}
+
+/// A way forward from a problem.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Offer {
+    OpenBenchmark,
+    EditPastedText,
+    Retry,
+}
+
+impl Messages {
+    pub(super) fn report(&mut self, text: impl Into<String>) {
+        self.report_with(text, None);
+    }
+
+    pub(super) fn report_with(&mut self, text: impl Into<String>, offer: Option<Offer>) {
+        let problem = Problem { text: text.into(), offer };
+        if !self.problems.contains(&problem) {
+            self.problems.push(problem);
+        }
+    }
+
+    pub(super) fn confirm(&mut self, text: impl Into<String>) {
+        self.confirmation = Some(text.into());
+    }
+
+    /// A question stays until it is answered.
+    pub(super) fn dismiss(&mut self) {
+        (self.problems, self.confirmation) = Default::default();
+    }
+}

@@ -1,0 +1,181 @@
+//! What the workspace asks of the worker. Both come from one build, so none of this is a stable format.
+//!
+//! A request holds, or names by ticket, every input of its answer. Equal requests have equal answers.
+
+use std::mem::discriminant;
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::library::{ImageSize, SavedCopy};
+use super::{GivenFile, RunId};
+use crate::analysis::{Audit, Comparison, Explanation, Verdicts};
+use crate::error::{Error, Result};
+use crate::model::{Benchmark, Conversion, Counts, Protocol, Side};
+use crate::report::{ControlReport, DatasetReport, Depth, Export, Filter, PairDetail, PairRow, Report};
+
+/// Names a request, and afterwards the dataset or run that the worker keeps from it. None is used twice.
+pub type Ticket = u32;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum WorkerRequest {
+    /// What each file of a drop is.
+    Sort(Vec<GivenFile>),
+    Open(Box<OpenRequest>),
+    Download(String),
+    Read(ReadRequest),
+    /// The sizes that the run's boxes need and that the request does not have.
+    Measure(ReadRequest),
+    Query(Scope, Query),
+    /// `is_fresh` passes over what was fetched before.
+    Screenshot {
+        dataset: Ticket,
+        pair: String,
+        side: Side,
+        is_fresh: bool,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OpenRequest {
+    pub source: String,
+    /// Of a dropped dataset: the files that can be read, and whether they are all that it has.
+    pub files: Vec<GivenFile>,
+    pub has_all_files: bool,
+    pub copy: Option<SavedCopy>,
+    /// Whether to ask the Hub for its latest commit although there is a copy.
+    pub is_latest: bool,
+    pub benchmark: Benchmark,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ReadRequest {
+    pub dataset: Ticket,
+    pub run: RunId,
+    pub files: Rc<[GivenFile]>,
+    pub may_be_several: bool,
+    pub conversion: Conversion,
+    pub sizes: Vec<ImageSize>,
+}
+
+/// The dataset and the runs that a query is about, and the rules.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Scope {
+    pub dataset: Ticket,
+    pub runs: Vec<ScopedRun>,
+    pub protocol: Protocol,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ScopedRun {
+    pub id: RunId,
+    pub reading: Ticket,
+    pub name: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Query {
+    Report,
+    Explanation,
+    Controls,
+    Comparison,
+    MostMissed,
+    Pairs(Box<Filter>),
+    Pair(String),
+    Audit,
+    Export(Export, Depth),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum WorkerReply {
+    Roles(Vec<Role>),
+    Opened(Rc<DatasetInfo>, Option<SavedCopy>),
+    /// The bytes travel beside the reply. A dataset may have no such screenshot.
+    File(Option<GivenFile>),
+    /// The digest is of the files' content, by which a run is known when it is dropped again.
+    Read {
+        digest: u64,
+        reading: Reading,
+    },
+    Sizes(Vec<ImageSize>),
+    Report(Rc<Report>),
+    Explanation(Rc<Explanation>),
+    Controls(Rc<Vec<ControlReport>>),
+    Comparison(Rc<Comparison>),
+    Pairs(Rc<Vec<PairRow>>),
+    Pair(Rc<PairDetail>),
+    Audit(Rc<Audit>),
+    Text(Rc<String>),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Role {
+    Dataset,
+    Run,
+    /// A dataset, or a run with its answers under this key.
+    Undecided(String),
+    Verdicts(Verdicts),
+    Refused(Error),
+}
+
+/// `download` is what measuring the screenshots would download, if that is known.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Reading {
+    Ready {
+        download: Option<u64>,
+    },
+    NeedsSizes {
+        download: Option<u64>,
+    },
+    /// Each run's name, and its files as indexes.
+    Several(Vec<(String, Vec<usize>)>),
+    Failed(Error),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DatasetInfo {
+    pub summary: DatasetReport,
+    pub counts: Counts,
+    /// What is absent from a partial set of shards.
+    pub partial: Option<String>,
+    pub is_official: bool,
+    pub is_saved_copy: bool,
+    pub tags: Vec<String>,
+    pub apps: Vec<String>,
+    pub first_id: String,
+    pub prompt: String,
+    pub schema: String,
+}
+
+impl WorkerRequest {
+    /// The files whose bytes must travel with it.
+    pub fn files(&self) -> Vec<&GivenFile> {
+        match self {
+            Self::Sort(files) => files.iter().collect(),
+            Self::Open(open) => open.files.iter().chain(open.copy.iter().map(|copy| &copy.file)).collect(),
+            Self::Read(read) | Self::Measure(read) => read.files.iter().collect(),
+            Self::Download(_) | Self::Query(..) | Self::Screenshot { .. } => Vec::new(),
+        }
+    }
+
+    /// Whether both ask one question about the same dataset and runs, and differ at most in its settings.
+    pub(super) fn has_subject_of(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Read(ours), Self::Read(theirs)) => ours.dataset == theirs.dataset && ours.run == theirs.run,
+            (Self::Query(ours, query), Self::Query(theirs, other)) => {
+                let is_one_question = match query {
+                    Query::Export(..) => query == other,
+                    _ => discriminant(query) == discriminant(other),
+                };
+                is_one_question
+                    && ours.dataset == theirs.dataset
+                    && ours.runs.iter().map(|run| &run.id).eq(theirs.runs.iter().map(|run| &run.id))
+            }
+            _ => self == other,
+        }
+    }
+}
+
+pub(super) fn misunderstood<T>() -> Result<T> {
+    Err(Error::input("the page and its worker did not understand each other. Reload the page"))
+}

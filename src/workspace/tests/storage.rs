@@ -1,0 +1,94 @@
+//! Forgetting, storage that is full, and the stored formats.
+
+use serde_json::Value;
+
+use super::data::{LINKED, SMALL, folder, run, web};
+use super::{Browser, visit};
+use crate::workspace::{Effect, Event, Library, Migration, View};
+
+#[test]
+fn what_is_forgotten_is_gone_from_every_tab() {
+    let mut browser = Browser::default();
+    browser.open_tab("#/?run=a");
+    browser.drop_files([run("a.jsonl", 1, 1.0)]);
+    browser.web.replace(web());
+    browser.open_tab(&format!("?dataset=demo&run={LINKED}"));
+    browser.give(1, folder("own", "shop", 2, 100));
+    browser.finish();
+    browser.act(Event::Forget);
+    for tab in &browser.tabs {
+        assert!(tab.workspace.messages().confirmation.is_some() && matches!(tab.outputs[..], [Effect::ClearFields]));
+        assert_eq!((tab.workspace.url(), tab.workspace.runs().len()), ("#/".into(), 0));
+    }
+    browser.act(Event::Retry);
+    assert!(browser.page().is_on_benchmark() && browser.page().runs().is_empty());
+    assert!(browser.library.datasets.iter().all(|dataset| !dataset.is_dropped()));
+}
+
+#[test]
+fn what_did_not_fit_still_works_and_is_stored_once_there_is_room() {
+    let mut browser = visit("");
+    browser.quota = Some(browser.files.values().map(bytes::Bytes::len).sum::<usize>() + run("", 2, 1.0).1.len());
+    browser.drop_files([run("a.jsonl", 1, 1.0)]);
+    browser.drop_files([run("b.jsonl", 2, 1.0)]);
+    assert_eq!((browser.page().can_save(), browser.page().headline().unwrap()), (false, "b 50.0%".into()));
+    browser.act(Event::RemoveRun(browser.page().id_of("a")));
+    assert!(browser.page().can_save());
+    browser.restart();
+    assert_eq!(browser.page().names(), ["b"]);
+}
+
+fn migrated(run: &Value, text: &str, source: &str, pack: &str, verdicts: &Value) -> Browser {
+    let (mut migration, mut browser) = (Migration::default(), Browser::default());
+    let ids = migration.add_run(&run.to_string(), &[text.len() as u64]).unwrap();
+    let copy = migration.add_dataset(source, pack.len() as u64);
+    migration.add_verdicts(&verdicts.to_string()).unwrap();
+    browser.files.extend([(ids[0].clone(), text.to_owned().into()), (copy, pack.to_owned().into())]);
+    browser.library = migration.finish();
+    browser.open_tab(&format!("?dataset={source}#/extras"));
+    browser.finish();
+    browser
+}
+
+#[test]
+fn version_1_opens_whole() {
+    let stored: Value = serde_json::from_str(include_str!("../../../tests/fixtures/storage-1.json")).unwrap();
+    let (mut run, text, pack) =
+        (stored["run"].clone(), stored["runFile"].as_str().unwrap(), stored["dataset"].to_string());
+    let browser = migrated(&run, text, "dropped:", &pack, &stored["verdicts"]);
+    assert_eq!(browser.page().headline().unwrap(), "renamed 50.0%");
+    assert_eq!(browser.page().judging().value().unwrap().estimate.counts, [1, 0, 0]);
+
+    // The screenshots were not kept, so only the sizes that the run was saved with can score it.
+    run["conversion"]["box_scale"] = "pixels".into();
+    run["sizes"] = serde_json::json!([["shop__1", "b", [1000.0, 1000.0]]]);
+    for source in ["dropped:", "hf:me/screens", SMALL] {
+        assert_eq!(
+            migrated(&run, text, source, &pack, &stored["verdicts"]).page().headline().unwrap(),
+            "renamed 50.0%"
+        );
+    }
+}
+
+#[test]
+fn version_2_opens_whole() {
+    let stored: Value = serde_json::from_str(include_str!("../../../tests/fixtures/storage-2.json")).unwrap();
+    let mut browser = Browser::new(web());
+    browser.library = Library::parse(&stored["library"].to_string()).unwrap();
+    let files = stored["files"].as_object().unwrap().iter();
+    browser.files = files.map(|(id, text)| (id.clone(), text.as_str().unwrap().to_owned().into())).collect();
+    browser.web.borrow_mut().retain(|url, _| url == LINKED);
+    browser.open_tab(&format!("?run={LINKED}#/?run=mine"));
+    browser.act(Event::Go(browser.page().route().to(View::Audit)));
+    assert_eq!(
+        (browser.page().names(), browser.page().headline().unwrap()),
+        (vec!["mine", "both", "theirs"], "mine 50.0%".into())
+    );
+    assert!(browser.page().judging().value().unwrap().last_judged.is_some());
+    browser.open_tab("?dataset=dropped:");
+    browser.finish();
+    assert_eq!(
+        browser.tabs[1].workspace.info().unwrap().partial.as_deref(),
+        Some("1 of 4 shards; absent: 00001, 00002, 00003")
+    );
+}

@@ -1,0 +1,151 @@
+//! What each view asks of the worker, and the typed answers that components draw.
+
+use std::rc::Rc;
+
+use super::requests::{Query, Scope, ScopedRun, misunderstood};
+use super::{Derived, Key, ListedRun, RunState, View, WorkerReply, WorkerRequest, Workspace};
+use crate::analysis::{Audit, Comparison, Explanation};
+use crate::report::{ControlReport, PairDetail, PairRow, Report};
+
+/// The answer to a request, which must be this variant of [`WorkerReply`].
+macro_rules! answer {
+    ($workspace:expr, $request:expr, $variant:ident) => {
+        $workspace.answer($request, |reply| if let WorkerReply::$variant(value) = reply { Some(value) } else { None })
+    };
+}
+
+impl Workspace {
+    /// All that the current view draws. A new view adds its line here.
+    pub(super) fn view_requests(&self) -> Vec<WorkerRequest> {
+        let own = match self.route().view {
+            _ if self.is_embedded() => vec![],
+            View::Score if self.selected().is_some() => vec![self.ask_controls(), self.ask_most_missed()],
+            View::Analysis => vec![self.ask_explanation(), self.ask_controls()],
+            View::Compare => vec![self.ask_comparison(), self.ask_controls()],
+            View::Pairs => vec![self.ask_pairs()],
+            View::Pair(_) => vec![self.ask_pair(), self.ask_pairs()],
+            View::Audit => vec![self.ask_audit(), self.ask_pair()],
+            View::Score | View::Task => vec![],
+        };
+        [self.ask_report()].into_iter().chain(own).flatten().collect()
+    }
+
+    /// Of all the ready runs, with the selected run's position among them.
+    pub fn report(&self) -> Derived<(Rc<Report>, usize)> {
+        let position = self.selected().and_then(|selected| self.ready_runs().position(|run| run.id == selected.id));
+        position.map_or(Derived::Loading, |at| answer!(self, self.ask_report(), Report).map(|report| (report, at)))
+    }
+
+    pub fn explanation(&self) -> Derived<Rc<Explanation>> {
+        answer!(self, self.ask_explanation(), Explanation)
+    }
+
+    pub fn controls(&self) -> Derived<Rc<Vec<ControlReport>>> {
+        answer!(self, self.ask_controls(), Controls)
+    }
+
+    pub fn comparison(&self) -> Derived<Rc<Comparison>> {
+        answer!(self, self.ask_comparison(), Comparison)
+    }
+
+    pub fn most_missed(&self) -> Derived<Rc<Vec<PairRow>>> {
+        answer!(self, self.ask_most_missed(), Pairs)
+    }
+
+    /// Those that pass the route's filters.
+    pub fn pairs(&self) -> Derived<Rc<Vec<PairRow>>> {
+        answer!(self, self.ask_pairs(), Pairs)
+    }
+
+    /// The pair that the route names, or the one whose extra is to be judged.
+    pub fn pair(&self) -> Derived<Rc<PairDetail>> {
+        answer!(self, self.ask_pair(), Pair)
+    }
+
+    pub(super) fn audit(&self) -> Derived<Rc<Audit>> {
+        answer!(self, self.ask_audit(), Audit)
+    }
+
+    /// BASE and OTHER. Only where the URL names no base is it the first other run.
+    pub fn compared(&self) -> Option<[&ListedRun; 2]> {
+        let other = self.selected().filter(|run| run.is_ready())?;
+        let is_named = self.route().get(Key::Versus).is_some_and(|name| name != other.name);
+        let base = if is_named { self.versus() } else { self.ready_runs().find(|run| run.id != other.id) };
+        Some([base?, other])
+    }
+
+    /// Whether something on show is about to be replaced.
+    pub fn is_outdated(&self) -> bool {
+        self.answers.is_outdated()
+    }
+
+    fn ask_report(&self) -> Option<WorkerRequest> {
+        // Each run that joins would change the report, and so make the view blink.
+        self.selected().filter(|_| !self.is_reading())?;
+        self.ask(self.ready_runs(), Query::Report)
+    }
+
+    fn ask_explanation(&self) -> Option<WorkerRequest> {
+        self.ask([self.selected()?], Query::Explanation)
+    }
+
+    fn ask_controls(&self) -> Option<WorkerRequest> {
+        self.ask_report().and(self.ask([], Query::Controls))
+    }
+
+    fn ask_comparison(&self) -> Option<WorkerRequest> {
+        self.ask(self.compared()?, Query::Comparison)
+    }
+
+    fn ask_most_missed(&self) -> Option<WorkerRequest> {
+        self.ask([self.selected()?], Query::MostMissed)
+    }
+
+    fn ask_pairs(&self) -> Option<WorkerRequest> {
+        self.ask_of_viewed(Query::Pairs(Box::new(self.route().filter())))
+    }
+
+    fn ask_pair(&self) -> Option<WorkerRequest> {
+        match &self.route().view {
+            View::Pair(id) => self.ask_of_viewed(Query::Pair(id.clone())),
+            _ => self.ask([self.selected()?], Query::Pair(self.judging().value()?.current.as_ref()?.1.pair.clone())),
+        }
+    }
+
+    fn ask_audit(&self) -> Option<WorkerRequest> {
+        self.ask([self.selected()?], Query::Audit)
+    }
+
+    /// About the selected run and the one that it is set against, as far as there are any.
+    fn ask_of_viewed(&self, query: Query) -> Option<WorkerRequest> {
+        let selected = self.selected().filter(|run| run.is_ready());
+        (selected.is_some() || !self.is_reading())
+            .then(|| self.ask(selected.into_iter().chain(self.versus()), query))?
+    }
+
+    /// `None` unless the dataset and all the runs are ready.
+    pub(super) fn ask<'a>(&self, runs: impl IntoIterator<Item = &'a ListedRun>, query: Query) -> Option<WorkerRequest> {
+        let scoped = |run: &ListedRun| match run.state {
+            RunState::Ready { reading, .. } => Some(ScopedRun { id: run.id.clone(), reading, name: run.name.clone() }),
+            _ => None,
+        };
+        let runs = runs.into_iter().map(scoped).collect::<Option<_>>()?;
+        Some(WorkerRequest::Query(Scope { dataset: self.dataset()?.ticket, runs, protocol: self.protocol() }, query))
+    }
+
+    pub(super) fn text(&self, request: Option<WorkerRequest>) -> Derived<Rc<String>> {
+        answer!(self, request, Text)
+    }
+
+    fn answer<T>(&self, request: Option<WorkerRequest>, pick: fn(&WorkerReply) -> Option<&Rc<T>>) -> Derived<Rc<T>> {
+        let Some(request) = request else { return Derived::Loading };
+        let WorkerRequest::Query(scope, _) = &request else { return Derived::Loading };
+        let is_read_again = |scoped: &ScopedRun| {
+            self.run(&scoped.id).is_some_and(|run| matches!(run.state, RunState::Ready { is_earlier: true, .. }))
+        };
+        match self.answers.get(&request).and_then(|(_, reply)| pick(reply).cloned().map_or_else(misunderstood, Ok)) {
+            Derived::Ready(value) if scope.runs.iter().any(is_read_again) => Derived::Earlier(value),
+            answer => answer,
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Answers the workspace's requests. It keeps each dataset and run under the ticket of the request that made it,
+//! and has no notion of a current one.
+
+mod opening;
+mod queries;
+mod reading;
+mod sorting;
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use bytes::Bytes;
+
+use super::requests::ReadRequest;
+use super::runs::linked_file_name;
+use super::{FileId, GivenFile, Ticket, WorkerReply, WorkerRequest};
+use crate::dataset::{Loaded, Transport, download};
+use crate::error::{Error, Result};
+use crate::model::{Benchmark, Run};
+use crate::run::{RunFile, check_size};
+use crate::text::short_hash;
+
+/// It reads each file of its request by that file's id, and also by its path.
+pub trait WorkerTransport: Transport {
+    /// This one, reading the files of `other` in place of its own.
+    #[must_use]
+    fn with_files_of(self, other: &Self) -> Self;
+}
+
+/// Bytes that travel back beside a reply, for the shell to keep under these ids.
+pub type Attachments = Vec<(FileId, Bytes)>;
+
+pub struct Worker<T> {
+    datasets: RefCell<HashMap<Ticket, Rc<HeldDataset<T>>>>,
+    runs: RefCell<HashMap<Ticket, Run>>,
+}
+
+struct HeldDataset<T> {
+    loaded: Loaded,
+    benchmark: Benchmark,
+    transport: T,
+}
+
+impl<T> Default for Worker<T> {
+    fn default() -> Self {
+        Self { datasets: RefCell::default(), runs: RefCell::default() }
+    }
+}
+
+impl<T: WorkerTransport> Worker<T> {
+    pub async fn answer(
+        &self,
+        ticket: Ticket,
+        request: &WorkerRequest,
+        transport: T,
+    ) -> Result<(WorkerReply, Attachments)> {
+        let mut attachments = Attachments::new();
+        let reply = match request {
+            WorkerRequest::Sort(files) => WorkerReply::Roles(sorting::sort(files, &transport, &mut attachments).await),
+            WorkerRequest::Open(open) => {
+                let (loaded, reply) = opening::open(open, &transport, &mut attachments).await?;
+                let held = HeldDataset { loaded, benchmark: open.benchmark.clone(), transport };
+                self.datasets.borrow_mut().insert(ticket, Rc::new(held));
+                reply
+            }
+            WorkerRequest::Download(url) => {
+                let name = linked_file_name(url);
+                let bytes = download(url, &transport).await.map_err(|error| error.at(&name))?;
+                WorkerReply::File(Some(attach(name, bytes, &mut attachments)))
+            }
+            WorkerRequest::Read(read) => {
+                let (held, files) = self.dataset_and_files(read, &transport).await?;
+                let (run, reply) = reading::read(read, &files, &held.loaded);
+                self.runs.borrow_mut().extend(run.map(|run| (ticket, run)));
+                reply
+            }
+            WorkerRequest::Measure(read) => {
+                let (held, files) = self.dataset_and_files(read, &transport).await?;
+                let transport = transport.with_files_of(&held.transport);
+                WorkerReply::Sizes(reading::measure(read, &files, &held.loaded, &transport).await?)
+            }
+            WorkerRequest::Query(scope, query) => {
+                let held = self.dataset(scope.dataset)?;
+                queries::answer(scope, query, &held.loaded.dataset, &held.benchmark, &mut self.runs.borrow_mut())?
+            }
+            WorkerRequest::Screenshot { dataset, pair, side, is_fresh } => {
+                let HeldDataset { loaded, transport, .. } = &*self.dataset(*dataset)?;
+                let Some(index) = loaded.dataset.find(pair) else { return Ok((WorkerReply::File(None), attachments)) };
+                if *is_fresh {
+                    loaded.forget(index, *side);
+                }
+                let bytes = loaded.screenshot(index, *side, transport).await?;
+                WorkerReply::File(bytes.map(|bytes| attach(pair.clone(), bytes, &mut attachments)))
+            }
+        };
+        Ok((reply, attachments))
+    }
+
+    pub fn release(&self, ticket: Ticket) {
+        self.datasets.borrow_mut().remove(&ticket);
+        self.runs.borrow_mut().remove(&ticket);
+    }
+
+    /// How many datasets and runs it keeps.
+    #[cfg(test)]
+    pub fn held(&self) -> [usize; 2] {
+        [self.datasets.borrow().len(), self.runs.borrow().len()]
+    }
+
+    fn dataset(&self, ticket: Ticket) -> Result<Rc<HeldDataset<T>>> {
+        self.datasets.borrow().get(&ticket).cloned().ok_or_else(|| Error::input("the dataset is no longer open"))
+    }
+
+    async fn dataset_and_files(&self, read: &ReadRequest, transport: &T) -> Result<(Rc<HeldDataset<T>>, Vec<RunFile>)> {
+        let files = read_whole(&read.files.iter().collect::<Vec<_>>(), transport).await?;
+        Ok((self.dataset(read.dataset)?, files))
+    }
+}
+
+/// Refuses files that together are past the limit of a run.
+async fn read_whole(files: &[&GivenFile], transport: &impl Transport) -> Result<Vec<RunFile>> {
+    let first = files.first().map_or("", |file| &file.path);
+    check_size(files.iter().map(|file| file.size).sum()).map_err(|error| error.at(first))?;
+    let read = async |file: &&GivenFile| {
+        let bytes = transport.read(&file.id, 0..file.size).await.map_err(|error| error.at(&file.path))?;
+        Ok(RunFile { name: file.path.clone(), bytes })
+    };
+    futures_util::future::try_join_all(files.iter().map(read)).await
+}
+
+/// Its id follows from its content, so that the same bytes are stored once.
+fn attach(path: String, bytes: Bytes, attachments: &mut Attachments) -> GivenFile {
+    let file = GivenFile { id: short_hash(&bytes), path, size: bytes.len() as u64, modified: 0.0 };
+    attachments.push((file.id.clone(), bytes));
+    file
+}

@@ -1,0 +1,123 @@
+//! Opens a dataset from its source, its saved copy, or both.
+
+use std::rc::Rc;
+
+use super::{Attachments, attach};
+use crate::dataset::{File, HUGGING_FACE, Loaded, Pack, Place, Source, Transport};
+use crate::error::{Error, Kind, Result};
+use crate::model::{Benchmark, Dataset};
+use crate::report::{Comparable, DatasetReport, TaskKit, judge};
+use crate::sorting;
+use crate::text::{file_name, quoted};
+use crate::workspace::library::{DROPPED, SavedCopy};
+use crate::workspace::requests::{DatasetInfo, OpenRequest};
+use crate::workspace::{GivenFile, WorkerReply};
+
+/// A dataset, and how it stands to its saved copy.
+enum Opened {
+    FromCopy(Loaded),
+    /// With the names of the dropped shards that it holds.
+    ToBeCopied(Loaded, Vec<String>),
+    /// It is built in, or its own files are stored.
+    NeedsNoCopy(Loaded),
+}
+
+pub async fn open(
+    request: &OpenRequest,
+    transport: &impl Transport,
+    attachments: &mut Attachments,
+) -> Result<(Loaded, WorkerReply)> {
+    let opened = if request.source.starts_with(DROPPED) {
+        open_dropped(request, transport).await?
+    } else {
+        open_source(request, transport).await?
+    };
+    let is_saved_copy = matches!(opened, Opened::FromCopy(_));
+    let (loaded, copy) = match opened {
+        Opened::FromCopy(loaded) | Opened::NeedsNoCopy(loaded) => (loaded, None),
+        Opened::ToBeCopied(loaded, shards) => {
+            // Indented only because the exports are: a second formatter would be a second copy of the serializer.
+            let json =
+                serde_json::to_vec_pretty(&Pack::new(&loaded, &request.benchmark, |_, _| None)).unwrap_or_default();
+            (loaded, Some(SavedCopy { file: attach("saved copy".to_owned(), json.into(), attachments), shards }))
+        }
+    };
+    let info = describe(&loaded.dataset, &request.benchmark, is_saved_copy);
+    Ok((loaded, WorkerReply::Opened(Rc::new(info), copy)))
+}
+
+async fn open_source(request: &OpenRequest, transport: &impl Transport) -> Result<Opened> {
+    let no_address = || Error::input(format!("{} is no address of a dataset", quoted(&request.source)));
+    let source = Source::parse(&request.source, HUGGING_FACE)?.ok_or_else(no_address)?;
+    // A commit never changes, but what lies at a plain URL may: there the copy is only a fallback.
+    if matches!(source, Source::Hub(_))
+        && !request.is_latest
+        && let Ok(loaded) = restore(request, transport).await
+    {
+        return Ok(Opened::FromCopy(loaded));
+    }
+    match Loaded::open(&source, transport).await {
+        Ok(loaded) if source == Source::Demo => Ok(Opened::NeedsNoCopy(loaded)),
+        Ok(loaded) => Ok(Opened::ToBeCopied(loaded, Vec::new())),
+        Err(error) if error.kind() == Kind::Unreachable => {
+            restore(request, transport).await.map(Opened::FromCopy).or(Err(error))
+        }
+        Err(error) => Err(error),
+    }
+}
+
+/// The copy stands in for the shards that were dropped on an earlier visit and not kept.
+async fn open_dropped(request: &OpenRequest, transport: &impl Transport) -> Result<Opened> {
+    let given: Vec<&GivenFile> = request.files.iter().filter(|file| request.has_all_files || file.is_shard()).collect();
+    if given.is_empty() {
+        return restore(request, transport).await.map(Opened::FromCopy);
+    }
+    let file = |file: &&GivenFile| File {
+        name: file.path.clone(),
+        place: Place::Local(file.path.clone()),
+        size: Some(file.size),
+    };
+    let source = Source::Files { label: "dropped files".to_owned(), files: given.iter().map(file).collect() };
+    let mut loaded = Loaded::open(&source, transport).await?;
+    let mut shards: Vec<String> =
+        given.iter().filter(|file| file.is_shard()).map(|file| file_name(&file.path).to_owned()).collect();
+    if shards.is_empty() {
+        return Ok(Opened::NeedsNoCopy(loaded));
+    }
+    let earlier = request.copy.as_ref().filter(|_| !request.has_all_files);
+    shards.extend(earlier.into_iter().flat_map(|copy| copy.shards.iter().cloned()));
+    sorting::sort(&mut shards);
+    shards.dedup();
+    if earlier.is_some() {
+        loaded = loaded.completed_by(restore(request, transport).await?, &shards)?;
+    }
+    Ok(Opened::ToBeCopied(loaded, shards))
+}
+
+async fn restore(request: &OpenRequest, transport: &impl Transport) -> Result<Loaded> {
+    let absent = || Error::input("the files that were dropped are not saved in this browser. Drop them again");
+    let file = &request.copy.as_ref().ok_or_else(absent)?.file;
+    let bytes = transport.read(&file.id, 0..file.size).await?;
+    serde_json::from_slice::<Pack>(&bytes).map_err(|_| Error::input("the saved copy is damaged"))?.restore()
+}
+
+fn describe(dataset: &Dataset, benchmark: &Benchmark, is_saved_copy: bool) -> DatasetInfo {
+    let TaskKit { prompt, schema } = TaskKit::new(dataset);
+    let mut apps: Vec<&str> = dataset.pairs.iter().filter_map(|pair| pair.app.as_deref()).collect();
+    // An app's pairs mostly lie together, so this leaves little to sort.
+    apps.dedup();
+    sorting::sort(&mut apps);
+    apps.dedup();
+    DatasetInfo {
+        summary: DatasetReport::new(dataset),
+        counts: dataset.counts(),
+        partial: dataset.provenance.partial.clone(),
+        is_official: judge(dataset, benchmark.protocol, benchmark).0 == Comparable::Yes,
+        is_saved_copy,
+        tags: dataset.tags.iter().map(|tag| tag.name().to_owned()).collect(),
+        apps: apps.into_iter().map(str::to_owned).collect(),
+        first_id: dataset.pairs.first().map(|pair| pair.id.clone()).unwrap_or_default(),
+        prompt,
+        schema,
+    }
+}

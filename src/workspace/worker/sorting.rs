@@ -1,0 +1,80 @@
+//! Tells which files of a drop are a dataset, which are runs and which are verdicts.
+
+use std::cell::OnceCell;
+
+use futures_util::future::join_all;
+
+use super::{Attachments, read_whole};
+use crate::analysis::Verdicts;
+use crate::dataset::{HEAD_BYTES, Transport, is_dataset_file};
+use crate::error::Result;
+use crate::run::run_name;
+use crate::text::{Json, decode, file_name, is_image_name, items, same_key, stretches};
+use crate::workspace::GivenFile;
+use crate::workspace::requests::Role;
+
+/// The columns of a dataset that hold lists or objects.
+const NESTED_COLUMNS: [&str; 4] = ["ground_truth_issues", "issue_labels", "image_a", "image_b"];
+
+/// A run's bytes come back as a copy: a file can no longer be read once it changes on disk, as a growing run does.
+pub async fn sort(files: &[GivenFile], transport: &impl Transport, attachments: &mut Attachments) -> Vec<Role> {
+    let roles = join_all(files.iter().map(|file| role_alone(file, transport))).await;
+    let mut roles: Vec<Role> = roles.into_iter().map(|role| role.unwrap_or_else(Role::Refused)).collect();
+    // Only a dataset comes with screenshots.
+    if !roles.contains(&Role::Dataset) && files.iter().any(|file| is_image_name(&file.path)) {
+        roles.iter_mut().filter(|role| matches!(role, Role::Undecided(_))).for_each(|role| *role = Role::Dataset);
+    }
+    if roles.contains(&Role::Dataset) {
+        // Beside a dataset lie its screenshots and its README, which are no runs.
+        let companions = files.iter().zip(&mut roles).filter(|(file, _)| run_name(&file.path) == file_name(&file.path));
+        companions.filter(|(_, role)| **role == Role::Run).for_each(|(_, role)| *role = Role::Dataset);
+    }
+    let runs: Vec<&GivenFile> =
+        files.iter().zip(&roles).filter(|(_, role)| **role == Role::Run).map(|(file, _)| file).collect();
+    match read_whole(&runs, transport).await {
+        Ok(copies) => attachments.extend(runs.iter().zip(copies).map(|(file, copy)| (file.id.clone(), copy.bytes))),
+        Err(error) => {
+            roles.iter_mut().filter(|role| **role == Role::Run).for_each(|role| *role = Role::Refused(error.clone()));
+        }
+    }
+    roles
+}
+
+async fn role_alone(file: &GivenFile, transport: &impl Transport) -> Result<Role> {
+    // Where the name says enough, nothing is read.
+    if is_dataset_file(&file.path, &[]) {
+        return Ok(Role::Dataset);
+    }
+    if is_image_name(&file.path) {
+        return Ok(Role::Run);
+    }
+    let head = transport.read(&file.id, 0..HEAD_BYTES).await.map_err(|error| error.at(&file.path))?;
+    if Verdicts::starts(&decode(&head)) {
+        let text: String = read_whole(&[file], transport).await?.iter().map(|file| decode(&file.bytes)).collect();
+        return Verdicts::parse(&text).map(Role::Verdicts).map_err(|error| error.at(&file.path));
+    }
+    if !is_dataset_file(&file.path, &head) {
+        return Ok(Role::Run);
+    }
+    Ok(possible_answer_key(&head).map_or(Role::Dataset, Role::Undecided))
+}
+
+/// A key beside the annotations that holds a list, an object or JSON as text, as a model's answer would.
+fn possible_answer_key(head: &[u8]) -> Option<String> {
+    let could_answer = |value: &Json<'_>| match value {
+        Json::String(text) => text.contains(['{', '[']),
+        other => matches!(other, Json::Array(_) | Json::Object(_)),
+    };
+    let key_in = |record: &Json<'_>| {
+        let others =
+            record.fields().iter().filter(|(key, _)| !NESTED_COLUMNS.iter().any(|column| same_key(key, column)));
+        others.filter(|(_, value)| could_answer(value)).map(|(key, _)| key.to_string()).next()
+    };
+    let (text, respelled) = (decode(head), OnceCell::new());
+    let look = |record: &str| Json::with_loose(record, key_in).ok().flatten();
+    // An array that the head cuts off is no value, so its records are read without it.
+    match text.trim_start() {
+        array if array.starts_with('[') => items(array).find_map(look),
+        lines => stretches(lines, &respelled).find_map(|stretch| look(stretch.ok()?.json.ok()?)),
+    }
+}
