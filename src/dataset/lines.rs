@@ -39,12 +39,12 @@ fn read_rows(text: &str, file: &File) -> Result<Vec<Row>> {
 /// An object, or the items of an array, each with its line.
 fn records_in(stretch: Result<Stretch<'_>>) -> Box<dyn Iterator<Item = Result<(usize, &str)>> + '_> {
     let record = match stretch {
-        Ok(Stretch { line, json: Ok(array) }) if array.starts_with('[') => {
+        Ok(Stretch { line, json: Ok(array), .. }) if array.starts_with('[') => {
             let mut lines = Lines::new(array, line);
             return Box::new(items(array).map(move |item| Ok((lines.seek(item), item))));
         }
-        Ok(Stretch { line, json: Ok(object) }) => Ok((line, object)),
-        Ok(Stretch { line, json: Err(cause) }) => Err(Error::input(cause)
+        Ok(Stretch { line, json: Ok(object), .. }) => Ok((line, object)),
+        Ok(Stretch { line, json: Err(cause), .. }) => Err(Error::input(cause)
             .then("Annotations are JSON Lines, a JSON array or parquet")
             .at(format_args!("line {line}"))),
         Err(error) => Err(error),

@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::rows::ISSUES_COLUMN;
+use super::rows::{ISSUES_COLUMN, Row};
 use super::transport::{is_url, without_query};
 use super::{File, Loaded, Place, Ranges, Screenshot, Transport, lines, whole};
 use crate::error::{Error, Result};
 use crate::model::{Benchmark, Provenance, Side};
-use crate::text::{decode, file_name};
+use crate::text::{Json, decode, file_name, has_later_form};
 
 pub(super) const MANIFEST: &str = "pack.json";
 const ANNOTATIONS: &str = "annotations.jsonl";
@@ -117,7 +117,9 @@ impl Manifest {
         };
         let shards = self.shards.iter().map(shard).collect::<Option<_>>().unwrap_or_default();
         let loaded = Loaded::new(lines::read(annotations, file)?, shards, provenance, Ranges::default())?;
-        if loaded.dataset.fingerprint() != self.fingerprint {
+        let is_read_anew =
+            |row: &Row| Json::with_loose(&row.issues, |list| list.items().iter().any(has_later_form)) == Ok(true);
+        if loaded.dataset.fingerprint() != self.fingerprint && !loaded.rows.iter().any(is_read_anew) {
             let cause = format!("it was cut off or edited after packing. Pack it again, or open {ANNOTATIONS} itself");
             return Err(Error::input(cause).at(ANNOTATIONS));
         }

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::model::{
     BoxOrder, Code, Dataset, Example, Issue, Notices, Pair, Provenance, Rect, Side, Unusable, Vocabulary,
 };
-use crate::text::{Json, WrittenBox, WrittenIssue, check_issues, grouped, quoted};
+use crate::text::{Json, WrittenBox, WrittenIssue, check_issues, grouped, issues_of_columns, quoted};
 use crate::{parallel, sorting};
 
 /// An id is held several times over.
@@ -120,10 +120,12 @@ fn ids_name_apps(rows: &[Row]) -> bool {
 
 fn written_issues(json: &str, vocabulary: &mut Vocabulary) -> Result<Vec<WrittenIssue>> {
     let read = |list: &Json<'_>| {
+        let columns = issues_of_columns(list).map(Json::Array);
+        let list = columns.as_ref().unwrap_or(list);
         check_issues(list.items().len())?;
         match list {
             Json::Array(items) if items.iter().all(|item| matches!(item, Json::Object(_))) => {
-                Ok(items.iter().map(|item| WrittenIssue::read(item, vocabulary)).collect())
+                Ok(items.iter().map(|item| WrittenIssue::read(item, vocabulary, None)).collect())
             }
             Json::Null => Ok(Vec::new()),
             _ => Err(Error::input(format!("expected a JSON array of issues, but found {}", quoted(json)))),

@@ -71,6 +71,8 @@ named_enum! {
         Refusal = "refusal",
         Truncated = "truncated",
         NoJson = "no JSON",
+        OnlyReasoning = "answer only in the reasoning",
+        TooLarge = "too large",
     }
 }
 

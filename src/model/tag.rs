@@ -56,7 +56,7 @@ impl Vocabulary {
         if let Some(tag) = self.tags.get(spelling) {
             return Some(tag.clone());
         }
-        let key: String = spelling.chars().flat_map(char::to_lowercase).filter(|c| c.is_alphanumeric()).collect();
+        let key = key_of(spelling);
         if key.is_empty() {
             return None;
         }
@@ -79,7 +79,15 @@ impl Vocabulary {
         self.tags.contains_key(tag.key())
     }
 
+    pub fn has_spelling(&self, spelling: &str) -> bool {
+        self.tags.contains_key(&key_of(spelling))
+    }
+
     pub fn spellings(&self) -> usize {
         self.tags.len()
     }
+}
+
+fn key_of(spelling: &str) -> String {
+    spelling.chars().flat_map(char::to_lowercase).filter(|c| c.is_alphanumeric()).collect()
 }

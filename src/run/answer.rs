@@ -3,23 +3,28 @@
 
 use super::{prose, providers};
 use crate::error::{Error, Result};
-use crate::model::{Failed, Failure, Vocabulary};
-use crate::text::{ANSWER_KEYS, Json, WrittenIssue, check_issues, looks_like_issue};
+use crate::model::{Code, Failed, Failure, Vocabulary};
+use crate::text::{ANSWER_KEYS, Json, WrittenIssue, check_issues, issues_of_columns, looks_like_issue};
 
 /// A reply in a string in a reply in a string is as deep as real files go.
 const MAX_TEXT_DEPTH: usize = 4;
 
 pub type WrittenAnswer = Result<Vec<WrittenIssue>, Failed>;
 
-#[derive(Default)]
-pub struct AnswerReader {
-    vocabulary: Vocabulary,
-    /// The keys of the last record's answers, if two of them disagreed.
-    pub conflict: Option<[&'static str; 2]>,
+/// Reads one record.
+pub struct AnswerReader<'r> {
+    vocabulary: &'r mut Vocabulary,
+    dataset_tags: &'r Vocabulary,
+    /// The notice and its detail, if the record holds answers that disagree.
+    pub conflict: Option<(Code, String)>,
     text_depth: usize,
 }
 
-impl AnswerReader {
+impl<'r> AnswerReader<'r> {
+    pub fn new(vocabulary: &'r mut Vocabulary, dataset_tags: &'r Vocabulary) -> Self {
+        Self { vocabulary, dataset_tags, conflict: None, text_depth: 0 }
+    }
+
     /// `None` where the value has no place for an answer. The error is a limit's.
     pub fn read(&mut self, value: &Json<'_>) -> Result<Option<WrittenAnswer>> {
         match value {
@@ -32,11 +37,17 @@ impl AnswerReader {
     }
 
     fn object(&mut self, object: &Json<'_>) -> Result<Option<WrittenAnswer>> {
-        let found = match providers::reply(object) {
-            Some(reply) => Some(self.reply(&reply)?),
+        let reply = providers::reply(object);
+        let found = match &reply {
+            Some(reply) => Some(self.reply(reply)?),
             None => self.under_keys(object)?,
         };
-        let Some(failure) = providers::failure(object) else { return Ok(found) };
+        let is_empty = matches!(&found, Some(Ok(issues)) if issues.is_empty());
+        let failure = providers::failure(object).or_else(|| is_empty.then(|| providers::script_failure(object))?);
+        let Some(failure) = failure else {
+            let reasoning = || reply.map_or_else(|| providers::reasoning(object), |reply| reply.reasoning);
+            return Ok(found.map(|found| found.map_err(|failed| self.explain_silence(failed, reasoning()))));
+        };
         let is_whole = |text: &str| failure.failure != Failure::Truncated || prose::is_only_json(text);
         Ok(Some(match found {
             // Scripts write an empty list beside an error; that is not the model saying "no issues".
@@ -48,31 +59,59 @@ impl AnswerReader {
         }))
     }
 
+    /// A server that fails to find the end of the thinking returns all of the text as reasoning.
+    fn explain_silence(&mut self, failed: Failed, reasoning: Option<&str>) -> Failed {
+        let is_silent = failed.failure == Failure::NoJson && failed.raw.trim().is_empty();
+        let reasoning = reasoning.filter(|reasoning| is_silent && matches!(self.text(reasoning), Ok(Ok(_))));
+        reasoning.map_or(failed, |reasoning| Failed::new(Failure::OnlyReasoning, reasoning))
+    }
+
     fn under_keys(&mut self, object: &Json<'_>) -> Result<Option<WrittenAnswer>> {
-        let Some(keys) = ANSWER_KEYS.into_iter().find(|keys| keys.iter().any(|key| object.field(key).is_some())) else {
-            return providers::wrapped(object).map_or(Ok(None), |inner| self.read(inner));
+        let Some(tier) = ANSWER_KEYS.iter().position(|keys| keys.iter().any(|key| object.field(key).is_some())) else {
+            return match issues_of_columns(object) {
+                Some(issues) => self.issues(&issues).map(Some),
+                None => providers::wrapped(object).map_or(Ok(None), |inner| self.read(inner)),
+            };
         };
         let (mut answer, mut failed): (Option<(&str, Vec<WrittenIssue>)>, Option<Failed>) = (None, None);
-        for (&key, value) in keys.iter().filter_map(|key| Some((key, object.get(key)?))) {
-            let reading = match value {
-                Json::Array(items) if key == "issues" => self.issues(items)?,
-                _ if key == "issues" && looks_like_issue(value) => self.issues(std::slice::from_ref(value))?,
-                _ => self.read(value)?.unwrap_or_else(|| no_json(&value.to_string())),
-            };
-            match (reading, &answer) {
-                (Ok(issues), None) => answer = Some((key, issues)),
-                (Ok(issues), Some((first, kept))) if issues != *kept => self.conflict = Some([first, key]),
-                (Err(new), _) if failed.as_ref().is_none_or(|old| old.raw.is_empty()) => failed = Some(new),
-                _ => {}
+        for (at, keys) in ANSWER_KEYS.iter().enumerate().skip(tier) {
+            // An empty list may be a script's fallback, which any other key can reveal.
+            if at > tier && !answer.as_ref().is_some_and(|(_, issues)| issues.is_empty()) {
+                break;
+            }
+            for (&key, value) in keys.iter().filter_map(|key| Some((key, object.get(key)?))) {
+                match (self.under_key(key, value)?, &answer) {
+                    (Ok(issues), None) => answer = Some((key, issues)),
+                    (Ok(issues), Some((first, kept))) if issues != *kept => {
+                        self.conflict = Some((Code::SeveralAnswers, format!("`{first}` differs from `{key}`")));
+                    }
+                    (Err(new), _)
+                        if failed
+                            .as_ref()
+                            .is_none_or(|old| !is_a_reply(old) && !new.raw.is_empty() || old.raw.is_empty()) =>
+                    {
+                        failed = Some(new);
+                    }
+                    _ => {}
+                }
             }
         }
         Ok(Some(match (answer, failed) {
-            // An empty list beside a reply that was cut off is a script's fallback.
-            (Some((_, issues)), Some(failed)) if issues.is_empty() && failed.failure != Failure::NoJson => Err(failed),
+            (Some((_, issues)), Some(failed)) if issues.is_empty() && is_a_reply(&failed) => Err(failed),
             (Some((_, issues)), _) => Ok(issues),
             (None, Some(failed)) => Err(failed),
             (None, None) => no_json(&raw_text(object).unwrap_or_default()),
         }))
+    }
+
+    fn under_key(&mut self, key: &str, value: &Json<'_>) -> Result<WrittenAnswer> {
+        match value {
+            Json::Array(items) if key == "issues" => self.issues(items),
+            _ if key == "issues" && looks_like_issue(value) => {
+                self.issues(issues_of_columns(value).as_deref().unwrap_or(std::slice::from_ref(value)))
+            }
+            _ => Ok(self.read(value)?.unwrap_or_else(|| no_json(&value.to_string()))),
+        }
     }
 
     fn list(&mut self, items: &[Json<'_>], list: &Json<'_>) -> Result<WrittenAnswer> {
@@ -104,14 +143,25 @@ impl AnswerReader {
         self.text_depth += 1;
         let found = prose::final_answer(text, &mut |value| self.read(value));
         self.text_depth -= 1;
-        found
+        let (answer, has_rival) = found?;
+        if has_rival && answer.is_ok() {
+            self.conflict = Some((Code::SeveralInText, String::new()));
+        }
+        Ok(answer)
     }
 
-    fn issues(&mut self, items: &[Json<'_>]) -> Result<WrittenAnswer> {
+    pub fn issues(&mut self, items: &[Json<'_>]) -> Result<WrittenAnswer> {
         check_issues(items.len())?;
-        let issues = items.iter().map(|item| WrittenIssue::read(item, &mut self.vocabulary)).collect();
-        check_spellings(&self.vocabulary).map(|()| Ok(issues))
+        Ok(Ok(items.iter().map(|item| WrittenIssue::read(item, self.vocabulary, Some(self.dataset_tags))).collect()))
     }
+}
+
+/// Whether a failure is something that the model or its provider said, and not a blank cell, a status such as "ok"
+/// or a script's own object.
+fn is_a_reply(failed: &Failed) -> bool {
+    let raw = failed.raw.trim();
+    let is_prose = raw.contains(char::is_whitespace) || !raw.is_ascii();
+    failed.failure != Failure::NoJson || raw.contains("issues") || is_prose && !prose::is_only_json(raw)
 }
 
 /// Bounds the memory that made-up tags can take.

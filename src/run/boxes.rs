@@ -40,6 +40,9 @@ impl<'a> Placer<'a> {
         for tag in issue.tags.iter().filter(|tag| !self.dataset.has_tag(tag)) {
             self.unknown_tags.entry(tag.clone()).or_insert_with(|| (0, example(""))).0 += 1;
         }
+        if issue.is_repaired {
+            self.notices.add(Code::RepairedNote, || example(""));
+        }
         match issue.tags.len() {
             0 => self.notices.add(Code::NoTag, || example("")),
             1..=USUAL_TAGS => {}

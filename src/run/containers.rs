@@ -6,12 +6,11 @@ use std::cell::OnceCell;
 use indexmap::IndexMap;
 use serde_json::value::RawValue;
 
-use super::answer::AnswerReader;
 use super::layout::{Entries, Layout};
 use super::ledger::{Ledger, check_records};
 use super::record::{self, RecordOrBroken};
-use crate::error::Result;
-use crate::model::Dataset;
+use crate::error::{Kind, Result};
+use crate::model::{Dataset, Vocabulary};
 use crate::parallel;
 use crate::text::{ID_KEYS, Json, Lines, Stretch, check_record_size, entries, items, same_key, stretches};
 
@@ -23,10 +22,18 @@ const MAX_CONTAINER_DEPTH: usize = 8;
 
 /// `file_name` stands in for the id of a record that has none.
 pub fn read(text: &str, file_name: &str, ledger: &mut Ledger<'_>) -> Result<()> {
-    let walk = Walk { dataset: ledger.dataset, pair: ledger.dataset.find(file_name).map(|_| file_name), depth: 1 };
+    let walk = Walk {
+        dataset: ledger.dataset,
+        pair: ledger.dataset.find(file_name).map(|_| file_name),
+        depth: 1,
+        is_broken: false,
+    };
     let respelled = OnceCell::new();
-    let mut parts = stretches(text, &respelled)
-        .map(|stretch| stretch.map(|Stretch { line, json }| (line, json.map_or_else(Part::Broken, Part::Value))));
+    let mut parts = stretches(text, &respelled).map(|stretch| {
+        stretch.map(|Stretch { line, json, text }| {
+            (line, json.map_or_else(|cause| Part::Broken(text, cause), Part::Value))
+        })
+    });
     walk.read(&mut parts, ledger)
 }
 
@@ -44,8 +51,8 @@ enum Part<'t> {
     Value(&'t str),
     /// A record, with the id that it came under.
     Record(Option<Cow<'t, str>>, Cow<'t, str>),
-    /// Text that is not JSON, with the cause.
-    Broken(String),
+    /// Text that is not JSON, with the cause. It may start with whole records.
+    Broken(&'t str, String),
 }
 
 /// Parts in order, each with its line.
@@ -54,7 +61,8 @@ type Parts<'p, 't> = &'p mut dyn Iterator<Item = Result<(usize, Part<'t>)>>;
 /// What a part proved to be.
 enum Opened<'t> {
     Record(RecordOrBroken),
-    Container(&'t str, Layout<'t>),
+    /// With the cause, if it is broken.
+    Container(&'t str, Layout<'t>, Option<String>),
 }
 
 #[derive(Clone, Copy)]
@@ -63,6 +71,8 @@ struct Walk<'w> {
     /// The pair that the file is named after.
     pair: Option<&'w str>,
     depth: usize,
+    /// Whether it is inside a broken container, which gets one notice for all that is lost in it.
+    is_broken: bool,
 }
 
 impl Walk<'_> {
@@ -71,41 +81,54 @@ impl Walk<'_> {
         let bytes = |part: &Result<(usize, Part<'_>)>| match part {
             Ok((_, Part::Value(json))) => json.len(),
             Ok((_, Part::Record(_, json))) => json.len(),
-            Ok((_, Part::Broken(_))) | Err(_) => 0,
+            Ok((_, Part::Broken(..))) | Err(_) => 0,
         };
         parallel::pipe(
             parts,
             bytes,
-            |reader, part| part.and_then(|(line, part)| Ok((line, self.open(line, part, reader)?))),
+            |vocabulary, part| part.and_then(|(line, part)| Ok((line, self.open(line, part, vocabulary)?))),
             |opened| match opened? {
+                (_, Opened::Record(Err(_))) if self.is_broken => Ok(()),
                 (line, Opened::Record(record)) => ledger.add(line, record),
-                (line, Opened::Container(json, layout)) => self.read_inside(line, json, layout, ledger),
+                (line, Opened::Container(json, layout, None)) => self.read_inside(line, json, layout, ledger),
+                (line, Opened::Container(json, layout, Some(cause))) => {
+                    let inside = Self { is_broken: true, ..self }.read_inside(line, json, layout, ledger);
+                    inside.or_else(|error| if error.kind() == Kind::Limit { Err(error) } else { Ok(()) })?;
+                    ledger.add(line, Err(cause))
+                }
             },
         )
     }
 
-    fn open<'t>(self, line: usize, part: Part<'t>, reader: &mut AnswerReader) -> Result<Opened<'t>> {
-        let Self { dataset, pair, depth } = self;
+    fn open<'t>(self, line: usize, part: Part<'t>, vocabulary: &mut Vocabulary) -> Result<Opened<'t>> {
+        let Self { dataset, pair, depth, .. } = self;
         let mut parse =
-            |id: Option<&str>, json: &str| record::parse(json, line, id, dataset, reader).map(Opened::Record);
+            |id: Option<&str>, json: &str| record::parse(json, line, id, dataset, vocabulary).map(Opened::Record);
         let json = match part {
-            Part::Broken(cause) => return Ok(Opened::Record(Err(cause))),
+            Part::Broken(json, cause) => {
+                let layout =
+                    if json.starts_with('[') { Some(Layout::List(json)) } else { Layout::of_object(json, dataset)? };
+                return Ok(match layout.filter(|_| pair.is_none()) {
+                    Some(layout) => Opened::Container(json, layout, Some(cause)),
+                    None => Opened::Record(Err(cause)),
+                });
+            }
             Part::Record(id, json) => return parse(id.as_deref(), &json),
             Part::Value(json) if depth > MAX_CONTAINER_DEPTH => return parse(None, json),
-            Part::Value(json) if json.starts_with('[') => return Ok(Opened::Container(json, list_layout(json))),
+            Part::Value(json) if json.starts_with('[') => return Ok(Opened::Container(json, list_layout(json), None)),
             Part::Value(json) => json,
         };
         if json.len() <= SHORT_OBJECT_BYTES
             && let Ok(record) = Json::parse(json)
             && record::pair_of(&record, None, dataset).is_some()
         {
-            return record::read(&record, line, pair, dataset, reader).map(Opened::Record);
+            return record::read(&record, line, pair, dataset, vocabulary).map(Opened::Record);
         }
         if pair.is_none()
             && json.starts_with('{')
             && let Some(layout) = Layout::of_object(json, dataset)?
         {
-            return Ok(Opened::Container(json, layout));
+            return Ok(Opened::Container(json, layout, None));
         }
         parse(pair, json)
     }

@@ -4,11 +4,11 @@ use std::io::{Cursor, Read};
 
 use bytes::Bytes;
 
-use super::answer::AnswerReader;
 use super::ledger::Ledger;
 use super::{containers, record, table};
 use crate::dataset::MAX_FILE_BYTES;
 use crate::error::{Error, Kind, Result};
+use crate::model::Vocabulary;
 use crate::sorting;
 use crate::text::{FileKind, Json, check_record_size, file_name, is_hidden, text_of_file};
 
@@ -133,7 +133,7 @@ fn read_text(name: &str, text: &str, ledger: &mut Ledger<'_>) -> Result<()> {
     if ledger.dataset.find(name).is_some() && !containers::holds_records(text) {
         check_record_size(text.len())?;
         let reply = Json::String(text.into());
-        return ledger.add(1, record::read(&reply, 1, Some(name), ledger.dataset, &mut AnswerReader::default())?);
+        return ledger.add(1, record::read(&reply, 1, Some(name), ledger.dataset, &mut Vocabulary::default())?);
     }
     let text = inside_fence(text).unwrap_or(text);
     let start = text.trim_start();

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::record::pair_of;
-use crate::error::Result;
+use crate::error::{Kind, Result};
 use crate::model::Dataset;
 use crate::text::{ANSWER_KEYS, ID_KEYS, Json, entries, is_issue_key, items, looks_like_issue, same_key};
 
@@ -85,7 +85,10 @@ fn is_wrapped(value: &str, beside_id: bool, dataset: &Dataset) -> bool {
         let could_be = !item.fields().is_empty() && (!beside_id || item.first_of(ID_KEYS).is_some());
         pair_of(item, None, dataset).is_some() || could_be && !looks_like_issue(item)
     };
-    value.starts_with('[') && items(value).next().is_some_and(|item| Json::with_loose(item, is_record) == Ok(true))
+    value.starts_with('[')
+        && items(value).next().is_some_and(|item| {
+            Json::with_loose(item, is_record).unwrap_or_else(|error| error.kind() == Kind::Limit && !beside_id)
+        })
 }
 
 fn is_keyed_by_pair(value: &str, dataset: &Dataset) -> bool {

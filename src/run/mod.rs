@@ -11,6 +11,7 @@ mod containers;
 mod conventions;
 mod files;
 mod group;
+mod issue_rows;
 mod layout;
 mod ledger;
 mod prose;
@@ -20,6 +21,7 @@ mod shape;
 mod table;
 #[cfg(all(test, not(target_family = "wasm")))]
 mod tests;
+mod thinking;
 mod usage;
 
 pub use files::{RunFile, check_size, run_name};
@@ -29,7 +31,7 @@ use self::ledger::{Entry, Ledger};
 use crate::dataset::{ImageSizes, Loaded, Transport};
 use crate::error::Result;
 use crate::model::{Answer, BoxScale, Code, Conversion, Cost, Dataset, Example, Failure, Notices, Run, Side};
-use crate::text::{quoted, shorten};
+use crate::text::{counted, quoted, shorten};
 
 /// Reads each named run from its files, and converts its boxes.
 ///
@@ -93,13 +95,17 @@ impl<'a> Submission<'a> {
     pub fn into_run(self, conversion: Conversion, sizes: &ImageSizes) -> Run {
         let Self { dataset, name, entries, unknown_ids, mut notices, baseline, cost } = self;
         let suggested_conversion = conventions::review(&entries, dataset, conversion, &mut notices);
+        let remarks = remarks(&entries);
         let mut placer = boxes::Placer::new(dataset, conversion, sizes, notices);
         let answer = |(pair, entry): (usize, Option<Entry>)| {
             let id = &dataset.pairs[pair].id;
-            let Some(Entry { place, answer }) = entry else {
+            let Some(Entry { place, answer, conflict, .. }) = entry else {
                 placer.notices.add(Code::MissingPair, || Example { pair: Some(id.clone()), ..Example::default() });
                 return Answer::Missing;
             };
+            if let Some((code, detail)) = conflict.filter(|_| answer.is_ok()) {
+                placer.notices.add(code, || place.example(id, detail));
+            }
             match answer {
                 Ok(issues) => Answer::Issues(placer.place(pair, &place, issues).into()),
                 Err(failed) => {
@@ -110,8 +116,32 @@ impl<'a> Submission<'a> {
             }
         };
         let answers = entries.into_iter().enumerate().map(answer).collect();
+        for (code, remark) in remarks {
+            placer.notices.remark(code, remark);
+        }
         Run { name, answers, unknown_ids, notices: placer.finish(), conversion, suggested_conversion, baseline, cost }
     }
+}
+
+/// What the form of the run adds to the notices about its unanswered pairs.
+fn remarks(entries: &[Option<Entry>]) -> Vec<(Code, String)> {
+    let entries = || entries.iter().flatten();
+    let in_reasoning = entries()
+        .filter(|entry| matches!(&entry.answer, Err(failed) if failed.failure == Failure::OnlyReasoning))
+        .count();
+    let of_rows = "The run has a row for each issue, so a pair with no issues cannot be told from a missing one.";
+    let of_reasoning = format!(
+        "In {} the content is empty and only the reasoning holds an answer, which is never scored. \
+         That is a setting of the server: check its reasoning parser and chat template.",
+        counted(in_reasoning, "response")
+    );
+    [
+        entries().any(|entry| entry.is_of_rows).then(|| (Code::MissingPair, of_rows.to_owned())),
+        (in_reasoning > 0).then_some((Code::FailedNoJson, of_reasoning)),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 fn code_of(failure: Failure) -> Code {
@@ -119,6 +149,7 @@ fn code_of(failure: Failure) -> Code {
         Failure::Error => Code::FailedError,
         Failure::Refusal => Code::FailedRefusal,
         Failure::Truncated => Code::FailedTruncated,
-        Failure::NoJson => Code::FailedNoJson,
+        Failure::NoJson | Failure::OnlyReasoning => Code::FailedNoJson,
+        Failure::TooLarge => Code::FailedTooLarge,
     }
 }

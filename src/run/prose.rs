@@ -1,37 +1,42 @@
 //! Finds the final answer in a model's text, among prose, code fences and thinking.
 
 use super::answer::{WrittenAnswer, no_json};
+use super::thinking::after_thinking;
 use crate::error::{Kind, Result};
 use crate::model::{Failed, Failure};
-use crate::text::{Json, looks_like_issue};
+use crate::text::{Json, is_list_in_text, looks_like_issue};
 
-const THINKING: &[(&str, &str)] = &[
-    ("<think>", "</think>"),
-    ("<thinking>", "</thinking>"),
-    ("<thought>", "</thought>"),
-    ("◁think▷", "◁/think▷"),
-    ("[THINK]", "[/THINK]"),
-    ("<|channel>thought", "<channel|>"),
-];
 /// How many times over the text may be searched inside spans that proved not to be JSON. This keeps the search linear.
 const RESCANS: usize = 8;
 
 type ReadValue<'r> = &'r mut dyn FnMut(&Json<'_>) -> Result<Option<WrittenAnswer>>;
 
-pub fn final_answer(raw: &str, read: ReadValue<'_>) -> Result<WrittenAnswer> {
+/// How a candidate stands in the text. A later one replaces an earlier one unless it ranks lower.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Stance {
+    EmptyMention,
+    /// Inside a sentence.
+    Mention,
+    Statement,
+}
+
+/// The answer, and whether the text also holds another that differs from it.
+pub fn final_answer(raw: &str, read: ReadValue<'_>) -> Result<(WrittenAnswer, bool)> {
+    let truncated = || Err(Failed::new(Failure::Truncated, raw));
     // A note inside an answer may mention anything, so text that is only JSON is taken whole.
-    let text = after_thinking(raw).filter(|_| !is_only_json(raw)).unwrap_or(raw);
-    if let Some(reading) = parse(unfenced(text), |_| true, read)? {
-        return Ok(reading);
-    }
-    let (text, still_thinking) = match THINKING.iter().filter_map(|(open, _)| text.find(open)).min() {
-        Some(start) => (&text[..start], true),
-        None => (text, false),
+    let text = match after_thinking(raw) {
+        Some(text) if text.len() == raw.len() => raw,
+        _ if is_only_json(raw) => raw,
+        Some(text) => text,
+        None => return Ok((truncated(), false)),
     };
+    if let Some(answer) = parse(unfenced(text), |_| true, read)? {
+        return Ok((answer, false));
+    }
     Ok(match scan(text, read)? {
-        Ok(reading) if !still_thinking => reading,
-        Err(Failure::NoJson) if !still_thinking => no_json(raw),
-        _ => Err(Failed::new(Failure::Truncated, raw)),
+        (Ok(answer), has_rival) => (answer, has_rival),
+        (Err(Failure::NoJson), _) => (no_json(raw), false),
+        (Err(_), _) => (truncated(), false),
     })
 }
 
@@ -41,13 +46,6 @@ pub fn is_only_json(text: &str) -> bool {
     text.starts_with(['{', '[']) && span(text) == Span::Closed(text.len())
 }
 
-/// `None` if no thinking ends in the text.
-fn after_thinking(text: &str) -> Option<&str> {
-    // Most replies have none, and `contains` is many times faster than `rfind`.
-    let closes = THINKING.iter().map(|(_, close)| close).filter(|close| text.contains(*close));
-    closes.filter_map(|close| Some(text.rfind(close)? + close.len())).max().map(|end| &text[end..])
-}
-
 fn unfenced(text: &str) -> &str {
     let text = text.trim();
     let inside = text.strip_prefix("```").map(|inside| inside.strip_suffix("```").unwrap_or(inside));
@@ -55,7 +53,7 @@ fn unfenced(text: &str) -> &str {
 }
 
 fn parse(text: &str, is_candidate: impl Fn(&Json<'_>) -> bool, read: ReadValue<'_>) -> Result<Option<WrittenAnswer>> {
-    if !text.starts_with(['{', '[', '"']) {
+    if !text.starts_with(['{', '"']) && !is_list_in_text(text) {
         return Ok(None);
     }
     match Json::with_loose(text, |value| if is_candidate(value) { read(value) } else { Ok(None) }) {
@@ -65,9 +63,10 @@ fn parse(text: &str, is_candidate: impl Fn(&Json<'_>) -> bool, read: ReadValue<'
     }
 }
 
-/// The last answer in the text, or what is wrong with the last attempt at one.
-fn scan(text: &str, read: ReadValue<'_>) -> Result<Result<WrittenAnswer, Failure>> {
+/// The last answer in the text, or what is wrong with the last attempt at one; and whether it has a rival.
+fn scan(text: &str, read: ReadValue<'_>) -> Result<(Result<WrittenAnswer, Failure>, bool)> {
     let (mut last, mut position, mut allowance) = (Err(Failure::NoJson), 0, RESCANS * text.len());
+    let (mut stance_of_last, mut has_rival) = (None, false);
     // A list before this point is part of something larger, so it is not the answer.
     let mut enclosed_until = 0;
     while let Some(start) = text[position..].find(['{', '[']).map(|offset| position + offset) {
@@ -96,11 +95,25 @@ fn scan(text: &str, read: ReadValue<'_>) -> Result<Result<WrittenAnswer, Failure
         if let Span::Closed(_) = span
             && let Some(reading) = parse(candidate, is_answer, read)?
         {
-            (last, position) = (Ok(reading), start + length);
+            let stance = match &reading {
+                _ if !is_in_sentence(before, &rest[length..]) => Stance::Statement,
+                Ok(issues) if issues.is_empty() => Stance::EmptyMention,
+                _ => Stance::Mention,
+            };
+            let differs = last.as_ref().is_ok_and(|earlier| *earlier != reading);
+            // What ranks higher than all before it has no rival: those only showed the format.
+            has_rival = Some(stance) <= stance_of_last && (has_rival || differs && stance != Stance::EmptyMention);
+            if Some(stance) >= stance_of_last {
+                (last, stance_of_last) = (Ok(reading), Some(stance));
+            }
+            position = start + length;
             continue;
         }
-        if is_attempt(candidate) {
-            last = Err(if span == Span::Open(length) { Failure::Truncated } else { Failure::NoJson });
+        let is_cut = span == Span::Open(length);
+        if is_attempt(candidate)
+            && (is_cut || stance_of_last < Some(Stance::Statement) || !is_in_sentence(before, &rest[length..]))
+        {
+            (last, stance_of_last) = (Err(if is_cut { Failure::Truncated } else { Failure::NoJson }), None);
         }
         enclosed_until = enclosed_until.max(start + length);
         match allowance.checked_sub(length) {
@@ -108,7 +121,18 @@ fn scan(text: &str, read: ReadValue<'_>) -> Result<Result<WrittenAnswer, Failure
             None => position = start + length,
         }
     }
-    Ok(last)
+    Ok((last, has_rival))
+}
+
+/// Whether words lead up to a value on its line, or the sentence goes on after it. "Answer: {...}" is neither.
+fn is_in_sentence(before: &str, after: &str) -> bool {
+    let is_markup = |c: char| matches!(c, ' ' | '\t' | '`' | '*' | '"' | '\'');
+    // A code fence may name its language just before the value.
+    let before = before.trim_end_matches(' ').trim_end_matches("```json").trim_end_matches(is_markup);
+    before.ends_with(|c: char| c.is_alphanumeric() || matches!(c, ',' | '('))
+        || after
+            .trim_start_matches(is_markup)
+            .starts_with(|c: char| c.is_lowercase() || matches!(c, '.' | ',' | ';' | ')'))
 }
 
 /// Whether a bracket is followed by what JSON would have there, unlike `{placeholder}` or `[1]`.

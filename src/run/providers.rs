@@ -1,5 +1,7 @@
 //! The envelopes of model providers: where each keeps the reply, and how each says that it failed.
 
+use std::borrow::Cow;
+
 use crate::model::{Failed, Failure};
 use crate::text::Json;
 
@@ -8,6 +10,8 @@ use crate::text::Json;
 pub struct ModelReply<'j> {
     pub text: String,
     pub tool_arguments: Vec<&'j Json<'j>>,
+    /// It is never scored, and only tells why there is no answer.
+    pub reasoning: Option<&'j str>,
 }
 
 /// The next layer of a batch's result: `body` for `OpenAI` and vLLM, `message` for Anthropic.
@@ -62,6 +66,7 @@ impl<'j> ModelReply<'j> {
         ) || matches!(part.text_of("role"), Some("user" | "system" | "developer" | "tool"))
             || part.text_of("phase") == Some("commentary")
             || part.get("thought") == Some(&Json::Bool(true));
+        self.reasoning = reasoning(part).or(self.reasoning);
         match part {
             _ if is_aside => {}
             Json::String(text) => self.text.push_str(text),
@@ -75,6 +80,26 @@ impl<'j> ModelReply<'j> {
             }
         }
     }
+}
+
+/// The thinking in a message, in one of its parts, or in a record of our runner.
+pub fn reasoning<'j>(part: &'j Json<'j>) -> Option<&'j str> {
+    let is_thought = part.get("thought") == Some(&Json::Bool(true));
+    let keys: &[&str] = if is_thought { &["text"] } else { &["reasoning", "reasoning_content", "thinking"] };
+    keys.iter().find_map(|key| part.text_of(key))
+}
+
+/// What a script says went wrong when it read the reply, under a key such as `parse_error`.
+pub fn script_failure(object: &Json<'_>) -> Option<Failed> {
+    let reports = |(key, value): &&(Cow<'_, str>, Json<'_>)| {
+        let key = key.to_ascii_lowercase().replace(['_', '-', ' '], "");
+        let is_trouble = ["error", "errormessage", "exception", "failed"].iter().any(|ending| key.ends_with(ending));
+        // A number under such a key is a measurement.
+        is_trouble && !key.starts_with("no") && value.number().is_none() && is_error(value)
+            || matches!(key.as_str(), "parseok" | "parsed" | "success")
+                && value.to_string().eq_ignore_ascii_case("false")
+    };
+    object.fields().iter().find(reports).map(|(key, value)| Failed::new(Failure::Error, &format!("{key}: {value}")))
 }
 
 /// What this layer of a record says went wrong.

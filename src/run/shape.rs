@@ -5,7 +5,10 @@ use crate::text::{Json, listed, quoted};
 
 pub fn unknown_shape(record: &Json<'_>, dataset: &Dataset) -> String {
     if record.field("ground_truth_issues").is_some() {
-        return "these are a dataset's annotations, with no answer beside them".to_owned();
+        let keys = listed(record.fields().iter().map(|(key, _)| key), 20);
+        return format!(
+            "these are a dataset's annotations, and none of their keys ({keys}) is one for an answer, such as `issues` or `response`"
+        );
     }
     let found = match record {
         Json::Object(fields) => format!("the keys {}", listed(fields.iter().map(|(key, _)| key), 10)),

@@ -1,14 +1,14 @@
-//! CSV and TSV, with an id column and an answer column.
+//! CSV and TSV, with a row for each pair or for each issue.
 
 use std::io::{Read, Take};
 
 use csv::{Reader, ReaderBuilder, StringRecord};
 
-use super::answer::AnswerReader;
+use super::issue_rows::{PAIR_COLUMN, is_box_column};
 use super::ledger::Ledger;
 use super::record::{self, RecordOrBroken};
 use crate::error::{Error, Result};
-use crate::model::Dataset;
+use crate::model::{Dataset, Vocabulary};
 use crate::parallel;
 use crate::text::{ANSWER_KEYS, ID_KEYS, Json, listed, same_key};
 
@@ -25,13 +25,16 @@ pub fn read(text: &str, ledger: &mut Ledger<'_>) -> Result<bool> {
         header.iter().any(|name| keys.iter().any(|key| same_key(name.trim(), key)))
     };
     let names_answer = |header: &StringRecord| ANSWER_KEYS.iter().any(|keys| names(header, keys));
-    let Some((delimiter, row, header)) = find_header(text, |header| names(header, ID_KEYS) && names_answer(header))
-    else {
+    let is_readable = |header: &StringRecord| {
+        let has_boxes = header.iter().any(|name| is_box_column(name.trim()));
+        names(header, ID_KEYS) && (names_answer(header) || has_boxes) || names(header, &[PAIR_COLUMN]) && has_boxes
+    };
+    let Some((delimiter, row, header)) = find_header(text, is_readable) else {
         let is_header = |header: &StringRecord| header.len() > 1 && (names(header, ID_KEYS) || names_answer(header));
         let Some((.., header)) = find_header(text, is_header) else { return Ok(false) };
         return Err(Error::input(format!(
-            "a table needs a row for each pair, with an id column (id, pair_id, custom_id or key) and an answer column \
-             (such as issues or response), but the columns here are {}",
+            "a table needs an id column (id, pair_id, custom_id or key), and either an answer column (such as issues or \
+             response) or a row for each issue (with columns such as labels and box_b.x), but the columns here are {}",
             listed(&header, 12)
         )));
     };
@@ -53,7 +56,7 @@ pub fn read(text: &str, ledger: &mut Ledger<'_>) -> Result<bool> {
     parallel::pipe(
         rows.filter(|row| !row.as_ref().is_ok_and(is_filler)).map(|row| row.map(&mut with_line)),
         |row| row.as_ref().map_or(0, |(_, row)| row.as_slice().len() + row.len()),
-        |reader, row| row.and_then(|(line, row)| Ok((line, read_row(&header, &row, line, dataset, reader)?))),
+        |vocabulary, row| row.and_then(|(line, row)| Ok((line, read_row(&header, &row, line, dataset, vocabulary)?))),
         |read| read.and_then(|(line, record)| ledger.add(line, record)),
     )?;
     Ok(true)
@@ -64,7 +67,7 @@ fn read_row(
     row: &StringRecord,
     line: usize,
     dataset: &Dataset,
-    reader: &mut AnswerReader,
+    vocabulary: &mut Vocabulary,
 ) -> Result<RecordOrBroken> {
     if row.iter().skip(header.len()).any(|cell| !cell.trim().is_empty()) {
         return Ok(Err(format!(
@@ -75,7 +78,7 @@ fn read_row(
     }
     let cells = header.iter().zip(row.iter().chain(std::iter::repeat("")));
     let fields = cells.map(|(name, cell)| (name.trim().into(), Json::String(cell.into())));
-    record::read(&Json::Object(fields.collect()), line, None, dataset, reader)
+    record::read(&Json::Object(fields.collect()), line, None, dataset, vocabulary)
 }
 
 /// The delimiter under which an early row is a header, with that row's number.

@@ -1,5 +1,8 @@
 //! One issue as a file spells it, before its boxes are given a scale and an order.
 
+use std::borrow::Cow;
+
+use super::quotes::REPAIRED_QUOTE;
 use super::{Json, grouped, quoted, same_key};
 use crate::error::{Error, Result};
 use crate::model::{BoxOrder, Tag, Vocabulary};
@@ -11,7 +14,9 @@ const MAX_ISSUES: usize = 1000;
 /// A vocabulary keeps several copies of each spelling.
 const MAX_TAG_BYTES: usize = 100;
 
+const TAG_SEPARATORS: [char; 2] = [',', ';'];
 const TAG_KEYS: &[&str] = &["labels", "label", "tags", "tag"];
+pub(super) const NOTE_KEYS: &[&str] = &["note", "description"];
 const BOX_KEYS: [&[&str]; 2] = [&["box_a", "bbox_a"], &["box_b", "bbox_b"]];
 const SIDELESS_BOX_KEYS: &[&str] = &["box", "bbox", "box_2d", "bbox_2d", "bounding_box"];
 
@@ -22,6 +27,8 @@ pub struct WrittenIssue {
     pub boxes: [Option<WrittenBox>; 2],
     pub has_sideless_box: bool,
     pub note: Option<Box<str>>,
+    /// Whether quotation marks in the note were not escaped.
+    pub is_repaired: bool,
     pub confidence: Option<f64>,
 }
 
@@ -51,42 +58,96 @@ pub fn looks_like_issue(value: &Json<'_>) -> bool {
 }
 
 pub fn is_issue_key(name: &str) -> bool {
-    [TAG_KEYS, BOX_KEYS[0], BOX_KEYS[1], SIDELESS_BOX_KEYS].into_iter().flatten().any(|key| same_key(name, key))
+    TAG_KEYS.iter().any(|key| same_key(name, key)) || is_box_key(name)
+}
+
+pub fn is_box_key(name: &str) -> bool {
+    [BOX_KEYS[0], BOX_KEYS[1], SIDELESS_BOX_KEYS].into_iter().flatten().any(|key| same_key(name, key))
+}
+
+/// The issues in an object of equally long lists, as `datasets` writes a sequence. `None` for any other value.
+pub fn issues_of_columns<'j>(value: &Json<'j>) -> Option<Vec<Json<'j>>> {
+    fn length(column: &Json<'_>) -> Option<usize> {
+        if let Json::Array(items) = column { Some(items.len()) } else { common_length(column.fields().iter()) }
+    }
+    fn common_length<'c, 'j: 'c>(mut columns: impl Iterator<Item = &'c (Cow<'j, str>, Json<'j>)>) -> Option<usize> {
+        let first = length(&columns.next()?.1)?;
+        columns.all(|(_, column)| length(column) == Some(first)).then_some(first)
+    }
+    fn cell<'j>(column: &Json<'j>, row: usize) -> Json<'j> {
+        let fields = || column.fields().iter().map(|(name, inner)| (name.clone(), cell(inner, row))).collect();
+        column.items().get(row).cloned().unwrap_or_else(|| Json::Object(fields()))
+    }
+    let is_column =
+        |name: &str| is_issue_key(name) || NOTE_KEYS.iter().chain(&["confidence"]).any(|key| same_key(name, key));
+    let columns = || value.fields().iter().filter(|(name, column)| is_column(name) && *column != Json::Null);
+    let mut boxes = columns().filter(|(name, _)| is_box_key(name)).peekable();
+    // Four numbers are one issue's box.
+    if boxes.peek().is_none() || boxes.any(|(_, column)| column.items().iter().any(|item| item.number().is_some())) {
+        return None;
+    }
+    let issue = |row| Json::Object(columns().map(|(name, column)| (name.clone(), cell(column, row))).collect());
+    Some((0..common_length(columns())?.min(MAX_ISSUES + 1)).map(issue).collect())
 }
 
 impl WrittenIssue {
     /// Reads any value: what is not an object is an issue without a tag or a box.
-    pub fn read(value: &Json<'_>, vocabulary: &mut Vocabulary) -> Self {
+    ///
+    /// `dataset` has the tags that a prediction may name. It is `None` for a known issue.
+    pub fn read(value: &Json<'_>, vocabulary: &mut Vocabulary, dataset: Option<&Vocabulary>) -> Self {
         let mut tags = Vec::new();
         if let Some(labels) = value.first_of(TAG_KEYS) {
-            read_tags(labels, vocabulary, &mut tags);
+            read_tags(labels, vocabulary, dataset, &mut tags);
         }
         sorting::sort(&mut tags);
         tags.dedup();
 
         let boxes = BOX_KEYS.map(|keys| value.first_of(keys).and_then(WrittenBox::read));
-        let note = value.first_of(&["note", "description"]).unwrap_or(value).text();
+        let note = value.first_of(NOTE_KEYS).unwrap_or(value).text();
+        let is_repaired = note.is_some_and(|note| note.contains(REPAIRED_QUOTE));
         Self {
             tags,
             has_sideless_box: boxes.iter().all(Option::is_none) && value.first_of(SIDELESS_BOX_KEYS).is_some(),
             boxes,
-            note: note.filter(|note| !note.is_empty()).map(Box::from),
+            note: note
+                .filter(|note| !note.is_empty())
+                .map(|note| if is_repaired { note.replace(REPAIRED_QUOTE, "\"").into() } else { note.into() }),
+            is_repaired,
             confidence: value.get("confidence").and_then(Json::number).filter(|number| number.is_finite()),
         }
     }
 }
 
-fn read_tags(labels: &Json<'_>, vocabulary: &mut Vocabulary, tags: &mut Vec<Tag>) {
-    let mut add = |labels: &[Json<'_>]| tags.extend(labels.iter().filter_map(|label| tag(&label.name()?, vocabulary)));
+/// Commas or semicolons join several tags, unless they are part of one that the dataset has.
+fn read_tags(labels: &Json<'_>, vocabulary: &mut Vocabulary, dataset: Option<&Vocabulary>, tags: &mut Vec<Tag>) {
+    let mut add = |labels: &[Json<'_>], is_list: bool| {
+        for name in labels.iter().filter_map(Json::name) {
+            let is_joined =
+                name.contains(TAG_SEPARATORS) && dataset.map_or(!is_list, |dataset| !dataset.has_spelling(&name));
+            let names = name.splitn(if is_joined { MAX_ISSUES } else { 1 }, TAG_SEPARATORS).map(str::trim);
+            tags.extend(names.filter_map(|name| vocabulary.tag(&name[..name.floor_char_boundary(MAX_TAG_BYTES)])));
+        }
+    };
     match labels {
-        Json::Array(labels) => add(labels),
-        Json::String(text) if text.starts_with('[') && Json::with_loose(text, |list| add(list.items())).is_ok() => {}
-        one => add(std::slice::from_ref(one)),
+        Json::Array(labels) => add(labels, true),
+        Json::String(text)
+            if is_list_in_text(text) && Json::with_loose(text, |list| add(list.items(), true)).is_ok() => {}
+        one => add(std::slice::from_ref(one), false),
     }
 }
 
-fn tag(name: &str, vocabulary: &mut Vocabulary) -> Option<Tag> {
-    vocabulary.tag(&name[..name.floor_char_boundary(MAX_TAG_BYTES)])
+pub fn is_list_in_text(text: &str) -> bool {
+    text.starts_with('[') || text.starts_with("array(")
+}
+
+/// Whether a known issue has a form that the first release read otherwise, and so gave another fingerprint.
+pub fn has_later_form(issue: &Json<'_>) -> bool {
+    let is_later_box = |written: &Json<'_>| written.items().len() == 1 || written.text().is_some_and(is_list_in_text);
+    issue
+        .first_of(TAG_KEYS)
+        .and_then(Json::text)
+        .is_some_and(|tags| tags.contains(TAG_SEPARATORS) || is_list_in_text(tags))
+        || BOX_KEYS.iter().filter_map(|keys| issue.first_of(keys)).any(is_later_box)
 }
 
 impl WrittenBox {
@@ -99,7 +160,11 @@ impl WrittenBox {
             Json::String(text) if text.trim().is_empty() => return None,
             Json::String(text) => return Json::with_loose(text, Self::read).unwrap_or_else(|_| Some(unreadable())),
             Json::Array(items) if items.is_empty() => return None,
-            Json::Object(fields) if fields.is_empty() => return None,
+            Json::Array(items) if let [only @ (Json::Array(_) | Json::Object(_))] = &items[..] => {
+                return Self::read(only);
+            }
+            // A table keeps the fields of a box that is absent.
+            Json::Object(fields) if fields.iter().all(|(_, value)| *value == Json::Null) => return None,
             Json::Array(items) => <&[Json<'_>; 4]>::try_from(&items[..])
                 .ok()
                 .and_then(|items| four(items.each_ref().map(Some)))

@@ -4,14 +4,14 @@ use std::borrow::Cow;
 use std::cell::Cell;
 use std::fmt;
 
-use serde::de::{self, DeserializeSeed, Deserializer as _, MapAccess, SeqAccess, Visitor};
+use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::{Strings, grouped, respell};
 use crate::error::{Error, Kind, Result};
 
-pub const MAX_NESTING: usize = 128;
+const MAX_NESTING: usize = 128;
 /// Bounds the memory of one tree or one list of entries.
 const MAX_VALUES: usize = 1_000_000;
 /// Reading a record copies its text a few times, so one may not be as large as a file.
@@ -126,42 +126,34 @@ fn same_letters(one: &str, other: &str) -> bool {
     letters(one).eq(letters(other))
 }
 
-/// The entries of a valid JSON object, in order and with repeats, their values unparsed.
+/// The entries of a JSON object, in order and with repeats, their values unparsed. None for any other value.
+/// Where the object is broken or cut off, the last value is all the rest of the text.
 pub fn entries(object: &str) -> Result<Vec<(Cow<'_, str>, &str)>> {
-    struct EntriesVisitor<'b>(&'b Budget);
-
-    impl<'de> Visitor<'de> for EntriesVisitor<'_> {
-        type Value = Vec<(Cow<'de, str>, &'de str)>;
-
-        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-            f.write_str("an object")
-        }
-
-        fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-            let mut entries = Vec::new();
-            while let Some((FieldName(key), value)) = map.next_entry::<FieldName<'de>, &RawValue>()? {
-                self.0.spend(0)?;
-                entries.push((key, value.get()));
-            }
-            Ok(entries)
+    let (mut rest, mut entries) = (object.strip_prefix('{').unwrap_or_default(), Vec::new());
+    while let Ok(FieldName(key)) = serde_json::from_str(next_value(&mut rest, ':')) {
+        entries.push((key, next_value(&mut rest, ',')));
+        if entries.len() > MAX_VALUES {
+            return Err(too_many_values());
         }
     }
-
-    let budget = Budget::default();
-    serde_json::Deserializer::from_str(object)
-        .deserialize_map(EntriesVisitor(&budget))
-        .map_err(|error| budget.explain(&error))
+    Ok(entries)
 }
 
-/// The unparsed items of a valid JSON array.
+/// The unparsed items of a JSON array. Where that is broken or cut off, the last item is all the rest of the text.
 pub fn items(array: &str) -> impl Iterator<Item = &str> {
     let mut rest = array.get(1..).unwrap_or_default();
     std::iter::from_fn(move || {
-        let mut values = serde_json::Deserializer::from_str(rest).into_iter::<&RawValue>();
-        let item = values.next()?.ok()?;
-        rest = rest[values.byte_offset()..].trim_start().strip_prefix(',').unwrap_or_default();
-        Some(item.get())
+        Some(next_value(&mut rest, ',')).filter(|item| !item.is_empty() && !item.starts_with(']'))
     })
+}
+
+/// Takes a value and the `separator` after it. Without that separator, nothing is left.
+fn next_value<'a>(rest: &mut &'a str, separator: char) -> &'a str {
+    let text = std::mem::take(rest);
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>();
+    let Some(Ok(value)) = values.next() else { return text.trim_start() };
+    *rest = text[values.byte_offset()..].trim_start().strip_prefix(separator).unwrap_or_default();
+    value.get()
 }
 
 #[derive(Deserialize)]
@@ -184,14 +176,18 @@ impl Budget {
         if self.too_deep.get() {
             too_deep()
         } else if self.spent.get() > MAX_VALUES {
-            Error::limit(format!("one record holds more than {} values, which is the limit", grouped(MAX_VALUES)))
+            too_many_values()
         } else {
             Error::input(error.to_string())
         }
     }
 }
 
-pub(super) fn too_deep() -> Error {
+fn too_many_values() -> Error {
+    Error::limit(format!("one record holds more than {} values, which is the limit", grouped(MAX_VALUES)))
+}
+
+fn too_deep() -> Error {
     Error::limit(format!("brackets are nested more than {MAX_NESTING} deep, which is the limit"))
 }
 

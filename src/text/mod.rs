@@ -7,13 +7,17 @@ mod issue;
 mod json;
 mod keys;
 mod path;
+mod quotes;
 mod respell;
 mod values;
 
 pub use decode::{decode, text_of_file};
 pub use file_kind::FileKind;
-pub use issue::{WrittenBox, WrittenIssue, check_issues, is_issue_key, looks_like_issue};
-pub use json::{Json, MAX_NESTING, check_record_size, entries, items, same_key};
+pub use issue::{
+    WrittenBox, WrittenIssue, check_issues, has_later_form, is_box_key, is_issue_key, is_list_in_text,
+    issues_of_columns, looks_like_issue,
+};
+pub use json::{Json, check_record_size, entries, items, same_key};
 pub use keys::{ANSWER_KEYS, ID_KEYS};
 pub use path::{file_name, has_extension, is_hidden, is_image_name};
 pub use respell::{Strings, respell};

@@ -1,10 +1,11 @@
 //! Rewrites the dialects of Python and of models as strict JSON, token by token.
 //!
 //! No lenient JSON crate reads Python's literals without also completing values that were cut off.
-//! This never adds a bracket or a closing quote, and keeps every line on its line. The text at most doubles.
+//! This never adds a bracket or a closing quote, and keeps every line on its line.
 
 use std::fmt::Write;
 
+use super::quotes::{REPAIRED_QUOTE, expects_note, note_length};
 use crate::error::{Error, Result};
 
 const MAX_GROWTH_BYTES: usize = 32 * 1024 * 1024;
@@ -17,14 +18,16 @@ pub enum Strings {
     MaySpanLines,
 }
 
-/// Handles single quotes, `None`, `True`, `False`, `NaN`, `NumPy` numbers, tuples, bare keys, comments and trailing commas.
+/// Handles single quotes, `None`, `True`, `False`, `NaN`, `NumPy` numbers and arrays, tuples, bare keys, comments,
+/// trailing commas and unescaped quotation marks in notes.
 pub fn respell(text: &str, strings: Strings) -> Result<String> {
     let most = text.len() + MAX_GROWTH_BYTES;
     // With room to grow, since a large copy that had to move would be held twice.
     let mut out = String::with_capacity((2 * text.len()).min(most + 1024));
     let mut rest = text;
     // Where the last comma is in `out`, while nothing but space has followed it.
-    let mut comma = None;
+    let (mut comma, mut open) = (None, Vec::new());
+    let mut follows_value = false;
     while let Some(first) = rest.chars().next() {
         if out.len() + rest.len() > most {
             return Err(Error::limit("rewriting it as strict JSON would add more than 32 MB, which is the limit"));
@@ -43,26 +46,89 @@ pub fn respell(text: &str, strings: Strings) -> Result<String> {
             rest = after_comment(comment, strings);
             continue;
         }
-        if let (Some(at), ']' | '}' | ')') = (comma.take(), first) {
+        if open.last() == Some(&Bracket::Call)
+            && let Some(after) = after_dtype(rest)
+        {
+            rest = after;
+            continue;
+        }
+        let closes = matches!(first, ']' | '}' | ')');
+        if let (Some(at), true) = (comma.take(), closes) {
             out.replace_range(at..=at, " ");
         }
+        // NumPy parts an array's items by space alone. In a file, that would join a line to one that was cut off.
+        let is_next_item = follows_value && !closes && first != ',' && out.ends_with([' ', '\n']);
+        if is_next_item && open.last() == Some(&Bracket::List) && strings == Strings::MaySpanLines {
+            out.push(',');
+        }
+        follows_value = !matches!(first, '[' | '{' | '(' | ',' | ':');
         rest = match first {
+            '"' if expects_note(&out)
+                && let Some(length) = note_length(after) =>
+            {
+                note(&after[..length], &mut out);
+                &after[length + 1..]
+            }
             '"' | '\'' => string(after, first, strings, most, &mut out),
+            _ if let Some(inside) = inside_call(rest) => {
+                open.push(Bracket::Call);
+                inside
+            }
             _ if is_word(first) => word(rest, &mut out),
             _ => {
                 comma = (first == ',').then_some(out.len());
-                out.push(if first == '(' {
-                    '['
-                } else if first == ')' {
-                    ']'
-                } else {
-                    first
-                });
+                punctuation(first, &mut open, &mut out);
                 after
             }
         };
     }
     Ok(out)
+}
+
+#[derive(PartialEq)]
+enum Bracket {
+    List,
+    Object,
+    /// Such as `array(` or `np.float64(`, which stands for its argument.
+    Call,
+}
+
+fn punctuation(mark: char, open: &mut Vec<Bracket>, out: &mut String) {
+    match mark {
+        '[' | '(' => open.push(Bracket::List),
+        '{' => open.push(Bracket::Object),
+        ']' | '}' | ')' if open.pop() == Some(Bracket::Call) && mark == ')' => return,
+        _ => {}
+    }
+    out.push(match mark {
+        '(' => '[',
+        ')' => ']',
+        other => other,
+    });
+}
+
+fn inside_call(text: &str) -> Option<&str> {
+    let is_numpy = text.starts_with("np.") || text.starts_with("array(");
+    is_numpy.then(|| text.trim_start_matches(is_word).strip_prefix('('))?
+}
+
+/// What follows `dtype=object` or `dtype='<U8'`.
+fn after_dtype(text: &str) -> Option<&str> {
+    Some(text.strip_prefix("dtype=")?.trim_start_matches(|c: char| is_word(c) || "'<>|".contains(c)))
+}
+
+/// Copies a note whose end is known, so that any quotation mark inside it is text.
+fn note(mut text: &str, out: &mut String) {
+    out.push('"');
+    while let Some(first) = text.chars().next() {
+        text = &text[first.len_utf8()..];
+        match first {
+            '"' => out.push(REPAIRED_QUOTE),
+            '\\' => text = escape(text, out),
+            other => push_escaped(other, out),
+        }
+    }
+    out.push('"');
 }
 
 fn after_comment(comment: &str, strings: Strings) -> &str {
@@ -83,14 +149,6 @@ fn word<'a>(text: &'a str, out: &mut String) -> &'a str {
     if rest.trim_start_matches(' ').starts_with(':') {
         out.extend(["\"", word, "\""]);
         return rest;
-    }
-    // NumPy 2 prints a number as `np.float64(0.25)`.
-    if (word.starts_with("np.float") || word.starts_with("np.int"))
-        && let Some(inside) = rest.strip_prefix('(')
-        && let Some(after) = inside.trim_start_matches(is_word).strip_prefix(')')
-    {
-        self::word(&inside[..inside.len() - after.len() - 1], out);
-        return after;
     }
     match (word, word.parse::<f64>()) {
         ("None", _) => out.push_str("null"),

@@ -4,18 +4,22 @@ use std::cell::OnceCell;
 
 use serde_json::value::RawValue;
 
-use super::json::too_deep;
-use super::{MAX_NESTING, Strings, quoted, respell};
+use super::{Strings, quoted, respell};
 use crate::error::{Error, Result};
 
 /// How many times over the text may be read again inside broken values.
 const RESCANS: u64 = 4;
+
+/// Far beyond the limit for one record, so that a model that repeats a bracket costs only its pair.
+const MAX_FILE_NESTING: usize = 100_000;
 
 /// A part of a file, with the line on which it starts.
 pub struct Stretch<'a> {
     pub line: usize,
     /// A valid object or array, or why this part is not one.
     pub json: Result<&'a str, String>,
+    /// The part's text, also where it is broken.
+    pub text: &'a str,
 }
 
 /// The file's values in order. After a broken value, reading goes on at the next line that opens one.
@@ -46,7 +50,7 @@ impl<'a> Splitter<'a> {
             Some(Ok(value)) if value.get().starts_with(['{', '[']) => {
                 check_nesting(value.get())?;
                 self.rest = &text[values.byte_offset()..];
-                return Ok(Some(Stretch { line, json: Ok(value.get()) }));
+                return Ok(Some(Stretch { line, json: Ok(value.get()), text: value.get() }));
             }
             Some(Ok(_)) => serde::de::Error::custom("expected an object"),
             Some(Err(error)) => error,
@@ -63,7 +67,7 @@ impl<'a> Splitter<'a> {
         self.allowance = self.allowance.saturating_sub(read.len() as u64);
         self.rest = next_opening_line(if self.allowance > 0 { text } else { &text[read.len()..] });
         let skipped = &text[..text.len() - self.rest.len()];
-        Ok(Some(Stretch { line, json: Err(describe(&error, read, skipped, line)) }))
+        Ok(Some(Stretch { line, json: Err(describe(&error, read, skipped, line)), text: skipped }))
     }
 }
 
@@ -93,7 +97,7 @@ fn describe(error: &serde_json::Error, read: &str, skipped: &str, first_line: us
 }
 
 fn check_nesting(json: &str) -> Result<(), Error> {
-    if memchr::memchr2_iter(b'{', b'[', json.as_bytes()).nth(MAX_NESTING).is_none() {
+    if json.len() <= MAX_FILE_NESTING {
         return Ok(());
     }
     let (mut depth, mut in_string, mut bytes) = (0_usize, false, json.bytes());
@@ -105,8 +109,8 @@ fn check_nesting(json: &str) -> Result<(), Error> {
             b'}' | b']' if !in_string => depth = depth.saturating_sub(1),
             _ => {}
         }
-        if depth > MAX_NESTING {
-            return Err(too_deep());
+        if depth > MAX_FILE_NESTING {
+            return Err(Error::limit("brackets are nested more than 100,000 deep, which is the limit"));
         }
     }
     Ok(())

@@ -8,23 +8,41 @@ use std::sync::Arc;
 use self::members::FileTally;
 use super::Submission;
 use super::answer::{WrittenAnswer, check_spellings, no_json};
-use super::record::{Record, RecordId, RecordOrBroken, in_record};
+use super::record::{Record, RecordId, RecordOrBroken, in_record, too_large};
 use super::shape::valid_line;
 use super::usage::{self, Usage};
 use crate::error::{Error, Kind, Result};
-use crate::model::{Code, Dataset, Example, Notices, Vocabulary};
-use crate::text::{WrittenIssue, grouped, listed, quoted, shorten};
+use crate::model::{Code, Dataset, Example, Failure, Notices, Vocabulary};
+use crate::text::{WrittenIssue, check_issues, grouped, listed, quoted, shorten};
 
 const MAX_RECORDS: usize = 1_000_000;
 
 pub struct Entry {
     pub place: RecordPosition,
     pub answer: WrittenAnswer,
+    pub conflict: Option<(Code, String)>,
+    /// Whether it is gathered from a row for each issue.
+    pub is_of_rows: bool,
 }
 
 impl Entry {
     pub fn issues(&self) -> &[WrittenIssue] {
         self.answer.as_deref().unwrap_or_default()
+    }
+
+    /// Rows of one file add up. After a failure they start afresh, unless it was their number that failed.
+    fn takes_row(&self, row: &Self) -> bool {
+        let goes_on = self.answer.as_ref().err().is_none_or(|failed| failed.failure == Failure::TooLarge);
+        self.is_of_rows && row.is_of_rows && self.place.file == row.place.file && goes_on
+    }
+
+    fn add_row(&mut self, row: Self) {
+        if let (Ok(issues), Ok(more)) = (&mut self.answer, row.answer) {
+            issues.extend(more);
+            if let Err(error) = check_issues(issues.len()) {
+                self.answer = too_large(&error);
+            }
+        }
     }
 }
 
@@ -58,6 +76,7 @@ pub struct Ledger<'a> {
     first_unknown_ids: Vec<String>,
     file: Option<FileTally>,
     two_runs: Option<Error>,
+    run_of_rows: Option<String>,
 }
 
 pub fn check_records(count: usize) -> Result<()> {
@@ -87,6 +106,7 @@ impl<'a> Ledger<'a> {
             first_unknown_ids: Vec::new(),
             file: None,
             two_runs: None,
+            run_of_rows: None,
         }
     }
 
@@ -101,7 +121,7 @@ impl<'a> Ledger<'a> {
     }
 
     fn add_record(&mut self, line: usize, record: Record) -> Result<()> {
-        let Record { id: record_id, has_outer_id, mut answer, conflict, baseline, usage } = record;
+        let Record { id: record_id, has_outer_id, mut answer, row_of, conflict, baseline, usage } = record;
         let (id, place) = (record_id.text(self.dataset), self.place(line));
         if let Ok(Ok(issues)) = &mut answer {
             self.vocabulary.adopt(issues.iter_mut().flat_map(|issue| &mut issue.tags));
@@ -123,19 +143,27 @@ impl<'a> Ledger<'a> {
             }
             return Ok(());
         };
-        if let Some([first, second]) = conflict {
-            self.notices.add(Code::SeveralAnswers, || place.example(id, format!("`{first}` differs from `{second}`")));
+        if let Some(run) = &row_of
+            && self.run_of_rows.get_or_insert_with(|| run.clone()) != run
+        {
+            self.two_runs.get_or_insert_with(|| Error::input("its rows are of several runs. Give each run by itself"));
         }
         if self.joined == 0 {
             self.baseline = baseline;
         }
         self.joined += usize::from(answer.is_ok());
-        self.join(pair, Entry { place, answer: answer.unwrap_or_else(|shape| no_json(&shape)) }, usage);
+        let answer = answer.unwrap_or_else(|shape| no_json(&shape));
+        self.join(pair, Entry { place, answer, conflict, is_of_rows: row_of.is_some() }, usage);
         Ok(())
     }
 
     /// An answer replaces anything; a failure replaces only a failure.
     fn join(&mut self, pair: usize, entry: Entry, usage: Usage) {
+        if let Some(earlier) = &mut self.entries[pair]
+            && earlier.takes_row(&entry)
+        {
+            return earlier.add_row(entry);
+        }
         if let Some(earlier) = self.entries[pair].as_ref().filter(|earlier| earlier.answer.is_ok()) {
             if entry.answer.is_err() {
                 return;

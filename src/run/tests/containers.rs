@@ -140,3 +140,22 @@ fn a_record_with_echoed_images_is_still_a_record() {
     let data = "A".repeat(100_000);
     check(&PLAIN.replace("\"issues\"", &format!(r#""data": [{{"image": "{data}"}}], "issues""#)));
 }
+
+#[test]
+fn a_container_that_is_cut_off_gives_its_whole_records_and_never_part_of_one() {
+    let (first, second) = (r#"{"id": "$P", "issues": [$ISSUE]}"#, r#"{"id": "$Q", "issues": [$ISSUE, $ISSUE]}"#);
+    for (start, end) in [
+        (format!("[{first}"), format!(", {second}]")),
+        (format!("[\n  {first}"), format!(",\n  {second}\n]")),
+        (format!(r#"{{"model": "m", "results": {{"predictions": [{first}"#), format!(", {second}]}}}}")),
+        (r#"{"$P": [$ISSUE]"#.to_owned(), r#", "$Q": [$ISSUE, $ISSUE]}"#.to_owned()),
+    ] {
+        let end = fill(&end);
+        for kept in 0..end.len() {
+            let text = start.clone() + &end[..kept];
+            let run = read(&text);
+            assert_eq!((run.answers[0].issues().len(), codes(&run)), (1, vec![Code::BrokenLine]), "{text}");
+            assert!(matches!(run.answers[1], Answer::Missing) || run.answers[1].issues().len() == 2, "{text}");
+        }
+    }
+}

@@ -24,7 +24,10 @@ fn openai_chat_and_vllm() {
             (r#"{"message": {"content": null, "tool_calls": [{"function": {"arguments": $TEXT}}]}}"#, TheIssue),
             (r#"{"message": {"content": $TEXT}, "finish_reason": "length"}"#, TheIssue),
             (r#"{"text": $TEXT}"#, TheIssue),
-            (r#"{"message": {"content": null, "reasoning": $DRAFT}, "finish_reason": "stop"}"#, Failed(NoJson)),
+            (
+                r#"{"message": {"content": null, "reasoning": $DRAFT}, "finish_reason": "stop"}"#,
+                Failed(Failure::OnlyReasoning),
+            ),
             (r#"{"message": {"content": null, "reasoning": $DRAFT}, "finish_reason": "length"}"#, Failed(Truncated)),
             (r#"{"message": {"tool_calls": [{"function": {"arguments": "{\"issues\": [{"}}]}}"#, Failed(Truncated)),
             (r#"{"message": {"content": null, "refusal": "I can't"}, "finish_reason": "stop"}"#, Failed(Refusal)),

@@ -36,6 +36,9 @@ fn tags() {
         r#""tags": ["icon_nav"]"#,
         r#""Labels": ["ICON / NAV", "Icon\/Nav", null]"#,
         r#""labels": "['Icon/Nav']""#,
+        r#""labels": "Icon/Nav, icon nav;""#,
+        r#""labels": "['Icon/Nav' 'Icon/Nav']""#,
+        r#""labels": array([np.str_('Icon/Nav')], dtype='<U8')"#,
     ] {
         check_record(&format!(r#"{{"id": "$P", "issues": [{{{tags}, "box_b": $BOX}}]}}"#), TheIssue);
     }
@@ -51,6 +54,8 @@ fn boxes() {
         (r#""{\"x\": 0.25, \"y\": 0.5, \"w\": 0.125, \"h\": 0.0625}""#, vec![]),
         ("{x: .25, y: +0.5, w: np.float64(0.125), h: np.float32(0.0625)}", vec![]),
         ("[0.25, 0.5, 0.125, 0.0625]", vec![Code::ArrayBox]),
+        ("[[0.25, 0.5, 0.125, 0.0625]]", vec![Code::ArrayBox]),
+        (r#""[0.25   0.5    0.125  0.0625]""#, vec![Code::ArrayBox]),
     ] {
         let run = read(&format!(r#"{{"id": "$P", "issues": [{{"labels": ["Icon/Nav"], "box_a": {written}}}]}}"#));
         let boxes = run.answers[0].issues()[0].boxes.map(|rect| rect.map(crate::model::Rect::xywh));
@@ -60,7 +65,7 @@ fn boxes() {
 
 #[test]
 fn ways_of_writing_no_box() {
-    for absent in ["null", "None", "NaN", "{}", "[]", r#""""#, r#""null""#] {
+    for absent in ["null", "None", "NaN", r#"{"x": null, "y": null}"#, "{}", "[]", r#""""#, r#""null""#] {
         let issue = format!(r#"{{"labels": ["Icon/Nav"], "box_a": {absent}, "box_b": $BOX}}"#);
         check_record(&format!(r#"{{"id": "$P", "issues": [{issue}]}}"#), TheIssue);
     }
@@ -73,4 +78,24 @@ fn notes_and_confidence() {
     );
     let issue = &run.answers[0].issues()[0];
     assert_eq!((issue.note.as_deref(), issue.confidence), (Some("It's \"café\" 😀 \u{fffd} # // {"), Some(0.5)));
+}
+
+#[test]
+fn a_comma_parts_tags_unless_the_dataset_has_it_in_one() {
+    let known = r#"{"id": "a", "ground_truth_issues": [{"labels": ["Size, shape"]}, {"labels": "Font, Gap"}]}"#;
+    let loaded = from_lines(known).unwrap();
+    let text = r#"{"id": "a", "issues": [{"labels": "size,shape"}, {"labels": ["Gap, Font"]}]}"#;
+    let run = Submission::read("run", &[file("run", text)], &loaded.dataset)
+        .unwrap()
+        .into_run(Conversion::default(), &ImageSizes::new());
+    for issues in [&loaded.dataset.pairs[0].known, run.answers[0].issues()] {
+        let names = issues.iter().map(|issue| issue.tags.iter().map(crate::model::Tag::name).collect::<Vec<_>>());
+        assert_eq!(names.collect::<Vec<_>>(), [vec!["Size, shape"], vec!["Font", "Gap"]]);
+    }
+}
+
+#[test]
+fn numpy_parts_the_issues_of_a_cell_by_space() {
+    let cell = "[{'labels': array(['Icon/Nav'], dtype=object), 'box_b': None}\n {'labels': array([], dtype=object), 'box_b': None}]";
+    assert_eq!(read(&format!("id,issues\n$P,\"{cell}\"")).answers[0].issues().len(), 2);
 }

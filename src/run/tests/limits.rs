@@ -19,15 +19,27 @@ fn up_to_a_limit_is_read() {
 }
 
 #[test]
+fn a_model_that_repeats_itself_fails_only_its_pair_which_can_be_retried() {
+    let deep = format!("{}{}", "[".repeat(300), "]".repeat(300));
+    for record in [
+        with_issues(1001),
+        said(&format!("Here: {}", with_issues(1500))),
+        nested(129),
+        said(&nested(129)),
+        format!(r#"{{"predictions": [{{"id": "$P", "issues": {deep}}}]}}"#),
+        format!(r#"{{"$P": {deep}}}"#),
+        with_issues(1_000_000),
+    ] {
+        let run = read(&format!("{record}\n{{\"id\": \"$Q\", \"issues\": []}}"));
+        assert_eq!((codes(&run), run.answers[1].is_answered()), (vec![Code::FailedTooLarge], true), "{record:.80}");
+    }
+    check(&format!("{}\n{PLAIN}", with_issues(1001)));
+}
+
+#[test]
 fn past_a_limit_the_whole_run_is_refused() {
-    let after_plain = |name, record: &str| text_file(name, &format!("{PLAIN}{record}"));
     let files = [
-        after_plain("issues", &with_issues(1001)),
-        after_plain("issues-in-text", &said(&format!("Here: {}", with_issues(1001)))),
-        after_plain("nesting", &nested(129)),
-        after_plain("nesting-in-text", &said(&nested(129))),
-        after_plain("unclosed", &"[".repeat(50_000)),
-        after_plain("values", &with_issues(1_000_000)),
+        text_file("unclosed", &format!("{PLAIN}{}", "[".repeat(200_000))),
         file("large", vec![0; 256 * MB + 1]),
         file("bomb.gz", gzip(&vec![b' '; MB]).repeat(257)),
         file("onion.gz", (0..4).fold(fill(PLAIN).into_bytes(), |bytes, _| gzip(&bytes))),

@@ -6,6 +6,7 @@ mod conventions;
 mod envelopes;
 mod fields;
 mod groups;
+mod issue_rows;
 mod limits;
 mod long_files;
 mod mutations;

@@ -19,10 +19,9 @@ fn each_is_told_what_it_is() {
         file("coco.json", r#"[{"image_id": 1, "score": 0.9}]"#),
         text_file("one-answer.json", "$ANSWER"),
         text_file("issues.json", "[$ISSUE]"),
-        text_file("row-per-issue.jsonl", r#"{"id": "$P", "label": "Icon/Nav", "box_b": $BOX}"#),
-        text_file("row-per-issue.csv", "id,label,x,y,w,h\n$P,Icon/Nav,0.1,0.9,0.12,0.07"),
+        text_file("no-answer.csv", "id,label\n$P,Icon/Nav"),
         text_file("annotations.jsonl", r#"{"id": "$P", "ground_truth_issues": [$ISSUE]}"#),
-        text_file("cut.json", "[\n  {\"id\": \"$P\", \"issues\": []},\n  {\"id\": \"$Q\", \"iss"),
+        text_file("cut.json", "[\n  {\"id\": \"$Q\", \"iss"),
     ];
     insta::assert_snapshot!(files.map(|file| refusal(&[file])).join("\n"));
 }

@@ -1,0 +1,92 @@
+//! Records that are one issue each, as `json_normalize` and our own CSV by issue write them.
+
+use crate::text::{Json, is_box_key, same_key};
+
+/// Our own CSV names the pair's id so.
+pub const PAIR_COLUMN: &str = "pair";
+
+const COORDINATES: &[&str] = &[
+    "x", "y", "w", "h", "width", "height", "x1", "y1", "x2", "y2", "xmin", "ymin", "xmax", "ymax", "left", "top",
+    "right", "bottom",
+];
+/// What stands before a coordinate's name, and the box that it is part of.
+const PREFIXES: &[(&str, &str)] = &[
+    ("boxa", "box_a"),
+    ("bboxa", "box_a"),
+    ("a", "box_a"),
+    ("boxb", "box_b"),
+    ("bboxb", "box_b"),
+    ("b", "box_b"),
+    ("box", "box"),
+    ("bbox", "box"),
+    ("", "box"),
+];
+
+/// What one row says of its pair.
+pub enum IssueRow<'j> {
+    Issue(Json<'j>),
+    /// It only shows that the pair was answered.
+    NoIssue,
+    Unanswered,
+}
+
+/// Whether a table with this column could have a row for each issue.
+pub fn is_box_column(name: &str) -> bool {
+    // A bare width or height may well be the screenshot's.
+    is_box_key(name) || coordinate(name).is_some_and(|(key, coordinate)| key != "box" || coordinate.starts_with('x'))
+}
+
+pub fn has_box_columns(record: &Json<'_>) -> bool {
+    record.fields().iter().any(|(name, _)| is_box_column(name)) && record.field("ground_truth_issues").is_none()
+}
+
+pub fn read<'j>(row: &Json<'j>) -> IssueRow<'j> {
+    // Our own CSV lists the known issues too, and they are no predictions.
+    if row.text_of("kind") == Some("known") {
+        return if row.text_of("outcome") == Some("unanswered") { IssueRow::Unanswered } else { IssueRow::NoIssue };
+    }
+    let side = row
+        .text_of("side")
+        .and_then(|side| ["box_a", "box_b"].into_iter().find(|key| same_key(side.trim(), &key[4..])));
+    let (mut fields, mut boxes) = (Vec::new(), Vec::<(&str, Vec<_>)>::new());
+    let sided = |key| side.filter(|_| key == "box").unwrap_or(key);
+    for (name, value) in row.fields().iter().filter(|(_, value)| !is_empty(value)) {
+        let Some((key, coordinate)) = coordinate(name) else {
+            let is_plain_box = ["box", "bbox"].iter().any(|key| same_key(name, key));
+            fields.push((if is_plain_box { sided("box").into() } else { name.clone() }, value.clone()));
+            continue;
+        };
+        let cell = (coordinate.into(), value.clone());
+        match boxes.iter_mut().find(|(own, _)| *own == sided(key)) {
+            Some((_, cells)) => cells.push(cell),
+            None => boxes.push((sided(key), vec![cell])),
+        }
+    }
+    fields.extend(boxes.into_iter().map(|(key, cells)| (key.into(), Json::Object(cells))));
+    let issue = Json::Object(fields);
+    if crate::text::looks_like_issue(&issue) || issue.get("note").is_some() {
+        IssueRow::Issue(issue)
+    } else {
+        IssueRow::NoIssue
+    }
+}
+
+/// The box and the coordinate that a column such as `box_a.x` or `b_w` holds.
+fn coordinate(name: &str) -> Option<(&'static str, &'static str)> {
+    let letters: String = name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect();
+    let split = |&(prefix, key): &(&str, &'static str)| {
+        let rest = letters.strip_prefix(prefix)?;
+        Some((key, *COORDINATES.iter().find(|coordinate| **coordinate == rest)?))
+    };
+    PREFIXES.iter().find_map(split)
+}
+
+fn is_empty(cell: &Json<'_>) -> bool {
+    match cell {
+        Json::String(text) => {
+            ["", "[]", "none", "null", "nan"].iter().any(|empty| text.trim().eq_ignore_ascii_case(empty))
+        }
+        Json::Array(items) => items.is_empty(),
+        other => *other == Json::Null,
+    }
+}
