@@ -119,12 +119,16 @@ pub fn failure(object: &Json<'_>) -> Option<Failed> {
     if let Some(refusal) = refusal(object, first) {
         return Some(Failed::new(Failure::Refusal, refusal));
     }
+    // Gemini adds its own reason, as in `content_filter: RECITATION`.
+    let kind = stop.split(':').next().unwrap_or_default();
     // Python's dumps spell an enum as `FinishReason.MAX_TOKENS`.
-    let failure = match stop.rsplit('.').next().unwrap_or_default().to_ascii_lowercase().as_str() {
+    let failure = match kind.rsplit('.').next().unwrap_or_default().to_ascii_lowercase().as_str() {
         "length" | "max_tokens" | "max_output_tokens" | "model_context_window_exceeded" => Failure::Truncated,
         "content_filter" | "refusal" | "safety" | "recitation" | "blocklist" | "prohibited_content" | "spii"
         | "image_safety" => Failure::Refusal,
-        "error" | "abort" | "schema_enforcement_failed" | "malformed_function_call" => Failure::Error,
+        "error" | "abort" | "schema_enforcement_failed" | "malformed_function_call" | "function_call_filter" => {
+            Failure::Error
+        }
         _ if status == "incomplete" => Failure::Truncated,
         _ if matches!(status, "errored" | "canceled" | "cancelled" | "expired" | "failed" | "error") => Failure::Error,
         _ => {

@@ -13,9 +13,13 @@ pub fn read(record: &Json<'_>) -> Usage {
     let tokens = |keys| amount(usage?.first_of(keys));
     // Gemini counts thinking apart from the answer; the others include it.
     let thinking = tokens(&["thoughts_token_count"]).unwrap_or(0.0);
+    let output =
+        tokens(&["completion_tokens", "output_tokens", "candidates_token_count"]).map(|answer| answer + thinking);
+    // In the form of OpenAI's chat, Gemini shows its thinking only in the total.
+    let beyond_prompt = tokens(&["total_tokens"]).zip(tokens(&["prompt_tokens"])).map(|(total, prompt)| total - prompt);
     [
         tokens(&["prompt_tokens", "input_tokens", "prompt_token_count"]),
-        tokens(&["completion_tokens", "output_tokens", "candidates_token_count"]).map(|answer| answer + thinking),
+        beyond_prompt.filter(|&beyond| beyond > output.unwrap_or(0.0)).or(output),
         amount(record.get("seconds")),
     ]
 }

@@ -32,6 +32,9 @@ fn openai_chat_and_vllm() {
             (r#"{"message": {"tool_calls": [{"function": {"arguments": "{\"issues\": [{"}}]}}"#, Failed(Truncated)),
             (r#"{"message": {"content": null, "refusal": "I can't"}, "finish_reason": "stop"}"#, Failed(Refusal)),
             (r#"{"message": {"content": ""}, "finish_reason": "content_filter"}"#, Failed(Refusal)),
+            (r#"{"finish_reason": "content_filter: RECITATION"}"#, Failed(Refusal)),
+            (r#"{"message": {"content": "{\"iss"}, "finish_reason": "content_filter: OTHER"}"#, Failed(Refusal)),
+            (r#"{"finish_reason": "function_call_filter: MALFORMED_FUNCTION_CALL"}"#, Failed(Error)),
             ("", Failed(NoJson)),
         ],
     );
@@ -123,6 +126,20 @@ fn a_conversation_is_read_for_the_last_reply() {
     let prompt = r#"{"role": "user", "content": $DRAFT}"#;
     let cases = [(r#", {"role": "assistant", "content": $TEXT}"#, TheIssue), ("", Failed(NoJson))];
     check(&format!(r#"{{"id": "$P", "output": [{prompt} INSIDE]}}"#), &cases);
+}
+
+#[test]
+fn thinking_counts_once_as_output() {
+    let cases = [
+        r#""completion_tokens": 10, "total_tokens": 150"#,
+        r#""completion_tokens": 50, "total_tokens": 150, "completion_tokens_details": {"reasoning_tokens": 40}"#,
+        r#""completion_tokens": 50, "total_tokens": 0"#,
+        r#""total_tokens": 150"#,
+    ];
+    for usage in cases {
+        let run = read(&format!(r#"{{"id": "$P", "issues": [], "usage": {{"prompt_tokens": 100, {usage}}}}}"#));
+        assert_eq!(run.cost.unwrap().output_tokens_per_pair, Some(50.0), "{usage}");
+    }
 }
 
 #[test]
