@@ -2,6 +2,7 @@
 
 mod args;
 mod baseline;
+mod interrupt;
 mod pack;
 mod runner;
 mod score;

@@ -1,6 +1,7 @@
 //! The retry policy, and the checks that a reply is what was asked for.
 
 use std::ops::Range;
+use std::time::Duration;
 
 use bytes::Bytes;
 
@@ -8,8 +9,10 @@ use super::{File, HttpRequest, HttpResponse, MAX_FILE_BYTES, Place, Progress, Tr
 use crate::error::{Error, Kind, Result};
 use crate::text::{megabytes, quoted};
 
-/// Before each retry. The Hub hides its rate-limit headers from scripts, so the waits are blind.
+/// Before each retry, unless the host names its own wait.
 const PAUSES_MS: [u32; 3] = [400, 1000, 2400];
+/// The Hub counts requests over five minutes, so it never asks for this much.
+const LONGEST_WAIT: Duration = Duration::from_mins(6);
 
 /// Consecutive bytes of a file.
 #[derive(Clone)]
@@ -58,6 +61,8 @@ enum Setback {
     /// Worth another try, and perhaps the range is to blame.
     Unanswered(String),
     RangeRefused(String),
+    /// Worth another try after the wait that the host asks for, if it does.
+    RateLimited(String, Option<Duration>),
     Final(Error),
 }
 
@@ -70,12 +75,13 @@ async fn fetch(url: &str, range: Option<Range<u64>>, size: Option<u64>, transpor
             Err(error) if error.kind() == Kind::Unreachable => Err(Setback::Unanswered(error.to_string())),
             Err(error) => Err(Setback::Final(error)),
         };
-        let (cause, drop_range) = match outcome {
+        let (cause, drop_range, wait) = match outcome {
             Ok(piece) => return Ok(piece),
             Err(Setback::Final(error)) => return Err(error),
-            Err(Setback::Passing(cause)) => (cause, false),
-            Err(Setback::Unanswered(cause)) => (cause, pauses.len() == 1),
-            Err(Setback::RangeRefused(cause)) => (cause, true),
+            Err(Setback::Passing(cause)) => (cause, false, None),
+            Err(Setback::Unanswered(cause)) => (cause, pauses.len() == 1, None),
+            Err(Setback::RangeRefused(cause)) => (cause, true, None),
+            Err(Setback::RateLimited(cause, wait)) => (cause, false, wait),
         };
         let Some(pause) = pauses.next() else {
             let message = format!("no usable reply from {} in {} tries: {cause}", host(url), PAUSES_MS.len() + 1);
@@ -84,8 +90,12 @@ async fn fetch(url: &str, range: Option<Range<u64>>, size: Option<u64>, transpor
         if drop_range && size.is_none_or(|size| size <= MAX_FILE_BYTES) {
             request.range = None;
         }
-        transport.report(Progress::Retrying { cause });
-        transport.pause(pause).await;
+        let wait = wait.map(|wait| wait.as_millis() as u32).filter(|&wait| wait > pause);
+        transport.report(match wait {
+            Some(wait) => Progress::Waiting { host: host(url).to_owned(), seconds: wait.div_ceil(1000) },
+            None => Progress::Retrying { cause },
+        });
+        transport.pause(wait.unwrap_or(pause)).await;
     }
 }
 
@@ -94,6 +104,7 @@ fn check(reply: HttpResponse, request: &HttpRequest<'_>, size: Option<u64>) -> R
         reply.error_message.as_deref().map(|message| format!(" and said {}", quoted(message))).unwrap_or_default();
     let answered = format!("{} answered {}{said}", host(request.url), reply.status);
     let refuse = |advice: &str| Err(Setback::Final(Error::input(format!("{answered}. {advice}"))));
+    let token_advice = reply.token_advice.map(|advice| format!(". {advice}")).unwrap_or_default();
     let length = reply.body.len() as u64;
     let wrong_length = |expected| Err(Setback::Passing(format!("{length} bytes came in place of {expected}")));
     match (reply.status, &request.range) {
@@ -112,15 +123,26 @@ fn check(reply: HttpResponse, request: &HttpRequest<'_>, size: Option<u64>) -> R
             }
         }
         (400 | 405 | 416 | 501, Some(_)) => Err(Setback::RangeRefused(answered)),
-        (401, _) => {
-            refuse("It is private or gated, or the name is wrong. Check the name, or download the files and open those")
+        (401, _) => refuse(&format!(
+            "It is private or gated, or the name is wrong. Check the name, or download the files and open those{token_advice}"
+        )),
+        // The Hub's own refusal of a user whom it knows.
+        (403, _) if reply.error_message.is_some() && reply.token_advice.is_some() => {
+            refuse(&format!("Ask for access on the dataset's page{token_advice}"))
         }
         (404 | 410, _) => refuse("Check the address and the revision"),
         // The Hub's signed links expire, and each try is given a new one.
         (403, _) => Err(Setback::Unanswered(answered)),
-        (429, _) => {
-            Err(Setback::Passing(format!("{answered}: too many requests. The limit resets within five minutes")))
-        }
+        (429, _) => Err(match reply.wait {
+            Some(wait) if wait > LONGEST_WAIT => {
+                let cause = format!("{answered}: too many requests. Try again in {} minutes", wait.as_secs() / 60);
+                Setback::Final(Error::new(Kind::Unreachable, cause))
+            }
+            wait => Setback::RateLimited(
+                format!("{answered}: too many requests. The limit resets within five minutes"),
+                wait,
+            ),
+        }),
         (408 | 500.., _) => Err(Setback::Passing(answered)),
         _ => refuse("That is not a file"),
     }

@@ -1,4 +1,5 @@
 use std::ops::Range;
+use std::time::Duration;
 
 use bytes::Bytes;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -46,6 +47,10 @@ pub struct HttpResponse {
     pub content_range: Option<String>,
     /// The Hub's `X-Error-Message`.
     pub error_message: Option<String>,
+    /// The wait that the host asks for. A browser hides those headers.
+    pub wait: Option<Duration>,
+    /// What to do about a refusal, from a shell that can send this host a token.
+    pub token_advice: Option<&'static str>,
 }
 
 impl HttpResponse {
@@ -60,9 +65,9 @@ impl HttpResponse {
     pub fn new(status: u16, header: impl Fn(&str) -> Option<String>) -> Self {
         Self {
             status,
-            body: Bytes::new(),
             content_range: header("content-range"),
             error_message: header("x-error-message"),
+            ..Self::default()
         }
     }
 }
@@ -71,6 +76,7 @@ pub enum Progress {
     Shards { done: usize, total: usize },
     Screenshots { done: usize, total: usize },
     Retrying { cause: String },
+    Waiting { host: String, seconds: u32 },
 }
 
 impl std::fmt::Display for Progress {
@@ -79,6 +85,7 @@ impl std::fmt::Display for Progress {
             Self::Shards { done, total } => write!(f, "Reading annotations: {done} of {total} shards"),
             Self::Screenshots { done, total } => write!(f, "Measuring screenshots: {done} of {total}"),
             Self::Retrying { cause } => write!(f, "Trying again: {cause}"),
+            Self::Waiting { host, seconds } => write!(f, "Waiting {seconds} s for the rate limit of {host}"),
         }
     }
 }

@@ -1,10 +1,13 @@
 //! Keeps a Hub dataset's annotations, so that a second run is quick and works offline.
 
 use std::io::Write;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use bytes::Bytes;
+
 use super::Machine;
-use crate::dataset::{Loaded, Pack, Repository};
+use crate::dataset::{HttpRequest, HttpResponse, Loaded, Pack, Progress, Repository, Transport};
 use crate::error::{Kind, Result};
 use crate::model::Benchmark;
 use crate::text::short_hash;
@@ -13,7 +16,9 @@ use crate::text::short_hash;
 pub async fn open(repository: &Repository, benchmark: &Benchmark, machine: &Machine) -> Result<Loaded> {
     let path = path_of(repository);
     let kept = path.as_deref().and_then(restore);
-    match (repository.list(machine).await, kept) {
+    let listing =
+        if kept.is_some() { repository.list(&Impatient(machine)).await } else { repository.list(machine).await };
+    match (listing, kept) {
         (Ok(listing), Some(kept)) if listing.commit() == kept.dataset.provenance.revision.as_deref() => Ok(kept),
         (Ok(listing), _) => {
             let loaded = listing.open(machine).await?;
@@ -31,6 +36,31 @@ pub async fn open(repository: &Repository, benchmark: &Benchmark, machine: &Mach
             Err(error.then(machine.observer.advice_without_hub()))
         }
         (Err(error), _) => Err(error),
+    }
+}
+
+/// Does not wait for a rate limit to end, since the kept copy can be used at once.
+struct Impatient<'a>(&'a Machine);
+
+impl Transport for Impatient<'_> {
+    async fn get(&self, request: &HttpRequest<'_>) -> Result<HttpResponse> {
+        self.0.get(request).await.map(|reply| HttpResponse { wait: None, ..reply })
+    }
+
+    async fn read(&self, path: &str, range: Range<u64>) -> Result<Bytes> {
+        self.0.read(path, range).await
+    }
+
+    async fn read_demo(&self, path: &str) -> Result<Bytes> {
+        self.0.read_demo(path).await
+    }
+
+    async fn pause(&self, milliseconds: u32) {
+        self.0.pause(milliseconds).await;
+    }
+
+    fn report(&self, progress: Progress) {
+        self.0.report(progress);
     }
 }
 

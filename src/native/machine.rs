@@ -3,12 +3,14 @@
 use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::Path;
-use std::time::Duration;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use include_dir::{Dir, include_dir};
 
-use super::{Observer, cache, files, http};
+use super::http::Downloader;
+use super::{Observer, cache, files, variable};
 use crate::dataset::{HUGGING_FACE, HttpRequest, HttpResponse, Loaded, Progress, Source, Transport};
 use crate::error::{Error, Result};
 use crate::model::Benchmark;
@@ -16,23 +18,19 @@ use crate::model::Benchmark;
 static DEMO: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/www/demo");
 
 pub struct Machine {
-    agent: ureq::Agent,
+    downloader: Downloader,
     /// The configured Hub, without a final slash.
     hub: String,
-    token: Option<String>,
+    /// The end of the last wait that was announced. Downloads meet a rate limit together, and one note is enough.
+    announced_until: Mutex<Instant>,
     pub(super) observer: Box<dyn Observer>,
 }
 
 impl Machine {
     pub fn new(observer: impl Observer + 'static) -> Self {
-        let variable =
-            |name| std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty());
-        Self {
-            agent: http::dataset_agent(),
-            hub: variable("HF_ENDPOINT").as_deref().unwrap_or(HUGGING_FACE).trim_end_matches('/').to_owned(),
-            token: variable("HF_TOKEN"),
-            observer: Box::new(observer),
-        }
+        let hub = variable("HF_ENDPOINT").as_deref().unwrap_or(HUGGING_FACE).trim_end_matches('/').to_owned();
+        let (downloader, announced_until) = (Downloader::new(&hub), Mutex::new(Instant::now()));
+        Self { downloader, hub, announced_until, observer: Box::new(observer) }
     }
 
     /// Opens a SOURCE, or the benchmark's default.
@@ -64,8 +62,7 @@ impl Machine {
 
 impl Transport for Machine {
     async fn get(&self, request: &HttpRequest<'_>) -> Result<HttpResponse> {
-        let is_hub = request.url.strip_prefix(&self.hub).is_some_and(|path| path.starts_with('/'));
-        http::get(&self.agent, request, self.token.as_deref().filter(|_| is_hub)).await
+        self.downloader.get(request, |note| self.note(note)).await
     }
 
     async fn read(&self, path: &str, range: Range<u64>) -> Result<Bytes> {
@@ -91,6 +88,13 @@ impl Transport for Machine {
     }
 
     fn report(&self, progress: Progress) {
+        if let Progress::Waiting { host, seconds } = &progress {
+            let mut until = self.announced_until.lock().unwrap_or_else(PoisonError::into_inner);
+            if *until <= Instant::now() {
+                *until = Instant::now() + Duration::from_secs((*seconds).into());
+                self.note(&format!("{host} limits requests, and asks for a wait of {seconds} s"));
+            }
+        }
         self.observer.progress(&progress);
     }
 }

@@ -2,10 +2,16 @@
 
 mod cache;
 pub mod files;
-pub mod http;
+mod headers;
+mod http;
 mod machine;
+mod proxy;
+mod route;
+mod token;
 
+pub use headers::requested_wait;
 pub use machine::Machine;
+pub use route::Route;
 
 use crate::dataset::Progress;
 
@@ -22,4 +28,9 @@ pub trait Observer: Send + Sync {
 
     /// What the user can do, in this shell's terms, when the Hub cannot be reached and nothing is cached.
     fn advice_without_hub(&self) -> &'static str;
+}
+
+/// An environment variable, unless it is blank.
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
 }

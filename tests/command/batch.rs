@@ -11,7 +11,7 @@ const WRITE: &str = "run --requests-only --model m --dataset own --out batch/req
 fn a_batch_holds_the_requests_that_would_be_sent_and_sends_none() {
     let (desk, endpoint) = (Desk::with_pairs(1), Endpoint::right());
     let options = r#"--schema --max-tokens 50 --extra {"seed":1}"#;
-    let mut command = desk.command(&format!("{WRITE} {options} --base-url {}", endpoint.url));
+    let mut command = desk.command(&format!("{WRITE} {options} --base-url {}", endpoint.origin));
     command.env("OPENAI_API_KEY", "sk-mock-0123456789");
     assert_eq!(finish(command, "").exits(0).stdout, "batch/requests.jsonl\n");
     assert!(endpoint.calls().is_empty());

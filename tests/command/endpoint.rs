@@ -1,4 +1,4 @@
-//! A chat endpoint on loopback that answers as a test tells it to.
+//! A server on loopback that answers as a test tells it to: a chat endpoint, a Hub or a proxy.
 
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader, Read, Write};
@@ -10,9 +10,10 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 
 use crate::support::known_issue;
+use crate::tunnel;
 
 pub struct Endpoint {
-    pub url: String,
+    pub origin: String,
     calls: Arc<Mutex<Vec<Call>>>,
 }
 
@@ -25,6 +26,8 @@ pub struct Call {
     pub line: String,
     pub headers: HashMap<String, String>,
     pub body: Value,
+    /// What it was asked for as a proxy.
+    pub tunnel: Option<String>,
 }
 
 #[derive(Clone)]
@@ -64,12 +67,12 @@ impl Reply {
 impl Endpoint {
     pub fn start(answer: impl Fn(&Call) -> Reply + Send + Sync + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let endpoint = Self { url: format!("http://{}/v1", listener.local_addr().unwrap()), calls: Arc::default() };
+        let endpoint = Self { origin: format!("http://{}", listener.local_addr().unwrap()), calls: Arc::default() };
         let (calls, answer) = (endpoint.calls.clone(), Arc::new(answer));
         thread::spawn(move || {
             for stream in listener.incoming().flatten() {
                 let (calls, answer) = (calls.clone(), answer.clone());
-                thread::spawn(move || serve(&stream, &calls, &*answer));
+                thread::spawn(move || serve(stream, &calls, &*answer));
             }
         });
         endpoint
@@ -81,7 +84,7 @@ impl Endpoint {
 
     /// The arguments that run the model `m` on `own/` into `run.jsonl`, and print the score as JSON.
     pub fn arguments(&self, more: &str) -> String {
-        format!("run --base-url {} --model m --out run.jsonl --dataset own --format json {more}", self.url)
+        format!("run --base-url {}/v1 --model m --out run.jsonl --dataset own --format json {more}", self.origin)
     }
 
     pub fn calls(&self) -> Vec<Call> {
@@ -98,7 +101,8 @@ impl Endpoint {
 }
 
 /// Fails where the command has been killed, which is no fault.
-fn serve(mut stream: &TcpStream, calls: &Mutex<Vec<Call>>, answer: impl Fn(&Call) -> Reply) -> Option<()> {
+fn serve(stream: TcpStream, calls: &Mutex<Vec<Call>>, answer: impl Fn(&Call) -> Reply) -> Option<()> {
+    let (stream, tunnel) = tunnel::accept(stream)?;
     let mut reader = BufReader::new(stream);
     let mut lines = reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty());
     let line = lines.next()?;
@@ -109,13 +113,14 @@ fn serve(mut stream: &TcpStream, calls: &Mutex<Vec<Call>>, answer: impl Fn(&Call
     let body = serde_json::from_slice(&body).unwrap_or_default();
     let call = {
         let mut calls = calls.lock().unwrap();
-        let call = Call { number: calls.len(), time: Instant::now(), line, headers, body };
+        let call = Call { number: calls.len(), time: Instant::now(), line, headers, body, tunnel };
         calls.push(call.clone());
         call
     };
     match answer(&call) {
         Reply::Http(status, header, body) => {
-            write!(stream, "HTTP/1.1 {status} Mock\r\n{header}Content-Length: {}\r\n\r\n{body}", body.len()).ok()
+            let head = format!("HTTP/1.1 {status} Mock\r\n{header}Connection: close\r\nContent-Length: {}", body.len());
+            write!(reader.get_mut(), "{head}\r\n\r\n{body}").ok()
         }
         Reply::Silence => reader.read_exact(&mut [0]).ok(),
         Reply::HangUp => None,

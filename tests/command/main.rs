@@ -4,9 +4,12 @@
 mod baseline;
 mod batch;
 mod endpoint;
+mod network;
 mod pack;
+mod replies;
 mod resume;
 mod runner;
 mod score;
 mod support;
 mod task;
+mod tunnel;

@@ -87,7 +87,26 @@ fn another_model_prompt_or_dataset_is_not_mixed_in() {
 fn other_settings_are_noted() {
     let (desk, endpoint) = (Desk::with_pairs(2), Endpoint::right());
     desk.run(&endpoint.arguments("--limit 1")).exits(0);
-    desk.run(&endpoint.arguments("--schema")).exits(0).says("another --schema or --extra");
+    desk.run(&endpoint.arguments("--schema"))
+        .exits(0)
+        .says("1 earlier answer asked for with another --schema or --extra");
+}
+
+#[test]
+fn a_finished_run_does_not_pass_for_one_with_other_settings() {
+    let (desk, endpoint, other) = (Desk::with_pairs(2), Endpoint::right(), Endpoint::right());
+    let first = r#"--extra {"seed":1,"temperature":1}"#;
+    desk.run(&endpoint.arguments(first)).exits(0);
+    let cases = [
+        (endpoint.arguments(r#"--extra {"seed":2,"temperature":1}"#), "--schema or --extra"),
+        (endpoint.arguments(&format!("{first} --max-tokens 9")), "--max-tokens or --token-field"),
+        (other.arguments(first), "--base-url"),
+    ];
+    for (arguments, options) in cases {
+        desk.run(&arguments).exits(0).says(&format!("2 earlier answers asked for with another {options}. For new"));
+    }
+    let same = desk.run(&endpoint.arguments(r#"--extra {"temperature":1,"seed":1} --concurrency 9"#)).exits(0);
+    assert!(!same.stderr.contains("earlier answer"));
 }
 
 #[test]
@@ -135,7 +154,7 @@ fn a_file_of_format_1_scores_and_resumes() {
     assert_eq!(run["metrics"]["matched_issues"], 2);
 
     let finished = desk.run(&endpoint.arguments("--prompt prompt.txt --concurrency 1"));
-    assert!(!finished.stderr.contains("another --schema"));
+    assert!(!finished.stderr.contains("earlier answer"));
     assert_eq!(finished.scored()["metrics"]["matched_issues"], 4);
     assert_eq!(ids(&desk)[8..], ["shop__8", "shop__3"]);
 }

@@ -12,9 +12,7 @@ use crate::support::{Desk, Finished, finish};
 const KEY: &str = "sk-mock/0123456789abcdef";
 
 fn run_with_key(desk: &Desk, arguments: &str) -> Finished {
-    let mut command = desk.command(arguments);
-    command.env("OPENAI_API_KEY", KEY);
-    finish(command, "")
+    desk.run_with(arguments, &[("OPENAI_API_KEY", KEY)])
 }
 
 #[test]
@@ -25,9 +23,8 @@ fn answers_are_kept_raw_and_scored_with_their_cost() {
     assert_eq!(run["cost"]["input_tokens_per_pair"], 1200.0);
     assert_eq!(run, desk.run("score run.jsonl --dataset own --format json").scored());
     let record = &desk.records("run.jsonl")[0];
-    let keys =
-        ["format", "id", "model", "prompt_hash", "settings_hash", "response", "finish_reason", "usage", "seconds"];
-    assert_eq!(record.as_object().unwrap().keys().collect::<Vec<_>>(), keys);
+    let keys = "format id model prompt_hash settings_hash limit_hash server_hash response finish_reason usage seconds";
+    assert_eq!(record.as_object().unwrap().keys().collect::<Vec<_>>(), keys.split(' ').collect::<Vec<_>>());
     assert!(record["response"].as_str().unwrap().starts_with(r#"{"issues":[{"labels""#));
     assert_eq!(endpoint.calls().len(), 6);
 }
@@ -209,7 +206,7 @@ fn the_key_is_never_written_or_shown_however_it_is_echoed() {
 fn a_redirect_is_not_followed() {
     let elsewhere = Endpoint::right();
     for status in [302, 307] {
-        let location = format!("Location: {}/chat/completions", elsewhere.url);
+        let location = format!("Location: {}/v1/chat/completions", elsewhere.origin);
         let endpoint = Endpoint::start(move |_| Reply::with_header(status, &location));
         run_with_key(&Desk::with_pairs(2), &endpoint.arguments("")).refuses("Redirects are not followed");
     }

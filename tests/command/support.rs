@@ -84,7 +84,13 @@ impl Desk {
     }
 
     pub fn run(&self, arguments: &str) -> Finished {
-        finish(self.command(arguments), "")
+        self.run_with(arguments, &[])
+    }
+
+    pub fn run_with(&self, arguments: &str, variables: &[(&str, &str)]) -> Finished {
+        let mut command = self.command(arguments);
+        command.envs(variables.iter().copied());
+        finish(command, "")
     }
 }
 

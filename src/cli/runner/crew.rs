@@ -8,8 +8,9 @@ use indicatif::ProgressBar;
 use super::endpoint::Endpoint;
 use super::journal::Journal;
 use super::record::{Completion, PairResult};
-use super::reply::{Attempt, backoff};
+use super::reply::{Attempt, backoff, kind_of_finish};
 use super::request::{Images, Question};
+use crate::cli::interrupt::Interrupt;
 use crate::cli::terminal;
 use crate::error::{Error, Kind, Result};
 use crate::text::quoted;
@@ -62,6 +63,26 @@ impl<'a, 'j> Crew<'a, 'j> {
     ) -> Result<()> {
         self.bar.set_length(jobs.len() as u64);
         self.bar.enable_steady_tick(Duration::from_millis(500));
+        let interrupt = Interrupt::hold_back();
+        let wind_down = || {
+            self.stop(Error::input("interrupted").then(HOW_TO_RESUME));
+            self.say("Waiting for the answers under way. Press Ctrl-C again to stop at once without them");
+        };
+        let outcome = interrupt.watch(|| self.share_out(jobs, threads, &images), wind_down);
+        self.bar.finish_and_clear();
+        if let (true, Err(error)) = (interrupt.has_come(), &outcome) {
+            terminal::say(&format!("error: {error}"));
+        }
+        interrupt.release();
+        outcome
+    }
+
+    fn share_out(
+        &self,
+        jobs: &[Assignment<'_>],
+        threads: usize,
+        images: impl Fn(usize) -> Result<Images> + Sync,
+    ) -> Result<()> {
         let step = || self.take(jobs).map(|job| self.settle(job, &images)).is_some();
         // The first pair goes alone, so that a bad key or model name costs one request.
         step();
@@ -72,7 +93,6 @@ impl<'a, 'j> Crew<'a, 'j> {
             }
             while step() {}
         });
-        self.bar.finish_and_clear();
         self.shared().stop.take().map_or(Ok(()), Err)
     }
 
@@ -90,9 +110,13 @@ impl<'a, 'j> Crew<'a, 'j> {
             Err(error) => Ok(PairResult::InVain { error: error.to_string() }),
         };
         if let Err(error) = outcome.and_then(|outcome| self.keep(job, &outcome)) {
-            self.shared().stop.get_or_insert(error);
-            self.stopped.notify_all();
+            self.stop(error);
         }
+    }
+
+    fn stop(&self, reason: Error) {
+        self.shared().stop.get_or_insert(reason);
+        self.stopped.notify_all();
     }
 
     /// The error stops the run.
@@ -184,6 +208,6 @@ impl<'a, 'j> Crew<'a, 'j> {
 /// For the progress bar only: the scorer decides what is readable.
 fn is_cut_or_refused(completion: &Completion) -> bool {
     completion.refusal.is_some()
-        || matches!(completion.finish_reason.as_deref(), Some("length" | "content_filter"))
+        || matches!(completion.finish_reason.as_deref().map(kind_of_finish), Some("length" | "content_filter"))
         || completion.response.as_ref().is_none_or(|text| !text.contains(['{', '[']))
 }

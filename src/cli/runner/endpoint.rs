@@ -12,7 +12,7 @@ use super::options::{RunOptions, TokenField};
 use super::reply::{self, Attempt};
 use super::request::{Images, Question};
 use crate::error::{Error, Result};
-use crate::native::http;
+use crate::native::{Route, requested_wait};
 
 const PATH: &str = "/chat/completions";
 /// Far more than any model writes in one answer.
@@ -22,6 +22,7 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
 pub struct Endpoint {
     agent: Agent,
     url: Uri,
+    route: Route,
     key: ApiKey,
     chosen_token_field: Option<TokenField>,
     refuses_max_tokens: AtomicBool,
@@ -30,15 +31,18 @@ pub struct Endpoint {
 
 impl Endpoint {
     pub fn new(base_url: &str, key: ApiKey, options: &RunOptions) -> Result<Self> {
+        let url = chat_url(base_url)?;
+        let route = Route::to(&url)?;
         // A new connection for each request: one that the server has closed meanwhile would cost a try.
-        let config = http::client()
-            .max_redirects(0)
+        let config = route
+            .client()
             .max_idle_connections(0)
             .timeout_connect(Some(CONNECT_TIMEOUT))
             .timeout_global(Some(Duration::from_secs(options.timeout.into())));
         Ok(Self {
             agent: config.build().into(),
-            url: chat_url(base_url)?,
+            url,
+            route,
             key,
             chosen_token_field: options.token_field,
             refuses_max_tokens: AtomicBool::new(false),
@@ -69,7 +73,7 @@ impl Endpoint {
         }
         let verdict = request.send(body).and_then(|mut response| {
             self.has_replied.store(true, Relaxed);
-            let wait = reply::requested_wait(|name| response.headers().get(name)?.to_str().ok(), SystemTime::now());
+            let wait = requested_wait(|name| response.headers().get(name)?.to_str().ok(), SystemTime::now());
             let body = response.body_mut().with_config().limit(MAX_REPLY_BYTES).read_to_vec()?;
             Ok(reply::judge(response.status().as_u16(), &body, wait, &self.key))
         });
@@ -78,7 +82,7 @@ impl Endpoint {
 
     fn without_reply(&self, error: &ureq::Error) -> Attempt {
         use ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, TimedOut, UnexpectedEof};
-        let cause = self.key.hide_in_error(&error.to_string());
+        let cause = self.key.hide_in_error(&self.route.explain(error));
         let passing = |cause| Attempt::Passing { cause, wait: None };
         match error {
             ureq::Error::BodyExceedsLimit(_) => Attempt::Rejected("the reply is larger than 16 MB".to_owned()),
@@ -93,8 +97,13 @@ impl Endpoint {
             }
             // A server that has answered before may be restarting. One that never has is misnamed or off.
             _ if self.has_replied.load(Relaxed) => passing(cause),
-            _ => Attempt::Fatal(format!("{} cannot be reached ({cause}). Check --base-url", self.host())),
+            _ => Attempt::Fatal(format!("{} cannot be reached: {cause}. Check --base-url", self.host())),
         }
+    }
+
+    /// Without the query, which may hold a key.
+    pub fn address(&self) -> String {
+        format!("{}{}", self.host(), self.url.path())
     }
 
     fn host(&self) -> &str {

@@ -14,6 +14,7 @@ mod record;
 mod reply;
 mod request;
 
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 pub use options::RunOptions;
@@ -59,12 +60,21 @@ pub fn run(options: &RunOptions) -> Result<()> {
     };
     let Some(endpoint) = endpoint else { return batch::write(&question, &loaded.dataset, &pairs, images, options) };
 
-    let (mut journal, history) = Journal::open(&options.out, question.identity(), &loaded.dataset)?;
+    let (mut journal, history) = Journal::open(&options.out, question.identity(&endpoint.address()), &loaded.dataset)?;
     let earlier = (options.retry_failed && !history.is_empty()).then(|| journal.run(&loaded.dataset)).transpose()?;
     let jobs = jobs(&pairs, &history, earlier.as_ref(), &loaded.dataset);
-    announce(&jobs, pairs.len(), &history, &endpoint, options);
+    announce(&jobs, pairs.len(), &endpoint, options);
+    // It is said before anything is paid for, and again under the score.
+    let reused = reuse_note(&history, &jobs, &loaded.dataset);
+    if let Some(note) = reused.as_ref().filter(|_| !jobs.is_empty()) {
+        terminal::say(note);
+    }
     Crew::new(&endpoint, &question, &mut journal, options.retries).work(&jobs, options.concurrency.into(), images)?;
-    conclude(journal.run(&loaded.dataset)?, &loaded, &benchmark, options)
+    conclude(journal.run(&loaded.dataset)?, &loaded, &benchmark, options)?;
+    if let Some(note) = &reused {
+        terminal::say(note);
+    }
+    Ok(())
 }
 
 fn read_template(path: &Path) -> Result<String> {
@@ -95,7 +105,7 @@ fn jobs<'a>(pairs: &[usize], history: &History, to_improve: Option<&Run>, datase
     jobs
 }
 
-fn announce(jobs: &[Assignment<'_>], chosen: usize, history: &History, endpoint: &Endpoint, options: &RunOptions) {
+fn announce(jobs: &[Assignment<'_>], chosen: usize, endpoint: &Endpoint, options: &RunOptions) {
     let done = match chosen - jobs.len() {
         0 => String::new(),
         done => format!("; {} already has {}", options.out.display(), counted(done, "pair")),
@@ -103,14 +113,26 @@ fn announce(jobs: &[Assignment<'_>], chosen: usize, history: &History, endpoint:
     if jobs.is_empty() {
         return terminal::say(&format!("Nothing to ask{done}"));
     }
-    if history.has_other_settings {
-        terminal::say("note: earlier answers in this file were asked for with another --schema or --extra");
-    }
     terminal::say(&format!(
         "Asking {} at {endpoint} about {}{done}",
         quoted(&options.model),
         counted(jobs.len(), "pair")
     ));
+}
+
+/// Says so if the score will count answers that this command would have asked for in another way.
+fn reuse_note(history: &History, jobs: &[Assignment<'_>], dataset: &Dataset) -> Option<String> {
+    let asked_again: HashSet<&str> = jobs.iter().map(|job| job.id).collect();
+    let kept = dataset.pairs.iter().filter(|pair| !asked_again.contains(pair.id.as_str()));
+    let differing: Vec<_> =
+        kept.map(|pair| history.other_options(&pair.id)).filter(|other| !other.is_empty()).collect();
+    let options = Vec::from_iter(BTreeSet::from_iter(differing.concat())).join(", or another ");
+    (!differing.is_empty()).then(|| {
+        format!(
+            "note: the score counts {} asked for with another {options}. For new answers, give --out another name",
+            counted(differing.len(), "earlier answer")
+        )
+    })
 }
 
 fn conclude(mut run: Run, loaded: &Loaded, benchmark: &Benchmark, options: &RunOptions) -> Result<()> {

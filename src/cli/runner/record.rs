@@ -19,6 +19,21 @@ pub struct Identity {
     pub prompt_hash: String,
     #[serde(default)]
     pub settings_hash: String,
+    /// The first release wrote neither of these.
+    pub limit_hash: Option<String>,
+    pub server_hash: Option<String>,
+}
+
+impl Identity {
+    /// The options in which a stored line is known to differ from `ours`.
+    fn other_options(&self, ours: &Self) -> Vec<&'static str> {
+        let differences = [
+            ("--schema or --extra", self.settings_hash != ours.settings_hash),
+            ("--max-tokens or --token-field", self.limit_hash.is_some() && self.limit_hash != ours.limit_hash),
+            ("--base-url", self.server_hash.is_some() && self.server_hash != ours.server_hash),
+        ];
+        differences.into_iter().filter_map(|(options, differs)| differs.then_some(options)).collect()
+    }
 }
 
 /// What the model said.
@@ -88,7 +103,8 @@ pub enum Asked {
 #[derive(Default)]
 pub struct History {
     by_id: HashMap<String, Asked>,
-    pub has_other_settings: bool,
+    /// For each pair, the options in which its last reply differs from this run.
+    other_options: HashMap<String, Vec<&'static str>>,
 }
 
 impl History {
@@ -112,7 +128,9 @@ impl History {
             return Err(Error::input("it holds answers to another prompt, or to one with another dataset's tags"));
         }
         let asked = if error.is_some() { Asked::InVain } else { Asked::Replied };
-        self.has_other_settings |= asked == Asked::Replied && identity.settings_hash != ours.settings_hash;
+        if asked == Asked::Replied {
+            self.other_options.insert(id.clone(), identity.other_options(ours));
+        }
         let best = self.by_id.entry(id).or_insert(asked);
         *best = asked.max(*best);
         Ok(())
@@ -120,6 +138,10 @@ impl History {
 
     pub fn asked(&self, id: &str) -> Asked {
         self.by_id.get(id).copied().unwrap_or(Asked::Never)
+    }
+
+    pub fn other_options(&self, id: &str) -> &[&'static str] {
+        self.other_options.get(id).map_or(&[], Vec::as_slice)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -135,7 +157,7 @@ mod tests {
 
     #[test]
     fn a_line_is_known_as_cut_wherever_a_kill_ends_it() {
-        let identity = Identity { model: "m".into(), prompt_hash: "p".into(), settings_hash: "s".into() };
+        let identity = serde_json::from_value(json!({ "model": "m", "prompt_hash": "p", "limit_hash": "l" })).unwrap();
         let usage = Some(json!({ "cost": 1e-7, "cached": false, "refund": -1.5 }));
         let completion = Completion { response: Some("é \"\u{1b} ✓".into()), usage, ..Completion::default() };
         let line = line("pair", &identity, &PairResult::Replied { completion, seconds: 1.25 }).unwrap();

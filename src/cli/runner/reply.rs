@@ -1,15 +1,16 @@
 //! What an endpoint's reply means, and how long to wait before the next try.
 
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use serde_json::Value;
 
 use super::key::ApiKey;
 use super::record::Completion;
-use crate::text::shorten;
+use crate::text::{Strings, respell, shorten};
 
 const LONGEST_BACKOFF: Duration = Duration::from_mins(1);
 const KEPT_CHARACTERS: usize = 500;
+const NO_CREDIT: &[&str] = &["insufficient quota", "credit balance", "spend limit", "billing hard limit"];
 
 #[derive(Debug, PartialEq)]
 pub enum Attempt {
@@ -27,15 +28,18 @@ pub enum Attempt {
 
 pub fn judge(status: u16, body: &[u8], wait: Option<Duration>, key: &ApiKey) -> Attempt {
     let text = String::from_utf8_lossy(body);
-    let mut json: Value = serde_json::from_str(&text).unwrap_or_default();
+    let mut json: Value = parse(&text).unwrap_or_default();
     key.hide_in_reply(&mut json);
     // Gemini wraps an error in a list.
     let json = json.get(0).unwrap_or(&json);
     let choice = &json["choices"][0];
-    let error = [&json["error"], &choice["error"]].into_iter().find(|error| !error.is_null());
-    let broke_off = matches!(choice["finish_reason"].as_str(), Some("error" | "abort"));
+    let error = [&json["error"], &choice["error"]].into_iter().find(|error| !is_blank(error));
+    let finish = choice["finish_reason"].as_str().map(kind_of_finish);
+    let broke_off = matches!(finish, Some("error" | "abort" | "function_call_filter"));
     let is_success = (200..300).contains(&status);
-    if is_success && choice["message"].is_object() && error.is_none() && !broke_off {
+    // Gemini leaves out a message that it has filtered.
+    let has_spoken = choice["message"].is_object() || matches!(finish, Some("content_filter" | "length"));
+    if is_success && has_spoken && error.is_none() && !broke_off {
         return Attempt::Completed(completion(choice, &json["usage"]));
     }
     let said = match message(error.unwrap_or(json)) {
@@ -51,13 +55,47 @@ pub fn judge(status: u16, body: &[u8], wait: Option<Duration>, key: &ApiKey) -> 
         None if !broke_off => return Attempt::Rejected(format!("the reply is not a chat completion: {said}")),
         _ => 502,
     };
-    let code = error.and_then(|error| error["code"].as_str()).unwrap_or_default();
-    failure(status, code, said, wait)
+    let error = error.unwrap_or(&Value::Null);
+    failure(status, error, said, wait.or_else(|| retry_delay(error)))
+}
+
+/// A server in Python writes `NaN`, and one that cuts text in the middle of an emoji writes half of it.
+fn parse(text: &str) -> Option<Value> {
+    serde_json::from_str(text).ok().or_else(|| serde_json::from_str(&respell(text, Strings::MaySpanLines).ok()?).ok())
+}
+
+/// Some servers always send an `error`, and leave it empty when there is none.
+fn is_blank(value: &Value) -> bool {
+    match value {
+        Value::String(text) => text.trim().is_empty(),
+        Value::Array(items) => items.iter().all(is_blank),
+        Value::Object(fields) => fields.values().all(is_blank),
+        _ => value.is_null() || *value == false || *value == 0,
+    }
+}
+
+/// Gemini adds its own reason after a colon, as in `content_filter: RECITATION`.
+pub fn kind_of_finish(reason: &str) -> &str {
+    reason.split(':').next().unwrap_or(reason)
+}
+
+/// Google's wait, such as `"37s"`, which is rounded down.
+fn retry_delay(error: &Value) -> Option<Duration> {
+    let delay = error["details"].as_array()?.iter().find_map(|detail| detail["retryDelay"].as_str())?;
+    Duration::try_from_secs_f64(delay.strip_suffix('s')?.parse::<f64>().ok()? + 1.0).ok()
+}
+
+/// Google names the quota, and may ask for a wait of seconds even where that is the whole day's.
+fn is_daily_quota(error: &Value) -> bool {
+    let details = error["details"].as_array().into_iter().flatten();
+    let mut quotas = details.filter_map(|detail| detail["violations"].as_array()).flatten();
+    quotas.any(|quota| quota["quotaId"].as_str().is_some_and(|name| name.contains("PerDay")))
 }
 
 /// Servers disagree on the status for a bad key or model, so their words count too.
-fn failure(status: u16, code: &str, said: String, wait: Option<Duration>) -> Attempt {
-    let words = format!("{code} {said}").to_lowercase().replace('_', " ");
+fn failure(status: u16, error: &Value, said: String, wait: Option<Duration>) -> Attempt {
+    let [code, kind] = ["code", "type"].map(|key| error[key].as_str().unwrap_or_default());
+    let words = format!("{code} {kind} {said}").to_lowercase().replace('_', " ");
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| words.contains(phrase));
     let cause = if said.is_empty() { format!("HTTP {status}") } else { format!("HTTP {status}: {said}") };
     let fatal = |advice: &str| Attempt::Fatal(format!("{}. {advice}", cause.trim_end_matches('.')));
@@ -70,7 +108,8 @@ fn failure(status: u16, code: &str, said: String, wait: Option<Duration>) -> Att
         400 | 422 if says(&["max completion tokens"]) && says(&["unsupported", "not supported"]) => {
             Attempt::OtherTokenField(cause)
         }
-        402 | 429 if status == 402 || says(&["insufficient quota"]) => fatal("Check the account's credit"),
+        400 | 402 | 403 | 429 if status == 402 || says(NO_CREDIT) => fatal("Check the account's credit"),
+        429 if is_daily_quota(error) => fatal("The day's quota is spent. The same command goes on once it is renewed"),
         401 | 403 => fatal("Check the key, and --api-key-env"),
         400 if says(&["api key"]) => fatal("Check the key, and --api-key-env"),
         404 | 405 => fatal("Check --model, and that --base-url ends as the API's documentation says, often in /v1"),
@@ -88,32 +127,25 @@ fn message(error: &Value) -> Option<&str> {
 fn completion(choice: &Value, usage: &Value) -> Completion {
     let message = &choice["message"];
     let text = |value: &Value| value.as_str().filter(|text| !text.is_empty()).map(str::to_owned);
-    let content = match &message["content"] {
-        Value::Array(parts) => {
-            let spoken = parts.iter().filter(|part| part["type"] == "text");
-            text(&spoken.filter_map(|part| part["text"].as_str()).collect::<String>().into())
-        }
-        content => text(content),
-    };
+    let content = text(&written(&message["content"], "text").into());
+    let thinking = text(&written(&message["content"], "thinking").into()).filter(|_| message["content"].is_array());
     // A tool is called only if `--extra` offered one, and then its arguments are the answer.
-    let response = text(&message["tool_calls"][0]["function"]["arguments"]).or(content);
+    let arguments = &message["tool_calls"][0]["function"]["arguments"];
+    let response = text(arguments).or_else(|| arguments.is_object().then(|| arguments.to_string())).or(content);
     Completion {
         response: Some(response.unwrap_or_default()),
         refusal: text(&message["refusal"]),
-        reasoning: text(&message["reasoning"]).or_else(|| text(&message["reasoning_content"])),
+        reasoning: text(&message["reasoning"]).or_else(|| text(&message["reasoning_content"])).or(thinking),
         finish_reason: text(&choice["finish_reason"]),
         usage: usage.is_object().then(|| usage.clone()),
     }
 }
 
-/// `Retry-After`, in seconds or as a date, or the finer `Retry-After-Ms` that some servers add.
-pub fn requested_wait<'a>(header: impl Fn(&str) -> Option<&'a str>, now: SystemTime) -> Option<Duration> {
-    let amount = |name, per_second: f64| {
-        Duration::try_from_secs_f64(header(name)?.trim().parse::<f64>().ok()? / per_second).ok()
-    };
-    let until =
-        || Some(httpdate::parse_http_date(header("retry-after")?).ok()?.duration_since(now).unwrap_or_default());
-    amount("retry-after-ms", 1000.0).or_else(|| amount("retry-after", 1.0)).or_else(until)
+/// A string, or the text in a list's parts of one type.
+fn written(content: &Value, kind: &str) -> String {
+    let Value::Array(parts) = content else { return content.as_str().unwrap_or_default().to_owned() };
+    let parts = parts.iter().filter(|part| part["type"] == kind);
+    parts.map(|part| written(part.get(kind).unwrap_or(&part["text"]), "text")).collect()
 }
 
 /// Doubles from a second. Each pair waits a little differently, so that failures do not return together.
@@ -144,7 +176,14 @@ mod tests {
             (307, Value::Null, "Fatal"),
             (400, error("response_format is not supported by this model"), "Fatal"),
             (429, json!({ "error": { "code": "insufficient_quota", "message": "Pay up" } }), "Fatal"),
+            (429, json!({ "error": { "type": "insufficient_quota", "code": "new", "message": "Pay up" } }), "Fatal"),
+            (429, json!({ "error": { "code": "credit_balance_exhausted", "message": "Pay up" } }), "Fatal"),
+            (429, json!({ "error": { "code": "project_spend_limit_exceeded", "message": "Pay up" } }), "Fatal"),
+            (400, error("Your credit balance is too low"), "Fatal"),
             (429, error("Slow down"), "Passing"),
+            (200, json!({ "choices": [{ "finish_reason": "content_filter: RECITATION" }] }), "Completed"),
+            (200, json!({ "choices": [{ "finish_reason": "function_call_filter: MALFORMED" }] }), "Passing"),
+            (200, json!({ "choices": [{ "message": { "content": "{" } }], "error": "Out of memory" }), "Passing"),
             (503, json!("Overloaded"), "Passing"),
             (200, json!({ "error": { "code": 502, "message": "Provider failed" } }), "Passing"),
             (200, json!({ "choices": [{ "message": { "content": "{" }, "finish_reason": "error" }] }), "Passing"),
@@ -172,6 +211,7 @@ mod tests {
             (json!({ "content": null, "reasoning_content": "Hmm" }), ""),
             (json!({ "content": [{ "type": "thinking", "text": "Hmm" }, { "type": "text", "text": "said" }] }), "said"),
             (json!({ "content": "Calling", "tool_calls": [{ "function": { "arguments": "{}" } }] }), "{}"),
+            (json!({ "tool_calls": [{ "function": { "arguments": { "issues": [] } } }] }), r#"{"issues":[]}"#),
         ];
         for (message, expected) in cases {
             let found = verdict(200, &json!({ "choices": [{ "message": message }] }));
@@ -183,14 +223,19 @@ mod tests {
     }
 
     #[test]
-    fn a_wait_is_read_from_seconds_milliseconds_or_a_date() {
-        let wait = |name: &str, value| requested_wait(|asked| (asked == name).then_some(value), SystemTime::UNIX_EPOCH);
-        assert_eq!(wait("retry-after", "7"), Some(Duration::from_secs(7)));
-        assert_eq!(wait("retry-after-ms", "250"), Some(Duration::from_millis(250)));
-        assert_eq!(wait("retry-after", "Thu, 01 Jan 1970 00:00:30 GMT"), Some(Duration::from_secs(30)));
-        for nonsense in ["-1", "NaN", "1e300", "soon", ""] {
-            assert_eq!(wait("retry-after", nonsense), None);
+    fn googles_wait_is_taken_unless_the_days_quota_is_spent() {
+        let limited = |quota: &str, delay: &str| {
+            let details = json!([{ "violations": [{ "quotaId": quota }] }, { "retryDelay": delay }]);
+            let message = "You exceeded your current quota, please check your plan and billing details";
+            verdict(429, &json!([{ "error": { "code": 429, "message": message, "details": details } }]))
+        };
+        for (delay, expected) in [("37s", Some(38_000)), ("0.5s", Some(1500)), ("1e99s", None), ("soon", None)] {
+            let Attempt::Passing { wait, .. } = limited("RequestsPerMinutePerProject", delay) else {
+                panic!("{delay}")
+            };
+            assert_eq!(wait, expected.map(Duration::from_millis));
         }
+        assert!(matches!(limited("RequestsPerDayPerProject", "3s"), Attempt::Fatal(cause) if cause.contains("day's")));
     }
 
     #[test]

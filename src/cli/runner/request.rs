@@ -16,6 +16,7 @@ pub struct Question {
     model: String,
     prompt: String,
     max_tokens: Option<u32>,
+    chosen_token_field: Option<TokenField>,
     /// The schema and the user's own fields.
     settings: Map<String, Value>,
 }
@@ -36,6 +37,7 @@ impl Question {
             model: options.model.clone(),
             prompt: kit.prompt,
             max_tokens: options.max_tokens.map(u32::from),
+            chosen_token_field: options.token_field,
             settings,
         }
     }
@@ -55,8 +57,7 @@ impl Question {
         body
     }
 
-    /// The token limit is no part of it: raising that is how truncated answers are mended.
-    pub fn identity(&self) -> Identity {
+    pub fn identity(&self, server: &str) -> Identity {
         let hash = |text: &str| short_hash(text.as_bytes());
         let mut settings = Value::from(self.settings.clone());
         settings.sort_all_objects();
@@ -64,6 +65,10 @@ impl Question {
             model: self.model.clone(),
             prompt_hash: hash(&self.prompt),
             settings_hash: hash(&settings.to_string()),
+            limit_hash: Some(hash(
+                &json!([self.max_tokens, self.chosen_token_field.map(TokenField::name)]).to_string(),
+            )),
+            server_hash: Some(hash(server)),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The Hub's listing, and each way in which a download goes wrong.
 
 use std::cell::Cell;
+use std::time::Duration;
 
 use bytes::Bytes;
 
@@ -82,6 +83,18 @@ fn a_passing_fault_is_retried_with_growing_pauses() {
         check_pairs(&memory.open("hf:o/n").unwrap(), name);
         assert_eq!(memory.pauses.take(), [400, 1000, 2400], "{name}");
     }
+}
+
+#[test]
+fn a_rate_limit_is_waited_out_unless_it_is_too_long() {
+    let memory = faulty("/api/", 2, |_, _| Ok(HttpResponse { wait: Some(Duration::from_secs(55)), ..status(429) }));
+    check_pairs(&memory.open("hf:o/n").unwrap(), "waited");
+    assert_eq!(memory.pauses.take(), [55_000, 55_000]);
+
+    let memory = faulty("/api/", 1, |_, _| Ok(HttpResponse { wait: Some(Duration::from_hours(1)), ..status(429) }));
+    let error = memory.open("hf:o/n").err().unwrap();
+    assert!(error.to_string().ends_with("Try again in 60 minutes"), "{error}");
+    assert_eq!((error.kind(), memory.pauses.take()), (Kind::Unreachable, vec![]));
 }
 
 #[test]

@@ -58,7 +58,7 @@ impl Transport for Memory {
             (Some(body), None) => HttpResponse { status: 200, body, ..HttpResponse::default() },
             (Some(body), Some(range)) => {
                 let header = format!("bytes {}-{}/{}", range.start, range.end - 1, self.files[request.url].len());
-                HttpResponse { status: 206, body, content_range: Some(header), error_message: None }
+                HttpResponse { status: 206, body, content_range: Some(header), ..HttpResponse::default() }
             }
         };
         match &self.fault {

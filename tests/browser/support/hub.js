@@ -178,7 +178,7 @@ function allowPreflight(exchange) {
 function limitRate(exchange) {
   const [bucket, quota] = exchange.entry.path.includes("/resolve") ? ["resolvers", 3000] : ["api", 500];
   reply(exchange, 429, {
-    RateLimit: `"${bucket}";r=0;t=120`,
+    RateLimit: `"${bucket}";r=0;t=0`,
     "RateLimit-Policy": `"fixed window";"${bucket}";q=${quota};w=300`,
   });
 }
