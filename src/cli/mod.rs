@@ -6,6 +6,7 @@ mod interrupt;
 mod pack;
 mod runner;
 mod score;
+mod staging;
 mod task;
 mod terminal;
 

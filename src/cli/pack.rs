@@ -1,11 +1,12 @@
 //! `pack`: writes a dataset as plain files.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::Path;
 
 use serde_json::Value;
 
+use super::staging::Staging;
 use super::terminal;
 use crate::dataset::{Loaded, Pack};
 use crate::error::{Error, Result};
@@ -15,23 +16,28 @@ use crate::native::files::io_error;
 use crate::text::{FileKind, counted, is_hidden, quoted};
 
 const IMAGES: &str = "images";
+const ANNOTATIONS: &str = "annotations.jsonl";
+const MANIFEST: &str = "pack.json";
+const STAGING: &str = ".packing";
 
 /// The path inside the pack of each screenshot that it holds.
 type ImagePaths = HashMap<(usize, Side), String>;
 
 pub fn pack(out: &Path, source: Option<&str>, with_images: bool) -> Result<()> {
-    let old_images = replaceable_images(out, source)?;
+    check_replaceable(out, source)?;
     let (benchmark, machine) = (Benchmark::built_in(), terminal::machine());
     let loaded = machine.open(source, &benchmark)?;
     if with_images {
         super::require_screenshots(&loaded)?;
     }
     // Screenshots gather in a hidden folder, so that a failed download leaves an earlier pack whole.
-    fs::create_dir_all(out).map_err(io_error(out))?;
-    let staging = tempfile::Builder::new().prefix(".packing").tempdir_in(out).map_err(io_error(out))?;
-    let images = if with_images { stage_images(&loaded, &machine, staging.path())? } else { ImagePaths::new() };
+    let staging = Staging::claim(out.join(STAGING))?;
+    remove_abandoned_staging(out).map_err(io_error(out))?;
+    let images =
+        if with_images { staging.fill(|folder| stage_images(&loaded, &machine, folder))? } else { ImagePaths::new() };
     let pack = Pack::new(&loaded, &benchmark, |pair, side| images.get(&(pair, side)).cloned());
-    install(&pack, &images, &old_images, staging.path(), out).map_err(io_error(out))?;
+    install(&pack, &images, &staging.files(), out).map_err(io_error(out))?;
+    drop(staging);
 
     let pairs = counted(loaded.dataset.pairs.len(), "pair");
     terminal::say(&format!("Packed {pairs} and {} into {}", counted(images.len(), "screenshot"), out.display()));
@@ -46,18 +52,14 @@ pub fn pack(out: &Path, source: Option<&str>, with_images: bool) -> Result<()> {
     Ok(())
 }
 
-/// Refuses an OUT that is not ours to write in, and lists the screenshots of the pack that is there.
-fn replaceable_images(out: &Path, source: Option<&str>) -> Result<Vec<String>> {
-    if !out.exists() {
-        return Ok(Vec::new());
-    }
-    let mut entries = fs::read_dir(out).map_err(io_error(out))?.flatten();
-    if entries.all(|entry| is_hidden(&entry.file_name().to_string_lossy())) {
-        return Ok(Vec::new());
+/// Refuses an OUT that is not ours to write in.
+fn check_replaceable(out: &Path, source: Option<&str>) -> Result<()> {
+    if !out.exists() || names_in(out).map_err(io_error(out))?.all(|name| is_hidden(&name)) {
+        return Ok(());
     }
     let refuse = |cause: &str| Err(Error::input(cause).then("Name a new or empty folder").at(out.display()));
-    let text = |name: &str| fs::read_to_string(out.join(name)).unwrap_or_default();
-    let manifest: Value = serde_json::from_str(&text("pack.json")).unwrap_or_default();
+    let manifest = fs::read_to_string(out.join(MANIFEST)).unwrap_or_default();
+    let manifest: Value = serde_json::from_str(&manifest).unwrap_or_default();
     if manifest.get("packed_from").is_none() {
         return refuse("this folder holds other files and is not a pack");
     }
@@ -65,19 +67,40 @@ fn replaceable_images(out: &Path, source: Option<&str>) -> Result<Vec<String>> {
     if source.zip(fs::canonicalize(out).ok()).is_some_and(|(source, out)| source.starts_with(out)) {
         return refuse("this is the pack that is being read");
     }
-    Ok(packed_images(&text("annotations.jsonl")))
+    Ok(())
 }
 
-/// Only names of the kind that [`image_path`] gives, so that an edited pack cannot have other files removed.
-fn packed_images(annotations: &str) -> Vec<String> {
-    let rows = annotations.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
-    let paths = rows.flat_map(|row| ["image_a", "image_b"].map(|key| row[key].as_str().map(str::to_owned)));
-    let is_ours =
-        |name: &str| name.starts_with(|c: char| c.is_ascii_digit()) && name.chars().all(|c| is_safe(c) || c == '.');
-    paths
-        .flatten()
-        .filter(|path| path.split_once('/').is_some_and(|(top, name)| top == IMAGES && is_ours(name)))
-        .collect()
+fn names_in(folder: &Path) -> std::io::Result<impl Iterator<Item = String>> {
+    Ok(fs::read_dir(folder)?.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned()))
+}
+
+/// The first release added six random letters to the folder's name, and left one behind at each interruption.
+fn remove_abandoned_staging(out: &Path) -> std::io::Result<()> {
+    let is_random = |end: &str| end.len() == 6 && end.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    let abandoned = names_in(out)?.filter(|name| name.strip_prefix(STAGING).is_some_and(is_random));
+    abandoned.map(|name| out.join(name)).filter(|path| path.is_dir()).try_for_each(fs::remove_dir_all)
+}
+
+/// The screenshots of the pack that is in `out`. A half-written one has no list of them, so their names must tell.
+fn old_images(out: &Path) -> Vec<String> {
+    let listed = fs::read_to_string(out.join(ANNOTATIONS)).ok().map(|annotations| {
+        let rows = annotations.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
+        let paths = rows.flat_map(|row| ["image_a", "image_b"].map(|key| row[key].as_str().map(str::to_owned)));
+        paths.flatten().collect::<HashSet<String>>()
+    });
+    let folder = out.join(IMAGES);
+    let paths = names_in(&folder).into_iter().flatten().filter(|name| is_image_name(name));
+    let paths = paths.map(|name| format!("{IMAGES}/{name}"));
+    paths.filter(|path| listed.as_ref().is_none_or(|listed| listed.contains(path))).collect()
+}
+
+/// Whether [`image_path`] could have given this name.
+fn is_image_name(name: &str) -> bool {
+    let stem = name.rsplit_once('.').map_or("", |(stem, _)| stem);
+    let is_number = |number: &str| number.len() >= 4 && number.bytes().all(|byte| byte.is_ascii_digit());
+    stem.split_once('-').is_some_and(|(number, _)| is_number(number))
+        && stem.chars().all(is_safe)
+        && (stem.ends_with("_a") || stem.ends_with("_b"))
 }
 
 fn stage_images(loaded: &Loaded, machine: &Machine, staging: &Path) -> Result<ImagePaths> {
@@ -109,22 +132,24 @@ fn is_safe(c: char) -> bool {
     c.is_ascii_alphanumeric() || matches!(c, '-' | '_')
 }
 
-fn install(pack: &Pack, images: &ImagePaths, old_images: &[String], staging: &Path, out: &Path) -> std::io::Result<()> {
+/// The annotations leave first and arrive last, so that nothing opens until all is in place. The manifest is there
+/// throughout, and tells the next `pack` that the folder is ours.
+fn install(pack: &Pack, images: &ImagePaths, staging: &Path, out: &Path) -> std::io::Result<()> {
     for (name, text) in pack.files() {
         fs::write(staging.join(name), text)?;
     }
-    for path in old_images.iter().map(|path| out.join(path)).filter(|path| path.exists()) {
-        fs::remove_file(path)?;
+    let (old_images, move_in) = (old_images(out), |path: &str| fs::rename(staging.join(path), out.join(path)));
+    if out.join(ANNOTATIONS).exists() {
+        fs::remove_file(out.join(ANNOTATIONS))?;
     }
-    // The manifest goes first: with it in place, an interrupted pack can be packed again.
-    for (name, _) in pack.files().into_iter().rev() {
-        fs::rename(staging.join(name), out.join(name))?;
-    }
+    move_in(MANIFEST)?;
+    old_images.iter().try_for_each(|path| fs::remove_file(out.join(path)))?;
     if images.is_empty() {
         // This fails, as it should, where the folder holds someone else's files.
         let _ = fs::remove_dir(out.join(IMAGES));
-        return Ok(());
+    } else {
+        fs::create_dir_all(out.join(IMAGES))?;
     }
-    fs::create_dir_all(out.join(IMAGES))?;
-    images.values().try_for_each(|path| fs::rename(staging.join(path), out.join(path)))
+    images.values().try_for_each(|path| move_in(path))?;
+    move_in(ANNOTATIONS)
 }

@@ -88,3 +88,31 @@ fn what_needs_screenshots_says_when_there_are_none() {
         desk.run(&format!("{command} --dataset bare")).refuses("it has no screenshots");
     }
 }
+
+#[test]
+fn the_hidden_folders_of_the_first_release_are_removed() {
+    let desk = Desk::new();
+    for folder in [".packingAb3xYz", ".packing000000", ".packing-notes", ".git"] {
+        desk.write(&format!("out/{folder}/images/0001-shop__1_a.png"), "");
+    }
+    desk.run("pack out --dataset demo").exits(0);
+    assert_eq!(desk.list("out"), [".git", ".packing-notes", "annotations.jsonl", "pack.json"]);
+}
+
+#[test]
+fn a_half_written_pack_does_not_open_and_the_next_one_clears_it() {
+    let desk = Desk::with_pairs(3);
+    desk.run("pack out --dataset demo").exits(0);
+    // A folder in the place of a screenshot stops the last step halfway.
+    desk.write("out/images/0002-shop__2_b.jpg/in-the-way", "");
+    desk.run("pack out --dataset own --images").exits(2);
+    desk.run("task prompt --dataset out").refuses("annotations.jsonl");
+
+    fs::remove_dir_all(desk.path("out/images/0002-shop__2_b.jpg")).unwrap();
+    desk.write("out/images/0003-shop__3_a.png", "");
+    desk.write("out/images/2024-logo.png", "mine");
+    desk.own_pairs(&["bank__1"]);
+    desk.run("pack out --dataset own --images").exits(0);
+    assert_eq!(desk.list("out"), ["annotations.jsonl", "images", "pack.json"]);
+    assert_eq!(desk.list("out/images"), ["0001-bank__1_a.png", "0001-bank__1_b.jpg", "2024-logo.png"]);
+}

@@ -1,13 +1,14 @@
 //! `--requests-only`: the requests as input files for a Batch API.
 
+use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use tempfile::NamedTempFile;
 
 use super::options::{RunOptions, TokenField};
 use super::request::{Images, Question};
+use crate::cli::staging::Staging;
 use crate::cli::terminal;
 use crate::error::{Error, Result};
 use crate::model::Dataset;
@@ -18,8 +19,8 @@ use crate::text::{counted, grouped, quoted};
 const MOST_REQUESTS: usize = 50_000;
 
 struct Part {
-    file: NamedTempFile,
-    path: PathBuf,
+    file: File,
+    number: usize,
     bytes: usize,
     requests: usize,
 }
@@ -29,12 +30,41 @@ pub fn write(
     question: &Question,
     dataset: &Dataset,
     pairs: &[usize],
-    images: impl Fn(usize) -> Result<Images>,
+    images: impl Fn(usize) -> Result<Images> + Send,
     options: &RunOptions,
 ) -> Result<()> {
+    let name = options.out.file_name().unwrap_or_default().to_string_lossy();
+    check_absent(&options.out)?;
+    let staging = Staging::claim(options.out.with_file_name(format!(".{name}.writing")))?;
+    let parts = staging.fill(|folder| write_parts(question, dataset, pairs, images, options, folder))?;
+    for number in 1..=parts {
+        let path = numbered(&options.out, number);
+        check_absent(&path)?;
+        fs::rename(staging.files().join(number.to_string()), &path).map_err(io_error(&path))?;
+        terminal::print(&terminal::plain_lines(&path.to_string_lossy()))?;
+    }
+    let summary = format!("Wrote {} to {}", counted(pairs.len(), "request"), counted(parts, "file"));
+    terminal::say(&format!("{summary}. Put the batches' output and error files in one folder, and score that"));
+    Ok(())
+}
+
+/// Names the files in `folder` by their numbers, from 1, and tells how many there are.
+fn write_parts(
+    question: &Question,
+    dataset: &Dataset,
+    pairs: &[usize],
+    images: impl Fn(usize) -> Result<Images>,
+    options: &RunOptions,
+    folder: &Path,
+) -> Result<usize> {
+    let start = |number: usize| {
+        check_absent(&numbered(&options.out, number))?;
+        let file = File::create(folder.join(number.to_string())).map_err(io_error(&options.out))?;
+        Ok::<_, Error>(Part { file, number, bytes: 0, requests: 0 })
+    };
     // No server can object here, so the field is the one that the API documents.
     let token_field = options.token_field.unwrap_or(TokenField::MaxCompletionTokens);
-    let (mut full, mut part) = (Vec::new(), Part::new(&options.out, 1)?);
+    let mut part = start(1)?;
     let bar = terminal::progress_bar("Writing requests", pairs.len());
     for &pair in bar.wrap_iter(pairs.iter()) {
         let id = &dataset.pairs[pair].id;
@@ -46,35 +76,19 @@ pub fn write(
             return Err(Error::limit(cause).at(quoted(id)));
         }
         if part.bytes + line.len() > options.batch_bytes || part.requests == MOST_REQUESTS {
-            let next = Part::new(&options.out, full.len() + 2)?;
-            // Closed, since there may be more parts than a process can have open.
-            let Part { file, path, .. } = std::mem::replace(&mut part, next);
-            full.push((file.into_temp_path(), path));
+            part = start(part.number + 1)?;
         }
-        part.file.write_all(line.as_bytes()).map_err(io_error(&part.path))?;
+        part.file.write_all(line.as_bytes()).map_err(io_error(&options.out))?;
         (part.bytes, part.requests) = (part.bytes + line.len(), part.requests + 1);
     }
-    full.push((part.file.into_temp_path(), part.path));
-    let summary = format!("Wrote {} to {}", counted(pairs.len(), "request"), counted(full.len(), "file"));
-    for (file, path) in full {
-        file.persist_noclobber(&path).map_err(|error| io_error(&path)(error.error))?;
-        terminal::print(&terminal::plain_lines(&path.to_string_lossy()))?;
-    }
-    terminal::say(&format!("{summary}. Put the batches' output and error files in one folder, and score that"));
-    Ok(())
+    Ok(part.number)
 }
 
-impl Part {
-    fn new(out: &Path, number: usize) -> Result<Self> {
-        let path = numbered(out, number);
-        if path.exists() {
-            return Err(Error::input("it exists, and is never overwritten. Give --out another name").at(path.display()));
-        }
-        let folder = out.parent().unwrap_or(out);
-        let file =
-            std::fs::create_dir_all(folder).and_then(|()| NamedTempFile::new_in(folder)).map_err(io_error(out))?;
-        Ok(Self { file, path, bytes: 0, requests: 0 })
+fn check_absent(path: &Path) -> Result<()> {
+    if path.symlink_metadata().is_ok() {
+        return Err(Error::input("it exists, and is never overwritten. Give --out another name").at(path.display()));
     }
+    Ok(())
 }
 
 /// `requests.jsonl`, then `requests-2.jsonl`.
