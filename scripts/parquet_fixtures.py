@@ -57,6 +57,9 @@ def main() -> None:
     table = pa.Table.from_pylist(rows, SCHEMA)
     write_encodings(table)
     write_schemas(table)
+    write_nested(table)
+    write_paths(table)
+    write_runs(table)
     write_faults(table)
 
 
@@ -99,6 +102,43 @@ def write_schemas(table: pa.Table) -> None:
     write("good-absent-boxes", with_issues(table, without_null_boxes))
 
 
+def write_nested(table: pa.Table) -> None:
+    issues = list(map(json.loads, table["ground_truth_issues"].to_pylist()))
+    nested = with_column(table, "ground_truth_issues", issues)
+    write("good-nested", nested)
+    write("good-nested-v2", nested, data_page_version="2.0", row_group_size=4, max_rows_per_page=3)
+    write("good-nested-columns", with_column(table, "ground_truth_issues", list(map(as_columns, issues))))
+
+
+def write_paths(table: pa.Table) -> None:
+    text, structs = table, table
+    for name in IMAGE_COLUMNS:
+        paths = [f"images/{image['path']}" for image in table[name].to_pylist()]
+        text = with_column(text, name, list(paths))
+        cells = pa.array([{"bytes": None, "path": path} for path in paths], table[name].type)
+        structs = structs.set_column(table.column_names.index(name), name, cells)
+    write("paths-text", text)
+    write("paths-structs", structs)
+    write("paths-imagefolder", text.rename_columns({name: f"{name}_file_name" for name in IMAGE_COLUMNS}))
+
+
+def write_runs(table: pa.Table) -> None:
+    """Each answers with the known issues themselves."""
+    texts = table["ground_truth_issues"].to_pylist()
+    issues = list(map(json.loads, texts))
+    write("run-nested", pa.table({"id": table["id"], "issues": issues, "ok": [True] * len(issues)}))
+    write(
+        "run-text",
+        table.append_column("response", pa.array([f'```json\n{{"issues": {text}}}\n```' for text in texts])),
+    )
+    rows = [{"id": row["id"], **issue} for row, listed in zip(ROWS, issues, strict=True) for issue in listed]
+    write("run-rows", pa.Table.from_struct_array(pa.array(rows)))
+
+
+def as_columns(issues: list[Row]) -> Row:
+    return {key: [issue.get(key) for issue in issues] for key in ["labels", *BOX_KEYS, "note"]}
+
+
 def write_faults(table: pa.Table) -> None:
     issues = table["ground_truth_issues"].to_pylist()
     write("null-image", with_cell(table, "image_b", 2, None))
@@ -106,7 +146,6 @@ def write_faults(table: pa.Table) -> None:
     write("bad-no-issues-column", table.drop_columns("ground_truth_issues"))
     write("bad-repeated-id", with_cell(table, "id", 4, ROWS[1]["id"]))
     write("bad-issues-json", with_cell(table, "ground_truth_issues", 2, issues[2][:60]))
-    write("bad-nested-issues", with_column(table, "ground_truth_issues", list(map(json.loads, issues))))
 
 
 def write(name: str, table: pa.Table, **options: object) -> None:

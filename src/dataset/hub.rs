@@ -90,9 +90,10 @@ impl Listing {
     }
 
     pub async fn open(self, transport: &impl Transport) -> Result<Loaded> {
-        let commit = self.provenance.revision.clone();
+        let Provenance { source, revision, .. } = self.provenance.clone();
         let mut loaded = Loaded::from_files(&self.files, self.provenance, transport).await?;
-        loaded.dataset.provenance.revision = commit;
+        // A repository at a commit always gives the same files, so these two say which were read.
+        (loaded.dataset.provenance.source, loaded.dataset.provenance.revision) = (source, revision);
         Ok(loaded)
     }
 }

@@ -1,31 +1,50 @@
-//! Annotations as JSON Lines, or as one JSON array.
+//! Annotations as text: JSON Lines, one JSON array, or CSV.
 
 use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::File;
-use super::rows::{ISSUES_COLUMN, Row, RowOrigin, Screenshot, check_pairs};
+use super::row::{ISSUES_COLUMN, Row, RowOrigin};
+use super::rows::check_pairs;
 use crate::error::{Error, Result};
 use crate::parallel;
-use crate::text::{ANSWER_KEYS, Json, Lines, Stretch, decode, items, listed, quoted, stretches, text_of_file};
+use crate::text::{ANSWER_KEYS, Json, Lines, Sheet, Stretch, decode, is_answer_key, items, stretches, text_of_file};
 
+/// One bad line refuses the file: a score over the rest would pass for the whole.
 pub fn read(bytes: &[u8], file: &File) -> Result<Vec<Row>> {
     let text = text_of_file(bytes).map_err(|error| error.at(&file.name))?;
-    let rows = read_rows(&text, file).map_err(|error| error.at(&file.name))?;
+    let rows = sheet_of_annotations(&text).map_or_else(|| read_json(&text, file), |sheet| read_sheet(&sheet, file));
+    let rows = rows.map_err(|error| error.at(&file.name))?;
     if rows.is_empty() {
         return Err(Error::input("it holds no pairs").at(&file.name));
     }
     Ok(rows)
 }
 
-/// One bad line refuses the file: a score over the rest would pass for the whole.
-fn read_rows(text: &str, file: &File) -> Result<Vec<Row>> {
+pub fn sheet_of_annotations(text: &str) -> Option<Sheet<'_>> {
+    Sheet::find(text, |sheet| sheet.has_any(&[ISSUES_COLUMN]))
+}
+
+fn read_sheet(sheet: &Sheet<'_>, file: &File) -> Result<Vec<Row>> {
+    let (mut rows, name) = (Vec::new(), Arc::<str>::from(file.name.as_str()));
+    for cells in sheet.rows() {
+        let cells = cells?;
+        let origin = RowOrigin { file: name.clone(), unit: "line", number: cells.line };
+        let record = sheet.record(&cells).map_err(|misfit| Error::input(misfit).then("Put the issues in quotes"));
+        let row = record.and_then(|record| Row::read(&record, file, origin));
+        rows.push(row.map_err(|error| error.at(format_args!("line {}", cells.line)))?);
+        check_pairs(rows.len())?;
+    }
+    Ok(rows)
+}
+
+fn read_json(text: &str, file: &File) -> Result<Vec<Row>> {
     let (mut rows, name) = (Vec::new(), Arc::<str>::from(file.name.as_str()));
     let respelled = OnceCell::new();
     let read = |(): &mut (), record: Result<(usize, &str)>| {
         let (line, json) = record?;
         let origin = RowOrigin { file: name.clone(), unit: "line", number: line };
-        let row = Json::with_loose(json, |record| read_row(record, file, origin)).flatten();
+        let row = Json::with_loose(json, |record| Row::read(record, file, origin)).flatten();
         row.map_err(|error| error.at(format_args!("line {line}")))
     };
     let bytes = |record: &Result<(usize, &str)>| record.as_ref().map_or(0, |(_, json)| json.len());
@@ -45,7 +64,7 @@ fn records_in(stretch: Result<Stretch<'_>>) -> Box<dyn Iterator<Item = Result<(u
         }
         Ok(Stretch { line, json: Ok(object), .. }) => Ok((line, object)),
         Ok(Stretch { line, json: Err(cause), .. }) => Err(Error::input(cause)
-            .then("Annotations are JSON Lines, a JSON array or parquet")
+            .then("Annotations are JSON Lines, a JSON array, CSV or parquet, with the column `ground_truth_issues`")
             .at(format_args!("line {line}"))),
         Err(error) => Err(error),
     };
@@ -55,6 +74,9 @@ fn records_in(stretch: Result<Stretch<'_>>) -> Box<dyn Iterator<Item = Result<(u
 /// Whether a file that starts like this is annotations, and not a run that carries a copy of them.
 pub fn starts_annotations(head: &[u8]) -> bool {
     let text = decode(head);
+    if let Some(sheet) = sheet_of_annotations(&text) {
+        return !sheet.columns().any(is_answer_key);
+    }
     let has_key = |key: &str| {
         ['"', '\''].iter().any(|quote| {
             let name = format!("{quote}{key}{quote}");
@@ -64,48 +86,4 @@ pub fn starts_annotations(head: &[u8]) -> bool {
     text.trim_start().starts_with(['{', '['])
         && has_key(ISSUES_COLUMN)
         && !ANSWER_KEYS.iter().copied().flatten().any(|key| has_key(key))
-}
-
-fn read_row(record: &Json<'_>, file: &File, origin: RowOrigin) -> Result<Row> {
-    let lacks = |column: &str| {
-        let found = listed(record.fields().iter().map(|(key, _)| key), 12);
-        Error::input(format!("a dataset needs the column `{column}`, but the keys here are {found}"))
-    };
-    let name = |key| record.get(key).and_then(Json::name).map(String::from);
-    Ok(Row {
-        id: name("id").ok_or_else(|| record.field("id").map_or_else(|| lacks("id"), no_id))?,
-        issues: record.field(ISSUES_COLUMN).ok_or_else(|| lacks(ISSUES_COLUMN))?.to_string(),
-        app_slug: name("app_slug"),
-        app_name: name("app_name"),
-        stated_issues: record.get("n_issues").and_then(Json::number),
-        screenshots: [screenshot(record.get("image_a"), file)?, screenshot(record.get("image_b"), file)?],
-        origin,
-    })
-}
-
-fn no_id(value: &Json<'_>) -> Error {
-    Error::input(format!(
-        "expected one pair's id, but found {}. Write a record for each pair, as `to_json(orient=\"records\")` does",
-        quoted(&value.to_string())
-    ))
-}
-
-fn screenshot(value: Option<&Json<'_>>, file: &File) -> Result<Option<Screenshot>> {
-    let Some(value) = value else { return Ok(None) };
-    let number = |key| value.get(key)?.number().map(|number| number as usize);
-    if let (Some(shard), Some(row)) = (number("shard"), number("row")) {
-        return Ok(Some(Screenshot::InShard { shard, row }));
-    }
-    // The `path` of an exported image column names a file on the exporter's machine, so it may not exist.
-    if let Some(path) = value.text_of("path") {
-        return Ok(file.place.beside(path).map(Screenshot::File));
-    }
-    let Some(path) = value.name() else { return Ok(None) };
-    let outside = || {
-        Error::input(format!(
-            "the screenshot {} is outside the dataset's folder. Use a relative path without `..`",
-            quoted(&path)
-        ))
-    };
-    file.place.beside(&path).map(|place| Some(Screenshot::File(place))).ok_or_else(outside)
 }

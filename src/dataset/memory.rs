@@ -14,12 +14,16 @@ pub struct InMemory<'a>(pub Vec<(String, &'a [u8])>);
 
 impl InMemory<'_> {
     pub fn source(&self) -> Source {
+        Source::Files { label: "dataset".to_owned(), files: self.files() }
+    }
+
+    pub(super) fn files(&self) -> Vec<File> {
         let file = |(name, bytes): &(String, &[u8])| File {
             name: name.clone(),
             place: Place::Local(name.clone()),
             size: Some(bytes.len() as u64),
         };
-        Source::Files { label: "dataset".to_owned(), files: self.0.iter().map(file).collect() }
+        self.0.iter().map(file).collect()
     }
 
     /// Memory never makes a reader wait, so no executor is needed.

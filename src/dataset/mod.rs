@@ -3,11 +3,15 @@
 mod download;
 mod folder;
 mod hub;
+mod known;
 mod lines;
 mod memory;
+mod numbering;
+mod opening;
 mod pack;
 mod parquet;
 mod ranges;
+mod row;
 mod rows;
 mod screenshots;
 mod source;
@@ -18,13 +22,14 @@ mod transport;
 use std::collections::HashSet;
 
 use bytes::Bytes;
-use futures_util::{StreamExt, TryStreamExt, stream};
 
-pub use self::parquet::take_damaged_shard;
+pub use self::parquet::{parquet_as_json_lines, take_damaged_shard};
 pub use download::download;
-pub use folder::{HEAD_BYTES, is_dataset_file, shard_numbering};
+pub use folder::{HEAD_BYTES, is_dataset_file, parquet_columns};
 pub use hub::{HUGGING_FACE, Repository};
+pub use lines::sheet_of_annotations;
 pub use memory::InMemory;
+pub use numbering::shard_numbering;
 pub use pack::Pack;
 pub use screenshots::ImageSizes;
 pub use source::Source;
@@ -32,13 +37,11 @@ pub use transport::{
     File, HttpRequest, HttpResponse, MAX_FILE_BYTES, Place, Progress, Transport, encode_segment, without_query,
 };
 
-use self::folder::Contents;
 use self::parquet::Shard;
 use self::ranges::Ranges;
-use self::rows::{Row, Screenshot};
-use crate::error::{Error, Result};
+use self::row::{Row, Screenshot};
+use crate::error::Result;
 use crate::model::{Dataset, Provenance};
-use crate::text::{FileKind, file_name};
 
 /// As many as a browser opens to one host.
 const CONNECTIONS: usize = 6;
@@ -59,7 +62,10 @@ impl Loaded {
         match source {
             Source::Demo => Self::demo(),
             Source::Hub(repository) => repository.list(transport).await?.open(transport).await,
-            Source::Url(url) => Self::from_files(&[source::file_at(url)], provenance, transport).await,
+            Source::Url(url) => match source::file_at(url) {
+                Some(file) => Self::from_files(&[file], provenance, transport).await,
+                None => Self::from_folder_url(url, provenance, transport).await,
+            },
             Source::Files { files, .. } => Self::from_files(files, provenance, transport).await,
         }
     }
@@ -76,56 +82,8 @@ impl Loaded {
         let ids: HashSet<&str> = self.dataset.pairs.iter().map(|pair| pair.id.as_str()).collect();
         let mut rows = self.rows;
         rows.extend(earlier.rows.into_iter().filter(|row| !ids.contains(row.id.as_str())));
-        let provenance = Provenance { partial: folder::absent_shards(shards), ..self.dataset.provenance };
+        let provenance = Provenance { partial: numbering::absent_shards(shards), ..self.dataset.provenance };
         Self::new(rows, self.shards, provenance, self.ranges)
-    }
-
-    async fn from_files(files: &[File], provenance: Provenance, transport: &impl Transport) -> Result<Self> {
-        match folder::contents(files, transport).await.map_err(|error| error.at(&provenance.source))? {
-            Contents::Pack(manifest) => pack::open(manifest, provenance.source, transport).await,
-            Contents::Shards(shards) => Self::from_shards(shards, provenance, transport).await,
-            Contents::Lines(files) => {
-                let mut rows = Vec::new();
-                for &file in &files {
-                    let bytes = whole(file, transport).await?;
-                    // Only a URL gets this far unseen, and its name need not say what it is.
-                    if FileKind::of(&bytes) == FileKind::Parquet {
-                        return Self::from_shards(vec![file.clone()], provenance, transport).await;
-                    }
-                    let read = lines::read(&bytes, file)?;
-                    if rows.is_empty() { rows = read } else { rows.extend(read) }
-                }
-                let provenance =
-                    Provenance { partial: folder::absent_shards(files.iter().map(|file| &file.name)), ..provenance };
-                Self::new(rows, Vec::new(), provenance, Ranges::default())
-            }
-        }
-    }
-
-    async fn from_shards(mut shards: Vec<File>, provenance: Provenance, transport: &impl Transport) -> Result<Self> {
-        let (ranges, total) = (Ranges::default(), shards.len());
-        transport.report(Progress::Shards { done: 0, total });
-        let read = async |(index, file): (usize, &File)| {
-            let read = async {
-                let shard = Shard::open(file, &ranges, transport).await?;
-                Ok((shard.size(), shard.rows(index).await?))
-            };
-            read.await.map_err(|error: Error| error.at(file_name(&file.name)))
-        };
-        let reading = stream::iter(shards.iter().enumerate()).map(read).buffered(CONNECTIONS).enumerate();
-        let reported = reading.map(|(done, shard)| {
-            transport.report(Progress::Shards { done: done + 1, total });
-            shard
-        });
-        let read: Vec<(u64, Vec<Row>)> = reported.try_collect().await?;
-        let mut rows = Vec::new();
-        for (file, (size, shard_rows)) in shards.iter_mut().zip(read) {
-            file.size = Some(size);
-            rows.extend(shard_rows);
-        }
-        let provenance =
-            Provenance { partial: folder::absent_shards(shards.iter().map(|file| &file.name)), ..provenance };
-        Self::new(rows, shards, provenance, ranges)
     }
 
     fn new(mut rows: Vec<Row>, shards: Vec<File>, provenance: Provenance, ranges: Ranges) -> Result<Self> {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::rows::{ISSUES_COLUMN, Row};
+use super::row::{ISSUES_COLUMN, Row};
 use super::transport::{is_url, without_query};
 use super::{File, Loaded, Place, Ranges, Screenshot, Transport, lines, whole};
 use crate::error::{Error, Result};
@@ -11,7 +11,7 @@ use crate::model::{Benchmark, Provenance, Side};
 use crate::text::{Json, decode, file_name, has_later_form};
 
 pub(super) const MANIFEST: &str = "pack.json";
-const ANNOTATIONS: &str = "annotations.jsonl";
+pub(super) const ANNOTATIONS: &str = "annotations.jsonl";
 const FORMAT: u32 = 1;
 
 /// The text of a pack's two files.
@@ -62,13 +62,10 @@ impl Pack {
             annotations.extend([&line.to_string(), "\n"]);
         }
         let dataset = &loaded.dataset;
-        let is_benchmark = dataset.counts() == benchmark.counts
-            || dataset.provenance.partial.is_some()
-            || dataset.provenance.source.contains(&benchmark.repository);
         let manifest = Manifest {
             format: FORMAT,
             packed_from: dataset.provenance.clone(),
-            attribution: is_benchmark.then(|| benchmark.credit.attribution()),
+            attribution: benchmark.is_origin_of(dataset).then(|| benchmark.credit.attribution()),
             fingerprint: dataset.fingerprint().to_owned(),
             shards,
         };
@@ -88,8 +85,13 @@ impl Pack {
     }
 }
 
-pub(super) async fn open(manifest_file: &File, source: String, transport: &impl Transport) -> Result<Loaded> {
-    let manifest = Manifest::parse(&whole(manifest_file, transport).await?)?;
+pub(super) async fn open(
+    manifest_file: &File,
+    manifest: &[u8],
+    source: String,
+    transport: &impl Transport,
+) -> Result<Loaded> {
+    let manifest = Manifest::parse(manifest)?;
     let place = manifest_file.place.beside(ANNOTATIONS).ok_or_else(|| Error::input("a pack needs a folder"))?;
     let file = File { name: ANNOTATIONS.into(), place, size: None };
     // Anyone can write a manifest, so it cannot vouch for the data.

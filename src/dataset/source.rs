@@ -1,7 +1,7 @@
 use percent_encoding::percent_decode_str;
 
 use super::transport::{is_url, without_query};
-use super::{File, HUGGING_FACE, Place, Repository, pack};
+use super::{File, HUGGING_FACE, Place, Repository};
 use crate::error::Result;
 use crate::text::{file_name, has_extension};
 
@@ -10,7 +10,7 @@ use crate::text::{file_name, has_extension};
 pub enum Source {
     Demo,
     Hub(Repository),
-    /// A file, or the folder of a pack.
+    /// A file, or a folder that holds a pack or annotations.
     Url(String),
     /// Local or dropped files, among which the dataset is to be found.
     Files {
@@ -78,16 +78,17 @@ fn shown(url: &str) -> String {
 }
 
 fn is_data_file(name: &str) -> bool {
-    has_extension(name, &["parquet", "jsonl", "ndjson", "json"])
+    has_extension(name, &["parquet", "jsonl", "ndjson", "json", "csv", "tsv"])
 }
 
-/// The file that a URL names; for a folder, the manifest of its pack.
-pub(super) fn file_at(url: &str) -> File {
+/// The file that a URL names, unless it names a folder.
+pub(super) fn file_at(url: &str) -> Option<File> {
     let path = without_query(url);
-    let url = if is_data_file(path) || (path != url && !path.ends_with('/')) {
-        url.to_owned()
-    } else {
-        format!("{}/{}", path.trim_end_matches('/'), pack::MANIFEST)
-    };
-    File { name: file_name(without_query(&url)).to_owned(), place: Place::Url(url), size: None }
+    let is_file = is_data_file(path) || (path != url && !path.ends_with('/'));
+    is_file.then(|| File { name: file_name(path).to_owned(), place: Place::Url(url.to_owned()), size: None })
+}
+
+pub(super) fn file_in(folder_url: &str, name: &str) -> File {
+    let url = format!("{}/{name}", without_query(folder_url).trim_end_matches('/'));
+    File { name: name.to_owned(), place: Place::Url(url), size: None }
 }

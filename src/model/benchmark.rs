@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::Protocol;
+use super::{Dataset, Protocol};
 use crate::error::{Error, Result};
 
 /// What `www/benchmark.json` says: the defaults and the published results.
@@ -47,6 +47,12 @@ impl Benchmark {
     /// The copy compiled in. The page reads its host's copy instead.
     pub fn built_in() -> Self {
         Self::parse(include_str!("../../www/benchmark.json")).expect("the tests read this file")
+    }
+
+    /// Whether a dataset is the benchmark or a part of it, as far as its counts or the name of its source tell.
+    pub fn is_origin_of(&self, dataset: &Dataset) -> bool {
+        let name = self.repository.rsplit('/').next().unwrap_or_default().to_lowercase();
+        dataset.counts() == self.counts || dataset.provenance.source.to_lowercase().contains(&name)
     }
 
     pub fn parse(json: &str) -> Result<Self> {

@@ -3,6 +3,7 @@ use std::sync::OnceLock;
 
 use foldhash::{HashMap, HashMapExt};
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 use super::{Counts, Issue, Notice, Tag, Vocabulary, named_enum, short_hash};
 use crate::sorting;
@@ -19,8 +20,8 @@ pub struct Dataset {
     pub notices: Vec<Notice>,
     fingerprint: OnceLock<String>,
     by_id: HashMap<String, usize>,
-    /// The ids that are not in lower case already. `None` where two differ only in case.
-    by_lowercase_id: OnceLock<HashMap<String, Option<usize>>>,
+    /// The ids that [`folded`] changes. `None` where it makes two the same.
+    by_folded_id: OnceLock<HashMap<String, Option<usize>>>,
 }
 
 #[derive(Debug)]
@@ -82,7 +83,7 @@ impl Dataset {
             tags: tags_by_frequency(&pairs),
             fingerprint: OnceLock::new(),
             by_id: pairs.iter().enumerate().map(|(index, pair)| (pair.id.clone(), index)).collect(),
-            by_lowercase_id: OnceLock::new(),
+            by_folded_id: OnceLock::new(),
             pairs,
             vocabulary,
             provenance,
@@ -90,13 +91,13 @@ impl Dataset {
         }
     }
 
-    /// The pair with this id, ignoring case, outer spaces and a file extension.
+    /// The pair with this id, ignoring case, how accents are encoded, outer spaces and a file extension.
     pub fn find(&self, id: &str) -> Option<usize> {
         let lookup = |id: &str| {
             self.by_id.get(id).copied().or_else(|| {
-                let lowercase = id.to_lowercase();
-                let cased = self.by_lowercase_id.get_or_init(|| by_lowercase_id(&self.pairs)).get(&lowercase);
-                match (self.by_id.get(&lowercase), cased) {
+                let id = folded(id);
+                let changed = self.by_folded_id.get_or_init(|| by_folded_id(&self.pairs)).get(&id);
+                match (self.by_id.get(&id), changed) {
                     (Some(&only), None) | (None, Some(&Some(only))) => Some(only),
                     _ => None,
                 }
@@ -127,12 +128,21 @@ impl Dataset {
     }
 }
 
-fn by_lowercase_id(pairs: &[Pair]) -> HashMap<String, Option<usize>> {
+/// Spells each accent apart from its letter, which is one of the two ways that systems save it.
+pub fn decomposed(text: &str) -> String {
+    text.nfd().collect()
+}
+
+fn folded(id: &str) -> String {
+    if id.is_ascii() { id.to_ascii_lowercase() } else { decomposed(&id.to_lowercase()) }
+}
+
+fn by_folded_id(pairs: &[Pair]) -> HashMap<String, Option<usize>> {
     let mut indexes = HashMap::new();
     for (index, pair) in pairs.iter().enumerate() {
-        let lowercase = pair.id.to_lowercase();
-        if lowercase != pair.id {
-            indexes.entry(lowercase).and_modify(|found| *found = None).or_insert(Some(index));
+        let id = folded(&pair.id);
+        if id != pair.id {
+            indexes.entry(id).and_modify(|found| *found = None).or_insert(Some(index));
         }
     }
     indexes

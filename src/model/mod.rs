@@ -2,6 +2,7 @@
 
 mod benchmark;
 mod conversion;
+mod corners;
 mod dataset;
 mod hash;
 mod issue;
@@ -16,7 +17,8 @@ pub mod wording;
 
 pub use benchmark::{Benchmark, Counts, PublishedRow};
 pub use conversion::{BoxOrder, BoxScale, Conversion};
-pub use dataset::{Dataset, Density, Pair, Provenance};
+pub use corners::CornerSigns;
+pub use dataset::{Dataset, Density, Pair, Provenance, decomposed};
 pub use hash::short_hash;
 pub use issue::{Issue, Side};
 pub use notice::{Code, Example, Notice, Notices};

@@ -57,6 +57,8 @@ named_enum! {
         IssueCount = "dataset_issue_count",
         KnownWithoutBox = "dataset_no_box",
         DoubtfulKnownBox = "dataset_doubtful_box",
+        UnusableKnownBox = "dataset_unusable_box",
+        ClippedKnownBox = "dataset_clipped_box",
     }
 }
 
@@ -98,6 +100,8 @@ impl Code {
             Self::ManyTags => ["issue", "with more than four tags", "One shared tag is enough for a match, so many tags inflate recall.", "Ask for only the tags that apply, or report the tags per prediction with the score."],
             Self::IssueCount => ["pair", "of the dataset whose count of issues disagrees with its tagged issues", "The tagged issues are what is scored.", "Check the dataset's revision, or its export."],
             Self::KnownWithoutBox => ["known issue", "without a usable box", "They count as known but no prediction can match them.", "Write the dataset's boxes as x, y, w and h, in fractions from 0 to 1."],
+            Self::UnusableKnownBox => ["known box", "not usable", "Such a box is ignored; the issue can still be matched on its other side.", "Give each box of the dataset an area inside its image, and write null for an absent box."],
+            Self::ClippedKnownBox => ["known box", "reaching outside the image", "They are clipped to the image, so a right prediction may not match them.", "Check that the dataset's x and y are the top-left corner, and w and h the size."],
             Self::DoubtfulKnownBox => ["known box", "not written as named fractions", "Four bare numbers are read as x, y, w and h. Any other such box is ignored.", "Write the dataset's boxes as x, y, w and h, in fractions from 0 to 1."],
         }
     }

@@ -50,6 +50,11 @@ impl Rect {
         x.min(y) < -ROUNDING || (x + w).max(y + h) > 1.0 + ROUNDING
     }
 
+    /// Where they overhang, how far they reach.
+    pub fn overhang(values @ [x, y, w, h]: [f64; 4]) -> Option<String> {
+        Self::overhangs(values).then(|| format!("spans x {x:.3} to {:.3} and y {y:.3} to {:.3}", x + w, y + h))
+    }
+
     pub fn xywh(self) -> [f64; 4] {
         [self.x, self.y, self.w, self.h]
     }

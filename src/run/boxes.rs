@@ -79,9 +79,8 @@ impl<'a> Placer<'a> {
         };
         let values = [x / width, y / height, w / width, h / height];
         let rect = Rect::new(values).inspect_err(|unusable| notice(Code::UnusableBox, unusable)).ok()?;
-        if Rect::overhangs(values) {
-            let [x, y, w, h] = values;
-            notice(Code::ClippedBox, &format_args!("spans x {x:.3} to {:.3} and y {y:.3} to {:.3}", x + w, y + h));
+        if let Some(span) = Rect::overhang(values) {
+            notice(Code::ClippedBox, &span);
         }
         Some(rect)
     }

@@ -2,11 +2,8 @@
 //! never at the known issues, so a suggestion cannot be the reading that happens to score best.
 
 use super::ledger::Entry;
-use crate::model::{BoxOrder, BoxScale, Code, Conversion, Dataset, Notices, Rect, Side};
+use crate::model::{BoxOrder, BoxScale, Code, Conversion, CornerSigns, Dataset, Notices, Rect, Side};
 use crate::text::{WrittenBox, WrittenIssue};
-
-/// A corner and a size are rarely in rising order on both axes, so this many in a row are not chance.
-const ENOUGH_RISING: usize = 8;
 
 struct Sample<'a> {
     entry: &'a Entry,
@@ -23,7 +20,7 @@ impl Sample<'_> {
     }
 
     fn rises(&self) -> bool {
-        self.values[2] > self.values[0] && self.values[3] > self.values[1]
+        CornerSigns::rises(self.values)
     }
 }
 
@@ -130,14 +127,8 @@ fn likely_scale(entries: &[Option<Entry>], applied: BoxScale) -> BoxScale {
     [BoxScale::Hundred, BoxScale::Thousand].into_iter().find(holds_nearly_all).unwrap_or(BoxScale::Pixels)
 }
 
-/// Whether nearly all rise like corners. Named fields must also overhang the image, as full-screen boxes rise too.
-fn look_like_corners<'a>(samples: impl Iterator<Item = Sample<'a>>, full: Option<f64>, is_named: bool) -> bool {
-    let (mut all, mut rising, mut overhanging) = (0, 0, 0);
-    for sample in samples.filter(|sample| sample.values[..2] != [0.0; 2]) {
-        all += 1;
-        rising += usize::from(sample.rises());
-        overhanging += usize::from(full.is_some_and(|full| Rect::overhangs(sample.values.map(|value| value / full))));
-    }
-    let is_evident = overhanging * 5 > all || !is_named && rising >= ENOUGH_RISING;
-    is_evident && rising * 10 >= all * 9
+fn look_like_corners<'a>(samples: impl Iterator<Item = Sample<'a>>, full: Option<f64>, are_named: bool) -> bool {
+    let mut signs = CornerSigns::default();
+    samples.for_each(|sample| signs.add(sample.values, full));
+    signs.show_corners(are_named)
 }

@@ -6,7 +6,7 @@ use bytes::Bytes;
 
 use super::ledger::Ledger;
 use super::{containers, record, table};
-use crate::dataset::MAX_FILE_BYTES;
+use crate::dataset::{MAX_FILE_BYTES, parquet_as_json_lines};
 use crate::error::{Error, Kind, Result};
 use crate::model::Vocabulary;
 use crate::sorting;
@@ -28,7 +28,7 @@ pub fn run_name(path: &str) -> String {
     let mut name = file_name(path);
     while let Some((stem, extension)) = name.rsplit_once('.')
         && !stem.is_empty()
-        && ["gz", "zip", "jsonl", "ndjson", "json", "csv", "tsv", "txt"]
+        && ["gz", "zip", "jsonl", "ndjson", "json", "csv", "tsv", "txt", "parquet"]
             .iter()
             .any(|known| extension.eq_ignore_ascii_case(known))
     {
@@ -83,6 +83,11 @@ impl Unpacker<'_, '_> {
                 self.read(name.strip_suffix(".gz").unwrap_or(name), &bytes, depth + 1)
             }
             FileKind::Zip => self.read_zip(bytes, depth + 1),
+            FileKind::Parquet => {
+                let records = parquet_as_json_lines(name, bytes)?;
+                self.count_unpacked(records.len())?;
+                containers::read(&records, file_name(name), self.ledger)
+            }
             _ => read_text(name, &text_of_file(bytes)?, self.ledger),
         }
     }
@@ -116,10 +121,14 @@ impl Unpacker<'_, '_> {
     fn inflate(&mut self, archive: impl Read) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         let read = archive.take(MAX_FILE_BYTES + 1 - self.unpacked).read_to_end(&mut bytes);
-        self.unpacked += bytes.len() as u64;
-        check_size(self.unpacked).map_err(|error| error.at("unpacked"))?;
+        self.count_unpacked(bytes.len())?;
         read.map_err(|error| Error::input(format!("the archive is cut off or damaged ({error})")))?;
         Ok(bytes)
+    }
+
+    fn count_unpacked(&mut self, bytes: usize) -> Result<()> {
+        self.unpacked += bytes as u64;
+        check_size(self.unpacked).map_err(|error| error.at("unpacked"))
     }
 }
 
@@ -136,10 +145,7 @@ fn read_text(name: &str, text: &str, ledger: &mut Ledger<'_>) -> Result<()> {
         return ledger.add(1, record::read(&reply, 1, Some(name), ledger.dataset, &mut Vocabulary::default())?);
     }
     let text = inside_fence(text).unwrap_or(text);
-    let start = text.trim_start();
-    let is_json = start.starts_with('{')
-        || start.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with(['{', '[', ']']));
-    if is_json || !table::read(text, ledger)? {
+    if !table::read(text, ledger)? {
         containers::read(text, name, ledger)?;
     }
     Ok(())

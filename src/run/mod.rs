@@ -26,6 +26,7 @@ mod usage;
 
 pub use files::{RunFile, check_size, run_name};
 pub use group::group_into_runs;
+pub use table::is_prediction_column;
 
 use self::ledger::{Entry, Ledger};
 use crate::dataset::{ImageSizes, Loaded, Transport};

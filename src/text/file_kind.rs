@@ -42,7 +42,7 @@ impl FileKind {
     pub fn instead_of_text(self) -> Option<&'static str> {
         Some(match self {
             Self::Gzip | Self::Zip => "this is a compressed archive. Unpack it first",
-            Self::Parquet => "this is a parquet file. Shards are a dataset; save predictions as JSON Lines or CSV",
+            Self::Parquet => "this is a parquet file, not JSON or CSV",
             Self::Arrow => "this is an Arrow file, as `save_to_disk` writes. Export it with `to_parquet` or `to_json`",
             Self::Image { .. } => "this is an image. Screenshots come with the dataset; predictions are JSON or CSV",
             Self::OldSpreadsheet => {

@@ -1,5 +1,7 @@
 //! The keys under which a run's records hold an id and an answer. They also tell a run from a dataset.
 
+use super::same_key;
+
 /// A batch's own `id` names the request, so it comes last.
 pub const ID_KEYS: &[&str] = &["pair_id", "custom_id", "key", "id"];
 
@@ -9,3 +11,7 @@ pub const ANSWER_KEYS: [&[&str]; 2] = [
     &["issues", "structured_output", "prediction", "predicted_issues", "output", "response", "completion", "result"],
     &["predictions", "model_output", "model_response", "raw_output", "raw_response", "answer"],
 ];
+
+pub fn is_answer_key(name: &str) -> bool {
+    ANSWER_KEYS.into_iter().flatten().any(|key| same_key(name, key))
+}

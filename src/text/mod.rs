@@ -9,6 +9,7 @@ mod keys;
 mod path;
 mod quotes;
 mod respell;
+mod sheet;
 mod values;
 
 pub use decode::{decode, text_of_file};
@@ -18,9 +19,10 @@ pub use issue::{
     issues_of_columns, looks_like_issue,
 };
 pub use json::{Json, check_record_size, entries, items, same_key};
-pub use keys::{ANSWER_KEYS, ID_KEYS};
+pub use keys::{ANSWER_KEYS, ID_KEYS, is_answer_key};
 pub use path::{file_name, has_extension, is_hidden, is_image_name};
 pub use respell::{Strings, respell};
+pub use sheet::{Sheet, SheetRow};
 pub use values::{Lines, Stretch, stretches};
 
 pub use crate::model::short_hash;

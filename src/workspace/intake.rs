@@ -28,6 +28,10 @@ impl Intake {
         self.drops.iter().cloned().map(WorkerRequest::Sort).collect()
     }
 
+    pub fn abandon_shards(&mut self) {
+        self.drops.retain(|files| !files.iter().any(GivenFile::is_shard));
+    }
+
     pub fn files(&self) -> impl Iterator<Item = &GivenFile> {
         self.drops.iter().flatten()
     }

@@ -243,6 +243,8 @@ impl Workspace {
         }
         self.close_dataset();
         if self.crashes > RECOVERIES {
+            // Sorting a drop reads the footers of its shards, so that may be the cause.
+            self.intake.abandon_shards();
             self.messages.dismiss();
             self.datasets.error = Some(stopped.then("It keeps stopping; your runs are kept."));
         }

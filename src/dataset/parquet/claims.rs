@@ -7,8 +7,10 @@ use parquet::errors::{ParquetError, Result};
 
 /// What is known of a column as its pages go by.
 pub struct ColumnClaims {
-    pub rows: usize,
-    pub is_nullable: bool,
+    /// The most values that its pages may still hold.
+    pub values_left: usize,
+    /// How many kinds of level stand before a page's values: of repetition, and of definition.
+    pub kinds_of_level: usize,
     pub has_dictionary: bool,
 }
 
@@ -18,10 +20,14 @@ impl ColumnClaims {
         let refuse = |cause: &str| Err(ParquetError::General(format!("a page {cause}")));
         let claimed = page.num_values() as usize;
         // Each entry of a dictionary takes at least four bytes.
-        if claimed > if page.is_dictionary_page() { page.buffer().len() / 4 } else { self.rows } {
+        if claimed > if page.is_dictionary_page() { page.buffer().len() / 4 } else { self.values_left } {
             return refuse(&format!("claims {claimed} values, more than it can hold"));
         }
-        self.has_dictionary |= page.is_dictionary_page();
+        if page.is_dictionary_page() {
+            self.has_dictionary = true;
+        } else {
+            self.values_left -= claimed;
+        }
         let Some(values) = self.values(page) else { return refuse("is shorter than it claims") };
         let counts_fit = match page.encoding() {
             Encoding::PLAIN_DICTIONARY | Encoding::RLE_DICTIONARY if !self.has_dictionary => {
@@ -36,20 +42,23 @@ impl ColumnClaims {
         if counts_fit { Ok(()) } else { refuse("claims more lengths than it has values") }
     }
 
-    /// What follows the levels, which say which values are null.
+    /// What follows the levels.
     fn values<'p>(&self, page: &'p Page) -> Option<&'p [u8]> {
-        let levels = match *page {
-            Page::DataPageV2 { def_levels_byte_len, rep_levels_byte_len, .. } => {
-                def_levels_byte_len.checked_add(rep_levels_byte_len)?
-            }
-            Page::DataPage { def_level_encoding: Encoding::RLE, .. } if self.is_nullable => {
-                u32::from_le_bytes(*page.buffer().first_chunk()?).checked_add(4)?
-            }
+        let after_levels = |rest: &'p [u8], encoding| {
+            let (length, rest) = rest.split_first_chunk()?;
             // The other encoding of levels was dropped from writers long before this benchmark.
-            Page::DataPage { .. } if self.is_nullable => return None,
-            _ => 0,
+            rest.get(u32::from_le_bytes(*length) as usize..).filter(|_| encoding == Encoding::RLE)
         };
-        page.buffer().get(levels as usize..)
+        match *page {
+            Page::DataPageV2 { def_levels_byte_len, rep_levels_byte_len, .. } => {
+                page.buffer().get(def_levels_byte_len.checked_add(rep_levels_byte_len)? as usize..)
+            }
+            Page::DataPage { def_level_encoding, rep_level_encoding, .. } => [def_level_encoding, rep_level_encoding]
+                .into_iter()
+                .take(self.kinds_of_level)
+                .try_fold(&page.buffer()[..], after_levels),
+            Page::DictionaryPage { .. } => Some(page.buffer()),
+        }
     }
 }
 

@@ -7,13 +7,14 @@ use bytes::Bytes;
 use parquet::basic::{Compression, Type};
 use parquet::column::page::PageReader;
 use parquet::column::reader::ColumnReaderImpl;
-use parquet::data_type::{ByteArrayType, DataType, DoubleType, FloatType, Int32Type, Int64Type};
+use parquet::data_type::{BoolType, ByteArrayType, DataType, DoubleType, FloatType, Int32Type, Int64Type};
 use parquet::errors::ParquetError;
 use parquet::file::metadata::{ColumnChunkMetaData, RowGroupMetaData};
 use parquet::file::page_index::index_reader::decode_offset_index;
 use parquet::file::page_index::offset_index::PageLocation;
 use parquet::file::serialized_reader::SerializedPageReader;
 use parquet::schema::types::ColumnDescPtr;
+use serde_json::Value;
 
 use super::claims::ColumnClaims;
 use super::codec::Decompressing;
@@ -22,21 +23,31 @@ use super::sparse::Sparse;
 use crate::error::{Error, Result};
 use crate::text::quoted;
 
+/// A value, or a null or an empty list on the way to one.
+pub struct Entry {
+    /// Its repetition level, which is 0 where a row starts.
+    pub repeats: i16,
+    /// Its definition level.
+    pub defined: i16,
+    pub cell: Cell,
+}
+
 pub enum Cell {
     Null,
     Bytes(Bytes),
-    Number(String),
+    /// A number, `true` or `false`.
+    Literal(String),
 }
 
 impl Cell {
-    /// `None` for an empty cell. A number is written plainly, whatever its width: `3.0` is "3".
-    pub fn into_text(self) -> Option<String> {
+    /// A number is read from its shortest text, so that a 32-bit `0.1` is 0.1. One that is not finite is null.
+    pub fn into_json(self) -> Value {
         match self {
-            Self::Null => None,
-            Self::Bytes(bytes) => {
-                Some(String::from_utf8_lossy(&bytes).trim().to_owned()).filter(|text| !text.is_empty())
-            }
-            Self::Number(number) => Some(number),
+            Self::Null => Value::Null,
+            Self::Bytes(bytes) => String::from_utf8_lossy(&bytes).into(),
+            // A long id would lose digits as a number.
+            Self::Literal(literal) if literal.len() > 15 && !literal.contains('.') => literal.into(),
+            Self::Literal(literal) => serde_json::from_str(&literal).unwrap_or_default(),
         }
     }
 
@@ -85,19 +96,26 @@ impl<'a> Chunk<'a> {
         (is_in_order && pages.iter().all(is_inside)).then_some(pages)
     }
 
-    pub fn read(&self, file: &Sparse, pages: Option<Vec<PageLocation>>, rows: Range<usize>) -> Result<Vec<Cell>> {
+    /// One for each row, or in a list as many as the footer claims. No more are ever read.
+    pub fn most_values(&self) -> usize {
+        let is_list = self.metadata.column_descr().max_rep_level() > 0;
+        if is_list { usize::try_from(self.metadata.num_values()).unwrap_or(usize::MAX) } else { self.rows }
+    }
+
+    pub fn read(&self, file: &Sparse, pages: Option<Vec<PageLocation>>, rows: Range<usize>) -> Result<Vec<Entry>> {
         let column = self.metadata.column_descr_ptr();
-        let number = |number: &dyn ToString| Cell::Number(number.to_string());
+        let number = |number: &dyn ToString| Cell::Literal(number.to_string());
         guarded(self.shard, || {
             let stored = self.metadata.clone().into_builder().set_compression(Compression::UNCOMPRESSED).build()?;
             let stored = SerializedPageReader::new(Arc::new(file.clone()), &stored, self.rows, pages)?;
-            let known =
-                ColumnClaims { rows: self.rows, is_nullable: column.max_def_level() > 0, has_dictionary: false };
+            let kinds_of_level = usize::from(column.max_def_level() > 0) + usize::from(column.max_rep_level() > 0);
+            let known = ColumnClaims { values_left: self.most_values(), kinds_of_level, has_dictionary: false };
             let pages = Box::new(Decompressing::new(stored, self.metadata.compression(), known)?);
             match self.metadata.column_type() {
                 Type::BYTE_ARRAY => {
                     cells::<ByteArrayType>(column, pages, rows, |value| Cell::Bytes(Bytes::from_owner(value)))
                 }
+                Type::BOOLEAN => cells::<BoolType>(column, pages, rows, |value| number(&value)),
                 Type::INT32 => cells::<Int32Type>(column, pages, rows, |value| number(&value)),
                 Type::INT64 => cells::<Int64Type>(column, pages, rows, |value| number(&value)),
                 Type::FLOAT => cells::<FloatType>(column, pages, rows, |value| number(&value)),
@@ -118,23 +136,26 @@ fn cells<T: DataType>(
     pages: Box<dyn PageReader>,
     rows: Range<usize>,
     cell: impl Fn(T::T) -> Cell,
-) -> Result<Vec<Cell>, ParquetError> {
+) -> Result<Vec<Entry>, ParquetError> {
     // The definition level of a value that is not null.
     let present = column.max_def_level();
     let mut reader = ColumnReaderImpl::<T>::new(column, pages);
-    let (mut levels, mut values) = (Vec::new(), Vec::new());
+    let (mut defined, mut repeats, mut values) = (Vec::new(), Vec::new(), Vec::new());
     let skipped = reader.skip_records(rows.start)?;
-    let (read, ..) = reader.read_records(rows.len(), Some(&mut levels), None, &mut values)?;
+    let (read, _, count) = reader.read_records(rows.len(), Some(&mut defined), Some(&mut repeats), &mut values)?;
     if skipped + read != rows.end {
         return Err(ParquetError::General(format!(
             "it ends after {} rows, where the footer promises more",
             skipped + read
         )));
     }
-    levels.resize(read, present);
+    // Levels that can only be 0 are not stored.
+    defined.resize(count, 0);
+    repeats.resize(count, 0);
     let mut values = values.into_iter().map(cell);
-    Ok(levels
-        .into_iter()
-        .map(|level| if level == present { values.next().unwrap_or(Cell::Null) } else { Cell::Null })
-        .collect())
+    let entry = |(defined, repeats)| {
+        let value = if defined == present { values.next() } else { None };
+        Entry { repeats, defined, cell: value.unwrap_or(Cell::Null) }
+    };
+    Ok(defined.into_iter().zip(repeats).map(entry).collect())
 }

@@ -4,27 +4,31 @@ mod claims;
 mod codec;
 mod column;
 mod guard;
+mod nested;
+mod records;
 mod sparse;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use bytes::Bytes;
-use futures_util::{StreamExt, TryStreamExt, stream};
-use parquet::basic::Type;
+use parquet::basic::{ConvertedType, Type};
 use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader, RowGroupMetaData};
+use parquet::schema::types::ColumnDescriptor;
+use serde_json::Value;
 
-use self::column::{Cell, Chunk};
+use self::column::Chunk;
 use self::guard::guarded;
 pub use self::guard::take_damaged_shard;
+pub use self::records::parquet_as_json_lines;
 use self::sparse::Sparse;
 use super::download::{self, Piece};
-use super::rows::{ISSUES_COLUMN, Row, RowOrigin, Screenshot, check_pairs};
-use super::{File, MAX_FILE_BYTES, Ranges, Transport};
+use super::row::{IMAGE_COLUMNS, ISSUES_COLUMN, Row, RowOrigin, Screenshot};
+use super::rows::check_pairs;
+use super::{File, Ranges, Transport};
 use crate::error::{Error, Result};
 use crate::model::Side;
-use crate::sorting;
-use crate::text::{FileKind, file_name, grouped, listed, megabytes, same_key};
+use crate::text::{FileKind, Json, file_name, grouped, listed, megabytes, same_key};
 
 /// Holds the footer and the page index of a shard like the benchmark's.
 const TAIL_BYTES: u64 = 16 * 1024;
@@ -33,7 +37,6 @@ const MAX_FOOTER_BYTES: u64 = 16 * 1024 * 1024;
 const GAP_BYTES: u64 = 4096;
 
 const TEXT_COLUMNS: [&str; 5] = ["id", ISSUES_COLUMN, "app_slug", "app_name", "n_issues"];
-const IMAGE_COLUMNS: [&str; 2] = ["image_a", "image_b"];
 
 pub struct Shard<'a, T> {
     file: File,
@@ -82,58 +85,45 @@ impl<'a, T: Transport> Shard<'a, T> {
         self.file.size.unwrap_or_default()
     }
 
+    /// The names at the top of its schema.
+    pub fn columns(&self) -> impl Iterator<Item = &str> {
+        self.metadata.file_metadata().schema().get_fields().iter().map(|field| field.name())
+    }
+
     /// The annotations. `shard` is the number by which their screenshots will refer to this file.
     pub async fn rows(&self, shard: usize) -> Result<Vec<Row>> {
-        let columns = TEXT_COLUMNS.map(|name| self.column(&[name]));
-        if let Some((name, _)) = TEXT_COLUMNS.iter().zip(columns).take(2).find(|(_, column)| column.is_none()) {
-            return Err(self.lacks(name));
+        if let Some(name) = TEXT_COLUMNS[..2].iter().find(|name| !self.columns().any(|column| same_key(column, name))) {
+            let found = listed(self.columns(), 12);
+            return Err(Error::input(format!("a dataset needs the column `{name}`, but the columns here are {found}")));
         }
-        let mut chunks = Vec::new();
-        for group in self.metadata.row_groups() {
-            chunks.extend(columns.iter().flatten().map(|&column| self.chunk(group, column).map(|chunk| chunk.range)));
-        }
-        let pieces =
-            stream::iter(merged(chunks.into_iter().collect::<Result<_>>()?)).map(|range| self.fetch(range)).buffered(4);
-        let sparse = Sparse::new(self.size(), pieces.try_collect().await?);
-
-        let images = IMAGE_COLUMNS.map(|name| self.image_column(name));
-        let name = Arc::<str>::from(file_name(&self.file.name));
-        let (mut rows, mut text_bytes) = (Vec::new(), 0);
-        for group in self.metadata.row_groups() {
-            let count = group.num_rows() as usize;
-            let [id, issues, slug, app, stated] = columns.map(|column| match column {
-                Some(column) => self.chunk(group, column)?.read(&sparse, None, 0..count).map(Vec::into_iter),
-                None => Ok(Vec::new().into_iter()),
-            });
-            let mut cells = [id?, issues?, slug?, app?, stated?];
-            // A dictionary can repeat one long text in every row.
-            text_bytes += cells.iter().flat_map(std::vec::IntoIter::as_slice).map(Cell::size).sum::<u64>();
-            if text_bytes > MAX_FILE_BYTES {
-                return Err(Error::limit("its annotations are larger than 256 MB, which is the limit"));
+        let is_embedded = Side::BOTH.map(|side| self.image_column(side).is_some());
+        let linked = IMAGE_COLUMNS.iter().zip(is_embedded).filter(|(_, is_embedded)| !is_embedded);
+        let paths: Vec<&str> = linked.flat_map(|(names, _)| *names).collect();
+        let leaves = self.leaves(|leaf| {
+            let is_in = |columns: &[&str]| columns.iter().any(|column| is_under(leaf, &[column]));
+            let is_text = leaf.physical_type() == Type::BYTE_ARRAY;
+            is_in(&TEXT_COLUMNS) && (is_text || records::is_text_or_number(leaf))
+                || is_in(&paths) && records::is_text_or_number(leaf)
+        });
+        let (name, mut rows) = (Arc::<str>::from(file_name(&self.file.name)), Vec::new());
+        let add = |record: Value| {
+            let number = rows.len() + 1;
+            let origin = RowOrigin { file: name.clone(), unit: "row", number };
+            let read = Row::read(&Json::from(&record), &self.file, origin);
+            let mut row = read.map_err(|error| error.at(format_args!("row {number}")))?;
+            for (screenshot, _) in row.screenshots.iter_mut().zip(is_embedded).filter(|(_, is_embedded)| *is_embedded) {
+                *screenshot = Some(Screenshot::InShard { shard, row: rows.len() });
             }
-            for _ in 0..count {
-                let [id, issues, app_slug, app_name, stated] =
-                    cells.each_mut().map(|cells| cells.next().and_then(Cell::into_text));
-                let row = rows.len();
-                rows.push(Row {
-                    id: id.ok_or_else(|| Error::input(format!("row {}: the column `id` is empty", row + 1)))?,
-                    issues: issues.unwrap_or_default(),
-                    app_slug,
-                    app_name,
-                    stated_issues: stated
-                        .and_then(|stated| stated.parse().ok())
-                        .filter(|stated: &f64| stated.is_finite()),
-                    screenshots: images.map(|column| column.map(|_| Screenshot::InShard { shard, row })),
-                    origin: RowOrigin { file: name.clone(), unit: "row", number: row + 1 },
-                });
-            }
-        }
+            rows.push(row);
+            Ok(())
+        };
+        self.records(&leaves, add).await?;
         Ok(rows)
     }
 
     /// Fetches only the pages that hold the screenshot and, where there is no page index, the headers before them.
     pub async fn screenshot(&self, mut row: usize, side: Side) -> Result<Option<Bytes>> {
-        let Some(column) = self.image_column(IMAGE_COLUMNS[side as usize]) else { return Ok(None) };
+        let Some(column) = self.image_column(side) else { return Ok(None) };
         let holds_row = |group: &&RowGroupMetaData| {
             row.checked_sub(group.num_rows() as usize).inspect(|&later| row = later).is_none()
         };
@@ -149,7 +139,7 @@ impl<'a, T: Transport> Shard<'a, T> {
             let sparse = Sparse::new(self.size(), pieces.clone());
             let read = chunk.read(&sparse, pages.clone(), row..row + 1);
             let Some(missed) = sparse.missed() else {
-                return Ok(read?.pop().and_then(Cell::into_bytes));
+                return Ok(read?.pop().and_then(|entry| entry.cell.into_bytes()));
             };
             // Without an index, the next header is read along with each page.
             let ahead = if pages.is_some() { 0 } else { GAP_BYTES };
@@ -168,33 +158,31 @@ impl<'a, T: Transport> Shard<'a, T> {
         Chunk::new(file_name(&self.file.name), group, column, self.size())
     }
 
-    fn column(&self, path: &[&str]) -> Option<usize> {
-        self.metadata.file_metadata().schema_descr().columns().iter().position(|column| {
-            let parts = column.path().parts();
-            column.max_rep_level() == 0
-                && parts.len() == path.len()
-                && parts.iter().zip(path).all(|(part, name)| same_key(part, name))
-        })
-    }
-
-    fn image_column(&self, name: &str) -> Option<usize> {
+    fn leaves(&self, is_wanted: impl Fn(&ColumnDescriptor) -> bool) -> Vec<usize> {
         let schema = self.metadata.file_metadata().schema_descr();
-        let column = self.column(&[name, "bytes"]).or_else(|| self.column(&[name]))?;
-        let is_text = schema.column(column).converted_type() == parquet::basic::ConvertedType::UTF8;
-        (schema.column(column).physical_type() == Type::BYTE_ARRAY && !is_text).then_some(column)
+        (0..schema.num_columns()).filter(|&leaf| is_wanted(&schema.column(leaf))).collect()
     }
 
-    fn lacks(&self, name: &str) -> Error {
-        let fields = self.metadata.file_metadata().schema().get_fields();
-        Error::input(if fields.iter().any(|field| same_key(field.name(), name)) {
-            format!("the column `{name}` is a list or a struct, but it must be text. Store it with `json.dumps`")
-        } else {
-            let found = listed(fields.iter().map(|field| field.name()), 12);
-            format!(
-                "a dataset needs the column `{name}`, but the columns here are {found}. If these are predictions, save them as JSON Lines or CSV"
-            )
-        })
+    /// The leaf that holds a side's screenshots, unless the shard has only their paths.
+    fn image_column(&self, side: Side) -> Option<usize> {
+        let name = IMAGE_COLUMNS[side as usize][0];
+        let leaves = self.leaves(|leaf| {
+            (is_under(leaf, &[name, "bytes"]) || is_under(leaf, &[name]) && leaf.path().parts().len() == 1)
+                && leaf.max_rep_level() == 0
+                && leaf.physical_type() == Type::BYTE_ARRAY
+                && leaf.converted_type() != ConvertedType::UTF8
+        });
+        let is_all_null = |group: &RowGroupMetaData, leaf: usize| {
+            let nulls = group.columns().get(leaf).and_then(|chunk| chunk.statistics()?.null_count_opt());
+            nulls == Some(group.num_rows() as u64)
+        };
+        leaves.into_iter().find(|&leaf| !self.metadata.row_groups().iter().all(|group| is_all_null(group, leaf)))
     }
+}
+
+fn is_under(leaf: &ColumnDescriptor, path: &[&str]) -> bool {
+    let parts = leaf.path().parts();
+    parts.len() >= path.len() && parts.iter().zip(path).all(|(part, name)| same_key(part, name))
 }
 
 async fn size_of(file: &File, ranges: &Ranges, transport: &impl Transport) -> Result<u64> {
@@ -222,16 +210,4 @@ fn not_parquet(head: &[u8], ending: &[u8], size: u64) -> Error {
             .unwrap_or("this is not a parquet file: it neither starts nor ends with `PAR1`")
             .to_owned(),
     })
-}
-
-fn merged(mut ranges: Vec<Range<u64>>) -> Vec<Range<u64>> {
-    sorting::sort_by_key(&mut ranges, |range| range.start);
-    ranges.dedup_by(|next, last| {
-        let near = next.start <= last.end + GAP_BYTES;
-        if near {
-            last.end = last.end.max(next.end);
-        }
-        near
-    });
-    ranges
 }

@@ -63,7 +63,7 @@ fn bad_annotations_are_refused_whole() {
         good.replace('}', r#", "image_a": "/etc/secret.png"}"#),
         good.replace('}', r#", "image_a": "C:secret.png"}"#),
         r#"{"id": {"0": "a"}, "ground_truth_issues": {"0": "[]"}}"#.to_owned(),
-        "id,ground_truth_issues\na,[]".to_owned(),
+        "id,issues\na,[]".to_owned(),
     ];
     let folders = [["a.arrow", "state.json"], ["run.jsonl", "notes.txt"]];
     let folders = folders.map(|names| refusal(Memory::with(names.map(|name| (name, b"{}".into()))).open_files()));
@@ -118,4 +118,21 @@ fn a_dataset_of_endless_tags_is_refused() {
     assert!(from_lines(&(0..10_000).map(line).collect::<String>()).is_ok());
     let said = refusal(from_lines(&(0..10_001).map(line).collect::<String>()));
     assert!(said.ends_with("it holds more than 10,000 spellings of tags, which is the limit"), "{said}");
+}
+
+#[test]
+fn known_boxes_get_the_notices_that_predictions_get() {
+    let notices = |boxes: &[[f64; 4]]| {
+        let issue = |[x, y, w, h]: &[f64; 4]| serde_json::json!({"labels": ["Icon"], "box_a": {"x": x, "y": y, "w": w, "h": h}, "box_b": {"x": 0, "y": 0, "w": 1, "h": 1}});
+        let line = serde_json::json!({"id": "a", "ground_truth_issues": boxes.iter().map(issue).collect::<Vec<_>>()});
+        let notices = from_lines(&line.to_string()).unwrap().dataset.notices;
+        notices
+            .iter()
+            .map(|notice| (notice.code, notice.count, notice.message.contains("far corner")))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(notices(&[[0.5, 0.5, 0.5005, 0.2]]), []);
+    assert_eq!(notices(&[[0.9, 0.5, 0.2, 0.1]]), [(Code::ClippedKnownBox, 1, false)]);
+    assert_eq!(notices(&[[0.1, 0.1, 0.2, 0.2], [0.6, 0.5, 0.8, 0.6]]), [(Code::ClippedKnownBox, 1, true)]);
+    assert_eq!(notices(&[[0.5, 0.5, 0.0, 0.1], [1.2, 0.5, 0.1, 0.1]]), [(Code::UnusableKnownBox, 2, false)]);
 }

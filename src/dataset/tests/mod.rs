@@ -1,6 +1,7 @@
 //! Datasets are read through an in-memory transport, so no test here opens a socket.
 
 mod annotations;
+mod folders;
 mod hub;
 mod memory;
 mod mutations;
@@ -24,7 +25,7 @@ fn fixtures() -> PathBuf {
 }
 
 /// A file of `tests/fixtures/parquet`.
-fn fixture(name: &str) -> Vec<u8> {
+pub fn fixture(name: &str) -> Vec<u8> {
     std::fs::read(fixtures().join("parquet").join(name)).unwrap()
 }
 
@@ -36,6 +37,13 @@ pub fn annotations() -> Loaded {
 pub fn shard(name: &str) -> (Loaded, Memory) {
     let memory = Memory::with([("shard.parquet", fixture(&format!("{name}.parquet")))]);
     (memory.open_files().unwrap(), memory)
+}
+
+/// A file beside the fixtures' folder of screenshots.
+fn with_screenshots(name: &str, bytes: Vec<u8>) -> Memory {
+    let images = std::fs::read_dir(fixtures().join("parquet/images")).unwrap();
+    let paths = images.map(|image| format!("images/{}", image.unwrap().file_name().display()));
+    Memory::with(paths.map(|path| (path.clone(), fixture(&path))).chain([(name.to_owned(), bytes)]))
 }
 
 pub fn from_lines(text: &str) -> Result<Loaded> {

@@ -45,7 +45,17 @@ fn check(memory: &Memory) {
 
 #[test]
 fn shards() {
-    for name in ["none", "snappy", "gzip-indexed", "v2-zstd", "delta", "dictionary", "row-groups-indexed"] {
+    for name in [
+        "none",
+        "snappy",
+        "gzip-indexed",
+        "v2-zstd",
+        "delta",
+        "dictionary",
+        "row-groups-indexed",
+        "nested",
+        "nested-v2",
+    ] {
         for_each_mutation(&fixture(&format!("good-{name}.parquet")), |bytes| {
             check(&Memory::with([("a.parquet", bytes)]));
         });

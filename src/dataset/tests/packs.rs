@@ -74,3 +74,21 @@ fn a_damaged_or_newer_pack_is_refused() {
     });
     insta::assert_snapshot!(messages.join("\n"));
 }
+
+#[test]
+fn only_the_benchmark_is_credited_to_its_author() {
+    let is_credited = |url: &str| {
+        let partial = Memory::with([(url, fixture("good-snappy.parquet"))]).open(url).unwrap();
+        pack(&partial).files()[1].1.contains(&Benchmark::built_in().credit.author)
+    };
+    assert!(!is_credited("https://a.test/our-screens/test-00000-of-00016.parquet"));
+    assert!(is_credited("https://a.test/scry-design-diff-eval/test-00000-of-00016.parquet"));
+}
+
+#[test]
+fn a_pack_whose_tags_were_once_read_as_one_still_opens() {
+    let line = r#"{"id": "a", "ground_truth_issues": [{"labels": "Icon/Nav, Typography", "box_a": [0, 0, 1, 1]}]}"#;
+    let mut memory = files(&pack(&from_lines(&line.replace("Nav, ", "Nav ")).unwrap()), "");
+    memory.files.insert("annotations.jsonl".into(), line.into());
+    assert_eq!(memory.open_files().unwrap().dataset.tags.len(), 2);
+}

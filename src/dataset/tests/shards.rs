@@ -74,15 +74,21 @@ fn a_partial_set_is_labelled() {
 }
 
 #[test]
-fn a_folder_is_searched_for_its_test_split() {
-    let (good, bad) = (fixture("good-snappy.parquet"), b"PAR1".to_vec());
-    let memory = Memory::with([
-        ("README.md", b"# Card".into()),
-        (".cache/test-0.parquet", bad.clone()),
-        ("deep/data/train-0.parquet", bad),
-        ("deep/data/test-0.parquet", good.clone()),
-        ("annotations.jsonl", fixture("annotations.jsonl")),
-    ]);
-    check_screenshots(&memory.open_files().unwrap(), &memory, "folder");
-    check_pairs(&Memory::with([("download", good)]).open_files().unwrap(), "no extension");
+fn a_shard_may_hold_only_the_paths_of_its_screenshots() {
+    for name in names("paths-") {
+        let memory = with_screenshots(&name, fixture(&name));
+        let loaded = memory.open_files().unwrap();
+        check_pairs(&loaded, &name);
+        check_screenshots(&loaded, &memory, &name);
+    }
+}
+
+#[test]
+fn lists_and_structs_are_put_together_with_their_nulls() {
+    let lines = crate::dataset::parquet_as_json_lines("run", &fixture("run-nested.parquet")).unwrap();
+    let records: Vec<serde_json::Value> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(records[1], serde_json::json!({"id": "alpha-notes__2", "issues": [], "ok": true}));
+    let second = &records[2]["issues"][1];
+    assert_eq!(second["labels"], serde_json::json!(["Typography", "Color/Background"]));
+    assert_eq!((second.get("box_a"), &second["box_b"]["h"]), (Some(&serde_json::Value::Null), &0.1.into()));
 }

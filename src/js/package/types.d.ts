@@ -178,7 +178,9 @@ export type Code =
   | "many_tags"
   | "dataset_issue_count"
   | "dataset_no_box"
-  | "dataset_doubtful_box";
+  | "dataset_doubtful_box"
+  | "dataset_unusable_box"
+  | "dataset_clipped_box";
 
 /** What lies behind a score. All of it is diagnostic. */
 export interface Explanation {

@@ -24,7 +24,8 @@ fn runs_that_wait_or_belong_elsewhere_survive_a_reload() {
 #[test]
 fn a_file_that_could_be_a_run_or_a_dataset_is_asked_about() {
     let record = r#"{"id": "shop__1", "ground_truth_issues": [], "gpt_says": "{\"issues\": []}"}"#;
-    for text in [record.to_owned(), format!("[\n{record},\n{}]", record.replace("__1", "__2"))] {
+    let sheet = "id,ground_truth_issues,gpt_says\nshop__1,[],[]".to_owned();
+    for text in [record.to_owned(), format!("[\n{record},\n{}]", record.replace("__1", "__2")), sheet] {
         let mut browser = visit("?dataset=demo");
         browser.drop_files(folder("own", "shop", 4, 100));
         browser.drop_files([file("both.json", &text)]);
@@ -53,4 +54,13 @@ fn pasted_text_with_a_typo_is_offered_for_editing() {
     browser.drop_files([file(PASTED, r#"{"id": "shop__1" "issues": []}"#)]);
     assert_eq!(browser.page().messages().problems[0].offer, Some(Offer::EditPastedText));
     assert!(browser.tabs[0].outputs.is_empty());
+}
+
+#[test]
+fn a_parquet_file_is_a_run_if_it_has_a_column_of_answers() {
+    let given = |name: &str| (name.to_owned(), crate::dataset::tests::fixture(name).into());
+    let mut browser = visit("");
+    browser.drop_files([given("run-text.parquet"), given("good-nested.parquet")]);
+    browser.restart();
+    assert_eq!(browser.page().headline().unwrap(), "run-text 100.0%");
 }

@@ -6,9 +6,9 @@ use futures_util::future::join_all;
 
 use super::{Attachments, read_whole};
 use crate::analysis::Verdicts;
-use crate::dataset::{HEAD_BYTES, Transport, is_dataset_file};
+use crate::dataset::{File, HEAD_BYTES, Place, Transport, is_dataset_file, parquet_columns, sheet_of_annotations};
 use crate::error::Result;
-use crate::run::run_name;
+use crate::run::{is_prediction_column, run_name};
 use crate::text::{Json, decode, file_name, is_image_name, items, same_key, stretches};
 use crate::workspace::GivenFile;
 use crate::workspace::requests::Role;
@@ -41,6 +41,12 @@ pub async fn sort(files: &[GivenFile], transport: &impl Transport, attachments: 
 }
 
 async fn role_alone(file: &GivenFile, transport: &impl Transport) -> Result<Role> {
+    if file.is_shard() {
+        let shard = File { name: file.path.clone(), place: Place::Local(file.id.clone()), size: Some(file.size) };
+        // The dataset's reader says best what is wrong with a damaged one.
+        let columns = parquet_columns(&shard, transport).await.unwrap_or_default();
+        return Ok(if columns.iter().any(|name| is_prediction_column(name)) { Role::Run } else { Role::Dataset });
+    }
     // Where the name says enough, nothing is read.
     if is_dataset_file(&file.path, &[]) {
         return Ok(Role::Dataset);
@@ -71,6 +77,9 @@ fn possible_answer_key(head: &[u8]) -> Option<String> {
         others.filter(|(_, value)| could_answer(value)).map(|(key, _)| key.to_string()).next()
     };
     let (text, respelled) = (decode(head), OnceCell::new());
+    if let Some(sheet) = sheet_of_annotations(&text) {
+        return sheet.rows().find_map(|row| key_in(&sheet.record(&row.ok()?).ok()?));
+    }
     let look = |record: &str| Json::with_loose(record, key_in).ok().flatten();
     // An array that the head cuts off is no value, so its records are read without it.
     match text.trim_start() {

@@ -1,0 +1,123 @@
+//! Reads the annotations from the files that a source has.
+
+use std::collections::HashMap;
+
+use bytes::Bytes;
+use futures_util::{StreamExt, TryStreamExt, stream};
+use percent_encoding::percent_decode_str;
+
+use super::folder::{self, Container, Contents};
+use super::numbering::absent_shards;
+use super::{
+    CONNECTIONS, File, Loaded, Place, Progress, Ranges, Row, Screenshot, Shard, Transport, lines, pack, source, whole,
+};
+use crate::error::{Error, Kind, Result};
+use crate::model::{Provenance, decomposed};
+use crate::text::{FileKind, file_name, listed};
+
+/// A web server does not list a folder, so these names are tried in turn. The last two are an imagefolder's.
+const NAMES_IN_FOLDER: [&str; 4] = [pack::MANIFEST, pack::ANNOTATIONS, "metadata.jsonl", "metadata.csv"];
+
+impl Loaded {
+    pub(super) async fn from_files(
+        all: &[File],
+        mut provenance: Provenance,
+        transport: &impl Transport,
+    ) -> Result<Self> {
+        let Contents { container, files, choice } =
+            folder::contents(all, transport).await.map_err(|error| error.at(&provenance.source))?;
+        provenance.source.extend(choice.map(|choice| format!(" ({choice})")));
+        let mut loaded = if container == Container::Shards {
+            Self::from_shards(files.into_iter().cloned().collect(), provenance, transport).await?
+        } else {
+            let mut texts = Vec::new();
+            for file in files {
+                texts.push((file, whole(file, transport).await?));
+            }
+            Self::from_texts(&texts, provenance, transport).await?
+        };
+        loaded.find_screenshots_among(all);
+        Ok(loaded)
+    }
+
+    pub(super) async fn from_folder_url(url: &str, provenance: Provenance, transport: &impl Transport) -> Result<Self> {
+        let mut refusal = None;
+        for file in NAMES_IN_FOLDER.map(|name| source::file_in(url, name)) {
+            match whole(&file, transport).await {
+                // Some hosts answer with their start page for any file that they lack.
+                Ok(bytes) if FileKind::of(&bytes) == FileKind::Html => {}
+                Ok(bytes) => return Self::from_texts(&[(&file, bytes)], provenance, transport).await,
+                Err(error) if error.kind() == Kind::Input => refusal = refusal.or(Some(error)),
+                Err(error) => return Err(error),
+            }
+        }
+        let cause = refusal.map_or("The host answers with a web page".to_owned(), |error| format!("For {error}"));
+        let names = listed(NAMES_IN_FOLDER, NAMES_IN_FOLDER.len());
+        Err(Error::input(format!("this folder has none of {names}. {cause}")).at(&provenance.source))
+    }
+
+    async fn from_texts(texts: &[(&File, Bytes)], provenance: Provenance, transport: &impl Transport) -> Result<Self> {
+        let mut rows = Vec::new();
+        for &(file, ref bytes) in texts {
+            if file_name(&file.name) == pack::MANIFEST {
+                return pack::open(file, bytes, provenance.source, transport).await;
+            }
+            // Only a URL gets this far unseen, and its name need not say what it is.
+            if FileKind::of(bytes) == FileKind::Parquet {
+                return Self::from_shards(vec![file.clone()], provenance, transport).await;
+            }
+            let read = lines::read(bytes, file)?;
+            if rows.is_empty() { rows = read } else { rows.extend(read) }
+        }
+        let provenance = Provenance { partial: absent_shards(texts.iter().map(|(file, _)| &file.name)), ..provenance };
+        Self::new(rows, Vec::new(), provenance, Ranges::default())
+    }
+
+    async fn from_shards(mut shards: Vec<File>, provenance: Provenance, transport: &impl Transport) -> Result<Self> {
+        let (ranges, total) = (Ranges::default(), shards.len());
+        transport.report(Progress::Shards { done: 0, total });
+        let read = async |(index, file): (usize, &File)| {
+            let read = async {
+                let shard = Shard::open(file, &ranges, transport).await?;
+                Ok((shard.size(), shard.rows(index).await?))
+            };
+            read.await.map_err(|error: Error| error.at(file_name(&file.name)))
+        };
+        let reading = stream::iter(shards.iter().enumerate()).map(read).buffered(CONNECTIONS).enumerate();
+        let reported = reading.map(|(done, shard)| {
+            transport.report(Progress::Shards { done: done + 1, total });
+            shard
+        });
+        let read: Vec<(u64, Vec<Row>)> = reported.try_collect().await?;
+        let mut rows = Vec::new();
+        for (file, (size, shard_rows)) in shards.iter_mut().zip(read) {
+            file.size = Some(size);
+            rows.extend(shard_rows);
+        }
+        let provenance = Provenance { partial: absent_shards(shards.iter().map(|file| &file.name)), ..provenance };
+        Self::new(rows, shards, provenance, ranges)
+    }
+
+    /// A path and the name of its file may spell an accent differently, as after a copy from macOS.
+    fn find_screenshots_among(&mut self, files: &[File]) {
+        let key = |place: &Place| {
+            let path = match place {
+                Place::Url(url) => percent_decode_str(url).decode_utf8_lossy(),
+                Place::Local(path) | Place::Demo(path) => path.into(),
+            };
+            (!path.is_ascii()).then(|| decomposed(&path).replace('\\', "/"))
+        };
+        let mut accented = HashMap::<String, Option<&Place>>::new();
+        for (key, place) in files.iter().filter_map(|file| Some((key(&file.place)?, &file.place))) {
+            // Two files whose names differ only in that are each found by their own spelling.
+            accented.entry(key).and_modify(|only| *only = None).or_insert(Some(place));
+        }
+        for screenshot in self.rows.iter_mut().flat_map(|row| &mut row.screenshots) {
+            if let Some(Screenshot::File(place)) = screenshot
+                && let Some(found) = key(place).and_then(|key| *accented.get(&key)?)
+            {
+                place.clone_from(found);
+            }
+        }
+    }
+}

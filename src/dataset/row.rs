@@ -1,0 +1,93 @@
+//! A pair as its file states it, in any container.
+
+use std::sync::Arc;
+
+use super::{File, Place};
+use crate::error::{Error, Result};
+use crate::text::{Json, listed, quoted};
+
+pub const ISSUES_COLUMN: &str = "ground_truth_issues";
+/// Each side's column, and the name that an imagefolder of `datasets` gives it.
+pub const IMAGE_COLUMNS: [[&str; 2]; 2] = [["image_a", "image_a_file_name"], ["image_b", "image_b_file_name"]];
+
+/// A pack writes these back, so nothing is lost on the way.
+pub struct Row {
+    pub id: String,
+    /// JSON text.
+    pub issues: String,
+    pub app_slug: Option<String>,
+    pub app_name: Option<String>,
+    pub stated_issues: Option<f64>,
+    pub screenshots: [Option<Screenshot>; 2],
+    pub origin: RowOrigin,
+}
+
+/// For messages, such as `annotations.jsonl: line 12`.
+pub struct RowOrigin {
+    pub file: Arc<str>,
+    pub unit: &'static str,
+    pub number: usize,
+}
+
+impl std::fmt::Display for RowOrigin {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}: {} {}", self.file, self.unit, self.number)
+    }
+}
+
+#[derive(Clone)]
+pub enum Screenshot {
+    InShard { shard: usize, row: usize },
+    File(Place),
+}
+
+impl Row {
+    /// `file` holds the record, and the paths of screenshots start from its folder.
+    pub fn read(record: &Json<'_>, file: &File, origin: RowOrigin) -> Result<Self> {
+        let lacks = |column: &str| {
+            let found = listed(record.fields().iter().map(|(key, _)| key), 12);
+            Error::input(format!("a dataset needs the column `{column}`, but the keys here are {found}"))
+        };
+        let name = |key| record.get(key).and_then(Json::name).map(String::from);
+        let [a, b] = IMAGE_COLUMNS.map(|columns| screenshot(record.first_of(&columns), file));
+        Ok(Self {
+            id: name("id").ok_or_else(|| record.field("id").map_or_else(|| lacks("id"), no_id))?,
+            issues: record.field(ISSUES_COLUMN).ok_or_else(|| lacks(ISSUES_COLUMN))?.to_string(),
+            app_slug: name("app_slug"),
+            app_name: name("app_name"),
+            stated_issues: record.get("n_issues").and_then(Json::number).filter(|stated| stated.is_finite()),
+            screenshots: [a?, b?],
+            origin,
+        })
+    }
+}
+
+fn no_id(value: &Json<'_>) -> Error {
+    if !matches!(value, Json::Array(_) | Json::Object(_)) {
+        return Error::input("the column `id` is empty");
+    }
+    Error::input(format!(
+        "expected one pair's id, but found {}. Write a record for each pair, as `to_json(orient=\"records\")` does",
+        quoted(&value.to_string())
+    ))
+}
+
+fn screenshot(value: Option<&Json<'_>>, file: &File) -> Result<Option<Screenshot>> {
+    let Some(value) = value else { return Ok(None) };
+    let number = |key| value.get(key)?.number().map(|number| number as usize);
+    if let (Some(shard), Some(row)) = (number("shard"), number("row")) {
+        return Ok(Some(Screenshot::InShard { shard, row }));
+    }
+    // The `path` of an exported image column names a file on the exporter's machine, so it may not exist.
+    if let Some(path) = value.text_of("path") {
+        return Ok(file.place.beside(path).map(Screenshot::File));
+    }
+    let Some(path) = value.name() else { return Ok(None) };
+    let outside = || {
+        Error::input(format!(
+            "the screenshot {} is outside the dataset's folder. Use a relative path without `..`",
+            quoted(&path)
+        ))
+    };
+    file.place.beside(&path).map(|place| Some(Screenshot::File(place))).ok_or_else(outside)
+}
