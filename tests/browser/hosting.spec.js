@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { drop, expect, ROOT, SITE, SPACE, test } from "./support/fixtures.js";
 import {
@@ -59,6 +60,14 @@ test("the content security policy stops any other script", async ({ page, site }
       }),
   );
   expect([directive, await page.evaluate(() => window.ran)]).toEqual(["script-src-elem", undefined]);
+});
+
+test("a browser that is too old, and a site opened from disk, are told so", async ({ page, site }) => {
+  await page.goto(pathToFileURL(join(SITE, "index.html")).href);
+  await expect(page.getByRole("alert")).toContainText("cannot run from a file on disk");
+  await page.addInitScript(() => (CSS.supports = () => false));
+  await page.goto(`${site.url}?dataset=demo`);
+  await expect(page.getByRole("alert")).toContainText("Safari 17.5");
 });
 
 test("a host adds a published row and changes the matcher without Rust", async ({ page, serveSite }) => {
@@ -144,6 +153,7 @@ test.describe("a Space", () => {
   test("has the front matter that the Hub needs", () => {
     const readme = readFileSync(join(SPACE, "README.md"), "utf8");
     expect(readme).toMatch(/^---\n(.*\n)*sdk: static\napp_file: index.html\n/);
+    expect(readme, "the mini header floats over the run controls").not.toContain("header:");
     expect(readme.match(/short_description: (.*)/)[1].length).toBeLessThanOrEqual(60);
     expect(readdirSync(SPACE)).toEqual(expect.arrayContaining(readdirSync(SITE)));
   });
@@ -178,6 +188,29 @@ test.describe("an embed", () => {
       /index\.html\?dataset=demo/,
     );
   });
+
+  for (const cors of [false, true]) {
+    test(`says what its sandbox lacks, on a host ${cors ? "with" : "without"} CORS`, async ({
+      page,
+      serveSite,
+    }) => {
+      const site = await serveSite(SITE, { cors });
+      const frame = (sandbox) =>
+        `<iframe src="${site.url}?embed=1&dataset=demo" sandbox="${sandbox}"></iframe>`;
+      const host = await scratch(
+        "host/index.html",
+        `<script>messages = []; onmessage = ({ data }) => messages.push(data.type)</script>
+         ${frame("allow-scripts")}${frame("allow-scripts allow-same-origin")}`,
+      );
+      await page.goto((await serveSite(dirname(host))).url);
+      const [strict, documented] = page.mainFrame().childFrames();
+      await expect(source(documented)).toContainText("12 pairs");
+      await expect(strict.getByRole("alert")).toContainText("must add allow-same-origin");
+      await expect
+        .poll(() => page.evaluate(() => window.messages.toSorted()))
+        .toEqual(["scry-eval:error", "scry-eval:ready"]);
+    });
+  }
 
   test("answers only its parent, and only about the run that it sent", async ({ page, site, serveSite }) => {
     await page.goto(`${site.url}?dataset=demo`);

@@ -21,6 +21,7 @@ ignoreSecondClicks();
 restoreScrolling();
 started.catch((error) => {
   const alert = /** @type {HTMLElement} */ (document.getElementById("fatal"));
-  alert.textContent = `The scorer could not start (${error.message}). Reload the page to try again.`;
+  // A requirement that is not met has already been named, and that says more.
+  alert.textContent ||= `The scorer could not start (${error.message}). Reload the page to try again.`;
   alert.hidden = false;
 });

@@ -17,7 +17,7 @@ export const SITE = resolve(ROOT, process.env.SITE_DIR || "dist");
 export const SPACE = join(ROOT, "target/space");
 export const SYNTHETIC = join(ROOT, "target/synthetic");
 export const FIXTURES = join(ROOT, "tests/fixtures/parquet");
-const COMMAND = resolve(ROOT, process.env.CARGO_TARGET_DIR || "target", "debug/scry-eval");
+export const COMMAND = resolve(ROOT, process.env.CARGO_TARGET_DIR || "target", "debug/scry-eval");
 
 export const test = base.extend({
   /** While it routes, Playwright answers preflights itself and turns the HTTP cache off. */

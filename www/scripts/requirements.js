@@ -1,0 +1,23 @@
+// Says why the page cannot work here. This is a classic script, because a module would not even load in some of these places.
+{
+  const advice = () => {
+    if (location.protocol === "file:") {
+      return "The scorer cannot run from a file on disk. Serve its folder, for example with: python3 -m http.server";
+    }
+    if (origin === "null") {
+      return "The scorer cannot run in this frame. The page that embeds it must add allow-same-origin to the frame's sandbox.";
+    }
+    if (!CSS.supports("color", "light-dark(red, red)")) {
+      return "This browser is too old to show the scorer properly. Use Chrome or Edge 123, Firefox 121, Safari 17.5, or a later version.";
+    }
+  };
+  const message = advice();
+  if (message) {
+    Object.assign(/** @type {HTMLElement} */ (document.getElementById("fatal")), {
+      textContent: message,
+      hidden: false,
+    });
+    document.querySelector(".booting p")?.remove();
+    if (origin === "null") parent.postMessage({ type: "scry-eval:error", message }, "*");
+  }
+}
