@@ -5,12 +5,12 @@ use std::collections::{HashMap, HashSet};
 use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt, stream};
 
-use super::{CONNECTIONS, File, Loaded, Place, Progress, Screenshot, Shard, Transport, whole};
+use super::{CONNECTIONS, File, Loaded, Orientation, Place, Progress, Screenshot, Shard, Transport, whole};
 use crate::error::{Error, Result};
 use crate::model::Side;
 use crate::text::{file_name, quoted};
 
-/// Widths and heights in pixels, by pair and side.
+/// Upright widths and heights in pixels, by pair and side.
 pub type ImageSizes = HashMap<(usize, Side), [f64; 2]>;
 
 impl Loaded {
@@ -60,7 +60,7 @@ impl Loaded {
             let bytes = self.required_screenshot(pair, side, transport).await?;
             let unknown = |_| Error::input(format!("{}: not an image of a known format", self.describe(pair, side)));
             let size = imagesize::blob_size(&bytes).map_err(unknown)?;
-            Ok(((pair, side), [size.width as f64, size.height as f64]))
+            Ok(((pair, side), Orientation::of(&bytes).turn([size.width as f64, size.height as f64])))
         };
         let measured = stream::iter(wanted).map(measure).buffered(CONNECTIONS).enumerate().map(|(done, size)| {
             transport.report(Progress::Screenshots { done: done + 1, total: wanted.len() });

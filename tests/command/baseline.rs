@@ -1,6 +1,9 @@
 //! `baseline`.
 
-use image::ImageFormat::{Jpeg, Png, WebP};
+use image::ImageFormat::{self, Jpeg, Png, WebP};
+use image::codecs::{jpeg::JpegEncoder, png::PngEncoder, webp::WebPEncoder};
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageEncoder, Rgb, RgbImage, Rgba, RgbaImage};
 use serde_json::json;
 
 use crate::support::{Desk, known_issue, records, screenshot};
@@ -35,6 +38,56 @@ fn pixel_diff_sees_nothing_in_one_screen_saved_two_ways() {
     let desk = Desk::with_pairs(1);
     desk.write("own/shots/a.png", screenshot(Png, 200, true));
     assert_eq!(desk.run("baseline pixel-diff --dataset own").json()["issues"], json!([]));
+}
+
+fn with_orientation(picture: &DynamicImage, format: ImageFormat, orientation: u8) -> Vec<u8> {
+    fn write(picture: &DynamicImage, mut encoder: impl ImageEncoder, orientation: u8) {
+        let exif = [&b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0"[..], &[orientation], &[0; 6]];
+        encoder.set_exif_metadata(exif.concat()).unwrap();
+        picture.write_with_encoder(encoder).unwrap();
+    }
+    let mut bytes = Vec::new();
+    match format {
+        Jpeg => write(picture, JpegEncoder::new(&mut bytes), orientation),
+        Png => write(picture, PngEncoder::new(&mut bytes), orientation),
+        _ => write(picture, WebPEncoder::new_lossless(&mut bytes), orientation),
+    }
+    bytes
+}
+
+#[test]
+fn pixel_diff_and_pixel_boxes_see_a_screenshot_as_a_browser_shows_it() {
+    let desk = Desk::with_pairs(1);
+    let known = json!({ "labels": ["Brand"], "box_b": { "x": 0.0, "y": 0.0, "w": 0.2, "h": 0.4 } });
+    let mut pairs = desk.records("own/pairs.jsonl");
+    pairs[0]["ground_truth_issues"] = json!([known]);
+    desk.write_lines("own/pairs.jsonl", pairs);
+    desk.write_lines("pixels.jsonl", [json!({ "id": "shop__1", "issues": [{ "labels": ["Brand"], "box_b": [0, 0, 40, 16] }] })]);
+    let upright = RgbImage::from_fn(200, 40, |x, y| Rgb([if x < 40 && y < 16 { 0 } else { 255 }; 3]));
+    // Each has the orientation that the file states, and the one that stores the upright picture that way.
+    for (format, stated, inverse) in [(Jpeg, 2, 2), (Jpeg, 3, 3), (Jpeg, 5, 5), (Jpeg, 6, 8), (Png, 8, 6), (WebP, 6, 1)] {
+        let mut stored = DynamicImage::from(upright.clone());
+        stored.apply_orientation(Orientation::from_exif(inverse).unwrap());
+        desk.write("own/shots/b.png", with_orientation(&stored, format, stated));
+        desk.write("diff.jsonl", desk.run("baseline pixel-diff --dataset own").exits(0).stdout);
+        for run in ["diff.jsonl --iou 0.8", "pixels.jsonl --box-scale pixels --iou 1"] {
+            let scored = desk.run(&format!("score {run} --dataset own --format json")).scored();
+            assert_eq!(scored["metrics"]["issue_f1"], 1.0, "{run} on {format:?} in orientation {stated}");
+        }
+    }
+}
+
+#[test]
+fn pixel_diff_sees_nothing_of_what_lies_under_transparency() {
+    let desk = Desk::with_pairs(1);
+    let stripes = |gap: [u8; 4]| RgbaImage::from_fn(780, 20, |x, _| Rgba(if x % 2 == 0 { [90, 90, 90, 255] } else { gap }));
+    let save = |name: &str, picture: &DynamicImage| picture.save(desk.path(name)).unwrap();
+    save("own/shots/a.png", &stripes([255; 4]).into());
+    let clear = DynamicImage::from(stripes([0; 4]));
+    for picture in [clear.to_luma_alpha8().into(), clear.to_luma_alpha16().into(), clear.to_rgba16().into(), clear] {
+        save("own/shots/b.png", &picture);
+        assert_eq!(desk.run("baseline pixel-diff --dataset own").json()["issues"], json!([]), "{:?}", picture.color());
+    }
 }
 
 #[test]

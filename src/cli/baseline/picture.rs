@@ -1,10 +1,11 @@
-//! Decodes a screenshot, within limits, to the scale at which screenshots are compared.
+//! Decodes a screenshot, within limits, upright and on white, to the scale at which screenshots are compared.
 
 use std::io::Cursor;
 
 use image::imageops::FilterType;
-use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, Limits, Rgb, RgbImage};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, Limits, RgbImage, metadata};
 
+use crate::dataset::Orientation;
 use crate::error::{Error, Result};
 
 /// A phone's width in points, so that a pixel here is the unit that designers work in.
@@ -28,13 +29,19 @@ pub fn decode(bytes: &[u8]) -> Result<RgbImage> {
     reader.set_format(image::guess_format(bytes).map_err(unreadable)?);
     reader.limits(limits);
     let decoder = reader.into_decoder().map_err(unreadable)?;
-    let (width, height) = decoder.dimensions();
+    let orientation = Orientation::of(bytes);
+    let [width, height] = orientation.turn(decoder.dimensions().into());
     if u64::from(width) * u64::from(height) > MAX_PIXELS || decoder.total_bytes() > MAX_DECODED_BYTES {
         return Err(too_large());
     }
     let height = (f64::from(height) * f64::from(WIDTH) / f64::from(width)).round() as u32;
-    let picture = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
-    Ok(on_white(&picture.resize_exact(WIDTH, height.clamp(1, MAX_HEIGHT), FilterType::Triangle)))
+    let mut picture = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
+    put_on_white(&mut picture);
+    // Turning makes a copy, so it comes after shrinking.
+    let [width, height] = orientation.turn([WIDTH, height.clamp(1, MAX_HEIGHT)]);
+    picture = picture.resize_exact(width, height, FilterType::Triangle);
+    picture.apply_orientation(metadata::Orientation::from_exif(orientation.0).unwrap_or(metadata::Orientation::NoTransforms));
+    Ok(picture.into_rgb8())
 }
 
 pub fn stretched(picture: &RgbImage, height: u32) -> RgbImage {
@@ -45,14 +52,26 @@ fn too_large() -> Error {
     Error::input("the image is over the limit of 40 megapixels, 160 MB decoded, or 32,768 pixels a side")
 }
 
-/// What lies under a transparent pixel is not seen, and so is no difference.
-fn on_white(picture: &DynamicImage) -> RgbImage {
-    if !picture.color().has_alpha() {
-        return picture.to_rgb8();
+/// What lies under a transparent pixel is not seen, and so is no difference. Scaling would mix it into its neighbours.
+fn put_on_white(picture: &mut DynamicImage) {
+    match picture {
+        DynamicImage::ImageLumaA8(samples) => blend(samples, 2, u8::MAX),
+        DynamicImage::ImageRgba8(samples) => blend(samples, 4, u8::MAX),
+        DynamicImage::ImageLumaA16(samples) => blend(samples, 2, u16::MAX),
+        DynamicImage::ImageRgba16(samples) => blend(samples, 4, u16::MAX),
+        _ => {}
     }
-    let picture = picture.to_rgba8();
-    RgbImage::from_fn(picture.width(), picture.height(), |x, y| {
-        let [red, green, blue, alpha] = picture.get_pixel(x, y).0.map(u16::from);
-        Rgb([red, green, blue].map(|value| (255 - (255 - value) * alpha / 255) as u8))
-    })
+}
+
+/// The last of each pixel's `channels` is its alpha.
+fn blend<Sample: Copy + Into<u32> + TryFrom<u32>>(samples: &mut [Sample], channels: usize, white: Sample) {
+    let full = white.into();
+    for pixel in samples.chunks_exact_mut(channels) {
+        let alpha = std::mem::replace(&mut pixel[channels - 1], white).into();
+        if alpha < full {
+            for sample in pixel {
+                *sample = Sample::try_from(full - (full - (*sample).into()) * alpha / full).unwrap_or(white);
+            }
+        }
+    }
 }
