@@ -39,6 +39,10 @@ impl Protocol {
         Ok(Self { min_confidence: self.min_confidence.filter(|&cutoff| cutoff > 0.0), ..self })
     }
 
+    pub fn uses_confidence(self) -> bool {
+        self.min_confidence.is_some() || self.matcher == Matcher::GreedyConfidence
+    }
+
     /// Each way in which these rules depart from `default`, in words. Leaving anything out always is one.
     pub fn departures(self, default: Self) -> Vec<String> {
         [

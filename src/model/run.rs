@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Conversion, Dataset, Issue, Notice, named_enum};
+use super::{Code, Conversion, Dataset, Issue, Notice, named_enum};
 
 /// One model's answers, joined to one dataset.
 #[derive(Clone, Debug, Default)]
@@ -21,6 +21,11 @@ pub struct Run {
 }
 
 impl Run {
+    /// What must be said beside a figure that depends on confidence.
+    pub fn confidence_notice(&self) -> Option<&Notice> {
+        self.notices.iter().find(|notice| notice.code == Code::OddConfidence)
+    }
+
     /// The ids of the failed and missing pairs, one a line.
     pub fn retry_ids(&self, dataset: &Dataset) -> String {
         let unanswered = dataset.pairs.iter().zip(&self.answers).filter(|(_, answer)| !answer.is_answered());

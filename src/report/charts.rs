@@ -3,9 +3,9 @@
 use super::chart::{Axis, Chart, Trace};
 use super::{Comparable, Report, RunReport};
 use crate::analysis::Curves;
-use crate::model::Benchmark;
+use crate::model::{Benchmark, Notice};
 
-pub fn curve_charts(report: &Report, run: &RunReport, curves: &Curves) -> [Chart; 3] {
+pub fn curve_charts(report: &Report, run: &RunReport, curves: &Curves, confidence_notice: Option<&Notice>) -> [Chart; 3] {
     let line = |name, points: Vec<(f64, Option<f64>)>| Trace {
         name,
         points: points.into_iter().filter_map(|(x, y)| Some(([x, y?], None))).collect(),
@@ -27,6 +27,10 @@ pub fn curve_charts(report: &Report, run: &RunReport, curves: &Curves) -> [Chart
         line("Control flag rate", curves.confidence.iter().map(|point| (point.at, point.control_flag_rate)).collect()),
     ];
     let (iou, cutoff) = (Some(report.protocol.iou), report.protocol.min_confidence.filter(|&cutoff| cutoff <= 1.0));
+    let with_notice = |mut chart: Chart| {
+        chart.footnotes.extend(confidence_notice.map(|notice| format!("{} {}", notice.message, notice.effect)));
+        chart
+    };
     [
         chart(
             "recall-by-iou",
@@ -36,15 +40,15 @@ pub fn curve_charts(report: &Report, run: &RunReport, curves: &Curves) -> [Chart
             iou,
             vec![line("Recall", by_iou)],
         ),
-        chart("confidence-cutoff", "Against a confidence cutoff", "Confidence cutoff", 1.0, cutoff, by_cutoff),
-        chart(
+        with_notice(chart("confidence-cutoff", "Against a confidence cutoff", "Confidence cutoff", 1.0, cutoff, by_cutoff)),
+        with_notice(chart(
             "recall-by-top-k",
             "Recall of the top k predictions a pair",
             "Predictions kept a pair",
             10.0,
             None,
             vec![line("Recall", by_count)],
-        ),
+        )),
     ]
 }
 

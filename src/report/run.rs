@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Comparable, judge};
 use crate::analysis::{Clusters, Explanation, Interval, bootstrap_ratio, clustered_wilson};
-use crate::model::{Answer, Benchmark, Conversion, Cost, Density, Matcher, Notice, Run, Tag, ratio};
+use crate::model::{Answer, Benchmark, Code, Conversion, Cost, Density, Matcher, Notice, Run, Tag, ratio};
 use crate::score::{Fraction, Metric, Scoring, Tally};
 use crate::sorting;
 use crate::text::{counted, decimal, grouped};
@@ -96,6 +96,9 @@ impl RunReport {
         };
         let density = |&density| (density, Slice::new(&clusters.density(density)));
         let tag = |tag: &Tag| (tag.name().to_owned(), TagSlice::new(&clusters, tag));
+        // The explanation has curves by confidence.
+        let uses_confidence = explain || protocol.uses_confidence();
+        let notices = run.notices.iter().filter(|notice| uses_confidence || notice.code != Code::OddConfidence);
         Self {
             name: run.name.clone(),
             comparable,
@@ -112,7 +115,7 @@ impl RunReport {
             suggested_conversion: run.suggested_conversion,
             baseline: run.baseline.clone(),
             cost: run.cost,
-            notices: most_serious_first(run.notices.iter().chain(&dataset.notices)),
+            notices: most_serious_first(notices.chain(&dataset.notices)),
             explanation: explain.then(|| Explanation::new(scoring)),
         }
     }

@@ -31,7 +31,7 @@ impl<'a> Placer<'a> {
             let example = |detail: &str| place.example(id, format!("issue {}{detail}", index + 1));
             self.review(&written, &example);
             let boxes = Side::BOTH.map(|side| self.rect(pair, side, written.boxes[side as usize].as_ref()?, &example));
-            Issue { tags: written.tags, boxes, note: written.note, confidence: written.confidence }
+            Issue { tags: written.tags, boxes, note: written.note, confidence: written.confidence.and_then(Result::ok) }
         };
         issues.into_iter().enumerate().map(issue).collect()
     }
@@ -42,6 +42,14 @@ impl<'a> Placer<'a> {
         }
         if issue.is_repaired {
             self.notices.add(Code::RepairedNote, || example(""));
+        }
+        let mut odd_confidence = |written: &dyn std::fmt::Display| {
+            self.notices.add(Code::OddConfidence, || example(&format!(" has the confidence {written}")));
+        };
+        match &issue.confidence {
+            None | Some(Ok(0.0..=1.0)) => {}
+            Some(Ok(number)) => odd_confidence(number),
+            Some(Err(text)) => odd_confidence(text),
         }
         match issue.tags.len() {
             0 => self.notices.add(Code::NoTag, || example("")),

@@ -29,7 +29,8 @@ pub struct WrittenIssue {
     pub note: Option<Box<str>>,
     /// Whether quotation marks in the note were not escaped.
     pub is_repaired: bool,
-    pub confidence: Option<f64>,
+    /// What is not a number is kept as a quotation.
+    pub confidence: Option<Result<f64, Box<str>>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -113,8 +114,19 @@ impl WrittenIssue {
                 .filter(|note| !note.is_empty())
                 .map(|note| if is_repaired { note.replace(REPAIRED_QUOTE, "\"").into() } else { note.into() }),
             is_repaired,
-            confidence: value.get("confidence").and_then(Json::number).filter(|number| number.is_finite()),
+            confidence: value.get("confidence").and_then(read_confidence),
         }
+    }
+}
+
+/// `None` for the ways in which a table leaves a cell empty.
+fn read_confidence(value: &Json<'_>) -> Option<Result<f64, Box<str>>> {
+    match (value.number(), value.text()) {
+        (Some(number), _) if number.is_finite() => Some(Ok(number)),
+        (Some(number), _) if number.is_nan() => None,
+        (_, Some(text)) if text.trim().is_empty() => None,
+        (_, Some(text)) => Some(Err(quoted(text).into())),
+        (_, None) => Some(Err(quoted(&value.to_string()).into())),
     }
 }
 

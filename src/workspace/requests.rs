@@ -11,7 +11,7 @@ use super::library::{ImageSize, SavedCopy};
 use super::{GivenFile, RunId};
 use crate::analysis::{Audit, Comparison, Explanation, Verdicts};
 use crate::error::{Error, Result};
-use crate::model::{Benchmark, Conversion, Counts, Protocol, Side};
+use crate::model::{Notice, Benchmark, Conversion, Counts, Protocol, Side};
 use crate::report::{ControlReport, DatasetReport, Depth, Export, Filter, PairDetail, PairRow, Report};
 
 /// Names a request, and afterwards the dataset or run that the worker keeps from it. None is used twice.
@@ -99,7 +99,8 @@ pub enum WorkerReply {
     },
     Sizes(Vec<ImageSize>),
     Report(Rc<Report>),
-    Explanation(Rc<Explanation>),
+    /// With the notice about confidences, which its curves use even if the report does not.
+    Explanation(Rc<(Explanation, Option<Notice>)>),
     Controls(Rc<Vec<ControlReport>>),
     Comparison(Rc<Comparison>),
     Pairs(Rc<Vec<PairRow>>),

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::requests::{Query, Scope, ScopedRun, misunderstood};
 use super::{Derived, Key, ListedRun, RunState, View, WorkerReply, WorkerRequest, Workspace};
 use crate::analysis::{Audit, Comparison, Explanation};
+use crate::model::Notice;
 use crate::report::{ControlReport, PairDetail, PairRow, Report};
 
 /// The answer to a request, which must be this variant of [`WorkerReply`].
@@ -36,7 +37,7 @@ impl Workspace {
         position.map_or(Derived::Loading, |at| answer!(self, self.ask_report(), Report).map(|report| (report, at)))
     }
 
-    pub fn explanation(&self) -> Derived<Rc<Explanation>> {
+    pub fn explanation(&self) -> Derived<Rc<(Explanation, Option<Notice>)>> {
         answer!(self, self.ask_explanation(), Explanation)
     }
 

@@ -112,6 +112,24 @@ fn notices_go_to_standard_error_and_fail_only_under_strict() {
 }
 
 #[test]
+fn odd_confidences_are_noticed_only_where_confidence_is_used() {
+    let desk = Desk::with_pairs(1);
+    let confidences = json!([0, "0.5", 1, null, "", "NaN", 85, "low", -0.2, "85%", true]);
+    let issue = |confidence| json!({ "labels": ["Brand"], "box_b": known_issue()["box_b"], "confidence": confidence });
+    let issues: Vec<_> = confidences.as_array().unwrap().iter().map(issue).collect();
+    desk.write_lines("run.jsonl", [json!({ "id": "shop__1", "issues": issues })]);
+    let score = |flags: &str| desk.run(&format!("score run.jsonl --dataset own --format json {flags}"));
+    for flags in ["", "--min-confidence 0", "--matcher greedy-iou"] {
+        assert_eq!(score(flags).scored()["notices"], json!([]), "{flags}");
+    }
+    for flags in ["--min-confidence 0.5", "--matcher greedy-confidence", "--explain"] {
+        let run = score(flags).says("notice[odd_confidence] run: 5 issues with a confidence").scored();
+        let details = [0, 1].map(|example| &run["notices"][0]["examples"][example]["detail"]);
+        assert_eq!(details, ["issue 7 has the confidence 85", "issue 8 has the confidence `low`"]);
+    }
+}
+
+#[test]
 fn what_cannot_be_scored_exits_with_2_and_says_why() {
     let desk = Desk::with_pairs(1);
     desk.write("empty.jsonl", "");

@@ -176,6 +176,7 @@ export type Code =
   | "clipped_box"
   | "array_box"
   | "many_tags"
+  | "odd_confidence"
   | "dataset_issue_count"
   | "dataset_no_box"
   | "dataset_doubtful_box"

@@ -3,8 +3,9 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use super::parts::{bar, card, chart, derived, link, table};
-use super::{Scored, confusion, conversion, exports, headline, rules};
+use super::{Scored, confusion, conversion, exports, headline, health, rules};
 use crate::analysis::{CauseShare, Explanation};
+use crate::model::Notice;
 use crate::report::{ControlReport, curve_charts};
 use crate::text::{decimal, grouped, percent, points};
 use crate::web::page::App;
@@ -12,15 +13,17 @@ use crate::workspace::Key;
 
 pub fn analysis(scored: &Scored) -> Html {
     let app = &scored.app;
-    let diagnostics = |explanation: &Rc<Explanation>| {
-        let charts = curve_charts(&scored.report, scored.run(), &explanation.curves).map(chart);
+    let diagnostics = |explained: &Rc<(Explanation, Option<Notice>)>| {
+        let (explanation, notice) = (&explained.0, explained.1.as_ref());
+        let charts = curve_charts(&scored.report, scored.run(), &explanation.curves, notice).map(chart);
+        let notice = notice.map(|notice| health::notice(app, notice));
         html! {
             <>
                 <div class="columns">
                     { causes(app, "Why known issues were missed", Key::Missed, &explanation.miss_shares()) }
                     { causes(app, "Why predictions went unmatched", Key::Unmatched, &explanation.unmatched_shares()) }
                 </div>
-                { card("What to ship", "Each curve moves one setting and keeps the others. A dashed upright marks the current one.", html! { <div class="charts">{ for charts }</div> }) }
+                { card("What to ship", "Each curve moves one setting and keeps the others. A dashed upright marks the current one.", html! { <>{ notice }<div class="charts">{ for charts }</div></> }) }
                 <div class="columns">{ relaxed(scored, explanation) }{ derived(app, &app.controls(), "Scoring the controls…", |controls| against_chance(scored, explanation, controls)) }</div>
                 { confusion::confusion(app, explanation) }
             </>

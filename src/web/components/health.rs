@@ -41,7 +41,7 @@ pub fn health(scored: &Scored) -> Html {
     card("Health of the run", "", body)
 }
 
-fn notice(app: &App, notice: &Notice) -> Html {
+pub fn notice(app: &App, notice: &Notice) -> Html {
     let example = |example: &Example| {
         let pair = example.pair.as_ref().map(|id| match notice.code {
             _ if app.is_embedded() => Html::from(id.as_str()),

@@ -167,3 +167,15 @@ fn a_host_gets_its_answers_in_order_and_nothing_is_stored() {
     assert_eq!(told.collect::<Vec<_>>(), [true, false, true]);
     assert_eq!((browser.page().names(), browser.files.len()), (vec!["c"], 0));
 }
+
+#[test]
+fn odd_confidences_are_noticed_beside_the_curves_and_under_a_cutoff() {
+    let notices = |view: &str| {
+        let mut browser = visit(&format!("?dataset={SMALL}{view}"));
+        let (path, bytes) = run("a.jsonl", 2, 1.0);
+        browser.drop_files([(path, String::from_utf8_lossy(&bytes).replace(":0.8}", ":80}").into())]);
+        let in_report = browser.page().report().value().unwrap().0.runs[0].notices.len();
+        (in_report, browser.page().explanation().value().is_some_and(|explained| explained.1.is_some()))
+    };
+    assert_eq!(["#/", "#/analysis", "#/?cutoff=0.5"].map(notices), [(0, false), (0, true), (1, false)]);
+}
