@@ -1,58 +1,77 @@
 use std::collections::BTreeMap;
 
+use foldhash::HashMap;
+
 use crate::model::{Density, Tag};
 use crate::score::{Fraction, Metric, PairScore, TagTally, Tally};
 
 /// Counts by app, since pairs of one app resemble each other. A pair without an app stands alone.
-pub struct Clusters<'a>(BTreeMap<Result<&'a str, usize>, Cluster<'a>>);
+pub struct Clusters<'a> {
+    /// The apps in order of name, and then the pairs without one.
+    clusters: Vec<Cluster<'a>>,
+    /// By a tag's key.
+    by_tag: HashMap<&'a str, Vec<(usize, TagTally)>>,
+}
 
-#[derive(Default)]
 struct Cluster<'a> {
+    app: Option<&'a str>,
     /// Indexed by [`Density`].
     by_density: [Tally; Density::ALL.len()],
-    by_tag: Vec<(&'a Tag, TagTally)>,
 }
 
 impl<'a> Clusters<'a> {
     pub fn new(scores: impl IntoIterator<Item = &'a PairScore<'a>>) -> Self {
-        let mut clusters = BTreeMap::<_, Cluster<'_>>::new();
+        let mut groups = BTreeMap::<_, Vec<_>>::new();
         for score in scores {
-            clusters.entry(score.pair.app.as_deref().ok_or(score.index)).or_default().add(score);
+            groups.entry(score.pair.app.as_deref().ok_or(score.index)).or_default().push(score);
         }
-        Self(clusters)
+        let mut all = Self { clusters: Vec::with_capacity(groups.len()), by_tag: HashMap::default() };
+        for (app, scores) in groups {
+            all.add(app.ok(), &scores);
+        }
+        all
+    }
+
+    fn add(&mut self, app: Option<&'a str>, scores: &[&PairScore<'a>]) {
+        let (position, mut cluster) = (self.clusters.len(), Cluster { app, by_density: Default::default() });
+        for score in scores {
+            let density = &mut cluster.by_density[score.pair.density() as usize];
+            *density = [*density, score.tally].into_iter().sum();
+            for (tag, tally) in TagTally::each(score) {
+                let tallies = self.by_tag.entry(tag.key()).or_default();
+                match tallies.last_mut() {
+                    Some((last, sum)) if *last == position => *sum = [*sum, tally].into_iter().sum(),
+                    _ => tallies.push((position, tally)),
+                }
+            }
+        }
+        self.clusters.push(cluster);
+    }
+
+    pub fn count(&self) -> usize {
+        self.clusters.len()
     }
 
     /// The named apps, in order, each with its counts.
     pub fn apps(&self) -> impl Iterator<Item = (&'a str, Tally)> {
-        self.0.iter().filter_map(|(app, cluster)| Some((app.ok()?, cluster.total())))
+        self.clusters.iter().filter_map(|cluster| Some((cluster.app?, cluster.total())))
     }
 
     pub fn metric(&self, metric: Metric) -> Vec<Fraction> {
-        self.0.values().map(|cluster| metric.of(&cluster.total())).collect()
+        self.clusters.iter().map(|cluster| metric.of(&cluster.total())).collect()
     }
 
     pub fn density(&self, density: Density) -> Vec<Tally> {
-        self.0.values().map(|cluster| cluster.by_density[density as usize]).collect()
+        self.clusters.iter().map(|cluster| cluster.by_density[density as usize]).collect()
     }
 
-    pub fn tag(&self, tag: &Tag) -> Vec<TagTally> {
-        let tally = |cluster: &Cluster<'_>| cluster.by_tag.iter().find(|(own, _)| *own == tag).map(|&(_, tally)| tally);
-        self.0.values().map(|cluster| tally(cluster).unwrap_or_default()).collect()
+    /// Only the clusters that have the tag, in order, each with its position.
+    pub fn tag(&self, tag: &Tag) -> &[(usize, TagTally)] {
+        self.by_tag.get(tag.key()).map_or(&[], Vec::as_slice)
     }
 }
 
-impl<'a> Cluster<'a> {
-    fn add(&mut self, score: &PairScore<'a>) {
-        let density = &mut self.by_density[score.pair.density() as usize];
-        *density = [*density, score.tally].into_iter().sum();
-        for (tag, tally) in TagTally::each(score) {
-            match self.by_tag.iter_mut().find(|(own, _)| *own == tag) {
-                Some((_, sum)) => *sum = [*sum, tally].into_iter().sum(),
-                None => self.by_tag.push((tag, tally)),
-            }
-        }
-    }
-
+impl Cluster<'_> {
     fn total(&self) -> Tally {
         self.by_density.into_iter().sum()
     }

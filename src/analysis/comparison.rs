@@ -3,9 +3,9 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::intervals::bootstrap_difference;
+use super::intervals::{Series, bootstrap_differences};
 use super::{Clusters, Interval, MIN_BOOTSTRAP_CLUSTERS};
-use crate::model::{Density, named_enum};
+use crate::model::{Density, Tag, named_enum};
 use crate::score::{Fraction, Metric, PairScore, Scoring};
 use crate::text::{counted, points};
 
@@ -75,9 +75,8 @@ impl Found {
 }
 
 impl Difference {
-    fn new([base, other]: [Vec<Fraction>; 2]) -> Self {
-        let interval = bootstrap_difference(&base, &other);
-        let [base, other] = [base, other].map(|clusters| clusters.into_iter().sum::<Fraction>().value());
+    fn new(series: &Series<2>, interval: Option<Interval>) -> Self {
+        let [base, other] = [0, 1].map(|run| series.iter().map(|(_, counts)| counts[run]).sum::<Fraction>().value());
         Self { base, other, difference: base.zip(other).map(|(base, other)| other - base), interval }
     }
 
@@ -96,17 +95,8 @@ impl Comparison {
         let shared: Vec<[&PairScore<'_>; 2]> =
             base.pairs.iter().filter_map(|score| Some([score, other.pair(score.index)?])).collect();
         let clusters = [0, 1].map(|run| Clusters::new(shared.iter().map(|scores| scores[run])));
-        let difference = |of: &dyn Fn(&Clusters<'_>) -> Vec<Fraction>| Difference::new(clusters.each_ref().map(of));
-        let metric = |metric| difference(&|clusters| clusters.metric(metric));
-        let density = |&density| {
-            (
-                density,
-                difference(&|clusters| {
-                    clusters.density(density).iter().map(|tally| Metric::Recall.of(tally)).collect()
-                }),
-            )
-        };
-        let tag = |tag| difference(&|clusters| clusters.tag(tag).iter().map(|tally| tally.recall).collect());
+        let (metrics, densities, tags) = differences(&clusters, &base.dataset.tags);
+        let metric = |metric: Metric| metrics[metric as usize];
         let mut found_by: IndexMap<_, _> = Found::ALL.iter().map(|&found| (found, 0)).collect();
         for found in shared.iter().flat_map(|[base, other]| Found::each(base, other)) {
             *found_by.entry(found).or_default() += 1;
@@ -122,12 +112,12 @@ impl Comparison {
             issue_f1: metric(Metric::F1),
             screen_hit_rate: metric(Metric::ScreenHitRate),
             control_flag_rate: metric(Metric::ControlFlagRate),
-            by_density: Density::ALL.iter().map(density).filter(|(_, found)| found.base.is_some()).collect(),
+            by_density: Density::ALL.iter().copied().zip(densities).filter(|(_, found)| found.base.is_some()).collect(),
             by_tag: base
                 .dataset
                 .tags
                 .iter()
-                .map(|known| (known.name().to_owned(), tag(known)))
+                .map(|tag| tag.name().to_owned()).zip(tags)
                 .filter(|(_, found)| found.base.is_some())
                 .collect(),
             found_by,
@@ -143,6 +133,27 @@ impl Comparison {
             Metric::ControlFlagRate => &self.control_flag_rate,
         }
     }
+}
+
+/// In each metric, in recall for each density, and in recall for each of `tags`.
+fn differences(runs: &[Clusters<'_>; 2], tags: &[Tag]) -> (Vec<Difference>, Vec<Difference>, Vec<Difference>) {
+    let paired = |of: &dyn Fn(&Clusters<'_>) -> Vec<Fraction>| -> Series<2> {
+        let [base, other] = runs.each_ref().map(of);
+        let all = base.into_iter().zip(other).map(<[Fraction; 2]>::from).enumerate();
+        all.filter(|(_, counts)| *counts != [Fraction::default(); 2]).collect()
+    };
+    let metric = |&metric| paired(&|clusters| clusters.metric(metric));
+    let density = |&density| paired(&|clusters| clusters.density(density).iter().map(|tally| Metric::Recall.of(tally)).collect());
+    // The runs have the same known issues, so a tag is in the same clusters of both.
+    let tag = |tag| {
+        let both = runs[0].tag(tag).iter().zip(runs[1].tag(tag));
+        both.map(|(&(cluster, base), (_, other))| (cluster, [base.recall, other.recall])).collect()
+    };
+    let series: Vec<Series<2>> =
+        Metric::ALL.iter().map(metric).chain(Density::ALL.iter().map(density)).chain(tags.iter().map(tag)).collect();
+    let intervals = bootstrap_differences(runs[0].count(), &series);
+    let mut all = series.iter().zip(intervals).map(|(series, interval)| Difference::new(series, interval));
+    (all.by_ref().take(Metric::ALL.len()).collect(), all.by_ref().take(Density::ALL.len()).collect(), all.collect())
 }
 
 fn summary(recall: &Difference, base: &Scoring<'_>, other: &Scoring<'_>, pairs: usize) -> String {

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::model::{Protocol, ratio};
-use crate::score::{Metric, Rule, Scoring, match_pair};
+use crate::score::{self, Metric, Rule, Scoring, count_matches};
 use crate::sorting;
 
 /// Thresholds and cutoffs go from 0 to 1 in twentieths.
@@ -38,7 +38,7 @@ impl Curves {
         let cutoff = |at| {
             // A cutoff of 0 is none, as it is in the settings, so it keeps negative confidences too.
             let protocol = Protocol { min_confidence: (at > 0.0).then_some(at), ..scoring.protocol };
-            let total = Scoring::new(scoring.dataset, scoring.run, protocol).total();
+            let total = score::total(scoring.dataset, scoring.run, protocol);
             let [known_issue_recall, diagnostic_precision, control_flag_rate] =
                 [Metric::Recall, Metric::Precision, Metric::ControlFlagRate].map(|metric| metric.of(&total).value());
             CutoffPoint { at, known_issue_recall, diagnostic_precision, control_flag_rate }
@@ -58,7 +58,7 @@ fn matches_of_top(scoring: &Scoring<'_>) -> [usize; MOST_PREDICTIONS] {
         let mut ranked = score.predicted.clone();
         sorting::sort_by(&mut ranked, |a, b| b.confidence_or_full().total_cmp(&a.confidence_or_full()));
         for (k, matched) in (1..).zip(&mut matched) {
-            *matched += match_pair(&score.pair.known, &ranked[..ranked.len().min(k)], scoring.rule()).len();
+            *matched += count_matches(&score.pair.known, &ranked[..ranked.len().min(k)], scoring.rule());
         }
     }
     matched

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Curves, MissCause, Random, UnmatchedCause, diagnose_known, diagnose_predicted};
 use crate::model::{Tag, ratio};
 use crate::parallel;
-use crate::score::{PairScore, Relaxation, Rule, Scoring, match_pair};
+use crate::score::{PairScore, Relaxation, Rule, Scoring, count_matches, match_pair};
 
 const SHUFFLES: usize = 100;
 const SEED: u64 = 311;
@@ -92,11 +92,14 @@ fn shares(counts: Vec<(&'static str, [&'static str; 2], usize)>) -> (usize, Vec<
 
 fn matches_by_chance(scoring: &Scoring<'_>) -> usize {
     let (mut random, rule) = (Random::new(SEED), scoring.rule());
-    let mut answers: Vec<_> = scoring.pairs.iter().map(|score| score.predicted.as_slice()).collect();
+    let mut dealt: Vec<&PairScore<'_>> = scoring.pairs.iter().collect();
     let shuffled = |_| {
-        random.shuffle(&mut answers);
-        let matches = |at: usize| match_pair(&scoring.pairs[at].pair.known, answers[at], rule).len();
-        parallel::map(answers.len(), matches).into_iter().sum::<usize>()
+        random.shuffle(&mut dealt);
+        let matches = |at: usize| match (&scoring.pairs[at], dealt[at]) {
+            (own, given) if own.index == given.index => own.matches.len(),
+            (own, given) => count_matches(&own.pair.known, &given.predicted, rule),
+        };
+        parallel::map(dealt.len(), matches).into_iter().sum::<usize>()
     };
     (0..SHUFFLES).map(shuffled).sum()
 }
@@ -107,9 +110,13 @@ pub fn confusions<'a>(score: &PairScore<'a>, rule: Rule) -> Vec<(&'a Tag, &'a Ta
     for found in
         match_pair(&score.pair.known, &score.predicted, Rule { relaxation: Some(Relaxation::IgnoreTags), ..rule })
     {
-        let given = &score.predicted[found.predicted].tags;
+        let given = score.predicted[found.predicted];
         for known in &score.pair.known[found.known].tags {
-            couples.extend(given.iter().filter(|&tag| tag == known || !given.contains(known)).map(|tag| (known, tag)));
+            if given.has_tag(known) {
+                couples.push((known, known));
+            } else {
+                couples.extend(given.tags.iter().map(|tag| (known, tag)));
+            }
         }
     }
     couples

@@ -8,11 +8,15 @@ use crate::score::Fraction;
 use crate::sorting;
 
 pub type Interval = [f64; 2];
+/// A ratio's counts in `RUNS` runs, each with the position of its cluster. Clusters that hold nothing may be left out.
+pub(super) type Series<const RUNS: usize> = Vec<(usize, [Fraction; RUNS])>;
 
 /// With fewer, a percentile bootstrap covers far less than it claims.
 pub const MIN_BOOTSTRAP_CLUSTERS: usize = 20;
 const DRAWS: usize = 10_000;
 const SEED: u64 = 2026;
+/// The draws of this many series take 20 MB.
+const SERIES_AT_ONCE: usize = 256;
 
 /// A Wilson interval at the effective sample size, with Student's t in place of z.
 pub fn clustered_wilson(clusters: impl IntoIterator<Item = Fraction>) -> Option<Interval> {
@@ -37,39 +41,53 @@ pub(super) fn wilson(p: f64, n: f64, z: f64) -> Interval {
 }
 
 pub fn bootstrap_ratio(clusters: &[Fraction]) -> Option<Interval> {
-    bootstrap([clusters], |[ratio]| ratio.value())
+    let series = clusters.iter().map(|&cluster| [cluster]).enumerate().collect();
+    bootstrap(clusters.len(), &[series], |[ratio]| ratio.value())[0]
 }
 
-/// For `other` minus `base`, which are given for the same clusters and get the same draws.
-pub(super) fn bootstrap_difference(base: &[Fraction], other: &[Fraction]) -> Option<Interval> {
-    bootstrap([base, other], |[base, other]| Some(other.value()? - base.value()?))
+/// For each series, the second run minus the first.
+pub(super) fn bootstrap_differences(clusters: usize, series: &[Series<2>]) -> Vec<Option<Interval>> {
+    bootstrap(clusters, series, |[base, other]| Some(other.value()? - base.value()?))
 }
 
-fn bootstrap<const N: usize>(
-    series: [&[Fraction]; N],
-    statistic: impl Fn([Fraction; N]) -> Option<f64>,
-) -> Option<Interval> {
-    if series
-        .iter()
-        .any(|clusters| clusters.iter().filter(|cluster| cluster.whole > 0).count() < MIN_BOOTSTRAP_CLUSTERS)
-    {
-        return None;
-    }
-    let (count, mut random) = (series[0].len(), Random::new(SEED));
-    let draw = |_| {
-        let mut sums = [Fraction::default(); N];
-        for _ in 0..count {
-            let drawn = random.below(count);
-            for (sum, clusters) in sums.iter_mut().zip(series) {
-                sum.part += clusters[drawn].part;
-                sum.whole += clusters[drawn].whole;
+/// Every series gets the same draws. They are made once for many, so a series costs only the clusters that it holds.
+fn bootstrap<const RUNS: usize>(
+    clusters: usize,
+    series: &[Series<RUNS>],
+    statistic: impl Fn([Fraction; RUNS]) -> Option<f64>,
+) -> Vec<Option<Interval>> {
+    let filled = |at: usize, run: usize| series[at].iter().filter(|(_, counts)| counts[run].whole > 0).count();
+    let is_large = |&at: &usize| (0..RUNS).all(|run| filled(at, run) >= MIN_BOOTSTRAP_CLUSTERS);
+    let large: Vec<usize> = (0..series.len()).filter(is_large).collect();
+    let (mut intervals, mut times_drawn) = (vec![None; series.len()], vec![0; clusters]);
+    for batch in large.chunks(SERIES_AT_ONCE) {
+        let (mut random, mut values) = (Random::new(SEED), vec![Vec::new(); batch.len()]);
+        for _ in 0..DRAWS {
+            times_drawn.fill(0);
+            for _ in 0..clusters {
+                times_drawn[random.below(clusters)] += 1;
+            }
+            for (&at, values) in batch.iter().zip(&mut values) {
+                values.extend(statistic(resampled(&series[at], &times_drawn)));
             }
         }
-        statistic(sums)
-    };
-    let mut values: Vec<f64> = (0..DRAWS).filter_map(draw).collect();
-    sorting::sort_by(&mut values, f64::total_cmp);
-    Some([percentile(&values, 0.025)?, percentile(&values, 0.975)?])
+        for (&at, mut values) in batch.iter().zip(values) {
+            sorting::sort_by(&mut values, f64::total_cmp);
+            intervals[at] = percentile(&values, 0.025).zip(percentile(&values, 0.975)).map(Interval::from);
+        }
+    }
+    intervals
+}
+
+fn resampled<const RUNS: usize>(series: &Series<RUNS>, times_drawn: &[usize]) -> [Fraction; RUNS] {
+    let mut sums = [Fraction::default(); RUNS];
+    for (cluster, counts) in series {
+        for (sum, counts) in sums.iter_mut().zip(counts) {
+            sum.part += counts.part * times_drawn[*cluster];
+            sum.whole += counts.whole * times_drawn[*cluster];
+        }
+    }
+    sums
 }
 
 /// Interpolates linearly, as `numpy.percentile` does.

@@ -42,8 +42,14 @@ impl Issue {
         self.confidence.unwrap_or(1.0)
     }
 
+    pub fn has_tag(&self, tag: &Tag) -> bool {
+        // Equality is much quicker to test than order. Only a baseline, which claims every tag, has a long list.
+        if self.tags.len() <= 16 { self.tags.contains(tag) } else { self.tags.binary_search(tag).is_ok() }
+    }
+
     pub fn shares_tag(&self, other: &Self) -> bool {
-        self.tags.iter().any(|tag| other.tags.contains(tag))
+        let (fewer, more) = if self.tags.len() <= other.tags.len() { (self, other) } else { (other, self) };
+        fewer.tags.iter().any(|tag| more.has_tag(tag))
     }
 
     /// The overlap of this issue's box on `side` with the other's on `other_side`; 0 where one is absent.

@@ -31,7 +31,7 @@ pub use task::{PROMPT_VERSION, TaskKit};
 
 use crate::analysis::{Comparison, Control};
 use crate::model::{Dataset, Protocol};
-use crate::score::Scoring;
+use crate::score;
 
 /// Holds no clock time, so the same input always gives the same bytes.
 /// Only the page deserializes one, and it asks for the optional parts by themselves.
@@ -113,7 +113,7 @@ impl ControlReport {
     pub fn all(dataset: &Dataset, protocol: Protocol) -> Vec<Self> {
         let report = |control: &Control| {
             let run = control.run(dataset);
-            Self { metrics: Scoring::new(dataset, &run, protocol).total().into(), name: run.name }
+            Self { metrics: score::total(dataset, &run, protocol).into(), name: run.name }
         };
         Control::ALL.iter().map(report).collect()
     }

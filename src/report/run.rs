@@ -264,12 +264,12 @@ impl Slice {
 impl TagSlice {
     fn new(clusters: &Clusters<'_>, tag: &Tag) -> Self {
         let tallies = clusters.tag(tag);
-        let recalls = || tallies.iter().map(|tally| tally.recall);
+        let recalls = || tallies.iter().map(|(_, tally)| tally.recall);
         let recall: Fraction = recalls().sum();
         Self {
             known_issues: recall.whole,
             matched_issues: recall.part,
-            matched_with_tag: tallies.iter().map(|tally| tally.named).sum(),
+            matched_with_tag: tallies.iter().map(|(_, tally)| tally.named).sum(),
             known_issue_recall: recall.value(),
             interval: clustered_wilson(recalls()),
         }

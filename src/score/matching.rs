@@ -2,9 +2,7 @@
 
 use std::cmp::Ordering;
 
-use pathfinding::kuhn_munkres::kuhn_munkres;
-use pathfinding::matrix::Matrix;
-
+use super::assignment::{self, Overlaps};
 use crate::model::{Issue, Matcher, Protocol};
 use crate::sorting;
 
@@ -55,6 +53,45 @@ impl Rule {
 }
 
 pub fn match_pair(known: &[Issue], predicted: &[&Issue], rule: Rule) -> Vec<Match> {
+    let mut couples = eligible_couples(known, predicted, rule);
+    if couples.len() < 2 {
+        return couples;
+    }
+    // Rows and columns are in order of content, so that the matchers' tie-breaks owe nothing to the file.
+    let by_confidence = |a: usize, b: usize| falling(predicted[a].confidence_or_full(), predicted[b].confidence_or_full());
+    let (height, rows) = ranks(known.len(), couples.iter().map(|couple| couple.known), |a, b| known[a].cmp_content(&known[b]));
+    let (width, columns) = ranks(predicted.len(), couples.iter().map(|couple| couple.predicted), |a, b| match rule.matcher {
+        Matcher::GreedyConfidence => by_confidence(a, b),
+        Matcher::Maximum | Matcher::GreedyIou => predicted[a].cmp_content(predicted[b]).then_with(|| by_confidence(a, b)),
+    });
+    let overlaps = |width| {
+        let mut overlaps = Overlaps::new(height, width, 0);
+        for couple in &couples {
+            overlaps[(rows[couple.known], columns[couple.predicted])] = (couple.overlap * 1e9).round() as i64;
+        }
+        overlaps
+    };
+    let assigned = match rule.matcher {
+        Matcher::Maximum => assignment::maximum(overlaps(width.max(height))),
+        Matcher::GreedyIou => assignment::by_overlap(&overlaps(width)),
+        Matcher::GreedyConfidence => assignment::by_column(&overlaps(width)),
+    };
+    couples.retain(|couple| assigned[rows[couple.known]] == Some(columns[couple.predicted]));
+    // The matches are kept, and there may have been a million couples.
+    couples.shrink_to_fit();
+    couples
+}
+
+/// How many matches [`match_pair`] gives, for diagnostics that match every pair many times.
+pub fn count_matches(known: &[Issue], predicted: &[&Issue], rule: Rule) -> usize {
+    if rule.matcher != Matcher::Maximum {
+        return match_pair(known, predicted, rule).len();
+    }
+    let couples = eligible_couples(known, predicted, rule);
+    if couples.len() < 2 { couples.len() } else { assignment::most_matches(&couples, predicted.len()) }
+}
+
+fn eligible_couples(known: &[Issue], predicted: &[&Issue], rule: Rule) -> Vec<Match> {
     let mut couples = Vec::new();
     for (k, known) in known.iter().enumerate() {
         let couple = |(p, predicted): (usize, &&Issue)| {
@@ -62,40 +99,6 @@ pub fn match_pair(known: &[Issue], predicted: &[&Issue], rule: Rule) -> Vec<Matc
         };
         couples.extend(predicted.iter().enumerate().filter_map(couple));
     }
-    if couples.len() < 2 {
-        return couples;
-    }
-    let known_order = |a: usize, b: usize| known[a].cmp_content(&known[b]).then(a.cmp(&b));
-    let by_confidence = |a: usize, b: usize| {
-        falling(predicted[a].confidence_or_full(), predicted[b].confidence_or_full()).then(a.cmp(&b))
-    };
-    let predicted_order = |a: usize, b: usize| predicted[a].cmp_content(predicted[b]).then_with(|| by_confidence(a, b));
-    let by_overlap = |a: &Match, b: &Match| falling(a.overlap, b.overlap).then_with(|| known_order(a.known, b.known));
-    match rule.matcher {
-        Matcher::Maximum => {
-            let known = distinct(couples.iter().map(|couple| couple.known), known_order);
-            let predicted = distinct(couples.iter().map(|couple| couple.predicted), predicted_order);
-            return maximum(couples, &known, &predicted);
-        }
-        Matcher::GreedyIou => {
-            sorting::sort_by(&mut couples, |a, b| {
-                by_overlap(a, b).then_with(|| predicted_order(a.predicted, b.predicted))
-            });
-        }
-        Matcher::GreedyConfidence => {
-            sorting::sort_by(&mut couples, |a, b| {
-                by_confidence(a.predicted, b.predicted).then_with(|| by_overlap(a, b))
-            });
-        }
-    }
-    let (mut known_free, mut predicted_free) = (vec![true; known.len()], vec![true; predicted.len()]);
-    couples.retain(|couple| {
-        let is_free = known_free[couple.known] && predicted_free[couple.predicted];
-        if is_free {
-            (known_free[couple.known], predicted_free[couple.predicted]) = (false, false);
-        }
-        is_free
-    });
     couples
 }
 
@@ -103,34 +106,15 @@ fn falling(a: f64, b: f64) -> Ordering {
     b.partial_cmp(&a).unwrap_or(Ordering::Equal)
 }
 
-fn distinct(indexes: impl Iterator<Item = usize>, order: impl Fn(usize, usize) -> Ordering) -> Vec<usize> {
-    let mut indexes: Vec<usize> = indexes.collect();
-    sorting::sort(&mut indexes);
-    indexes.dedup();
+/// How many of `count` indexes are `used`, and the position of each such index in `order`. Ties keep their own order.
+fn ranks(count: usize, used: impl Iterator<Item = usize>, order: impl Fn(usize, usize) -> Ordering) -> (usize, Vec<usize>) {
+    let mut is_used = vec![false; count];
+    used.for_each(|index| is_used[index] = true);
+    let mut indexes: Vec<usize> = (0..count).filter(|&index| is_used[index]).collect();
     sorting::sort_by(&mut indexes, |&a, &b| order(a, b));
-    indexes
-}
-
-/// `known` and `predicted` are in order of content, so the solver's own tie-breaks owe nothing to the file.
-fn maximum(mut couples: Vec<Match>, known: &[usize], predicted: &[usize]) -> Vec<Match> {
-    /// Outweighs the total overlap, in billionths, of the largest pair allowed.
-    const ONE_MATCH: i64 = 10_000_000_000_000;
-    let (rows, columns) = (ranks(known), ranks(predicted));
-    // The solver needs at least as many columns as rows. A weight of zero is no match.
-    let mut weights = Matrix::new(known.len(), predicted.len().max(known.len()), 0_i64);
-    for couple in &couples {
-        weights[(rows[couple.known], columns[couple.predicted])] = ONE_MATCH + (couple.overlap * 1e9).round() as i64;
-    }
-    let (_, assigned) = kuhn_munkres(&weights);
-    couples.retain(|couple| assigned[rows[couple.known]] == columns[couple.predicted]);
-    couples
-}
-
-/// For each index in `order`, its position there.
-fn ranks(order: &[usize]) -> Vec<usize> {
-    let mut ranks = vec![0; order.iter().max().map_or(0, |last| last + 1)];
-    for (rank, &index) in order.iter().enumerate() {
+    let mut ranks = vec![0; count];
+    for (rank, &index) in indexes.iter().enumerate() {
         ranks[index] = rank;
     }
-    ranks
+    (indexes.len(), ranks)
 }

@@ -1,11 +1,12 @@
 //! The judge: one matching of a run against a dataset. Every figure and overlay is a view of it.
 
+mod assignment;
 mod matching;
 mod tally;
 #[cfg(all(test, not(target_family = "wasm")))]
 pub mod tests;
 
-pub use matching::{Match, Relaxation, Rule, match_pair};
+pub use matching::{Match, Relaxation, Rule, count_matches, match_pair};
 pub use tally::{Fraction, Metric, TagTally, Tally};
 
 use crate::model::{Answer, Dataset, Issue, Matcher, Pair, Protocol, Run};
@@ -34,7 +35,7 @@ impl<'a> Scoring<'a> {
     pub fn new(dataset: &'a Dataset, run: &'a Run, protocol: Protocol) -> Self {
         let score = |index| PairScore::new(index, &dataset.pairs[index], &run.answers[index], protocol);
         let mut pairs = parallel::map(run.answers.len(), score);
-        pairs.retain(|score| score.answer.is_answered() || !protocol.answered_only);
+        pairs.retain(|score| counts(score.answer, protocol));
         Self { dataset, run, protocol, pairs }
     }
 
@@ -55,14 +56,14 @@ impl<'a> Scoring<'a> {
     pub fn matches_under(&self, matcher: Matcher) -> usize {
         let count = |score: &PairScore<'_>| match (score.matches.len(), score.pair.known.len()) {
             (own @ 0, _) | (own, 1) => own,
-            _ => match_pair(&score.pair.known, &score.predicted, Rule { matcher, ..self.rule() }).len(),
+            _ => count_matches(&score.pair.known, &score.predicted, Rule { matcher, ..self.rule() }),
         };
         self.sum(count)
     }
 
     /// How many matches the same predictions get under another rule.
     pub fn rematched(&self, rule: Rule) -> usize {
-        self.sum(|score| match_pair(&score.pair.known, &score.predicted, rule).len())
+        self.sum(|score| count_matches(&score.pair.known, &score.predicted, rule))
     }
 
     fn sum(&self, count: impl Fn(&PairScore<'_>) -> usize + Sync) -> usize {
@@ -70,11 +71,29 @@ impl<'a> Scoring<'a> {
     }
 }
 
+/// The [`Scoring::total`] of a run, without the work of choosing which issues match.
+pub fn total(dataset: &Dataset, run: &Run, protocol: Protocol) -> Tally {
+    let tally = |index: usize| {
+        let (known, answer) = (&dataset.pairs[index].known, &run.answers[index]);
+        let predicted = passing(answer, protocol);
+        counts(answer, protocol).then(|| Tally::of(known, &predicted, count_matches(known, &predicted, protocol.into())))
+    };
+    parallel::map(run.answers.len(), tally).into_iter().flatten().sum()
+}
+
+fn counts(answer: &Answer, protocol: Protocol) -> bool {
+    answer.is_answered() || !protocol.answered_only
+}
+
+fn passing(answer: &Answer, protocol: Protocol) -> Vec<&Issue> {
+    let mut predicted: Vec<&Issue> = answer.issues().iter().collect();
+    predicted.retain(|issue| protocol.min_confidence.is_none_or(|cutoff| issue.confidence_or_full() >= cutoff));
+    predicted
+}
+
 impl<'a> PairScore<'a> {
     pub fn new(index: usize, pair: &'a Pair, answer: &'a Answer, protocol: Protocol) -> Self {
-        let passes = |issue: &&Issue| protocol.min_confidence.is_none_or(|cutoff| issue.confidence_or_full() >= cutoff);
-        let mut predicted: Vec<&Issue> = answer.issues().iter().collect();
-        predicted.retain(passes);
+        let predicted = passing(answer, protocol);
         let matches = match_pair(&pair.known, &predicted, protocol.into());
         Self { index, pair, answer, tally: Tally::of(&pair.known, &predicted, matches.len()), predicted, matches }
     }

@@ -59,7 +59,7 @@ impl TagTally {
         score.pair.known.iter().enumerate().flat_map(move |(known, issue)| {
             let partner = score.match_of_known(known).map(|found| score.predicted[found.predicted]);
             let recall = Fraction { part: usize::from(partner.is_some()), whole: 1 };
-            let named = move |tag| usize::from(partner.is_some_and(|partner| partner.tags.contains(tag)));
+            let named = move |tag| usize::from(partner.is_some_and(|partner| partner.has_tag(tag)));
             issue.tags.iter().map(move |tag| (tag, Self { recall, named: named(tag) }))
         })
     }

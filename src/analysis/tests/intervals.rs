@@ -2,13 +2,21 @@
 //! and numpy's percentiles over draws from its own `ChaCha8`.
 
 use super::HIT;
-use crate::analysis::intervals::bootstrap_difference;
+use crate::analysis::intervals::{Series, bootstrap_differences};
 use crate::analysis::{Clusters, Interval, Random, bootstrap_ratio, clustered_wilson};
 use crate::model::tests::{Case, DEFAULT};
 use crate::score::{Fraction, Metric};
 
 fn fifty_two_apps(stride: usize) -> Vec<Fraction> {
     (0..52).map(|app| Fraction { part: app * stride % (4 + app % 17), whole: 3 + app % 17 }).collect()
+}
+
+fn paired(base: &[Fraction], other: &[Fraction]) -> Series<2> {
+    base.iter().zip(other).map(|(&base, &other)| [base, other]).enumerate().collect()
+}
+
+fn bootstrap_difference(base: &[Fraction], other: &[Fraction]) -> Option<Interval> {
+    bootstrap_differences(base.len(), &[paired(base, other)])[0]
 }
 
 #[test]
@@ -42,6 +50,18 @@ fn bootstrap_intervals_agree_with_numpy() {
     assert_eq!(bootstrap_ratio(&base), Some([0.279_654_077, 0.442_201_835]));
     assert_eq!(bootstrap_difference(&base, &other), Some([0.022_756_435, 0.288_802_816]));
     assert_eq!(bootstrap_difference(&base, &base), Some([0.0, 0.0]));
+}
+
+#[test]
+fn an_interval_owes_nothing_to_other_series_or_to_leaving_out_empty_clusters() {
+    let [mut base, mut other] = [7, 5].map(fifty_two_apps);
+    let whole = paired(&base, &other);
+    for clusters in [&mut base, &mut other] {
+        clusters[..30].fill(Fraction::default());
+    }
+    let intervals = bootstrap_differences(52, &[whole[40..].to_vec(), whole[30..].to_vec(), whole]);
+    assert!(intervals[1].is_some());
+    assert_eq!(intervals, [None, bootstrap_difference(&base, &other), Some([0.022_756_435, 0.288_802_816])]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use crate::model::Matcher::{self, GreedyConfidence, GreedyIou, Maximum};
 use crate::model::tests::issues;
-use crate::score::{Relaxation, Rule, match_pair};
+use crate::score::{Relaxation, Rule, count_matches, match_pair};
 
 /// `expected` holds the indexes of a known issue and of its prediction.
 #[track_caller]
@@ -11,6 +11,7 @@ fn check(rules: &[Rule], known: &[&str], predicted: &[&str], expected: &[(usize,
         let mut couples: Vec<_> = matches.iter().map(|found| (found.known, found.predicted)).collect();
         couples.sort_unstable();
         assert_eq!(couples, expected, "{} on {known:?} and {predicted:?}", rule.matcher);
+        assert_eq!(count_matches(&known, &Vec::from_iter(&predicted), rule), expected.len());
     }
 }
 
@@ -33,6 +34,23 @@ fn a_match_needs_a_shared_tag_and_overlap_on_one_side() {
     check(&ALL, known, &["font A=0.1,0.2", "A=0.1,0.2", "nav", "nav A=0.5,0.2 B=0.1,0.2", "nav B=0.5,0.0199"], &[]);
     check(&ALL, known, &[], &[]);
     check(&ALL, &[], known, &[]);
+}
+
+#[test]
+fn a_shared_tag_is_found_among_many() {
+    let many = (0..40).map(|tag| format!("tag{tag}")).collect::<Vec<_>>().join(" ") + " B=0.1,0.2";
+    check(&ALL, &["tag40 B=0.1,0.2", "other TAG_7 B=0.1,0.2"], &[&many, &many], &[(1, 0)]);
+    check(&ALL, &[&many], &["tag40 B=0.1,0.2", "tag39 B=0.1,0.2"], &[(0, 1)]);
+}
+
+/// Each known issue can move one place along, and the last one needs all of them to.
+#[test]
+fn the_longest_chain_of_moves_is_counted() {
+    let (first, last) = (|at| format!("t{at} B=0,1"), 999);
+    let known: Vec<_> = (0..last).map(|at| format!("t{} {}", at + 1, first(at))).chain([first(0)]).collect();
+    let predicted: Vec<_> = (0..=last).map(first).collect();
+    let [known, predicted] = [known, predicted].map(|texts| issues(&Vec::from_iter(texts.iter().map(String::as_str))));
+    assert_eq!(count_matches(&known, &Vec::from_iter(&predicted), MAXIMUM), 1000);
 }
 
 /// Padilla's detection metrics lost this match to rounding.

@@ -4,7 +4,7 @@ use super::seeded;
 use crate::analysis::Explanation;
 use crate::model::tests::{DEFAULT, dataset, issue, pair, run};
 use crate::model::{Issue, Matcher, Protocol};
-use crate::score::{Match, Rule, Scoring, match_pair};
+use crate::score::{self, Match, Rule, Scoring, match_pair};
 
 /// Few places and few tags, so that rivals and exact ties are common.
 fn texts() -> impl Strategy<Value = Vec<String>> {
@@ -53,6 +53,29 @@ fn brute_force(known: &[Issue], predicted: &[Issue], taken: u32, iou: f64) -> (u
     free.map(with).fold(brute_force(rest, predicted, taken, iou), Ord::max)
 }
 
+/// The greedy rules as the manual words them.
+fn greedy_by_sorting(known: &[Issue], predicted: &[Issue], matcher: Matcher, iou: f64) -> Vec<(usize, usize)> {
+    let mut couples: Vec<_> = (0..known.len()).flat_map(|k| (0..predicted.len()).map(move |p| (k, p))).collect();
+    couples.retain(|&(k, p)| is_eligible(&known[k], &predicted[p], iou));
+    couples.sort_by(|&(k, p), &(l, q)| {
+        let by_overlap = known[l].overlap(&predicted[q]).total_cmp(&known[k].overlap(&predicted[p]));
+        let by_overlap = by_overlap.then(known[k].cmp_content(&known[l])).then(k.cmp(&l));
+        let by_confidence = predicted[q].confidence_or_full().total_cmp(&predicted[p].confidence_or_full()).then(p.cmp(&q));
+        match matcher {
+            Matcher::GreedyIou => by_overlap.then(predicted[p].cmp_content(&predicted[q])).then(by_confidence),
+            _ => by_confidence.then(by_overlap),
+        }
+    });
+    let mut taken: Vec<(usize, usize)> = Vec::new();
+    for (k, p) in couples {
+        if taken.iter().all(|&(l, q)| l != k && q != p) {
+            taken.push((k, p));
+        }
+    }
+    taken.sort_unstable();
+    taken
+}
+
 proptest! {
     #![proptest_config(seeded(1500))]
 
@@ -84,6 +107,16 @@ proptest! {
     }
 
     #[test]
+    fn the_greedy_matchers_take_couples_in_their_stated_order(known in texts(), predicted in texts(), iou in thresholds()) {
+        let (known, predicted) = (read(&known), read(&predicted));
+        for matcher in [Matcher::GreedyIou, Matcher::GreedyConfidence] {
+            let mut found: Vec<_> = matches(&known, &predicted, matcher, iou).iter().map(|found| (found.known, found.predicted)).collect();
+            found.sort_unstable();
+            prop_assert_eq!(found, greedy_by_sorting(&known, &predicted, matcher, iou));
+        }
+    }
+
+    #[test]
     fn the_short_count_of_another_matcher_is_its_full_count(known in texts(), predicted in texts(), iou in thresholds()) {
         let dataset = dataset(vec![pair("p", read(&known))]);
         let run = run("model", [&predicted.iter().map(String::as_str).collect::<Vec<_>>()[..]]);
@@ -91,6 +124,7 @@ proptest! {
         let scorings: Vec<_> = scorings.collect();
         for (own, other) in scorings.iter().flat_map(|own| scorings.iter().map(move |other| (own, other))) {
             prop_assert_eq!(own.matches_under(other.protocol.matcher), other.total().matched);
+            prop_assert_eq!(score::total(&dataset, &run, own.protocol), own.total());
         }
     }
 
