@@ -1,4 +1,4 @@
-"""Times the command against COCO evaluators and at three sizes. Prints Markdown tables."""
+"""Times the command against COCO evaluators and at three sizes and on extreme input. Prints Markdown tables."""
 
 import argparse
 import contextlib
@@ -16,6 +16,8 @@ from typing import Any
 import hotcoco
 import pycocotools.coco
 import pycocotools.cocoeval
+
+from synthetic_extremes import write_extreme
 
 REPEATS = 15
 COPIES = (1, 10, 100)
@@ -35,6 +37,7 @@ def main() -> None:
     side_by_side(args.command, generated(args.data / "simple", "--copies", "100", "--simple"))
     folders = [(f"{n}x", generated(args.data / f"{n}x", "--copies", str(n))) for n in COPIES]
     scaling(args.command, [(name, str(annotations(path)), str(run(path))) for name, path in folders])
+    extremes(args.command, args.data, folders[-1][1])
 
 
 def annotations(folder: Path) -> Path:
@@ -74,15 +77,19 @@ def generated(folder: Path, *options: str) -> Path:
 
 
 def score(command: str, dataset: str, predictions: str, *options: str) -> tuple[float, float, Any]:
-    """The seconds and the peak megabytes of the whole process, and its metrics."""
-    arguments = [command, "score", predictions, "--dataset", dataset, "--format", "json", *options]
+    return measure(command, "score", predictions, "--dataset", dataset, *options)
+
+
+def measure(*arguments: str) -> tuple[float, float, Any]:
+    """The seconds and the peak megabytes of the whole process, and its first run's metrics."""
     # A child inherits its parent's peak memory, so a fresh, small process starts each one.
     launcher = (
         "import os, subprocess, sys, time; start = time.perf_counter();"
         "_, status, usage = os.wait4(subprocess.Popen(sys.argv[1:]).pid, 0);"
         "print(time.perf_counter() - start, usage.ru_maxrss); sys.exit(status != 0)"
     )
-    output = subprocess.check_output([sys.executable, "-S", "-c", launcher, *arguments], text=True)
+    launched = [sys.executable, "-S", "-c", launcher, *arguments, "--format", "json"]
+    output = subprocess.check_output(launched, text=True)
     report, seconds, peak = output.rsplit(maxsplit=2)
     megabytes = int(peak) * (1 if sys.platform == "darwin" else 1024) / 1e6
     return float(seconds), megabytes, json.loads(report)["runs"][0]["metrics"]
@@ -100,6 +107,38 @@ def scaling(command: str, cases: list[tuple[str, str, str]]) -> None:
         print(
             f"| {name} | {metrics[0]['pairs']:,} | {metrics[0]['predicted_issues']:,} | {' | '.join(cells)} |"
         )
+
+
+def extremes(command: str, data: Path, largest: Path) -> None:
+    """Input on which a cost could grow faster than its size. Each is timed once."""
+
+    def case(pairs: int, issues: int, tags: int, side: float = 0.1) -> tuple[str, str, str]:
+        return write_extreme(data / f"extreme-{pairs}-{issues}-{tags}-{side}", pairs, issues, tags, side)
+
+    def compare(dataset: str, base: str, other: str) -> list[str]:
+        return ["compare", base, other, "--dataset", dataset]
+
+    def single(dataset: str, base: str, _: str) -> list[str]:
+        return ["score", base, "--dataset", dataset]
+
+    crowded = [*single(*case(1, 1000, 1, side=0.6)), "--explain"]
+    cases = {
+        "`compare`, 5,000 pairs without apps, 12 tags": compare(*case(5000, 2, 12)),
+        "The same with 250 tags": compare(*case(5000, 2, 250)),
+        "`score`, 8,000 pairs without apps, 8,000 tags": single(*case(8000, 1, 8000)),
+        "`--explain`, one pair of 1,000 by 1,000 issues that all overlap": crowded,
+        "The same with `greedy-iou`": [*crowded, "--matcher", "greedy-iou"],
+        "`score`, 50 runs of 31,100 pairs": [
+            "score",
+            *[str(run(largest))] * 50,
+            "--dataset",
+            str(annotations(largest)),
+        ],
+    }
+    print("\n| Extreme input | Time | Peak memory |\n|---|---:|---:|")
+    for name, arguments in cases.items():
+        seconds, megabytes, _ = measure(command, *arguments)
+        print(f"| {name} | {seconds:.2f} s | {megabytes:.0f} MB |")
 
 
 def side_by_side(command: str, folder: Path) -> None:

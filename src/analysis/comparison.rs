@@ -117,7 +117,8 @@ impl Comparison {
                 .dataset
                 .tags
                 .iter()
-                .map(|tag| tag.name().to_owned()).zip(tags)
+                .map(|tag| tag.name().to_owned())
+                .zip(tags)
                 .filter(|(_, found)| found.base.is_some())
                 .collect(),
             found_by,
@@ -143,7 +144,8 @@ fn differences(runs: &[Clusters<'_>; 2], tags: &[Tag]) -> (Vec<Difference>, Vec<
         all.filter(|(_, counts)| *counts != [Fraction::default(); 2]).collect()
     };
     let metric = |&metric| paired(&|clusters| clusters.metric(metric));
-    let density = |&density| paired(&|clusters| clusters.density(density).iter().map(|tally| Metric::Recall.of(tally)).collect());
+    let density =
+        |&density| paired(&|clusters| clusters.density(density).iter().map(|tally| Metric::Recall.of(tally)).collect());
     // The runs have the same known issues, so a tag is in the same clusters of both.
     let tag = |tag| {
         let both = runs[0].tag(tag).iter().zip(runs[1].tag(tag));

@@ -4,6 +4,7 @@ mod args;
 mod baseline;
 mod interrupt;
 mod pack;
+mod presenter;
 mod runner;
 mod score;
 mod staging;

@@ -4,12 +4,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::args::{Format, ScoreOptions};
+use super::presenter::Presenter;
 use super::terminal;
 use crate::error::Result;
 use crate::model::{Benchmark, Conversion, Dataset, Protocol, Run};
 use crate::native::files;
-use crate::report::{Depth, Evaluation, Export, Report};
-use crate::run::{RunFile, read_runs};
+use crate::report::{Depth, Report};
+use crate::run::read_runs;
 use crate::text::{megabytes, percent};
 
 pub fn score(paths: &[PathBuf], options: &ScoreOptions) -> Result<ExitCode> {
@@ -29,30 +30,36 @@ fn report_on(paths: &[PathBuf], options: &ScoreOptions, compare: Option<[usize; 
         answered_only: options.answered_only,
     }
     .checked()?;
-    // The runs come first, so that a mistyped path costs no download.
-    let inputs = named_inputs(paths)?;
+    // The runs are found first, so that a mistyped path costs no download.
+    let named = named_paths(paths)?;
     let loaded = machine.open(options.dataset.source.as_deref(), &benchmark)?;
     let conversion = Conversion { box_order: options.box_order, box_scale: options.box_scale };
     let warn = |download_bytes| machine.note(&measuring_note(download_bytes));
-    let runs = machine.wait(read_runs(&inputs, conversion, &loaded, &machine, warn))?;
-
     let depth = Depth { explain: options.explain, compare };
-    let report = present(&loaded.dataset, &runs, protocol, &benchmark, depth, options.format)?;
+    let mut presenter = Presenter::new(&loaded.dataset, protocol, &benchmark, depth, options.format);
+    // Memory holds one run at a time, or the two of a comparison.
+    let mut runs = Vec::new();
+    for turn in named.chunks(if compare.is_some() { 2 } else { 1 }) {
+        runs.clear();
+        let inputs = turn.iter().map(|(name, path)| Ok((name.clone(), files::run_files(path)?)));
+        runs = machine.wait(read_runs(&inputs.collect::<Result<Vec<_>>>()?, conversion, &loaded, &machine, warn))?;
+        presenter.add(&runs)?;
+    }
+    let report = presenter.finish()?;
     // The process ends here, which frees these much faster than dropping them would.
     std::mem::forget((loaded, runs));
     Ok(gate(&report, options))
 }
 
 /// Runs whose files have one name, such as `a/run.jsonl` and `b/run.jsonl`, go by their paths.
-fn named_inputs(paths: &[PathBuf]) -> Result<Vec<(String, Vec<RunFile>)>> {
-    let mut inputs = paths.iter().map(|path| files::run_files(path)).collect::<Result<Vec<_>>>()?;
-    let names: Vec<String> = inputs.iter().map(|(name, _)| name.clone()).collect();
-    for ((name, _), path) in inputs.iter_mut().zip(paths) {
-        if names.iter().filter(|other| *other == name).count() > 1 {
-            *name = path.display().to_string();
-        }
-    }
-    Ok(inputs)
+fn named_paths(paths: &[PathBuf]) -> Result<Vec<(String, &PathBuf)>> {
+    let names = paths.iter().map(|path| files::find_run(path)).collect::<Result<Vec<_>>>()?;
+    let is_shared = |name: &String| names.iter().filter(|other| *other == name).count() > 1;
+    let unique = names
+        .iter()
+        .zip(paths)
+        .map(|(name, path)| if is_shared(name) { path.display().to_string() } else { name.clone() });
+    Ok(unique.zip(paths).collect())
 }
 
 /// Scores the runs, and prints the notices and the report.
@@ -64,20 +71,9 @@ pub fn present(
     depth: Depth,
     format: Format,
 ) -> Result<Report> {
-    let evaluation = Evaluation::new(dataset, runs, protocol, benchmark);
-    let report = evaluation.report(depth);
-    let export = |export| evaluation.export(export, &report);
-    terminal::say_notices(&report);
-    terminal::print(&match format {
-        Format::Table => terminal::report(&report, benchmark),
-        Format::Json => export(Export::Json),
-        Format::Markdown => export(Export::Markdown),
-        Format::Latex => export(Export::Latex),
-        Format::Csv => export(Export::PairsCsv),
-        Format::CsvIssues => export(Export::IssuesCsv),
-        Format::RetryIds => terminal::plain_lines(&export(Export::RetryIds)),
-    })?;
-    Ok(report)
+    let mut presenter = Presenter::new(dataset, protocol, benchmark, depth, format);
+    presenter.add(runs)?;
+    presenter.finish()
 }
 
 fn measuring_note(download_bytes: Option<u64>) -> String {

@@ -36,13 +36,26 @@ pub fn dataset_files(path: &Path) -> Result<Vec<File>> {
     Ok(files)
 }
 
-/// A RUN's name and files.
-pub fn run_files(path: &Path) -> Result<(String, Vec<RunFile>)> {
+/// A RUN's name, once its files are found and not too large. They are not read.
+pub fn find_run(path: &Path) -> Result<String> {
     if path == "-" {
-        return Ok(("stdin".to_owned(), vec![read("standard input", 0, Ok(std::io::stdin().lock()))?]));
+        return Ok("stdin".to_owned());
     }
+    list_run(path)?;
+    let full_path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    Ok(run_name(&full_path.to_string_lossy()))
+}
+
+fn list_run(path: &Path) -> Result<Vec<File>> {
     let files = dataset_files(path)?;
     check_size(files.iter().filter_map(|file| file.size).sum()).map_err(|error| error.at(path.display()))?;
+    Ok(files)
+}
+
+pub fn run_files(path: &Path) -> Result<Vec<RunFile>> {
+    if path == "-" {
+        return Ok(vec![read("standard input", 0, Ok(std::io::stdin().lock()))?]);
+    }
     let is_folder = path.is_dir();
     let open = |file: &File| {
         let (own, name) = if is_folder {
@@ -52,8 +65,7 @@ pub fn run_files(path: &Path) -> Result<(String, Vec<RunFile>)> {
         };
         read(&name, file.size.unwrap_or(0), std::fs::File::open(own))
     };
-    let full_path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    Ok((run_name(&full_path.to_string_lossy()), files.iter().map(open).collect::<Result<_>>()?))
+    list_run(path)?.iter().map(open).collect()
 }
 
 /// Stops just past the limit, which the core then refuses.

@@ -5,7 +5,12 @@ use super::{Comparable, Report, RunReport};
 use crate::analysis::Curves;
 use crate::model::{Benchmark, Notice};
 
-pub fn curve_charts(report: &Report, run: &RunReport, curves: &Curves, confidence_notice: Option<&Notice>) -> [Chart; 3] {
+pub fn curve_charts(
+    report: &Report,
+    run: &RunReport,
+    curves: &Curves,
+    confidence_notice: Option<&Notice>,
+) -> [Chart; 3] {
     let line = |name, points: Vec<(f64, Option<f64>)>| Trace {
         name,
         points: points.into_iter().filter_map(|(x, y)| Some(([x, y?], None))).collect(),
@@ -40,7 +45,14 @@ pub fn curve_charts(report: &Report, run: &RunReport, curves: &Curves, confidenc
             iou,
             vec![line("Recall", by_iou)],
         ),
-        with_notice(chart("confidence-cutoff", "Against a confidence cutoff", "Confidence cutoff", 1.0, cutoff, by_cutoff)),
+        with_notice(chart(
+            "confidence-cutoff",
+            "Against a confidence cutoff",
+            "Confidence cutoff",
+            1.0,
+            cutoff,
+            by_cutoff,
+        )),
         with_notice(chart(
             "recall-by-top-k",
             "Recall of the top k predictions a pair",

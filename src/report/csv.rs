@@ -59,8 +59,10 @@ fn table(
     columns: &str,
     rows: impl Fn(&PairScore<'_>, &Scoring<'_>) -> Vec<Vec<String>>,
 ) -> String {
-    let mut writer = csv::Writer::from_writer(format!("run,pair,{columns},{TRACE_COLUMNS}\n").into_bytes());
-    for (run, scoring) in report.runs.iter().zip(scorings) {
+    let earlier = report.runs.len() - scorings.len();
+    let header = if earlier == 0 { format!("run,pair,{columns},{TRACE_COLUMNS}\n") } else { String::new() };
+    let mut writer = csv::Writer::from_writer(header.into_bytes());
+    for (run, scoring) in report.runs[earlier..].iter().zip(scorings) {
         let trace = trace(report, run);
         for score in &scoring.pairs {
             let names = [text(&run.name), text(&score.pair.id)];

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::csv::{issues_csv, pairs_csv};
 use super::documents::{latex, markdown};
-use super::{ControlReport, DatasetReport, Depth, Report, RunReport};
+use super::{Depth, Report, RunReport};
 use crate::analysis::Comparison;
 use crate::model::{Benchmark, Dataset, Protocol, Run};
 use crate::score::Scoring;
@@ -18,6 +18,13 @@ pub enum Export {
     PairsCsv,
     IssuesCsv,
     RetryIds,
+}
+
+impl Export {
+    /// Whether it has rows about pairs, which a report does not hold.
+    pub fn is_rows(self) -> bool {
+        matches!(self, Self::PairsCsv | Self::IssuesCsv | Self::RetryIds)
+    }
 }
 
 /// Runs that were matched against one dataset under one protocol.
@@ -42,20 +49,21 @@ impl<'a> Evaluation<'a> {
     }
 
     pub fn report(&self, depth: Depth) -> Report {
-        let Self { ref scorings, dataset, protocol, benchmark } = *self;
-        let compare = |[base, other]: [usize; 2]| Some(Comparison::new(scorings.get(base)?, scorings.get(other)?));
-        Report {
-            format: 1,
-            version: env!("CARGO_PKG_VERSION").to_owned(),
-            dataset: DatasetReport::new(dataset),
-            protocol,
-            runs: scorings.iter().map(|scoring| RunReport::new(scoring, benchmark, depth.explain)).collect(),
-            comparison: depth.compare.and_then(compare),
-            static_controls: depth.explain.then(|| ControlReport::all(dataset, protocol)),
-        }
+        let mut report = Report::without_runs(self.dataset, self.protocol, depth);
+        self.add_to(&mut report, depth);
+        report
     }
 
-    /// The text of the file. `report` is one that this evaluation made.
+    /// Lets one report cover more runs than memory could hold at once.
+    pub fn add_to(&self, report: &mut Report, depth: Depth) {
+        let Self { ref scorings, benchmark, .. } = *self;
+        let compare = |[base, other]: [usize; 2]| Some(Comparison::new(scorings.get(base)?, scorings.get(other)?));
+        report.runs.extend(scorings.iter().map(|scoring| RunReport::new(scoring, benchmark, depth.explain)));
+        report.comparison = depth.compare.and_then(compare);
+    }
+
+    /// The text of the file. This evaluation's runs are the last in `report`. Rows are given for those runs only, to
+    /// follow the rows of the earlier ones.
     pub fn export(&self, export: Export, report: &Report) -> String {
         match export {
             Export::Json => report.to_json(),

@@ -77,6 +77,18 @@ pub struct Depth {
 }
 
 impl Report {
+    pub fn without_runs(dataset: &Dataset, protocol: Protocol, depth: Depth) -> Self {
+        Self {
+            format: 1,
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            dataset: DatasetReport::new(dataset),
+            protocol,
+            runs: Vec::new(),
+            comparison: None,
+            static_controls: depth.explain.then(|| ControlReport::all(dataset, protocol)),
+        }
+    }
+
     pub fn to_json(&self) -> String {
         serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
     }

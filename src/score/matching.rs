@@ -58,12 +58,17 @@ pub fn match_pair(known: &[Issue], predicted: &[&Issue], rule: Rule) -> Vec<Matc
         return couples;
     }
     // Rows and columns are in order of content, so that the matchers' tie-breaks owe nothing to the file.
-    let by_confidence = |a: usize, b: usize| falling(predicted[a].confidence_or_full(), predicted[b].confidence_or_full());
-    let (height, rows) = ranks(known.len(), couples.iter().map(|couple| couple.known), |a, b| known[a].cmp_content(&known[b]));
-    let (width, columns) = ranks(predicted.len(), couples.iter().map(|couple| couple.predicted), |a, b| match rule.matcher {
-        Matcher::GreedyConfidence => by_confidence(a, b),
-        Matcher::Maximum | Matcher::GreedyIou => predicted[a].cmp_content(predicted[b]).then_with(|| by_confidence(a, b)),
-    });
+    let by_confidence =
+        |a: usize, b: usize| falling(predicted[a].confidence_or_full(), predicted[b].confidence_or_full());
+    let (height, rows) =
+        ranks(known.len(), couples.iter().map(|couple| couple.known), |a, b| known[a].cmp_content(&known[b]));
+    let (width, columns) =
+        ranks(predicted.len(), couples.iter().map(|couple| couple.predicted), |a, b| match rule.matcher {
+            Matcher::GreedyConfidence => by_confidence(a, b),
+            Matcher::Maximum | Matcher::GreedyIou => {
+                predicted[a].cmp_content(predicted[b]).then_with(|| by_confidence(a, b))
+            }
+        });
     let overlaps = |width| {
         let mut overlaps = Overlaps::new(height, width, 0);
         for couple in &couples {
@@ -107,7 +112,11 @@ fn falling(a: f64, b: f64) -> Ordering {
 }
 
 /// How many of `count` indexes are `used`, and the position of each such index in `order`. Ties keep their own order.
-fn ranks(count: usize, used: impl Iterator<Item = usize>, order: impl Fn(usize, usize) -> Ordering) -> (usize, Vec<usize>) {
+fn ranks(
+    count: usize,
+    used: impl Iterator<Item = usize>,
+    order: impl Fn(usize, usize) -> Ordering,
+) -> (usize, Vec<usize>) {
     let mut is_used = vec![false; count];
     used.for_each(|index| is_used[index] = true);
     let mut indexes: Vec<usize> = (0..count).filter(|&index| is_used[index]).collect();

@@ -76,7 +76,8 @@ pub fn total(dataset: &Dataset, run: &Run, protocol: Protocol) -> Tally {
     let tally = |index: usize| {
         let (known, answer) = (&dataset.pairs[index].known, &run.answers[index]);
         let predicted = passing(answer, protocol);
-        counts(answer, protocol).then(|| Tally::of(known, &predicted, count_matches(known, &predicted, protocol.into())))
+        counts(answer, protocol)
+            .then(|| Tally::of(known, &predicted, count_matches(known, &predicted, protocol.into())))
     };
     parallel::map(run.answers.len(), tally).into_iter().flatten().sum()
 }

@@ -11,7 +11,7 @@ use super::library::{ImageSize, SavedCopy};
 use super::{GivenFile, RunId};
 use crate::analysis::{Audit, Comparison, Explanation, Verdicts};
 use crate::error::{Error, Result};
-use crate::model::{Notice, Benchmark, Conversion, Counts, Protocol, Side};
+use crate::model::{Benchmark, Conversion, Counts, Notice, Protocol, Side};
 use crate::report::{ControlReport, DatasetReport, Depth, Export, Filter, PairDetail, PairRow, Report};
 
 /// Names a request, and afterwards the dataset or run that the worker keeps from it. None is used twice.

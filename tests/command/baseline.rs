@@ -62,17 +62,21 @@ fn pixel_diff_and_pixel_boxes_see_a_screenshot_as_a_browser_shows_it() {
     let mut pairs = desk.records("own/pairs.jsonl");
     pairs[0]["ground_truth_issues"] = json!([known]);
     desk.write_lines("own/pairs.jsonl", pairs);
-    desk.write_lines("pixels.jsonl", [json!({ "id": "shop__1", "issues": [{ "labels": ["Brand"], "box_b": [0, 0, 40, 16] }] })]);
+    desk.write_lines(
+        "pixels.jsonl",
+        [json!({ "id": "shop__1", "issues": [{ "labels": ["Brand"], "box_b": [0, 0, 40, 16] }] })],
+    );
     let upright = RgbImage::from_fn(200, 40, |x, y| Rgb([if x < 40 && y < 16 { 0 } else { 255 }; 3]));
     // Each has the orientation that the file states, and the one that stores the upright picture that way.
-    for (format, stated, inverse) in [(Jpeg, 2, 2), (Jpeg, 3, 3), (Jpeg, 5, 5), (Jpeg, 6, 8), (Png, 8, 6), (WebP, 6, 1)] {
+    for (format, orientation, inverse) in [(Jpeg, 2, 2), (Jpeg, 3, 3), (Jpeg, 5, 5), (Jpeg, 6, 8), (Png, 8, 6), (WebP, 6, 1)]
+    {
         let mut stored = DynamicImage::from(upright.clone());
         stored.apply_orientation(Orientation::from_exif(inverse).unwrap());
-        desk.write("own/shots/b.png", with_orientation(&stored, format, stated));
+        desk.write("own/shots/b.png", with_orientation(&stored, format, orientation));
         desk.write("diff.jsonl", desk.run("baseline pixel-diff --dataset own").exits(0).stdout);
         for run in ["diff.jsonl --iou 0.8", "pixels.jsonl --box-scale pixels --iou 1"] {
             let scored = desk.run(&format!("score {run} --dataset own --format json")).scored();
-            assert_eq!(scored["metrics"]["issue_f1"], 1.0, "{run} on {format:?} in orientation {stated}");
+            assert_eq!(scored["metrics"]["issue_f1"], 1.0, "{run} on {format:?} in orientation {orientation}");
         }
     }
 }
@@ -80,7 +84,8 @@ fn pixel_diff_and_pixel_boxes_see_a_screenshot_as_a_browser_shows_it() {
 #[test]
 fn pixel_diff_sees_nothing_of_what_lies_under_transparency() {
     let desk = Desk::with_pairs(1);
-    let stripes = |gap: [u8; 4]| RgbaImage::from_fn(780, 20, |x, _| Rgba(if x % 2 == 0 { [90, 90, 90, 255] } else { gap }));
+    let stripes =
+        |gap: [u8; 4]| RgbaImage::from_fn(780, 20, |x, _| Rgba(if x % 2 == 0 { [90, 90, 90, 255] } else { gap }));
     let save = |name: &str, picture: &DynamicImage| picture.save(desk.path(name)).unwrap();
     save("own/shots/a.png", &stripes([255; 4]).into());
     let clear = DynamicImage::from(stripes([0; 4]));

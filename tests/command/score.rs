@@ -50,6 +50,20 @@ fn every_format_carries_the_runs_and_the_fingerprint() {
 }
 
 #[test]
+fn runs_scored_in_turns_give_the_rows_of_runs_scored_together_or_none() {
+    let desk = Desk::new();
+    desk.write_lines("part.jsonl", desk.records("eager.jsonl").into_iter().skip(2));
+    desk.write("empty.jsonl", "");
+    for format in ["csv", "csv-issues", "retry-ids"] {
+        let run = |command: &str| desk.run(&format!("{command} --dataset demo --format {format}"));
+        let [in_turns, together] =
+            ["score", "compare"].map(|command| run(&format!("{command} part.jsonl careful.jsonl")).exits(0).stdout);
+        assert!(!together.is_empty() && in_turns == together, "{format}");
+        run("score part.jsonl empty.jsonl").refuses("no predictions were found");
+    }
+}
+
+#[test]
 fn a_comparison_is_other_minus_base() {
     let report = Desk::new().run("compare careful.jsonl eager.jsonl --dataset demo --format json").json();
     let [base, other] = [0, 1].map(|run| report["runs"][run]["metrics"]["known_issue_recall"].as_f64().unwrap());

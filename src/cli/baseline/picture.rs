@@ -40,7 +40,9 @@ pub fn decode(bytes: &[u8]) -> Result<RgbImage> {
     // Turning makes a copy, so it comes after shrinking.
     let [width, height] = orientation.turn([WIDTH, height.clamp(1, MAX_HEIGHT)]);
     picture = picture.resize_exact(width, height, FilterType::Triangle);
-    picture.apply_orientation(metadata::Orientation::from_exif(orientation.0).unwrap_or(metadata::Orientation::NoTransforms));
+    picture.apply_orientation(
+        metadata::Orientation::from_exif(orientation.0).unwrap_or(metadata::Orientation::NoTransforms),
+    );
     Ok(picture.into_rgb8())
 }
 

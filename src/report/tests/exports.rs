@@ -29,7 +29,8 @@ fn exports(text: &str) -> Exports {
     let evaluation = Evaluation::new(&case.dataset, [&case.run; 2], DEFAULT, &benchmark);
     let report = evaluation.report(Depth { explain: true, compare: Some([0, 1]) });
     let export = |export| evaluation.export(export, &report);
-    let curves = report::curve_charts(&report, &report.runs[0], &report.runs[0].explanation.as_ref().unwrap().curves, None);
+    let curves =
+        report::curve_charts(&report, &report.runs[0], &report.runs[0].explanation.as_ref().unwrap().curves, None);
     let charts = curves.into_iter().chain([report::recall_against_precision(&report, &benchmark)]);
     Exports {
         markdown: export(Export::Markdown),

@@ -60,7 +60,8 @@ fn greedy_by_sorting(known: &[Issue], predicted: &[Issue], matcher: Matcher, iou
     couples.sort_by(|&(k, p), &(l, q)| {
         let by_overlap = known[l].overlap(&predicted[q]).total_cmp(&known[k].overlap(&predicted[p]));
         let by_overlap = by_overlap.then(known[k].cmp_content(&known[l])).then(k.cmp(&l));
-        let by_confidence = predicted[q].confidence_or_full().total_cmp(&predicted[p].confidence_or_full()).then(p.cmp(&q));
+        let by_confidence =
+            predicted[q].confidence_or_full().total_cmp(&predicted[p].confidence_or_full()).then(p.cmp(&q));
         match matcher {
             Matcher::GreedyIou => by_overlap.then(predicted[p].cmp_content(&predicted[q])).then(by_confidence),
             _ => by_confidence.then(by_overlap),

@@ -35,7 +35,9 @@ pub fn answer(
     let evaluation = Evaluation::new(dataset, runs, protocol, benchmark);
     Ok(match (query, &evaluation.scorings[..]) {
         (Query::Report, _) => WorkerReply::Report(Rc::new(evaluation.report(Depth::default()))),
-        (Query::Explanation, [run]) => WorkerReply::Explanation(Rc::new((Explanation::new(run), run.run.confidence_notice().cloned()))),
+        (Query::Explanation, [run]) => {
+            WorkerReply::Explanation(Rc::new((Explanation::new(run), run.run.confidence_notice().cloned())))
+        }
         (Query::Controls, _) => WorkerReply::Controls(Rc::new(ControlReport::all(dataset, protocol))),
         (Query::Comparison, [base, other]) => WorkerReply::Comparison(Rc::new(Comparison::new(base, other))),
         (Query::MostMissed, runs) => {
