@@ -1,4 +1,4 @@
-"""Times the command against COCO evaluators and at three sizes and on extreme input. Prints Markdown tables."""
+"""Times the command against COCO evaluators, at three sizes and on extreme input. Prints Markdown tables."""
 
 import argparse
 import contextlib

@@ -68,15 +68,16 @@ fn pixel_diff_and_pixel_boxes_see_a_screenshot_as_a_browser_shows_it() {
     );
     let upright = RgbImage::from_fn(200, 40, |x, y| Rgb([if x < 40 && y < 16 { 0 } else { 255 }; 3]));
     // Each has the orientation that the file states, and the one that stores the upright picture that way.
-    for (format, orientation, inverse) in [(Jpeg, 2, 2), (Jpeg, 3, 3), (Jpeg, 5, 5), (Jpeg, 6, 8), (Png, 8, 6), (WebP, 6, 1)]
+    for (format, orientation, inverse) in
+        [(Jpeg, 2, 2), (Jpeg, 3, 3), (Jpeg, 5, 5), (Jpeg, 6, 8), (Png, 8, 6), (WebP, 6, 1)]
     {
         let mut stored = DynamicImage::from(upright.clone());
         stored.apply_orientation(Orientation::from_exif(inverse).unwrap());
         desk.write("own/shots/b.png", with_orientation(&stored, format, orientation));
         desk.write("diff.jsonl", desk.run("baseline pixel-diff --dataset own").exits(0).stdout);
         for run in ["diff.jsonl --iou 0.8", "pixels.jsonl --box-scale pixels --iou 1"] {
-            let scored = desk.run(&format!("score {run} --dataset own --format json")).scored();
-            assert_eq!(scored["metrics"]["issue_f1"], 1.0, "{run} on {format:?} in orientation {orientation}");
+            let found = desk.run(&format!("score {run} --dataset own --format json")).scored();
+            assert_eq!(found["metrics"]["issue_f1"], 1.0, "{run} on {format:?} in orientation {orientation}");
         }
     }
 }

@@ -49,7 +49,8 @@ fn the_longest_chain_of_moves_is_counted() {
     let (first, last) = (|at| format!("t{at} B=0,1"), 999);
     let known: Vec<_> = (0..last).map(|at| format!("t{} {}", at + 1, first(at))).chain([first(0)]).collect();
     let predicted: Vec<_> = (0..=last).map(first).collect();
-    let [known, predicted] = [known, predicted].map(|texts| issues(&texts.iter().map(String::as_str).collect::<Vec<_>>()));
+    let [known, predicted] =
+        [known, predicted].map(|texts| issues(&texts.iter().map(String::as_str).collect::<Vec<_>>()));
     assert_eq!(count_matches(&known, &Vec::from_iter(&predicted), MAXIMUM), 1000);
 }
 
