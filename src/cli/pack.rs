@@ -41,12 +41,12 @@ pub fn pack(out: &Path, source: Option<&str>, with_images: bool) -> Result<()> {
 
     let pairs = counted(loaded.dataset.pairs.len(), "pair");
     terminal::say(&format!("Packed {pairs} and {} into {}", counted(images.len(), "screenshot"), out.display()));
-    if with_images {
+    if with_images && benchmark.is_origin_of(&loaded.dataset) {
         terminal::say(
             "note: the benchmark's screenshots belong to the apps' owners and are not ours to republish. \
              Share this pack only if you hold the rights to its screenshots",
         );
-    } else if loaded.has_screenshots() {
+    } else if !with_images && loaded.has_screenshots() {
         terminal::say("note: screenshots that have a URL are linked, and others are left out. --images copies them");
     }
     Ok(())

@@ -3,7 +3,7 @@ use std::sync::OnceLock;
 
 use foldhash::{HashMap, HashMapExt};
 use serde::{Deserialize, Serialize};
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::decompose_canonical;
 
 use super::{Counts, Issue, Notice, Tag, Vocabulary, named_enum, short_hash};
 use crate::sorting;
@@ -130,7 +130,10 @@ impl Dataset {
 
 /// Spells each accent apart from its letter, which is one of the two ways that systems save it.
 pub fn decomposed(text: &str) -> String {
-    text.nfd().collect()
+    // The crate's `nfd` would bring its compatibility tables into the page too.
+    let mut parts = String::new();
+    text.chars().for_each(|letter| decompose_canonical(letter, |part| parts.push(part)));
+    parts
 }
 
 fn folded(id: &str) -> String {

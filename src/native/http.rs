@@ -9,7 +9,7 @@ use ureq::Agent;
 use ureq::http::Uri;
 
 use super::headers::{redirect_target, requested_wait};
-use super::route::Route;
+use super::route::HttpRoute;
 use super::token::HubToken;
 use crate::dataset::{HttpRequest, HttpResponse, MAX_FILE_BYTES};
 use crate::error::{Error, Kind, Result};
@@ -19,7 +19,7 @@ const MAX_REDIRECTS: usize = 10;
 const MAX_REDIRECT_BYTES: u64 = 64 * 1024;
 
 pub struct Downloader {
-    agents: Mutex<HashMap<Route, Agent>>,
+    agents: Mutex<HashMap<HttpRoute, Agent>>,
     token: HubToken,
 }
 
@@ -56,7 +56,7 @@ impl Downloader {
         for _ in 0..=MAX_REDIRECTS {
             let is_hub = self.token.may_go_to(&url);
             secret = secret.filter(|_| is_hub);
-            let route = Route::to(&url)?;
+            let route = HttpRoute::to(&url)?;
             let mut call = self.agent(&route).get(&url);
             if let Some(range) = request.range_header() {
                 call = call.header("Range", range);
@@ -75,7 +75,7 @@ impl Downloader {
         Err(unreachable(format!("it redirects more than {MAX_REDIRECTS} times")))
     }
 
-    fn agent(&self, route: &Route) -> Agent {
+    fn agent(&self, route: &HttpRoute) -> Agent {
         let stall = Some(Duration::from_secs(HttpRequest::STALL_SECONDS.into()));
         // Silence ends a transfer and slowness does not, so a large file still arrives over a poor line.
         let new = || {

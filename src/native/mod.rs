@@ -11,7 +11,7 @@ mod token;
 
 pub use headers::requested_wait;
 pub use machine::Machine;
-pub use route::Route;
+pub use route::HttpRoute;
 
 use crate::dataset::Progress;
 

@@ -13,7 +13,7 @@ use super::{proxy, variable};
 use crate::error::{Error, Result};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Route {
+pub struct HttpRoute {
     /// With the variable that names it.
     proxy: Option<(&'static str, Proxy)>,
     uses_tls: bool,
@@ -33,7 +33,7 @@ static AUTHORITIES: LazyLock<Authorities> = LazyLock::new(|| {
     Authorities { roots: RootCerts::Specific(roots.into()), trouble: found.errors.first().map(ToString::to_string) }
 });
 
-impl Route {
+impl HttpRoute {
     /// No message repeats a proxy's address, which may hold a password.
     pub fn to(url: &Uri) -> Result<Self> {
         let parse = |(name, address): (&'static str, String)| match Proxy::new(&address) {

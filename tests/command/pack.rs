@@ -17,10 +17,24 @@ fn a_pack_gives_the_report_of_its_source() {
 }
 
 #[test]
+fn a_pack_inside_its_source_does_not_hide_later_edits() {
+    let desk = Desk::new();
+    desk.run("pack first --dataset demo").exits(0);
+    fs::remove_file(desk.path("first/pack.json")).unwrap();
+    desk.run("pack first/pack --dataset first").exits(0);
+    let annotations = fs::read_to_string(desk.path("first/annotations.jsonl")).unwrap();
+    fs::write(desk.path("first/annotations.jsonl"), annotations.split_once('\n').unwrap().1).unwrap();
+    let dataset = &desk.run("score eager.jsonl --dataset first --format json").json()["dataset"];
+    assert_eq!((&dataset["source"], &dataset["pairs"]), (&json!("first (annotations.jsonl)"), &json!(11)));
+}
+
+#[test]
 fn screenshots_come_out_of_shards_unchanged() {
     let (desk, fixtures) = (Desk::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/parquet"));
     fs::copy(format!("{fixtures}/good-snappy.parquet"), desk.path("shard.parquet")).unwrap();
-    desk.run("pack out --dataset shard.parquet --images").exits(0).says("not ours to republish");
+    fs::copy(desk.path("shard.parquet"), desk.path("scry-design-diff-eval.parquet")).unwrap();
+    desk.run("pack out --dataset scry-design-diff-eval.parquet --images").exits(0).says("not ours to republish");
+    assert!(!desk.run("pack out --dataset shard.parquet --images").exits(0).stderr.contains("benchmark"));
     let rows = desk.records("out/annotations.jsonl");
     assert_eq!(rows.len(), 6);
     for (row, side) in rows.iter().flat_map(|row| [(row, "a"), (row, "b")]) {

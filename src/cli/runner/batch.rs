@@ -18,7 +18,7 @@ use crate::text::{counted, grouped, quoted};
 /// The API's documented limit for one file, beside that on its size.
 const MOST_REQUESTS: usize = 50_000;
 
-struct Part {
+struct BatchFile {
     file: File,
     number: usize,
     bytes: usize,
@@ -60,7 +60,7 @@ fn write_parts(
     let start = |number: usize| {
         check_absent(&numbered(&options.out, number))?;
         let file = File::create(folder.join(number.to_string())).map_err(io_error(&options.out))?;
-        Ok::<_, Error>(Part { file, number, bytes: 0, requests: 0 })
+        Ok::<_, Error>(BatchFile { file, number, bytes: 0, requests: 0 })
     };
     // No server can object here, so the field is the one that the API documents.
     let token_field = options.token_field.unwrap_or(TokenField::MaxCompletionTokens);

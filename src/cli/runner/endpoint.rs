@@ -12,7 +12,7 @@ use super::options::{RunOptions, TokenField};
 use super::reply::{self, Attempt};
 use super::request::{Images, Question};
 use crate::error::{Error, Result};
-use crate::native::{Route, requested_wait};
+use crate::native::{HttpRoute, requested_wait};
 
 const PATH: &str = "/chat/completions";
 /// Far more than any model writes in one answer.
@@ -22,7 +22,7 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
 pub struct Endpoint {
     agent: Agent,
     url: Uri,
-    route: Route,
+    route: HttpRoute,
     key: ApiKey,
     chosen_token_field: Option<TokenField>,
     refuses_max_tokens: AtomicBool,
@@ -32,7 +32,7 @@ pub struct Endpoint {
 impl Endpoint {
     pub fn new(base_url: &str, key: ApiKey, options: &RunOptions) -> Result<Self> {
         let url = chat_url(base_url)?;
-        let route = Route::to(&url)?;
+        let route = HttpRoute::to(&url)?;
         // A new connection for each request: one that the server has closed meanwhile would cost a try.
         let config = route
             .client()

@@ -24,7 +24,7 @@ use crate::error::{Error, Result};
 use crate::text::quoted;
 
 /// A value, or a null or an empty list on the way to one.
-pub struct Entry {
+pub struct LeafValue {
     /// Its repetition level, which is 0 where a row starts.
     pub repeats: i16,
     /// Its definition level.
@@ -102,7 +102,7 @@ impl<'a> Chunk<'a> {
         if is_list { usize::try_from(self.metadata.num_values()).unwrap_or(usize::MAX) } else { self.rows }
     }
 
-    pub fn read(&self, file: &Sparse, pages: Option<Vec<PageLocation>>, rows: Range<usize>) -> Result<Vec<Entry>> {
+    pub fn read(&self, file: &Sparse, pages: Option<Vec<PageLocation>>, rows: Range<usize>) -> Result<Vec<LeafValue>> {
         let column = self.metadata.column_descr_ptr();
         let number = |number: &dyn ToString| Cell::Literal(number.to_string());
         guarded(self.shard, || {
@@ -136,7 +136,7 @@ fn cells<T: DataType>(
     pages: Box<dyn PageReader>,
     rows: Range<usize>,
     cell: impl Fn(T::T) -> Cell,
-) -> Result<Vec<Entry>, ParquetError> {
+) -> Result<Vec<LeafValue>, ParquetError> {
     // The definition level of a value that is not null.
     let present = column.max_def_level();
     let mut reader = ColumnReaderImpl::<T>::new(column, pages);
@@ -155,7 +155,7 @@ fn cells<T: DataType>(
     let mut values = values.into_iter().map(cell);
     let entry = |(defined, repeats)| {
         let value = if defined == present { values.next() } else { None };
-        Entry { repeats, defined, cell: value.unwrap_or(Cell::Null) }
+        LeafValue { repeats, defined, cell: value.unwrap_or(Cell::Null) }
     };
     Ok(defined.into_iter().zip(repeats).map(entry).collect())
 }

@@ -5,7 +5,7 @@ use parquet::basic::{ConvertedType, Repetition};
 use parquet::schema::types::{ColumnDescriptor, Type};
 use serde_json::{Map, Value};
 
-use super::column::Entry;
+use super::column::LeafValue;
 
 /// The way from a row down to a leaf.
 pub struct LeafPath<'s>(Vec<Step<'s>>);
@@ -50,10 +50,10 @@ impl<'s> LeafPath<'s> {
     }
 
     /// Adds this leaf's entries of one row to that row.
-    pub fn fill(&self, row: &mut Value, entries: impl Iterator<Item = Entry>) {
+    pub fn fill(&self, row: &mut Value, entries: impl Iterator<Item = LeafValue>) {
         // Where the last entry was in each list, the outermost first.
         let mut positions = Vec::<usize>::new();
-        for Entry { repeats, defined, cell } in entries {
+        for LeafValue { repeats, defined, cell } in entries {
             positions.resize(usize::try_from(repeats).unwrap_or(0).min(self.0.len()), 0);
             positions.last_mut().into_iter().for_each(|position| *position += 1);
             if let Some(leaf) = self.descend(row, defined, &positions) {

@@ -9,7 +9,7 @@ use parquet::basic::{ConvertedType, Type};
 use parquet::schema::types::ColumnDescriptor;
 use serde_json::Value;
 
-use super::column::Entry;
+use super::column::LeafValue;
 use super::nested::LeafPath;
 use super::sparse::Sparse;
 use super::{GAP_BYTES, Shard};
@@ -90,7 +90,7 @@ impl<T: Transport> Shard<'_, T> {
     }
 }
 
-fn next_record(paths: &[LeafPath<'_>], columns: &mut [Peekable<IntoIter<Entry>>]) -> Result<Value> {
+fn next_record(paths: &[LeafPath<'_>], columns: &mut [Peekable<IntoIter<LeafValue>>]) -> Result<Value> {
     let (mut record, mut values) = (Value::Null, 0);
     for (path, entries) in paths.iter().zip(columns) {
         let first = entries.next();

@@ -14,7 +14,7 @@ use crate::workspace::requests::{DatasetInfo, OpenRequest};
 use crate::workspace::{GivenFile, WorkerReply};
 
 /// A dataset, and how it stands to its saved copy.
-enum Opened {
+enum OpenedAs {
     FromCopy(Loaded),
     /// With the names of the dropped shards that it holds.
     ToBeCopied(Loaded, Vec<String>),
@@ -32,10 +32,10 @@ pub async fn open(
     } else {
         open_source(request, transport).await?
     };
-    let is_saved_copy = matches!(opened, Opened::FromCopy(_));
+    let is_saved_copy = matches!(opened, OpenedAs::FromCopy(_));
     let (loaded, copy) = match opened {
-        Opened::FromCopy(loaded) | Opened::NeedsNoCopy(loaded) => (loaded, None),
-        Opened::ToBeCopied(loaded, shards) => {
+        OpenedAs::FromCopy(loaded) | OpenedAs::NeedsNoCopy(loaded) => (loaded, None),
+        OpenedAs::ToBeCopied(loaded, shards) => {
             // Indented only because the exports are: a second formatter would be a second copy of the serializer.
             let json =
                 serde_json::to_vec_pretty(&Pack::new(&loaded, &request.benchmark, |_, _| None)).unwrap_or_default();
@@ -46,7 +46,7 @@ pub async fn open(
     Ok((loaded, WorkerReply::Opened(Rc::new(info), copy)))
 }
 
-async fn open_source(request: &OpenRequest, transport: &impl Transport) -> Result<Opened> {
+async fn open_source(request: &OpenRequest, transport: &impl Transport) -> Result<OpenedAs> {
     let no_address = || Error::input(format!("{} is no address of a dataset", quoted(&request.source)));
     let source = Source::parse(&request.source, HUGGING_FACE)?.ok_or_else(no_address)?;
     // A commit never changes, but what lies at a plain URL may: there the copy is only a fallback.
@@ -54,23 +54,23 @@ async fn open_source(request: &OpenRequest, transport: &impl Transport) -> Resul
         && !request.is_latest
         && let Ok(loaded) = restore(request, transport).await
     {
-        return Ok(Opened::FromCopy(loaded));
+        return Ok(OpenedAs::FromCopy(loaded));
     }
     match Loaded::open(&source, transport).await {
-        Ok(loaded) if source == Source::Demo => Ok(Opened::NeedsNoCopy(loaded)),
-        Ok(loaded) => Ok(Opened::ToBeCopied(loaded, Vec::new())),
+        Ok(loaded) if source == Source::Demo => Ok(OpenedAs::NeedsNoCopy(loaded)),
+        Ok(loaded) => Ok(OpenedAs::ToBeCopied(loaded, Vec::new())),
         Err(error) if error.kind() == Kind::Unreachable => {
-            restore(request, transport).await.map(Opened::FromCopy).or(Err(error))
+            restore(request, transport).await.map(OpenedAs::FromCopy).or(Err(error))
         }
         Err(error) => Err(error),
     }
 }
 
 /// The copy stands in for the shards that were dropped on an earlier visit and not kept.
-async fn open_dropped(request: &OpenRequest, transport: &impl Transport) -> Result<Opened> {
+async fn open_dropped(request: &OpenRequest, transport: &impl Transport) -> Result<OpenedAs> {
     let given: Vec<&GivenFile> = request.files.iter().filter(|file| request.has_all_files || file.is_shard()).collect();
     if given.is_empty() {
-        return restore(request, transport).await.map(Opened::FromCopy);
+        return restore(request, transport).await.map(OpenedAs::FromCopy);
     }
     let file = |file: &&GivenFile| File {
         name: file.path.clone(),
@@ -82,7 +82,7 @@ async fn open_dropped(request: &OpenRequest, transport: &impl Transport) -> Resu
     let mut shards: Vec<String> =
         given.iter().filter(|file| file.is_shard()).map(|file| file_name(&file.path).to_owned()).collect();
     if shards.is_empty() {
-        return Ok(Opened::NeedsNoCopy(loaded));
+        return Ok(OpenedAs::NeedsNoCopy(loaded));
     }
     let earlier = request.copy.as_ref().filter(|_| !request.has_all_files);
     shards.extend(earlier.into_iter().flat_map(|copy| copy.shards.iter().cloned()));
@@ -91,7 +91,7 @@ async fn open_dropped(request: &OpenRequest, transport: &impl Transport) -> Resu
     if earlier.is_some() {
         loaded = loaded.completed_by(restore(request, transport).await?, &shards)?;
     }
-    Ok(Opened::ToBeCopied(loaded, shards))
+    Ok(OpenedAs::ToBeCopied(loaded, shards))
 }
 
 async fn restore(request: &OpenRequest, transport: &impl Transport) -> Result<Loaded> {
