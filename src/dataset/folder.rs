@@ -92,12 +92,12 @@ async fn candidates<'a>(files: &[&'a File], transport: &impl Transport) -> Resul
     }
     // Only its first bytes tell whether a text is annotations, so they are read only if it could win.
     let is_text = |candidate: &Candidate<'_>| candidate.container == Container::Lines;
-    let nearest = candidates.iter().filter(|candidate| !is_text(candidate)).map(Candidate::depth).min();
+    let nearest = candidates.iter().filter(|candidate| !is_text(candidate)).map(Candidate::rank).min();
     sorting::sort_by_key(&mut candidates, Candidate::depth);
     let (mut found, mut has_annotations) = (Vec::new(), false);
     for candidate in candidates {
         if is_text(&candidate) {
-            let could_win = has_annotations || nearest.is_none_or(|nearest| candidate.depth() <= nearest);
+            let could_win = has_annotations || nearest.is_none_or(|nearest| candidate.rank() < nearest);
             if !could_win || !lines::starts_annotations(&head(candidate.file, transport).await?) {
                 continue;
             }

@@ -54,7 +54,7 @@ fn the_nearest_source_wins_and_is_named() {
         (&["annotations.jsonl", "pack/pack.json"], "folder (annotations.jsonl): 1"),
         (&["ds/src/annotations.jsonl", "ds/pack/pack.json"], "folder (src/annotations.jsonl): 1"),
         (&["annotations.jsonl", "export/all.parquet"], "folder (annotations.jsonl): 1"),
-        (&["annotations.jsonl", "data/test-0.parquet"], "folder (data/test-0.parquet): 6"),
+        (&["annotations.jsonl", "data/test-0.parquet"], "folder: 6"),
         (&["data/test-0.parquet", "pack/pack.json"], "folder (data/test-0.parquet): 6"),
         (&["pack.json", "old/annotations.jsonl"], "folder: 6"),
         (&["deep/down/pack.json"], "folder: 6"),
