@@ -86,7 +86,7 @@ fn pixel_diff_and_pixel_boxes_see_a_screenshot_as_a_browser_shows_it() {
 fn pixel_diff_sees_nothing_of_what_lies_under_transparency() {
     let desk = Desk::with_pairs(1);
     let stripes =
-        |gap: [u8; 4]| RgbaImage::from_fn(780, 20, |x, _| Rgba(if x % 2 == 0 { [90, 90, 90, 255] } else { gap }));
+        |gap: [u8; 4]| RgbaImage::from_fn(780, 20, |x, _| Rgba(if x % 2 == 0 { [180, 180, 180, 255] } else { gap }));
     let save = |name: &str, picture: &DynamicImage| picture.save(desk.path(name)).unwrap();
     save("own/shots/a.png", &stripes([255; 4]).into());
     let clear = DynamicImage::from(stripes([0; 4]));
