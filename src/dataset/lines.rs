@@ -10,6 +10,8 @@ use crate::error::{Error, Result};
 use crate::parallel;
 use crate::text::{ANSWER_KEYS, Json, Lines, Sheet, Stretch, decode, is_answer_key, items, stretches, text_of_file};
 
+const CELL_ADVICE: &str = "Give each row a cell for each column, with the issues in quotes";
+
 /// One bad line refuses the file: a score over the rest would pass for the whole.
 pub fn read(bytes: &[u8], file: &File) -> Result<Vec<Row>> {
     let text = text_of_file(bytes).map_err(|error| error.at(&file.name))?;
@@ -30,7 +32,7 @@ fn read_sheet(sheet: &Sheet<'_>, file: &File) -> Result<Vec<Row>> {
     for cells in sheet.rows() {
         let cells = cells?;
         let origin = RowOrigin { file: name.clone(), unit: "line", number: cells.line };
-        let record = sheet.record(&cells).map_err(|misfit| Error::input(misfit).then("Put the issues in quotes"));
+        let record = sheet.whole_record(&cells).map_err(|misfit| Error::input(misfit).then(CELL_ADVICE));
         let row = record.and_then(|record| Row::read(&record, file, origin));
         rows.push(row.map_err(|error| error.at(format_args!("line {}", cells.line)))?);
         check_pairs(rows.len())?;

@@ -5,6 +5,7 @@ mod folder;
 mod hub;
 mod known;
 mod lines;
+mod links;
 mod memory;
 mod numbering;
 mod opening;

@@ -1,18 +1,13 @@
 //! Reads the annotations from the files that a source has.
 
-use std::collections::HashMap;
-
 use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt, stream};
-use percent_encoding::percent_decode_str;
 
 use super::folder::{self, Container, Contents};
 use super::numbering::absent_shards;
-use super::{
-    CONNECTIONS, File, Loaded, Place, Progress, Ranges, Row, Screenshot, Shard, Transport, lines, pack, source, whole,
-};
+use super::{CONNECTIONS, File, Loaded, Progress, Ranges, Row, Shard, Transport, lines, links, pack, source, whole};
 use crate::error::{Error, Kind, Result};
-use crate::model::{Provenance, decomposed};
+use crate::model::Provenance;
 use crate::text::{FileKind, file_name, listed};
 
 /// A web server does not list a folder, so these names are tried in turn. The last two are an imagefolder's.
@@ -36,7 +31,7 @@ impl Loaded {
             }
             Self::from_texts(&texts, provenance, transport).await?
         };
-        loaded.find_screenshots_among(all);
+        links::resolve(&mut loaded.rows, all);
         Ok(loaded)
     }
 
@@ -96,28 +91,5 @@ impl Loaded {
         }
         let provenance = Provenance { partial: absent_shards(shards.iter().map(|file| &file.name)), ..provenance };
         Self::new(rows, shards, provenance, ranges)
-    }
-
-    /// A path and the name of its file may spell an accent differently, as after a copy from macOS.
-    fn find_screenshots_among(&mut self, files: &[File]) {
-        let key = |place: &Place| {
-            let path = match place {
-                Place::Url(url) => percent_decode_str(url).decode_utf8_lossy(),
-                Place::Local(path) | Place::Demo(path) => path.into(),
-            };
-            (!path.is_ascii()).then(|| decomposed(&path).replace('\\', "/"))
-        };
-        let mut accented = HashMap::<String, Option<&Place>>::new();
-        for (key, place) in files.iter().filter_map(|file| Some((key(&file.place)?, &file.place))) {
-            // Two files whose names differ only in that are each found by their own spelling.
-            accented.entry(key).and_modify(|only| *only = None).or_insert(Some(place));
-        }
-        for screenshot in self.rows.iter_mut().flat_map(|row| &mut row.screenshots) {
-            if let Some(Screenshot::File(place)) = screenshot
-                && let Some(found) = key(place).and_then(|key| *accented.get(&key)?)
-            {
-                place.clone_from(found);
-            }
-        }
     }
 }

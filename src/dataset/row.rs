@@ -37,8 +37,16 @@ impl std::fmt::Display for RowOrigin {
 
 #[derive(Clone)]
 pub enum Screenshot {
-    InShard { shard: usize, row: usize },
+    InShard {
+        shard: usize,
+        row: usize,
+    },
     File(Place),
+    /// A path on the exporter's machine, which the file at `stated_in` gives. It is never opened as it is.
+    Elsewhere {
+        path: String,
+        stated_in: Place,
+    },
 }
 
 impl Row {
@@ -78,9 +86,9 @@ fn screenshot(value: Option<&Json<'_>>, file: &File) -> Result<Option<Screenshot
     if let (Some(shard), Some(row)) = (number("shard"), number("row")) {
         return Ok(Some(Screenshot::InShard { shard, row }));
     }
-    // The `path` of an exported image column names a file on the exporter's machine, so it may not exist.
     if let Some(path) = value.text_of("path") {
-        return Ok(file.place.beside(path).map(Screenshot::File));
+        let elsewhere = || Screenshot::Elsewhere { path: path.to_owned(), stated_in: file.place.clone() };
+        return Ok(Some(file.place.beside(path).map_or_else(elsewhere, Screenshot::File)));
     }
     let Some(path) = value.name() else { return Ok(None) };
     let outside = || {

@@ -15,13 +15,15 @@ pub type ImageSizes = HashMap<(usize, Side), [f64; 2]>;
 
 impl Loaded {
     pub fn has_screenshots(&self) -> bool {
-        self.rows.iter().any(|row| row.screenshots.iter().any(Option::is_some))
+        self.rows
+            .iter()
+            .any(|row| row.screenshots.iter().flatten().any(|at| !matches!(at, Screenshot::Elsewhere { .. })))
     }
 
     /// The image file as the dataset stores it, or `None` where it has none.
     pub async fn screenshot(&self, pair: usize, side: Side, transport: &impl Transport) -> Result<Option<Bytes>> {
         match self.locate(pair, side) {
-            None => Ok(None),
+            None | Some(Screenshot::Elsewhere { .. }) => Ok(None),
             Some(Screenshot::File(place)) => {
                 let (Place::Url(name) | Place::Local(name) | Place::Demo(name)) = place;
                 let file = File { name: file_name(name).to_owned(), place: place.clone(), size: None };

@@ -42,8 +42,9 @@ pub fn has_box_columns(record: &Json<'_>) -> bool {
 
 pub fn read<'j>(row: &Json<'j>) -> IssueRow<'j> {
     // Our own CSV lists the known issues too, and they are no predictions.
-    if row.text_of("kind") == Some("known") {
-        return if row.text_of("outcome") == Some("unanswered") { IssueRow::Unanswered } else { IssueRow::NoIssue };
+    let says = |column, word| row.text_of(column).is_some_and(|text| same_key(text, word));
+    if says("kind", "known") {
+        return if says("outcome", "unanswered") { IssueRow::Unanswered } else { IssueRow::NoIssue };
     }
     let side = row
         .text_of("side")
@@ -56,7 +57,7 @@ pub fn read<'j>(row: &Json<'j>) -> IssueRow<'j> {
             fields.push((if is_plain_box { sided("box").into() } else { name.clone() }, value.clone()));
             continue;
         };
-        let cell = (coordinate.into(), value.clone());
+        let cell = (coordinate.into(), with_decimal_comma(value).map_or_else(|| value.clone(), Json::Number));
         match boxes.iter_mut().find(|(own, _)| *own == sided(key)) {
             Some((_, cells)) => cells.push(cell),
             None => boxes.push((sided(key), vec![cell])),
@@ -79,6 +80,13 @@ fn coordinate(name: &str) -> Option<(&'static str, &'static str)> {
         Some((key, *COORDINATES.iter().find(|coordinate| **coordinate == rest)?))
     };
     PREFIXES.iter().find_map(split)
+}
+
+/// A number such as `0,125`, as a spreadsheet saves it in many countries. `1,125` could also be 1125, so it is not read.
+fn with_decimal_comma(cell: &Json<'_>) -> Option<f64> {
+    let (whole, fraction) = cell.text()?.split_once(',')?;
+    let could_group = fraction.len() == 3 && whole.trim_start_matches('-') != "0";
+    format!("{whole}.{fraction}").parse().ok().filter(|_| !could_group)
 }
 
 fn is_empty(cell: &Json<'_>) -> bool {

@@ -4,7 +4,7 @@ use std::io::{Read, Take};
 
 use csv::{Reader, ReaderBuilder, StringRecord};
 
-use super::{Json, same_key};
+use super::{Json, counted, same_key};
 use crate::error::{Error, Result};
 
 const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
@@ -72,12 +72,21 @@ impl<'t> Sheet<'t> {
     }
 
     /// The row's cells under their columns' names, or why they do not fit there.
-    pub fn record<'r>(&'r self, SheetRow { cells, .. }: &'r SheetRow) -> Result<Json<'r>, String> {
+    pub fn record<'r>(&'r self, row @ SheetRow { cells, .. }: &'r SheetRow) -> Result<Json<'r>, String> {
         if cells.iter().skip(self.header.len()).any(|cell| !cell.trim().is_empty()) {
-            return Err(format!("{} cells under {} columns", cells.len(), self.header.len()));
+            return Err(self.misfit(row));
         }
         let cells = self.columns().zip(cells.iter().chain(std::iter::repeat("")));
-        Ok(Json::Object(cells.map(|(name, cell)| (name.into(), Json::String(cell.into()))).collect()))
+        Ok(Json::Object(cells.map(|(name, cell)| (name.into(), Json::String(cell.trim().into()))).collect()))
+    }
+
+    /// Like [`Sheet::record`], but a row that ends early does not fit either.
+    pub fn whole_record<'r>(&'r self, row: &'r SheetRow) -> Result<Json<'r>, String> {
+        if row.cells.len() < self.header.len() { Err(self.misfit(row)) } else { self.record(row) }
+    }
+
+    fn misfit(&self, row: &SheetRow) -> String {
+        format!("{} under {}", counted(row.cells.len(), "cell"), counted(self.header.len(), "column"))
     }
 }
 

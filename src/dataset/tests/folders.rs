@@ -86,8 +86,21 @@ fn an_imagefolder_opens_from_json_lines_or_csv() {
         check_pairs(&loaded, name);
         check_screenshots(&loaded, &memory, name);
     }
-    let unquoted = refusal(from_lines("id,ground_truth_issues\na,[]\nb,[1, 2]"));
-    assert_eq!(unquoted, "pairs.jsonl: line 3: 3 cells under 2 columns. Put the issues in quotes");
+    for (row, misfit) in [("b,[1, 2]", "3 cells under 2 columns"), ("cut-of", "1 cell under 2 columns")] {
+        let refusal = refusal(from_lines(&format!("id,ground_truth_issues\na,[]\n{row}")));
+        assert!(refusal.starts_with(&format!("pairs.jsonl: line 3: {misfit}")), "{refusal}");
+    }
+}
+
+#[test]
+fn a_path_from_the_exporter_s_machine_finds_its_file_in_the_folder() {
+    let line = r#"{"id": "a", "ground_truth_issues": [], "image_a": {"path": "/home/me/ds/images/a.png"}, "image_b": {"path": "/secret.png"}}"#;
+    let files =
+        [("ds/a.jsonl", line.into()), ("ds/images/a.png", vec![1]), ("ds/a.png", vec![2]), ("secret.png", vec![3])];
+    let memory = Memory::with(files);
+    let loaded = memory.open_files().unwrap();
+    assert_eq!(Side::BOTH.map(|side| screenshot(&loaded, 0, side, &memory)), [Some(vec![1]), None]);
+    assert!(!from_lines(line).unwrap().has_screenshots());
 }
 
 #[test]

@@ -13,6 +13,7 @@ fn rows_say_what_the_plain_run_says() {
            {"pair_id": "$Q", "id": 8, "label": NaN, "box_b.x": NaN}"#,
         "id,labels,box_a,box_a.x,box_b.x,box_b.y,box_b.w,box_b.h\n$P,['Icon/Nav'],,,0.1,0.9,0.12,0.07\n$Q,,,,,,,",
         "id;tag;side;x;y;width;height\n$P;Icon/Nav;B;0.1;0.9;0.12;0.07\n$Q;;;;;;",
+        "id; tag; side; x; y; width; height\n$P; Icon/Nav; B; 0,1; 0,9; 0,120; 0,07\n$Q;;;;;;",
     ] {
         let (run, plain) = (read(text), read(PLAIN));
         let [found, expected] = [&run, &plain].map(|run| run.answers.iter().map(outcome).collect::<Vec<_>>());
@@ -45,6 +46,10 @@ fn our_own_csv_gives_the_score_that_it_was_made_from() {
     for run in runs.chunks(1) {
         let (csv, metrics) = export(run);
         assert_eq!(export(&[read("again", &csv).unwrap()]).1, metrics);
+    }
+    let (csv, metrics) = export(&runs[..1]);
+    for known in [", known,", ",Known,"] {
+        assert_eq!(export(&[read("retyped", &csv.replace(",known,", known)).unwrap()]).1, metrics);
     }
     assert!(read("both", &export(&runs).0).unwrap_err().to_string().contains("several runs"));
 }
