@@ -7,7 +7,7 @@ pub fn unknown_shape(record: &Json<'_>, dataset: &Dataset) -> String {
     if record.field("ground_truth_issues").is_some() {
         let keys = listed(record.fields().iter().map(|(key, _)| key), 20);
         return format!(
-            "these are a dataset's annotations, and none of their keys ({keys}) is one for an answer, such as `issues` or `response`"
+            "these are a dataset's annotations, and none of their keys ({keys}) is one for an answer. If one holds a model's answers, rename it to `response`"
         );
     }
     let found = match record {

@@ -58,6 +58,7 @@ struct Opening {
     /// What the address will say of the dataset.
     named: Option<String>,
     is_chosen: bool,
+    is_latest: bool,
     /// Files that came for this opening, and go again if they are refused.
     given: Vec<FileId>,
     copy: Option<FileId>,
@@ -229,13 +230,18 @@ impl Workspace {
     }
 
     fn adopt(&mut self, ticket: Ticket, info: Rc<DatasetInfo>, new_copy: Option<SavedCopy>) {
-        let Some(Opening { source, named, is_chosen, copy, may_save, .. }) = self.datasets.opening.take() else {
+        let Some(Opening { source, named, is_chosen, is_latest, copy, may_save, .. }) = self.datasets.opening.take()
+        else {
             return;
         };
         self.close_dataset();
         let copy = new_copy.as_ref().map(|copy| copy.file.id.clone()).or(copy);
         if may_save {
             self.save_opened(&source, &info, new_copy);
+        }
+        if is_latest && info.is_saved_copy {
+            self.messages
+                .report("The latest version could not be loaded, so this is the copy that this browser saved.");
         }
         if is_chosen {
             self.address.links.retain(|url| !SAMPLE_RUNS.contains(&url.as_str()));
@@ -286,6 +292,7 @@ impl Workspace {
             source,
             named,
             is_chosen: false,
+            is_latest,
             given,
             copy,
             may_save: true,

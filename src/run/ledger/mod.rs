@@ -135,7 +135,7 @@ impl<'a> Ledger<'a> {
             self.first_trouble = Some(Error::input(cause).at(format_args!("line {line}")));
         }
         let RecordId::Pair(pair) = record_id else {
-            if answer.is_ok() && self.first_unknown_ids.len() < 4 {
+            if answer.is_ok() && self.first_unknown_ids.len() < 4 && !self.unknown_ids.contains(id) {
                 self.first_unknown_ids.push(id.to_owned());
             }
             if self.unknown_ids.insert(id.into()) {

@@ -58,7 +58,8 @@ fn row(app: &App, dataset: &StoredDataset) -> Html {
         }),
         Some(file_size(dataset.bytes())),
         (!dataset.is_dropped()).then(|| "screenshots need the network".to_owned()),
-        (!dataset.unkept.is_empty()).then(|| "screenshots are not kept".to_owned()),
+        (!dataset.unkept.is_empty())
+            .then(|| format!("the screenshots of {} are not kept", counted(dataset.unkept.len(), "shard"))),
     ];
     let open = app.on(Event::Choose(DatasetChoice::Saved(dataset.source.clone())));
     html! {

@@ -34,11 +34,12 @@ fn back_returns_to_the_dataset_before() {
 fn with_the_hub_down_the_benchmark_opens_from_its_copy() {
     let mut browser = visit("");
     browser.web.take();
-    for choice in [DatasetChoice::Benchmark, DatasetChoice::Typed(String::new())] {
+    for (choice, is_latest) in [(DatasetChoice::Benchmark, false), (DatasetChoice::Typed(String::new()), true)] {
         browser.act(Event::Choose(DatasetChoice::Demo));
         browser.act(Event::Choose(choice));
         let info = browser.page().info().unwrap();
         assert_eq!((info.is_saved_copy, info.counts.pairs, browser.page().url()), (true, 4, "#/".into()));
+        assert_eq!(browser.page().problems().concat().contains("The latest version could not be loaded"), is_latest);
     }
 }
 
