@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::parquet::Shard;
-use super::{File, Ranges, Transport, download, lines, pack};
+use super::{File, Transport, download, lines, pack};
 use crate::error::{Error, Result};
 use crate::sorting;
 use crate::text::{FileKind, file_name, has_extension, is_hidden, listed};
@@ -165,11 +164,6 @@ pub fn is_dataset_file(name: &str, head: &[u8]) -> bool {
         || file_name(name) == pack::MANIFEST
         || FileKind::of(head) == FileKind::Parquet
         || lines::starts_annotations(head)
-}
-
-/// The names of a parquet file's columns.
-pub async fn parquet_columns(file: &File, transport: &impl Transport) -> Result<Vec<String>> {
-    Ok(Shard::open(file, &Ranges::default(), transport).await?.columns().map(str::to_owned).collect())
 }
 
 async fn head(file: &File, transport: &impl Transport) -> Result<bytes::Bytes> {

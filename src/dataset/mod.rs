@@ -25,9 +25,9 @@ use std::collections::HashSet;
 
 use bytes::Bytes;
 
-pub use self::parquet::{parquet_as_json_lines, take_damaged_shard};
+pub use self::parquet::{parquet_as_json_lines, parquet_columns, take_damaged_shard};
 pub use download::download;
-pub use folder::{HEAD_BYTES, is_dataset_file, parquet_columns};
+pub use folder::{HEAD_BYTES, is_dataset_file};
 pub use hub::{HUGGING_FACE, Repository};
 pub use lines::sheet_of_annotations;
 pub use memory::InMemory;

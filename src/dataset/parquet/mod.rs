@@ -32,6 +32,8 @@ use crate::text::{FileKind, Json, file_name, grouped, listed, megabytes, same_ke
 
 /// Holds the footer and the page index of a shard like the benchmark's.
 const TAIL_BYTES: u64 = 16 * 1024;
+/// The footer's length, and `PAR1`.
+const ENDING_BYTES: u64 = 8;
 const MAX_FOOTER_BYTES: u64 = 16 * 1024 * 1024;
 /// Reading across a gap this small is cheaper than another request.
 const GAP_BYTES: u64 = 4096;
@@ -46,27 +48,37 @@ pub struct Shard<'a, T> {
     transport: &'a T,
 }
 
+/// The names of a local file's columns. A second read costs nothing there, so only the footer is read.
+pub async fn parquet_columns(file: &File, transport: &impl Transport) -> Result<Vec<String>> {
+    let ranges = Ranges::default();
+    Ok(Shard::open_from_tail(ENDING_BYTES, file, &ranges, transport).await?.columns().map(str::to_owned).collect())
+}
+
 impl<'a, T: Transport> Shard<'a, T> {
     pub async fn open(file: &File, ranges: &'a Ranges, transport: &'a T) -> Result<Self> {
+        Self::open_from_tail(TAIL_BYTES, file, ranges, transport).await
+    }
+
+    async fn open_from_tail(tail_bytes: u64, file: &File, ranges: &'a Ranges, transport: &'a T) -> Result<Self> {
         let size = size_of(file, ranges, transport).await?;
         let file = File { size: Some(size), ..file.clone() };
         if size == 0 {
             return Err(Error::input("the file is empty. Download it again"));
         }
-        let mut tail = ranges.get(&file, size.saturating_sub(TAIL_BYTES)..size, transport).await?;
-        let ending = tail.slice(&(size.saturating_sub(8)..size)).unwrap_or_default();
+        let mut tail = ranges.get(&file, size.saturating_sub(tail_bytes)..size, transport).await?;
+        let ending = tail.slice(&(size.saturating_sub(ENDING_BYTES)..size)).unwrap_or_default();
         let &[a, b, c, d, b'P', b'A', b'R', b'1'] = &ending[..] else {
             let head = ranges.get(&file, 0..size.min(64), transport).await?;
             return Err(not_parquet(&head.bytes, &ending, size));
         };
         let length = u64::from(u32::from_le_bytes([a, b, c, d]));
-        if length > MAX_FOOTER_BYTES.min(size - 8) {
+        if length > MAX_FOOTER_BYTES.min(size - ENDING_BYTES) {
             return Err(Error::limit(format!(
                 "the footer claims {}: more than the file or the limit of 16 MB allows",
                 megabytes(length)
             )));
         }
-        let footer = size - 8 - length..size - 8;
+        let footer = size - ENDING_BYTES - length..size - ENDING_BYTES;
         if tail.start > footer.start {
             tail = ranges.get(&file, footer.start..size, transport).await?;
         }
@@ -86,7 +98,7 @@ impl<'a, T: Transport> Shard<'a, T> {
     }
 
     /// The names at the top of its schema.
-    pub fn columns(&self) -> impl Iterator<Item = &str> {
+    fn columns(&self) -> impl Iterator<Item = &str> {
         self.metadata.file_metadata().schema().get_fields().iter().map(|field| field.name())
     }
 
