@@ -1,6 +1,9 @@
 //! Small pieces that several views use.
 
+use gloo::render::request_animation_frame;
+use gloo::timers::callback::Timeout;
 use gloo::timers::future::TimeoutFuture;
+use yew::html::ChildrenProps;
 use yew::prelude::*;
 
 use super::banners::with_code;
@@ -20,6 +23,15 @@ pub fn derived<T>(app: &App, value: &Derived<T>, waiting: &str, draw: impl FnOnc
 
 fn failure(app: &App, cause: &str) -> Html {
     html! { <p class="empty" role="alert">{ with_code(cause) }{ " " }{ button("quiet", "Try again", app.on(Event::Retry)) }</p> }
+}
+
+/// Draws its children one frame late, so that what lies above them is painted first.
+#[function_component]
+pub fn BelowTheFold(props: &ChildrenProps) -> Html {
+    let is_due = use_state(|| false);
+    let setter = is_due.setter();
+    use_memo((), |()| request_animation_frame(move |_| drop(Timeout::new(0, move || setter.set(true)).forget())));
+    if *is_due { props.children.clone() } else { Html::default() }
 }
 
 pub fn card(title: &str, remark: &str, body: Html) -> Html {

@@ -1,6 +1,6 @@
 use yew::prelude::*;
 
-use super::parts::{card, derived, link};
+use super::parts::{BelowTheFold, card, derived, link};
 use super::{Scored, conversion, exports, headline, health, leaderboard, pairs, rules, slices};
 use crate::report::{PairRow, Sort};
 use crate::text::counted;
@@ -18,12 +18,14 @@ pub fn score(scored: &Scored) -> Html {
             { health::health(scored) }
             { rules::rules(app) }
             { leaderboard::with_controls(scored, "Beside the published results") }
-            <div class="columns">
-                { slices::by_tag(scored) }
-                <div class="stack">{ slices::by_density(scored) }{ slices::by_app(scored) }</div>
-            </div>
-            { card("Pairs with the most misses", "", derived(app, &app.most_missed(), "Listing…", |rows| most_missed(app, rows))) }
-            { exports::exports(scored, false) }
+            <BelowTheFold>
+                <div class="columns">
+                    { slices::by_tag(scored) }
+                    <div class="stack">{ slices::by_density(scored) }{ slices::by_app(scored) }</div>
+                </div>
+                { card("Pairs with the most misses", "", derived(app, &app.most_missed(), "Listing…", |rows| most_missed(app, rows))) }
+                { exports::exports(scored, false) }
+            </BelowTheFold>
         </div>
     }
 }
