@@ -153,6 +153,33 @@ test("arrows follow the filtered list, and the URL and Back keep up", async ({ p
   await expect(page.getByRole("alert")).toContainText("The dataset has no pair nowhere");
 });
 
+test("a key works at once after a dialog closes", async ({ page, site }) => {
+  await openDemo(page, site, "#/pair/ladlebox__2");
+  await expect(picture(page, "a")).toBeVisible();
+  await page.keyboard.press("?");
+  // In one task, since the browser takes the focus out of a closed dialog only at its next frame.
+  await page.getByRole("dialog", { name: "Keyboard" }).evaluate((dialog) => {
+    dialog.close();
+    document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key: "Escape", bubbles: true }));
+  });
+  await expect(page.getByRole("searchbox")).toBeVisible();
+});
+
+test("Esc clears the selection first, and also leaves a pair that is not on show", async ({ page, site }) => {
+  await openDemo(page, site, "#/pair/ladlebox__2");
+  await expect(picture(page, "a")).toBeVisible();
+  await page.keyboard.press("ArrowDown");
+  await expect(page.locator(".issues .selected")).toHaveCount(1);
+  await page.keyboard.press("Escape");
+  await expect(page.locator(".issues .selected")).toHaveCount(0);
+  await expect(heading(page)).toHaveText("ladlebox__2");
+
+  await goTo(page, "#/pair/nowhere");
+  await expect(page.getByRole("alert")).toContainText("The dataset has no pair nowhere");
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("searchbox")).toBeVisible();
+});
+
 test("the list draws few rows of many, and downloads nothing", async ({ page, site, hub }) => {
   await openScored(page, site, hub);
   const before = hub.requests.length;

@@ -44,7 +44,9 @@ export function gatherFiles(started) {
   });
 
   addEventListener("paste", ({ target, clipboardData }) => {
-    if (!clipboardData || (target instanceof Element && target.closest("input, textarea"))) return;
+    // A field of a closed dialog keeps the focus until the next frame.
+    const field = ":is(input, textarea):not(dialog:not([open]) *)";
+    if (!clipboardData || (target instanceof Element && target.closest(field))) return;
     const text = clipboardData.getData("text");
     if (clipboardData.files.length) deliver([...clipboardData.files].map(named));
     else if (text.trim()) deliver([["pasted", new Blob([text])]]);

@@ -52,13 +52,14 @@ pub fn PairPage(AppProps { app }: &AppProps) -> Html {
 fn stepping(app: &App, previous: Option<String>, next: Option<String>) -> Callback<KeyboardEvent, bool> {
     let app = app.clone();
     Callback::from(move |event: KeyboardEvent| {
-        let id = match event.key().as_str() {
-            "ArrowLeft" if !event.shift_key() => &previous,
-            "ArrowRight" if !event.shift_key() => &next,
+        let view = match event.key().as_str() {
+            "ArrowLeft" if !event.shift_key() => previous.clone().map(View::Pair),
+            "ArrowRight" if !event.shift_key() => next.clone().map(View::Pair),
+            "Escape" => Some(View::Pairs),
             _ => return false,
         };
-        if let Some(id) = id {
-            app.send(Event::Go(app.route().to(View::Pair(id.clone()))));
+        if let Some(view) = view {
+            app.send(Event::Go(app.route().to(view)));
         }
         true
     })

@@ -1,26 +1,39 @@
 //! How components hear the keyboard.
 
 use gloo::events::{EventListener, EventListenerOptions};
-use gloo::utils::document;
+use gloo::utils::{document, window};
 use wasm_bindgen::JsCast;
-use web_sys::{Element, KeyboardEvent};
+use web_sys::{Element, EventTarget, KeyboardEvent};
 use yew::prelude::*;
+
+/// What takes the keys for itself. A closed dialog does not, although it keeps the focus until the next frame.
+const TAKES_KEYS: &str = "dialog[open], :is(input, select, textarea):not(dialog *)";
 
 /// Calls `handle` for keys pressed outside fields and dialogs. It returns whether it used the key.
 #[hook]
 pub fn use_keys(handle: Callback<KeyboardEvent, bool>) {
+    use_keys_at(window().into(), handle);
+}
+
+/// The same for a part of a view, which hears each key before the view does.
+#[hook]
+pub fn use_keys_first(handle: Callback<KeyboardEvent, bool>) {
+    use_keys_at(document().into(), handle);
+}
+
+#[hook]
+fn use_keys_at(listening: EventTarget, handle: Callback<KeyboardEvent, bool>) {
     let current = use_mut_ref(|| handle.clone());
     *current.borrow_mut() = handle;
     use_effect_with((), move |()| {
         let listener = EventListener::new_with_options(
-            &document(),
+            &listening,
             "keydown",
             EventListenerOptions::enable_prevent_default(),
             move |event| {
                 let Some(event) = event.dyn_ref::<KeyboardEvent>() else { return };
                 let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
-                let is_typing = target
-                    .is_some_and(|target| target.closest("input, select, textarea, dialog").ok().flatten().is_some());
+                let is_typing = target.is_some_and(|target| target.closest(TAKES_KEYS).ok().flatten().is_some());
                 let is_shortcut = event.ctrl_key() || event.meta_key() || event.alt_key();
                 let handle = current.borrow().clone();
                 if !is_typing && !is_shortcut && !event.default_prevented() && handle.emit(event.clone()) {

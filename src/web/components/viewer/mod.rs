@@ -21,8 +21,8 @@ use self::stage::Stage;
 use crate::model::named_enum;
 use crate::report::{PairDetail, Status};
 use crate::web::page::App;
-use crate::web::page::hooks::use_keys;
-use crate::workspace::{Event, Key, View};
+use crate::web::page::hooks::use_keys_first;
+use crate::workspace::{Event, Key};
 
 named_enum! {
     Mode {
@@ -73,7 +73,7 @@ pub fn Viewer(ViewerProps { app, detail, wanted, on_shown }: &ViewerProps) -> Ht
     let on_shown = on_shown.clone();
     use_effect_with(scene.shots.are_shown(), move |&are_shown| on_shown.emit(are_shown));
     let keyed = scene.clone();
-    use_keys(Callback::from(move |event| keyed.on_key(&event)));
+    use_keys_first(Callback::from(move |event| keyed.on_key(&event)));
     use_effect_with(*scene.selected, |selected| selected.map_or((), issues::reveal));
     html! {
         <div class="viewer">
@@ -140,7 +140,6 @@ impl Scene {
             ("2", _) => layer(Status::Missed),
             ("3", _) => layer(Status::Extra),
             ("Escape", _) if self.selected.is_some() => self.selected.set(None),
-            ("Escape", _) if app.route().view != View::Audit => app.send(Event::Go(app.route().to(View::Pairs))),
             _ => return false,
         }
         true
