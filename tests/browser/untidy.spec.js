@@ -178,6 +178,7 @@ test("a problem is one message, in view, with a way forward", async ({ page, sit
 
 test("a link to a run that is not loaded says so", async ({ page, site }) => {
   await page.goto(`${site.url}?dataset=demo&run=demo/runs/eager.jsonl#/?run=theirs`);
+  await expect(source(page)).toContainText("12 pairs");
   await expect(page.locator("main .banner")).toContainText("names the run theirs, which is not loaded");
   await expect(recall(page)).toHaveCount(0);
   await button(page, "Go on without it").click();
