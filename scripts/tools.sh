@@ -3,6 +3,7 @@
 
 CACHE="${XDG_CACHE_HOME:-$HOME/.cache}/scry-eval"
 VENV="$CACHE/venv"
+export TEST_PYTHON="$VENV/bin/python"
 NODE_PROJECT=tests/browser
 WASM_TARGET=wasm32-unknown-unknown
 TRUNK_VERSION=0.21.14
@@ -102,7 +103,7 @@ need_python_packages() {
     python="$CACHE/python/bin/python"
   fi
   run "$python" -m venv --clear "$VENV"
-  run "$VENV/bin/pip" install --quiet --disable-pip-version-check -r scripts/requirements.txt
+  run "$VENV/bin/pip" install --quiet --disable-pip-version-check --no-compile -r scripts/requirements.txt
   cp scripts/requirements.txt "$VENV/installed.txt"
 }
 
@@ -110,6 +111,10 @@ need_python_packages() {
 
 need_shellcheck() {
   has shellcheck || system_install shellcheck shellcheck || die "ShellCheck is missing. Install it."
+}
+
+need_svg_renderer() {
+  has rsvg-convert || system_install librsvg2-bin librsvg || die "rsvg-convert is missing. Install librsvg."
 }
 
 need_inter_font() {

@@ -5,20 +5,19 @@ use std::sync::LazyLock;
 use bytes::Bytes;
 
 use crate::dataset::{ImageSizes, InMemory, Loaded};
-use crate::error::Result;
-use crate::model::{Conversion, Run, Side};
-use crate::run::{RunFile, Submission};
+use crate::model::{Convention, Side};
+use crate::run::{Fields, RunFile, Submission, propose_fields};
 
 static DEMO: LazyLock<Loaded> = LazyLock::new(|| Loaded::demo().expect("the demo opens"));
 
 /// Any file given as a run.
 pub fn run_file(bytes: &[u8]) {
-    let _ = read_run(Bytes::copy_from_slice(bytes));
+    read_run(Bytes::copy_from_slice(bytes));
 }
 
 /// What a model said about one pair.
 pub fn model_text(text: &str) {
-    let _ = read_run(serde_json::json!({ "id": DEMO.dataset.pairs[0].id, "response": text }).to_string().into());
+    read_run(serde_json::json!({ "id": DEMO.dataset.pairs[0].id, "response": text }).to_string().into());
 }
 
 /// A file of annotations.
@@ -31,9 +30,12 @@ pub fn shard(bytes: &[u8]) {
     read_dataset("shard.parquet", bytes);
 }
 
-fn read_run(bytes: Bytes) -> Result<Run> {
-    let submission = Submission::read("run", &[RunFile { name: "run".to_owned(), bytes }], &DEMO.dataset)?;
-    Ok(submission.into_run(Conversion::default(), &ImageSizes::new()))
+fn read_run(bytes: Bytes) {
+    let (files, fields) = ([RunFile { name: "run".to_owned(), bytes }], Fields::default());
+    match Submission::read_all("run", &files, &DEMO.dataset, &fields) {
+        Ok(runs) => runs.into_iter().for_each(|run| drop(run.into_run(Convention::default(), &ImageSizes::new()))),
+        Err(_) => drop(propose_fields(&files, &DEMO.dataset)),
+    }
 }
 
 fn read_dataset(name: &str, bytes: &[u8]) {

@@ -54,6 +54,7 @@ pub mod fuzzing;
 #[doc(hidden)]
 pub mod web;
 
-pub use api::{Options, Report, compare, score};
+pub use api::{Options, Report, compare, compare_runs, score, score_runs};
 pub use error::Error;
-pub use model::{BoxOrder, BoxScale, Matcher};
+pub use model::{BoxOrder, BoxScale, BoxSide, Matcher};
+pub use report::Export;

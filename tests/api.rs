@@ -1,6 +1,6 @@
 //! The public Rust API, as another crate sees it.
 
-use scry_eval::{BoxScale, Matcher, Options, compare, score};
+use scry_eval::{BoxOrder, BoxScale, Export, Matcher, Options, compare, compare_runs, score, score_runs};
 use serde_json::{Value, json};
 
 const DEMO: &[u8] = include_bytes!("../www/demo/annotations.jsonl");
@@ -60,4 +60,27 @@ fn bad_input_is_an_error_that_says_why() {
     check(&[], CAREFUL, |_| {}, "dataset: no parquet shard");
     check(&[SHARD, &SHARD[..100]], CAREFUL, |_| {}, "dataset[1].parquet: ");
     check(&[SHARD, SHARD], CAREFUL, |_| {}, "is repeated");
+}
+
+#[test]
+fn runs_with_one_name_are_a_series() {
+    let mut options = Options::default();
+    let [careful, eager] = [CAREFUL, EAGER].map(|run| score(&[DEMO], run, &options).unwrap().recall().unwrap());
+    options.export = Some(Export::Markdown);
+    let report = score_runs(&[DEMO], &[("m", CAREFUL), ("m", EAGER)], &options).unwrap();
+    assert!((report.recall().unwrap() - careful.midpoint(eager)).abs() < 1e-12);
+    assert!(report.exported().unwrap().contains("mean of 2 samples"));
+    let compared = compare_runs(&[DEMO], &[("base", CAREFUL), ("m", CAREFUL), ("m", EAGER)], &options).unwrap();
+    assert!((compared.recall_difference().unwrap() - (eager - careful) / 2.0).abs() < 1e-12);
+    assert!(score_runs(&[DEMO], &[("", CAREFUL); 0], &options).is_err());
+}
+
+#[test]
+fn fields_and_a_stated_order_reach_the_reader() {
+    let run = r#"{"doc": {"id": "alpha-notes__1"}, "said": [{"label": "Icon/Nav", "box_b": [0.1, 0.9, 0.12, 0.07]}]}"#;
+    let mut options = Options::default();
+    (options.id_field, options.answer_field) = (Some("doc.id".into()), Some("said".into()));
+    assert_eq!(score(&[LINES], run, &options).unwrap().notices().count(), 2);
+    options.state_box_order(BoxOrder::Xywh);
+    assert_eq!(score(&[LINES], run, &options).unwrap().notices().count(), 1);
 }

@@ -20,16 +20,27 @@ struct Cluster<'a> {
 }
 
 impl<'a> Clusters<'a> {
-    pub fn new(scores: impl IntoIterator<Item = &'a PairScore<'a>>) -> Self {
-        let mut groups = BTreeMap::<_, Vec<_>>::new();
-        for score in scores {
-            groups.entry(score.pair.app.as_deref().ok_or(score.index)).or_default().push(score);
+    pub fn new(scores: &'a [PairScore<'a>]) -> Self {
+        Self::aligned(&[scores.iter().collect()]).remove(0)
+    }
+
+    /// For each run. A cluster has the same position in all, even in a run that has no pair of it.
+    pub fn aligned(runs: &[Vec<&'a PairScore<'a>>]) -> Vec<Self> {
+        let mut groups = BTreeMap::<_, Vec<Vec<_>>>::new();
+        for (run, &score) in
+            runs.iter().enumerate().flat_map(|(run, scores)| scores.iter().map(move |score| (run, score)))
+        {
+            let key = score.pair.app.as_deref().ok_or(score.index);
+            groups.entry(key).or_insert_with(|| vec![Vec::new(); runs.len()])[run].push(score);
         }
-        let mut all = Self { clusters: Vec::with_capacity(groups.len()), by_tag: HashMap::default() };
-        for (app, scores) in groups {
-            all.add(app.ok(), &scores);
-        }
-        all
+        let of_run = |run: usize| {
+            let mut all = Self { clusters: Vec::with_capacity(groups.len()), by_tag: HashMap::default() };
+            for (app, scores) in &groups {
+                all.add(app.ok(), &scores[run]);
+            }
+            all
+        };
+        (0..runs.len()).map(of_run).collect()
     }
 
     fn add(&mut self, app: Option<&'a str>, scores: &[&PairScore<'a>]) {

@@ -1,20 +1,24 @@
-//! Two runs on the same pairs.
+//! Two runs or series on the same pairs.
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::intervals::{Series, bootstrap_differences};
-use super::{Clusters, Interval, MIN_BOOTSTRAP_CLUSTERS};
-use crate::model::{Density, Tag, named_enum};
-use crate::score::{Fraction, Metric, PairScore, Scoring};
+use super::intervals::{Column, Estimate, bootstrap, column, mean_ratio};
+use super::samples::finders;
+use super::{Clusters, Interval, MIN_BOOTSTRAP_CLUSTERS, in_all};
+use crate::model::{Density, Tag, named_enum, round_nano};
+use crate::score::{Metric, PairScore, Scoring};
 use crate::text::{counted, points};
 
-/// Every difference is OTHER minus BASE.
+/// Every difference is OTHER minus BASE. A series stands here with the mean of its samples.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
     pub base: String,
     pub other: String,
-    /// The pairs that count in both runs.
+    /// The names of their samples, or of the one run.
+    pub base_runs: Vec<String>,
+    pub other_runs: Vec<String>,
+    /// The pairs that count in all those runs.
     pub pairs: usize,
     /// Whether the difference in recall is beyond noise, in a sentence.
     pub summary: String,
@@ -26,7 +30,7 @@ pub struct Comparison {
     /// Differences in recall.
     pub by_density: IndexMap<Density, Difference>,
     pub by_tag: IndexMap<String, Difference>,
-    /// Known issues, by which runs matched them.
+    /// Known issues, by which of the two found them.
     pub found_by: IndexMap<Found, usize>,
 }
 
@@ -37,6 +41,8 @@ pub struct Difference {
     pub other: Option<f64>,
     pub difference: Option<f64>,
     pub interval: Option<Interval>,
+    /// `None` without an interval, or while a run's boxes seem to be misread.
+    pub beyond_noise: Option<bool>,
 }
 
 named_enum! {
@@ -49,10 +55,11 @@ named_enum! {
 }
 
 impl Found {
-    /// For each known issue of a pair.
-    pub fn each(base: &PairScore<'_>, other: &PairScore<'_>) -> impl Iterator<Item = Self> {
-        let is_matched = |score: &PairScore<'_>, known| score.match_of_known(known).is_some();
-        (0..base.pair.known.len()).map(move |known| Self::of(is_matched(base, known), is_matched(other, known)))
+    /// For each known issue of a pair. A series has found it if more than half of its samples have.
+    pub fn each(base: &[&PairScore<'_>], other: &[&PairScore<'_>]) -> impl Iterator<Item = Self> {
+        let found =
+            |(by_base, by_other): (usize, usize)| Self::of(by_base * 2 > base.len(), by_other * 2 > other.len());
+        finders(base).zip(finders(other)).map(found)
     }
 
     pub fn of(by_base: bool, by_other: bool) -> Self {
@@ -75,13 +82,14 @@ impl Found {
 }
 
 impl Difference {
-    fn new(series: &Series<2>, interval: Option<Interval>) -> Self {
-        let [base, other] = [0, 1].map(|run| series.iter().map(|(_, counts)| counts[run]).sum::<Fraction>().value());
-        Self { base, other, difference: base.zip(other).map(|(base, other)| other - base), interval }
+    fn new(Estimate { plus, minus }: &Estimate, interval: Option<Interval>, is_in_doubt: bool) -> Self {
+        let [base, other] = [minus, plus].map(|columns| mean_ratio(columns, |_| 1));
+        let beyond_noise = interval.filter(|_| !is_in_doubt).map(|[low, high]| low > 0.0 || high < 0.0);
+        Self { base, other, difference: base.zip(other).map(|(base, other)| other - base), interval, beyond_noise }
     }
 
     pub fn is_beyond_noise(&self) -> bool {
-        self.interval.is_some_and(|[low, high]| low > 0.0 || high < 0.0)
+        self.beyond_noise == Some(true)
     }
 
     /// Such as "-1.2 to +8.0".
@@ -91,37 +99,84 @@ impl Difference {
 }
 
 impl Comparison {
-    pub fn new(base: &Scoring<'_>, other: &Scoring<'_>) -> Self {
-        let shared: Vec<[&PairScore<'_>; 2]> =
-            base.pairs.iter().filter_map(|score| Some([score, other.pair(score.index)?])).collect();
-        let clusters = [0, 1].map(|run| Clusters::new(shared.iter().map(|scores| scores[run])));
-        let (metrics, densities, tags) = differences(&clusters, &base.dataset.tags);
+    /// Each of the two is one run, or the samples of a series.
+    pub fn new(base: &[Scoring<'_>], other: &[Scoring<'_>]) -> Self {
+        let (runs, dataset) = (|| base.iter().chain(other), base[0].dataset);
+        let shared: Vec<Vec<&PairScore<'_>>> =
+            (0..dataset.pairs.len()).filter_map(|pair| in_all(runs(), pair)).collect();
+        let by_run: Vec<_> = (0..runs().count()).map(|run| shared.iter().map(|scores| scores[run]).collect()).collect();
+        let doubted = runs().map(|scoring| scoring.run).find(|run| run.is_in_doubt).map(|run| run.name.as_str());
+        let [metrics, densities, tags] =
+            differences(&Clusters::aligned(&by_run), base.len(), &dataset.tags, doubted.is_some());
         let metric = |metric: Metric| metrics[metric as usize];
         let mut found_by: IndexMap<_, _> = Found::ALL.iter().map(|&found| (found, 0)).collect();
-        for found in shared.iter().flat_map(|[base, other]| Found::each(base, other)) {
+        for found in shared.iter().flat_map(|scores| Found::each(&scores[..base.len()], &scores[base.len()..])) {
             *found_by.entry(found).or_default() += 1;
         }
-        let recall = metric(Metric::Recall);
-        Self {
-            base: base.run.name.clone(),
-            other: other.run.name.clone(),
+        let names = |runs: &[Scoring<'_>]| runs.iter().map(|scoring| scoring.run.name.clone()).collect();
+        let tag_names = dataset.tags.iter().map(|tag| tag.name().to_owned());
+        let comparison = Self {
+            base: name_of(base),
+            other: name_of(other),
+            base_runs: names(base),
+            other_runs: names(other),
             pairs: shared.len(),
-            summary: summary(&recall, base, other, shared.len()),
-            known_issue_recall: recall,
+            summary: String::new(),
+            known_issue_recall: metric(Metric::Recall),
             diagnostic_precision: metric(Metric::Precision),
             issue_f1: metric(Metric::F1),
             screen_hit_rate: metric(Metric::ScreenHitRate),
             control_flag_rate: metric(Metric::ControlFlagRate),
             by_density: Density::ALL.iter().copied().zip(densities).filter(|(_, found)| found.base.is_some()).collect(),
-            by_tag: base
-                .dataset
-                .tags
-                .iter()
-                .map(|tag| tag.name().to_owned())
-                .zip(tags)
-                .filter(|(_, found)| found.base.is_some())
-                .collect(),
+            by_tag: tag_names.zip(tags).filter(|(_, found)| found.base.is_some()).collect(),
             found_by,
+        };
+        Self { summary: comparison.in_words(&base[0], doubted), ..comparison }
+    }
+
+    pub fn has_series(&self) -> bool {
+        self.base_runs.len() + self.other_runs.len() > 2
+    }
+
+    /// What the signs and terms of its tables mean.
+    pub fn legend(&self) -> String {
+        let mark = self.known_issue_recall.beyond_noise.map(|_| "● marks a difference beyond noise.");
+        let of_series = "A series stands with its mean, and has found an issue if more than half of its samples have.";
+        let sentences =
+            [Some("Differences are other minus base, in points."), mark, self.has_series().then_some(of_series)];
+        sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    }
+
+    fn in_words(&self, any: &Scoring<'_>, doubted: Option<&str>) -> String {
+        let Self { base, other, known_issue_recall: recall, .. } = self;
+        let Some(difference) = recall.difference else {
+            return "No known issue counts in both runs, so there is no recall to compare.".to_owned();
+        };
+        if let Some(run) = doubted {
+            return format!(
+                "There is no verdict, because the boxes of {run} look like another convention. State how they are to be \
+                 read, and compare again."
+            );
+        }
+        let (who, kind) = if self.has_series() { ("all samples", "mean recall") } else { ("both", "recall") };
+        let scope =
+            any.protocol.answered_only.then(|| format!("On the {} that {who} answered, ", counted(self.pairs, "pair")));
+        let gap = match round_nano(difference) {
+            0.0 => format!("{other} has the same {kind} as {base}"),
+            _ => format!(
+                "{other} has {:.1} points {} {kind} than {base}",
+                difference.abs() * 100.0,
+                if difference > 0.0 { "more" } else { "less" }
+            ),
+        };
+        let (gap, interval) = (scope.unwrap_or_default() + &gap, recall.interval_text());
+        let clusters = if any.dataset.pairs.iter().any(|pair| pair.app.is_some()) { "apps" } else { "pairs" };
+        match recall.beyond_noise {
+            None => format!(
+                "{gap}. Whether that is noise cannot be told from fewer than {MIN_BOOTSTRAP_CLUSTERS} {clusters} with known issues."
+            ),
+            Some(true) => format!("{gap}. That is beyond noise: the 95% interval, {interval}, excludes zero."),
+            Some(false) => format!("{gap}. That is within noise: the 95% interval, {interval}, includes zero."),
         }
     }
 
@@ -136,52 +191,29 @@ impl Comparison {
     }
 }
 
-/// In each metric, in recall for each density, and in recall for each of `tags`.
-fn differences(runs: &[Clusters<'_>; 2], tags: &[Tag]) -> (Vec<Difference>, Vec<Difference>, Vec<Difference>) {
-    let paired = |of: &dyn Fn(&Clusters<'_>) -> Vec<Fraction>| -> Series<2> {
-        let [base, other] = runs.each_ref().map(of);
-        let all = base.into_iter().zip(other).map(<[Fraction; 2]>::from).enumerate();
-        all.filter(|(_, counts)| *counts != [Fraction::default(); 2]).collect()
-    };
-    let metric = |&metric| paired(&|clusters| clusters.metric(metric));
-    let density =
-        |&density| paired(&|clusters| clusters.density(density).iter().map(|tally| Metric::Recall.of(tally)).collect());
-    // The runs have the same known issues, so a tag is in the same clusters of both.
-    let tag = |tag| {
-        let both = runs[0].tag(tag).iter().zip(runs[1].tag(tag));
-        both.map(|(&(cluster, base), (_, other))| (cluster, [base.recall, other.recall])).collect()
-    };
-    let series: Vec<Series<2>> =
-        Metric::ALL.iter().map(metric).chain(Density::ALL.iter().map(density)).chain(tags.iter().map(tag)).collect();
-    let intervals = bootstrap_differences(runs[0].count(), &series);
-    let mut all = series.iter().zip(intervals).map(|(series, interval)| Difference::new(series, interval));
-    (all.by_ref().take(Metric::ALL.len()).collect(), all.by_ref().take(Density::ALL.len()).collect(), all.collect())
+fn name_of(runs: &[Scoring<'_>]) -> String {
+    let first = runs[0].run;
+    first.series.as_ref().filter(|_| runs.len() > 1).unwrap_or(&first.name).clone()
 }
 
-fn summary(recall: &Difference, base: &Scoring<'_>, other: &Scoring<'_>, pairs: usize) -> String {
-    let Some(difference) = recall.difference else {
-        return "No known issue counts in both runs, so there is no recall to compare.".to_owned();
+/// In each metric, in recall for each density, and in recall for each of `tags`. The first `base` runs are BASE's.
+fn differences(runs: &[Clusters<'_>], base: usize, tags: &[Tag], is_in_doubt: bool) -> [Vec<Difference>; 3] {
+    let paired = |of: &dyn Fn(&Clusters<'_>) -> Column| {
+        let mut minus: Vec<Column> = runs.iter().map(of).collect();
+        Estimate { plus: minus.split_off(base), minus }
     };
-    let scope = base.protocol.answered_only.then(|| format!("On the {} that both answered, ", counted(pairs, "pair")));
-    let clusters = if base.dataset.pairs.iter().any(|pair| pair.app.is_some()) { "apps" } else { "pairs" };
-    let (base, other) = (&base.run.name, &other.run.name);
-    let gap = match difference {
-        0.0 => format!("{other} has the same recall as {base}"),
-        _ => format!(
-            "{other} has {:.1} points {} recall than {base}",
-            difference.abs() * 100.0,
-            if difference > 0.0 { "more" } else { "less" }
-        ),
+    let metric = |&metric| paired(&|clusters| column(&clusters.metric(metric)));
+    let density = |&density| {
+        paired(&|clusters| {
+            column(&clusters.density(density).iter().map(|tally| Metric::Recall.of(tally)).collect::<Vec<_>>())
+        })
     };
-    let (gap, interval) = (scope.unwrap_or_default() + &gap, recall.interval_text());
-    match (recall.interval, recall.is_beyond_noise()) {
-        (None, _) => {
-            format!(
-                "{gap}. Whether that is noise cannot be told from fewer than \
-             {MIN_BOOTSTRAP_CLUSTERS} {clusters} with known issues."
-            )
-        }
-        (_, true) => format!("{gap}. That is beyond noise: the 95% interval, {interval}, excludes zero."),
-        (_, false) => format!("{gap}. That is within noise: the 95% interval, {interval}, includes zero."),
-    }
+    let tag =
+        |tag| paired(&|clusters| clusters.tag(tag).iter().map(|&(cluster, tally)| (cluster, tally.recall)).collect());
+    let estimates: Vec<Estimate> =
+        Metric::ALL.iter().map(metric).chain(Density::ALL.iter().map(density)).chain(tags.iter().map(tag)).collect();
+    let intervals = bootstrap(runs[0].count(), &estimates);
+    let mut all =
+        estimates.iter().zip(intervals).map(|(estimate, interval)| Difference::new(estimate, interval, is_in_doubt));
+    [Metric::ALL.len(), Density::ALL.len(), tags.len()].map(|count| all.by_ref().take(count).collect())
 }

@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use serde_json::{Value, json};
-
-use crate::model::{Answer, Dataset, Issue, Rect, Run, Side, Tag, named_enum};
+use crate::model::{Answer, Dataset, Issue, Rect, Run, named_enum};
 use crate::sorting;
 
 named_enum! {
@@ -33,19 +31,4 @@ impl Control {
         let answers = vec![Answer::Issues(issues); dataset.pairs.len()];
         Run { name: self.to_string(), answers, baseline: Some(self.to_string()), ..Run::default() }
     }
-}
-
-/// One line of a plain run, marked so that its score is labelled as a baseline's wherever it appears.
-pub fn baseline_record(baseline: &str, id: &str, issues: &[Issue]) -> String {
-    let mut record = issues_record(id, issues);
-    record["scry_eval_baseline"] = baseline.into();
-    record.to_string()
-}
-
-fn issues_record(id: &str, issues: &[Issue]) -> Value {
-    let issue = |issue: &Issue| {
-        let labels: Vec<&str> = issue.tags.iter().map(Tag::name).collect();
-        json!({ "labels": labels, "box_a": issue.rect(Side::A), "box_b": issue.rect(Side::B), "confidence": issue.confidence })
-    };
-    json!({ "id": id, "issues": issues.iter().map(issue).collect::<Vec<_>>() })
 }

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Curves, MissCause, Random, UnmatchedCause, diagnose_known, diagnose_predicted};
-use crate::model::{Tag, ratio};
+use crate::model::{Tag, named_enum, ratio};
 use crate::parallel;
 use crate::score::{PairScore, Relaxation, Rule, Scoring, count_matches, match_pair};
 
@@ -24,6 +24,33 @@ pub struct Explanation {
     /// Known tag, then predicted tag, among issues matched by place alone.
     pub tag_confusion: IndexMap<String, IndexMap<String, usize>>,
     pub curves: Curves,
+}
+
+named_enum! {
+    /// A condition of a match that is waived, to see what it costs.
+    Waiver {
+        Tags = "tags",
+        Sides = "sides",
+        Overlap = "overlap",
+    }
+}
+
+impl Waiver {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Tags => "Tags ignored",
+            Self::Sides => "Sides ignored",
+            Self::Overlap => "Any overlap",
+        }
+    }
+
+    pub fn loosen(self, rule: Rule) -> Rule {
+        match self {
+            Self::Tags => Rule { relaxation: Some(Relaxation::IgnoreTags), ..rule },
+            Self::Sides => Rule { relaxation: Some(Relaxation::IgnoreSides), ..rule },
+            Self::Overlap => Rule { iou: 0.0, ..rule },
+        }
+    }
 }
 
 pub struct CauseShare {
@@ -47,22 +74,23 @@ impl Explanation {
                 *unmatched.entry(found.cause).or_default() += 1;
             }
         }
-        let recall = |rule| ratio(scoring.rematched(rule), known);
+        let recall = |waiver: Waiver| ratio(scoring.rematched(waiver.loosen(rule)), known);
         Self {
             missed,
             unmatched,
             chance_recall: ratio(matches_by_chance(scoring), known * SHUFFLES),
-            recall_ignoring_tags: recall(Rule { relaxation: Some(Relaxation::IgnoreTags), ..rule }),
-            recall_ignoring_sides: recall(Rule { relaxation: Some(Relaxation::IgnoreSides), ..rule }),
-            recall_with_any_overlap: recall(Rule { iou: 0.0, ..rule }),
+            recall_ignoring_tags: recall(Waiver::Tags),
+            recall_ignoring_sides: recall(Waiver::Sides),
+            recall_with_any_overlap: recall(Waiver::Overlap),
             tag_confusion: tag_confusion(scoring),
             curves: Curves::new(scoring),
         }
     }
 
     /// [`Explanation::relaxed_recalls`], each also with what it adds to the run's own recall.
-    pub fn gains_over(&self, own: Option<f64>) -> [(&'static str, Option<f64>, Option<f64>); 3] {
-        self.relaxed_recalls().map(|(name, recall)| (name, recall, recall.zip(own).map(|(recall, own)| recall - own)))
+    pub fn gains_over(&self, own: Option<f64>) -> [(Waiver, Option<f64>, Option<f64>); 3] {
+        self.relaxed_recalls()
+            .map(|(waiver, recall)| (waiver, recall, recall.zip(own).map(|(recall, own)| recall - own)))
     }
 
     /// The total of misses, and each cause's part of it.
@@ -74,12 +102,12 @@ impl Explanation {
         shares(self.unmatched.iter().map(|(cause, &count)| (cause.name(), cause.wording(), count)).collect())
     }
 
-    /// Recall with one condition waived at a time, each with its name.
-    pub fn relaxed_recalls(&self) -> [(&'static str, Option<f64>); 3] {
+    /// Recall with one condition waived at a time.
+    pub fn relaxed_recalls(&self) -> [(Waiver, Option<f64>); 3] {
         [
-            ("Tags ignored", self.recall_ignoring_tags),
-            ("Sides ignored", self.recall_ignoring_sides),
-            ("Any overlap", self.recall_with_any_overlap),
+            (Waiver::Tags, self.recall_ignoring_tags),
+            (Waiver::Sides, self.recall_ignoring_sides),
+            (Waiver::Overlap, self.recall_with_any_overlap),
         ]
     }
 }
@@ -107,9 +135,7 @@ fn matches_by_chance(scoring: &Scoring<'_>) -> usize {
 /// For issues matched by place alone: each known tag with itself if it was named, else with each tag given instead.
 pub fn confusions<'a>(score: &PairScore<'a>, rule: Rule) -> Vec<(&'a Tag, &'a Tag)> {
     let mut couples = Vec::new();
-    for found in
-        match_pair(&score.pair.known, &score.predicted, Rule { relaxation: Some(Relaxation::IgnoreTags), ..rule })
-    {
+    for found in match_pair(&score.pair.known, &score.predicted, Waiver::Tags.loosen(rule)) {
         let given = score.predicted[found.predicted];
         for known in &score.pair.known[found.known].tags {
             if given.has_tag(known) {

@@ -2,33 +2,52 @@
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-use super::Random;
+use super::{Random, mean};
 use crate::model::round_nano;
 use crate::score::Fraction;
 use crate::sorting;
 
 pub type Interval = [f64; 2];
-/// A ratio's counts in `RUNS` runs, each with the position of its cluster. Clusters that hold nothing may be left out.
-pub(super) type Series<const RUNS: usize> = Vec<(usize, [Fraction; RUNS])>;
+/// One run's counts for a ratio, each with the position of its cluster. Clusters that hold nothing may be left out.
+pub(super) type Column = Vec<(usize, Fraction)>;
+
+/// The mean ratio of some runs, less that of others if there are any.
+pub(super) struct Estimate {
+    pub plus: Vec<Column>,
+    pub minus: Vec<Column>,
+}
 
 /// With fewer, a percentile bootstrap covers far less than it claims.
 pub const MIN_BOOTSTRAP_CLUSTERS: usize = 20;
 const DRAWS: usize = 10_000;
 const SEED: u64 = 2026;
-/// The draws of this many series take 20 MB.
-const SERIES_AT_ONCE: usize = 256;
+/// The draws of this many estimates take 20 MB.
+const ESTIMATES_AT_ONCE: usize = 256;
 
 /// A Wilson interval at the effective sample size, with Student's t in place of z.
 pub fn clustered_wilson(clusters: impl IntoIterator<Item = Fraction>) -> Option<Interval> {
-    let clusters: Vec<Fraction> = clusters.into_iter().filter(|cluster| cluster.whole > 0).collect();
-    let total: Fraction = clusters.iter().copied().sum();
-    let (p, n, count) = (total.value()?, total.whole as f64, clusters.len() as f64);
+    wilson_of_mean(&[clusters.into_iter().collect()])
+}
+
+/// The same for the mean of several samples, which list the same clusters. More samples average out a model's own noise,
+/// but they are still about the same issues, so the effective size is never more than one sample's.
+pub(super) fn wilson_of_mean(samples: &[Vec<Fraction>]) -> Option<Interval> {
+    let with_total = |clusters: &'_ Vec<Fraction>| {
+        let total: Fraction = clusters.iter().copied().sum();
+        Some((clusters.clone(), total.value()?, total.whole as f64))
+    };
+    let samples: Vec<(Vec<Fraction>, f64, f64)> = samples.iter().filter_map(with_total).collect();
+    let (p, n) = (mean(samples.iter().map(|sample| sample.1))?, mean(samples.iter().map(|sample| sample.2))?);
+    let residual = |at: usize| {
+        let own = |(clusters, p, whole): &(Vec<Fraction>, f64, f64)| {
+            (clusters[at].part as f64 - p * clusters[at].whole as f64) * (n / whole)
+        };
+        mean(samples.iter().map(own)).filter(|_| samples.iter().any(|sample| sample.0[at].whole > 0))
+    };
+    let residuals: Vec<f64> = (0..samples[0].0.len()).filter_map(residual).collect();
+    let count = residuals.len() as f64;
     let t = StudentsT::new(0.0, 1.0, count - 1.0).ok()?.inverse_cdf(0.975);
-    let squares: f64 = clusters
-        .iter()
-        .map(|cluster| cluster.part as f64 - p * cluster.whole as f64)
-        .map(|residual| residual * residual)
-        .sum();
+    let squares: f64 = residuals.iter().map(|residual| residual * residual).sum();
     let variance = count / (count - 1.0) * squares / (n * n);
     let effective = if variance > 0.0 { n.min(p * (1.0 - p) / variance) } else { n };
     Some(wilson(p, effective, t))
@@ -40,27 +59,21 @@ pub(super) fn wilson(p: f64, n: f64, z: f64) -> Interval {
     [centre - margin, centre + margin].map(|end| round_nano(end / (1.0 + z * z / n)).clamp(0.0, 1.0) + 0.0)
 }
 
-pub fn bootstrap_ratio(clusters: &[Fraction]) -> Option<Interval> {
-    let series = clusters.iter().map(|&cluster| [cluster]).enumerate().collect();
-    bootstrap(clusters.len(), &[series], |[ratio]| ratio.value())[0]
+/// For the mean of one sample or more, which list the same clusters.
+pub fn bootstrap_ratio(samples: &[Vec<Fraction>]) -> Option<Interval> {
+    let estimate = Estimate { plus: samples.iter().map(|clusters| column(clusters)).collect(), minus: Vec::new() };
+    bootstrap(samples.first()?.len(), &[estimate])[0]
 }
 
-/// For each series, the second run minus the first.
-pub(super) fn bootstrap_differences(clusters: usize, series: &[Series<2>]) -> Vec<Option<Interval>> {
-    bootstrap(clusters, series, |[base, other]| Some(other.value()? - base.value()?))
+pub(super) fn column(clusters: &[Fraction]) -> Column {
+    clusters.iter().copied().enumerate().filter(|(_, counts)| counts.whole > 0).collect()
 }
 
-/// Every series gets the same draws. They are made once for many, so a series costs only the clusters that it holds.
-fn bootstrap<const RUNS: usize>(
-    clusters: usize,
-    series: &[Series<RUNS>],
-    statistic: impl Fn([Fraction; RUNS]) -> Option<f64>,
-) -> Vec<Option<Interval>> {
-    let filled = |at: usize, run: usize| series[at].iter().filter(|(_, counts)| counts[run].whole > 0).count();
-    let is_large = |&at: &usize| (0..RUNS).all(|run| filled(at, run) >= MIN_BOOTSTRAP_CLUSTERS);
-    let large: Vec<usize> = (0..series.len()).filter(is_large).collect();
-    let (mut intervals, mut times_drawn) = (vec![None; series.len()], vec![0; clusters]);
-    for batch in large.chunks(SERIES_AT_ONCE) {
+/// Every estimate gets the same draws. They are made once for many, so one costs only the clusters that it holds.
+pub(super) fn bootstrap(clusters: usize, estimates: &[Estimate]) -> Vec<Option<Interval>> {
+    let large: Vec<usize> = (0..estimates.len()).filter(|&at| estimates[at].is_large()).collect();
+    let (mut intervals, mut times_drawn) = (vec![None; estimates.len()], vec![0; clusters]);
+    for batch in large.chunks(ESTIMATES_AT_ONCE) {
         let (mut random, mut values) = (Random::new(SEED), vec![Vec::new(); batch.len()]);
         for _ in 0..DRAWS {
             times_drawn.fill(0);
@@ -68,7 +81,7 @@ fn bootstrap<const RUNS: usize>(
                 times_drawn[random.below(clusters)] += 1;
             }
             for (&at, values) in batch.iter().zip(&mut values) {
-                values.extend(statistic(resampled(&series[at], &times_drawn)));
+                values.extend(estimates[at].resampled(&times_drawn));
             }
         }
         for (&at, mut values) in batch.iter().zip(values) {
@@ -79,15 +92,27 @@ fn bootstrap<const RUNS: usize>(
     intervals
 }
 
-fn resampled<const RUNS: usize>(series: &Series<RUNS>, times_drawn: &[usize]) -> [Fraction; RUNS] {
-    let mut sums = [Fraction::default(); RUNS];
-    for (cluster, counts) in series {
-        for (sum, counts) in sums.iter_mut().zip(counts) {
-            sum.part += counts.part * times_drawn[*cluster];
-            sum.whole += counts.whole * times_drawn[*cluster];
-        }
+impl Estimate {
+    /// A run without the ratio is in no mean, so it does not count here either.
+    fn is_large(&self) -> bool {
+        let fewest = |columns: &[Column]| columns.iter().map(Vec::len).filter(|&filled| filled > 0).min();
+        let is_large = |columns| fewest(columns) >= Some(MIN_BOOTSTRAP_CLUSTERS);
+        is_large(&self.plus) && (self.minus.is_empty() || is_large(&self.minus))
     }
-    sums
+
+    fn resampled(&self, times_drawn: &[usize]) -> Option<f64> {
+        let of = |columns| mean_ratio(columns, |cluster| times_drawn[cluster]);
+        Some(of(&self.plus)? - if self.minus.is_empty() { 0.0 } else { of(&self.minus)? })
+    }
+}
+
+/// Each cluster counts as often as `times` says.
+pub(super) fn mean_ratio(columns: &[Column], times: impl Fn(usize) -> usize) -> Option<f64> {
+    let counted = |&(cluster, Fraction { part, whole }): &(usize, Fraction)| Fraction {
+        part: part * times(cluster),
+        whole: whole * times(cluster),
+    };
+    mean(columns.iter().filter_map(|column| column.iter().map(counted).sum::<Fraction>().value()))
 }
 
 /// Interpolates linearly, as `numpy.percentile` does.

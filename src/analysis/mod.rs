@@ -9,6 +9,7 @@ mod curves;
 mod explanation;
 mod intervals;
 mod random;
+mod samples;
 #[cfg(all(test, not(target_family = "wasm")))]
 mod tests;
 
@@ -16,8 +17,9 @@ pub use audit::{Audit, AuditEstimate, Extra, Verdict, Verdicts, prediction_key};
 pub use causes::{MissCause, UnmatchedCause, diagnose_known, diagnose_predicted};
 pub use clusters::Clusters;
 pub use comparison::{Comparison, Difference, Found};
-pub use controls::{Control, baseline_record};
+pub use controls::Control;
 pub use curves::Curves;
-pub use explanation::{CauseShare, Explanation, confusions};
+pub use explanation::{CauseShare, Explanation, Waiver, confusions};
 pub use intervals::{Interval, MIN_BOOTSTRAP_CLUSTERS, bootstrap_ratio, clustered_wilson};
 pub use random::Random;
+pub use samples::{Consistency, in_all, interval_of, mean, standard_deviation};

@@ -4,7 +4,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand, ValueEnum};
 
 use super::runner::RunOptions;
-use crate::model::{BoxOrder, BoxScale, Matcher};
+use crate::model::{BoxOrder, BoxScale, BoxSide, Convention, Matcher};
+use crate::report::ChartKind;
 
 /// Scores vision-language models on Scry Design Diff Eval.
 #[derive(Parser)]
@@ -22,16 +23,18 @@ pub struct Args {
 pub enum Command {
     /// Score one or more runs
     Score {
-        /// A predictions file, a folder or zip with a file for each pair, or - for standard input
+        /// A predictions file, an Inspect log, a folder or zip, or - for standard input. Runs that are written
+        /// NAME=PATH with one NAME are the samples of a series
         #[arg(required = true, value_name = "RUN")]
         runs: Vec<PathBuf>,
         #[command(flatten)]
         options: ScoreOptions,
     },
-    /// Score two runs, and say whether OTHER differs from BASE beyond noise
+    /// Score two runs or series, and say whether OTHER differs from BASE beyond noise
     Compare {
-        base: PathBuf,
-        other: PathBuf,
+        /// BASE and then OTHER. Repeat NAME=PATH for the samples of a series
+        #[arg(required = true, value_name = "RUN")]
+        runs: Vec<PathBuf>,
         #[command(flatten)]
         options: ScoreOptions,
     },
@@ -99,6 +102,9 @@ pub struct ScoreOptions {
     /// How to print the report
     #[arg(long, value_enum, default_value_t = Format::Table)]
     pub format: Format,
+    /// The chart that --format svg draws. All but the first are about the last run
+    #[arg(long, value_parser = one_of(ChartKind::ALL, ChartKind::name), default_value_t)]
+    pub chart: ChartKind,
     /// The overlap that a match needs [default: 0.10]
     #[arg(long, value_parser = fraction)]
     pub iou: Option<f64>,
@@ -111,12 +117,6 @@ pub struct ScoreOptions {
     /// Leave out failed and missing pairs, to score a pilot
     #[arg(long)]
     pub answered_only: bool,
-    /// What the numbers of a four-number array are
-    #[arg(long, value_parser = one_of(BoxOrder::ALL, BoxOrder::name), default_value_t)]
-    pub box_order: BoxOrder,
-    /// The value that stands for an image's full width or height
-    #[arg(long, value_parser = one_of(BoxScale::ALL, BoxScale::name), default_value_t)]
-    pub box_scale: BoxScale,
     /// Add the causes of misses, chance recall, curves and static controls
     #[arg(long)]
     pub explain: bool,
@@ -126,6 +126,35 @@ pub struct ScoreOptions {
     /// Exit with 1 if recall is under this fraction (in compare, OTHER's)
     #[arg(long, value_name = "RECALL", value_parser = fraction)]
     pub fail_under: Option<f64>,
+    /// Where records keep the pair's id: keys and indexes joined by dots, such as doc.id
+    #[arg(long, value_name = "PATH", help_heading = "Another harness's records")]
+    pub id_field: Option<String>,
+    #[arg(long, value_name = "PATH", help_heading = "Another harness's records")]
+    #[arg(help = "Where records keep the model's answer, such as filtered_resps.0")]
+    pub answer_field: Option<String>,
+    #[command(flatten)]
+    pub boxes: BoxOptions,
+}
+
+#[derive(Clone, Copy, clap::Args)]
+#[command(next_help_heading = "Boxes, where a run's records do not state this")]
+#[expect(clippy::struct_field_names, reason = "these are the flags")]
+pub struct BoxOptions {
+    /// What the numbers of a four-number array are [default: xywh]
+    #[arg(long, value_parser = one_of(BoxOrder::ALL, BoxOrder::name))]
+    box_order: Option<BoxOrder>,
+    /// The value that stands for an image's full width or height [default: 1]
+    #[arg(long, value_parser = one_of(BoxScale::ALL, BoxScale::name))]
+    box_scale: Option<BoxScale>,
+    /// The screenshot that a box is on if it names none: a is the reference, and b the implementation
+    #[arg(long, value_parser = one_of(BoxSide::ALL, BoxSide::name))]
+    box_side: Option<BoxSide>,
+}
+
+impl From<BoxOptions> for Convention {
+    fn from(BoxOptions { box_order, box_scale, box_side }: BoxOptions) -> Self {
+        Self { box_order, box_scale, box_side }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -140,6 +169,10 @@ pub enum Format {
     CsvIssues,
     /// The ids of failed and missing pairs, to run again
     RetryIds,
+    /// The runs as plain records, with their boxes converted
+    Run,
+    /// A chart
+    Svg,
 }
 
 fn one_of<T>(all: &'static [T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T>

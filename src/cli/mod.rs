@@ -2,6 +2,7 @@
 
 mod args;
 mod baseline;
+mod inputs;
 mod interrupt;
 mod pack;
 mod presenter;
@@ -26,7 +27,7 @@ pub fn main() -> ExitCode {
     let done = |()| ExitCode::SUCCESS;
     let outcome = match Args::parse().command {
         Command::Score { runs, options } => score::score(&runs, &options),
-        Command::Compare { base, other, options } => score::compare(base, other, &options),
+        Command::Compare { runs, options } => score::compare(&runs, &options),
         Command::Pack { out, dataset, images } => pack::pack(&out, dataset.source.as_deref(), images).map(done),
         Command::Task { part, dataset } => task::task(part, dataset.source.as_deref()).map(done),
         Command::Run(options) => runner::run(&options).map(done),

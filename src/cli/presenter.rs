@@ -16,7 +16,6 @@ const ROW_BYTES_IN_MEMORY: usize = 64 << 20;
 pub struct Presenter<'a> {
     dataset: &'a Dataset,
     benchmark: &'a Benchmark,
-    depth: Depth,
     /// `None` for the terminal's tables.
     export: Option<Export>,
     report: Report,
@@ -27,13 +26,7 @@ pub struct Presenter<'a> {
 }
 
 impl<'a> Presenter<'a> {
-    pub fn new(
-        dataset: &'a Dataset,
-        protocol: Protocol,
-        benchmark: &'a Benchmark,
-        depth: Depth,
-        format: Format,
-    ) -> Self {
+    pub fn new(dataset: &'a Dataset, protocol: Protocol, benchmark: &'a Benchmark, format: Format) -> Self {
         let export = match format {
             Format::Table => None,
             Format::Json => Some(Export::Json),
@@ -42,18 +35,19 @@ impl<'a> Presenter<'a> {
             Format::Csv => Some(Export::PairsCsv),
             Format::CsvIssues => Some(Export::IssuesCsv),
             Format::RetryIds => Some(Export::RetryIds),
+            Format::Run => Some(Export::Run),
+            Format::Svg => Some(Export::Svg),
         };
-        let (report, rows) =
-            (Report::without_runs(dataset, protocol, depth), SpooledTempFile::new(ROW_BYTES_IN_MEMORY));
-        Self { dataset, benchmark, depth, export, report, rows, turns: Vec::new() }
+        let (report, rows) = (Report::without_runs(dataset, protocol), SpooledTempFile::new(ROW_BYTES_IN_MEMORY));
+        Self { dataset, benchmark, export, report, rows, turns: Vec::new() }
     }
 
-    /// Runs that are compared must come in one turn.
-    pub fn add(&mut self, runs: &[Run]) -> Result<()> {
+    /// [`Evaluation::add_to`] says which runs must come in one turn.
+    pub fn add(&mut self, runs: &[Run], depth: Depth) -> Result<()> {
         let evaluation = Evaluation::new(self.dataset, runs, self.report.protocol, self.benchmark);
-        evaluation.add_to(&mut self.report, self.depth);
+        evaluation.add_to(&mut self.report, depth, self.export);
         if let Some(export) = self.export.filter(|export| export.is_rows()) {
-            let rows = evaluation.export(export, &self.report);
+            let rows = evaluation.export(export, depth, &self.report);
             let rows = if export == Export::RetryIds { terminal::plain_lines(&rows) } else { rows };
             self.rows.write_all(rows.as_bytes()).map_err(|error| unkept(&error))?;
             self.turns.push(rows.len() as u64);
@@ -62,14 +56,14 @@ impl<'a> Presenter<'a> {
     }
 
     /// Prints the notices and the result.
-    pub fn finish(mut self) -> Result<Report> {
+    pub fn finish(mut self, depth: Depth) -> Result<Report> {
         terminal::say_notices(&self.report);
         match self.export {
             None => terminal::print(&terminal::report(&self.report, self.benchmark))?,
             Some(export) if export.is_rows() => self.print_rows()?,
             Some(export) => {
                 let no_runs = Evaluation::new(self.dataset, [], self.report.protocol, self.benchmark);
-                terminal::print(&no_runs.export(export, &self.report))?;
+                terminal::print(&no_runs.export(export, depth, &self.report))?;
             }
         }
         Ok(self.report)

@@ -3,25 +3,25 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::args::{Format, ScoreOptions};
+use super::args::ScoreOptions;
 use super::presenter::Presenter;
-use super::terminal;
+use super::{inputs, terminal};
 use crate::error::Result;
-use crate::model::{Benchmark, Conversion, Dataset, Protocol, Run};
-use crate::native::files;
+use crate::model::{Benchmark, Conversion, Protocol};
+use crate::native::Machine;
 use crate::report::{Depth, Report};
-use crate::run::read_runs;
+use crate::run::{Fields, Input, Study};
 use crate::text::{megabytes, percent};
 
-pub fn score(paths: &[PathBuf], options: &ScoreOptions) -> Result<ExitCode> {
-    report_on(paths, options, None)
+pub fn score(arguments: &[PathBuf], options: &ScoreOptions) -> Result<ExitCode> {
+    report_on(arguments, options, false)
 }
 
-pub fn compare(base: PathBuf, other: PathBuf, options: &ScoreOptions) -> Result<ExitCode> {
-    report_on(&[base, other], options, Some([0, 1]))
+pub fn compare(arguments: &[PathBuf], options: &ScoreOptions) -> Result<ExitCode> {
+    report_on(arguments, options, true)
 }
 
-fn report_on(paths: &[PathBuf], options: &ScoreOptions, compare: Option<[usize; 2]>) -> Result<ExitCode> {
+fn report_on(arguments: &[PathBuf], options: &ScoreOptions, is_comparison: bool) -> Result<ExitCode> {
     let (benchmark, machine) = (Benchmark::built_in(), terminal::machine());
     let protocol = Protocol {
         iou: options.iou.unwrap_or(benchmark.protocol.iou),
@@ -31,49 +31,29 @@ fn report_on(paths: &[PathBuf], options: &ScoreOptions, compare: Option<[usize; 
     }
     .checked()?;
     // The runs are found first, so that a mistyped path costs no download.
-    let named = named_paths(paths)?;
+    let arguments = inputs::find(arguments)?;
     let loaded = machine.open(options.dataset.source.as_deref(), &benchmark)?;
-    let conversion = Conversion { box_order: options.box_order, box_scale: options.box_scale };
-    let warn = |download_bytes| machine.note(&measuring_note(download_bytes));
-    let depth = Depth { explain: options.explain, compare };
-    let mut presenter = Presenter::new(&loaded.dataset, protocol, &benchmark, depth, options.format);
-    // Memory holds one run at a time, or the two of a comparison.
-    let mut runs = Vec::new();
-    for turn in named.chunks(if compare.is_some() { 2 } else { 1 }) {
-        runs.clear();
-        let inputs = turn.iter().map(|(name, path)| Ok((name.clone(), files::run_files(path)?)));
-        runs = machine.wait(read_runs(&inputs.collect::<Result<Vec<_>>>()?, conversion, &loaded, &machine, warn))?;
-        presenter.add(&runs)?;
+    let fields = Fields { id: options.id_field.clone(), answer: options.answer_field.clone() };
+    let depth = Depth { explain: options.explain, compare: None, chart: options.chart };
+    let mut presenter = Presenter::new(&loaded.dataset, protocol, &benchmark, options.format);
+    let mut study = Study::new(&loaded, options.boxes.into(), &fields);
+    for argument in arguments {
+        // Memory holds one run at a time, unless runs must be seen together.
+        if let Some(run) = (!is_comparison && !protocol.answered_only).then(|| study.take_settled()).flatten() {
+            presenter.add(&[run], depth)?;
+        }
+        add(&mut study, argument.read(&machine)?, &machine)?;
     }
-    let report = presenter.finish()?;
+    let (runs, compare) = study.finish(is_comparison)?;
+    presenter.add(&runs, Depth { compare, ..depth })?;
+    let report = presenter.finish(depth)?;
     // The process ends here, which frees these much faster than dropping them would.
     std::mem::forget((loaded, runs));
     Ok(gate(&report, options))
 }
 
-/// Runs whose files have one name, such as `a/run.jsonl` and `b/run.jsonl`, go by their paths.
-fn named_paths(paths: &[PathBuf]) -> Result<Vec<(String, &PathBuf)>> {
-    let names = paths.iter().map(|path| files::find_run(path)).collect::<Result<Vec<_>>>()?;
-    let is_shared = |name: &String| names.iter().filter(|other| *other == name).count() > 1;
-    let unique = names
-        .iter()
-        .zip(paths)
-        .map(|(name, path)| if is_shared(name) { path.display().to_string() } else { name.clone() });
-    Ok(unique.zip(paths).collect())
-}
-
-/// Scores the runs, and prints the notices and the report.
-pub fn present(
-    dataset: &Dataset,
-    runs: &[Run],
-    protocol: Protocol,
-    benchmark: &Benchmark,
-    depth: Depth,
-    format: Format,
-) -> Result<Report> {
-    let mut presenter = Presenter::new(dataset, protocol, benchmark, depth, format);
-    presenter.add(runs)?;
-    presenter.finish()
+pub fn add(study: &mut Study<'_>, input: Input, machine: &Machine) -> Result<()> {
+    machine.wait(study.add(input, machine, |download_bytes| machine.note(&measuring_note(download_bytes))))
 }
 
 fn measuring_note(download_bytes: Option<u64>) -> String {
@@ -88,7 +68,9 @@ fn measuring_note(download_bytes: Option<u64>) -> String {
 fn gate(report: &Report, options: &ScoreOptions) -> ExitCode {
     let mut failures = Vec::new();
     if let Some(least) = options.fail_under {
-        for run in report.runs.iter().skip(usize::from(report.comparison.is_some())) {
+        for run in
+            report.runs.iter().skip(report.comparison.as_ref().map_or(0, |comparison| comparison.base_runs.len()))
+        {
             let recall = run.metrics.known_issue_recall;
             if recall.is_none_or(|recall| recall < least) {
                 failures.push(format!("{} has recall {}, under --fail-under {least}", run.name, percent(recall)));

@@ -10,7 +10,9 @@ use crate::dataset::Progress;
 use crate::error::{Error, Result};
 use crate::model::Benchmark;
 use crate::native::{Machine, Observer};
-use crate::report::{Comparable, Report, RunReport, Table, comparison_tables, leaderboard_table, run_tables};
+use crate::report::{
+    Report, RunReport, SeriesReport, Table, comparison_tables, leaderboard_table, plus_minus, run_tables, series_tables,
+};
 use crate::text::{counted, decimal, grouped, percent};
 
 const EXAMPLES_SHOWN: usize = 3;
@@ -107,23 +109,35 @@ pub fn say_notices(report: &Report) {
 
 pub fn report(report: &Report, benchmark: &Benchmark) -> String {
     let mut blocks = Vec::new();
-    for run in &report.runs {
+    for series in &report.series {
+        let (mean, sd) = (percent(series.mean.known_issue_recall), plus_minus(series.sd.known_issue_recall));
+        let samples = counted(series.runs.len(), "sample");
+        let pilot = report.samples_of(series).find_map(pilot_advice).map(|advice| format!("\n  {advice}"));
+        blocks.push(
+            plain(&format!("{}: {mean}{sd} recall over {samples} ({})", series.name, series.standing()))
+                + &pilot.unwrap_or_default(),
+        );
+        blocks.extend(series_tables(report, series, benchmark).iter().map(table));
+    }
+    // A series has a table of its samples, and a comparison has its own slices. The rest is left out unless asked for.
+    for run in report.runs.iter().filter(|run| run.series.is_none() || run.explanation.is_some()) {
         blocks.push(summary(run));
-        // A comparison has its own slices, so each run's are left out unless asked for.
         let shown = if report.comparison.is_some() && run.explanation.is_none() { 1 } else { usize::MAX };
-        blocks.extend(run_tables(run).iter().take(shown).map(table));
+        blocks.extend(run_tables(run, benchmark).iter().take(shown).map(table));
     }
     if let Some(comparison) = &report.comparison {
         blocks.extend(comparison_tables(comparison).iter().map(table));
-        blocks.push(plain(&comparison.summary));
-    } else if report.runs.len() > 1
-        || report.static_controls.is_some()
-        || report.runs.iter().any(|run| run.comparable != Comparable::No)
-    {
+        blocks.extend([comparison.legend(), plain(&comparison.summary)]);
+    } else if report.runs.len() > 1 || report.static_controls.is_some() || report.is_comparable() {
         blocks.push(table(&leaderboard_table(report, benchmark)));
     }
-    blocks.push(plain(&report.stamp()));
+    blocks.extend(report.series.first().map(|_| SeriesReport::METHOD.to_owned()));
+    blocks.push(plain(&report.stamp_naming(&report.dataset.source)));
     blocks.join("\n\n") + "\n"
+}
+
+fn pilot_advice(run: &RunReport) -> Option<String> {
+    run.pilot_remark().map(|remark| format!("{remark} To score only the answered pairs, add --answered-only."))
 }
 
 fn summary(run: &RunReport) -> String {
@@ -140,6 +154,7 @@ fn summary(run: &RunReport) -> String {
             "{answered} answered, {failed} failed, {missing} missing, {}",
             counted(coverage.unknown_ids, "unknown id")
         )),
+        pilot_advice(run),
         run.cost_text(),
         run.matcher_spread(),
     ];

@@ -8,7 +8,9 @@ use super::row::{ISSUES_COLUMN, Row, RowOrigin};
 use super::rows::check_pairs;
 use crate::error::{Error, Result};
 use crate::parallel;
-use crate::text::{ANSWER_KEYS, Json, Lines, Sheet, Stretch, decode, is_answer_key, items, stretches, text_of_file};
+use crate::text::{
+    ANSWER_KEYS, Json, Lines, Sheet, Stretch, decode, entries, is_answer_key, items, stretches, text_of_file,
+};
 
 const CELL_ADVICE: &str = "Give each row a cell for each column, with the issues in quotes";
 
@@ -85,7 +87,14 @@ pub fn starts_annotations(head: &[u8]) -> bool {
             text.match_indices(&name).any(|(at, _)| text[at + name.len()..].trim_start().starts_with(':'))
         })
     };
+    // A harness keeps the dataset's row inside its own record.
+    let first =
+        if text.trim_start().starts_with('[') { items(text.trim_start()).next() } else { Some(text.trim_start()) };
+    let first = first.and_then(|record| entries(record).ok()).unwrap_or_default();
+    let is_nested = first.iter().all(|(key, _)| key != ISSUES_COLUMN)
+        && first.iter().any(|(_, value)| value.starts_with('{') && value.contains(ISSUES_COLUMN));
     text.trim_start().starts_with(['{', '['])
+        && !is_nested
         && has_key(ISSUES_COLUMN)
         && !ANSWER_KEYS.iter().copied().flatten().any(|key| has_key(key))
 }

@@ -73,10 +73,26 @@ impl HttpResponse {
 }
 
 pub enum Progress {
-    Shards { done: usize, total: usize },
-    Screenshots { done: usize, total: usize },
-    Retrying { cause: String },
-    Waiting { host: String, seconds: u32 },
+    Shards {
+        done: usize,
+        total: usize,
+    },
+    Screenshots {
+        done: usize,
+        total: usize,
+    },
+    /// In bytes.
+    Log {
+        done: u64,
+        total: u64,
+    },
+    Retrying {
+        cause: String,
+    },
+    Waiting {
+        host: String,
+        seconds: u32,
+    },
 }
 
 impl std::fmt::Display for Progress {
@@ -84,6 +100,9 @@ impl std::fmt::Display for Progress {
         match self {
             Self::Shards { done, total } => write!(f, "Reading annotations: {done} of {total} shards"),
             Self::Screenshots { done, total } => write!(f, "Measuring screenshots: {done} of {total}"),
+            Self::Log { done, total } => {
+                write!(f, "Reading the log: {} of {} MB", done / 1_000_000, total.div_ceil(1_000_000))
+            }
             Self::Retrying { cause } => write!(f, "Trying again: {cause}"),
             Self::Waiting { host, seconds } => write!(f, "Waiting {seconds} s for the rate limit of {host}"),
         }

@@ -17,7 +17,6 @@ use web_sys::{
 
 use crate::dataset::{File, HttpRequest, HttpResponse, Place, Progress, Transport, download};
 use crate::error::{Error, Kind, Result};
-use crate::run::{RunFile, check_size};
 
 #[wasm_bindgen]
 extern "C" {
@@ -54,16 +53,6 @@ impl Fetch {
         self.blobs.insert(name.to_owned(), blob);
         file
     }
-}
-
-/// Reads a run's files whole, unless they are past the limit.
-pub async fn read_run_files(files: &[(String, Blob)]) -> Result<Vec<RunFile>> {
-    let size = files.iter().map(|(_, blob)| blob.size() as u64).sum();
-    check_size(size).map_err(|error| error.at(files.first().map_or("", |(name, _)| name)))?;
-    let read = async |(name, blob): &(String, Blob)| {
-        Ok(RunFile { name: name.clone(), bytes: read_blob(blob).await.map_err(|error| error.at(name))? })
-    };
-    futures_util::future::try_join_all(files.iter().map(read)).await
 }
 
 async fn read_blob(blob: &Blob) -> Result<Bytes> {

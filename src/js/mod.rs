@@ -1,5 +1,6 @@
 //! The wasm side of the npm package. `package/` holds the rest, and `scripts/package.sh` joins them.
 
+mod inputs;
 mod options;
 mod trap;
 
@@ -7,40 +8,25 @@ use js_sys::{Array, ArrayBuffer, JSON};
 use wasm_bindgen::prelude::*;
 use web_sys::Blob;
 
-use crate::api::{self, Options};
+use crate::api;
 use crate::dataset::{HUGGING_FACE, Source};
 use crate::error::{Error, Result};
-use crate::fetch::{Fetch, read_run_files};
-use crate::run::run_name;
+use crate::fetch::Fetch;
 use crate::text::quoted;
 
-/// Scores one run, or compares two.
+/// Scores the one argument in `runs`, or compares the two.
 #[wasm_bindgen]
 pub async fn evaluate(dataset: JsValue, runs: Vec<JsValue>, options: JsValue) -> Result<JsValue, JsValue> {
     let report = trap::caught(report(&dataset, &runs, &options)).await.map_err(JsError::from)?;
     // By way of the command's own text, so the two cannot differ, even for a tag named `__proto__`.
-    JSON::parse(&report.to_json())
+    report.exported().map_or_else(|| JSON::parse(&report.to_json()), |text| Ok(text.into()))
 }
 
 async fn report(dataset: &JsValue, runs: &[JsValue], options: &JsValue) -> Result<api::Report> {
-    let options = named_after_files(options::read(options)?, runs);
+    let options = options::read(options)?;
     let mut transport = Fetch::default();
     let source = source(dataset, &mut transport)?;
-    let mut files = Vec::new();
-    for (name, run) in options.names(runs.len()).into_iter().zip(runs) {
-        let blob = blob(run).ok_or_else(|| expected("a run", "bytes, a Blob, a File or the file's text", run))?;
-        files.extend(read_run_files(&[(file_name(run).unwrap_or_else(|| name.to_owned()), blob)]).await?);
-    }
-    api::evaluate(&source, files, &options, &transport).await
-}
-
-fn named_after_files(options: Options, runs: &[JsValue]) -> Options {
-    let mut names = runs.iter().rev().map(|run| file_name(run).map(|name| run_name(&name)));
-    let (name, base_name) = (names.next().flatten(), names.next().flatten());
-    if name == base_name {
-        return options;
-    }
-    Options { name: options.name.or(name), base_name: options.base_name.or(base_name), ..options }
+    api::evaluate(&source, inputs::read(runs, &options).await?, runs.len() == 2, &options, &transport).await
 }
 
 fn source(dataset: &JsValue, transport: &mut Fetch) -> Result<Source> {
@@ -50,14 +36,17 @@ fn source(dataset: &JsValue, transport: &mut Fetch) -> Result<Source> {
             Error::input(format!("the dataset is {}, but text must be {forms}", quoted(&text)))
         });
     }
-    let is_list = Array::is_array(dataset) || dataset.is_instance_of::<web_sys::FileList>();
-    let parts = if is_list { Array::from(dataset).to_vec() } else { vec![dataset.clone()] };
+    let parts = list(dataset).unwrap_or_else(|| vec![dataset.clone()]);
     let add = |(index, part): (usize, &JsValue)| {
         let blob = blob(part).filter(|_| !part.is_string());
         let blob = blob.ok_or_else(|| expected("the dataset", "bytes, a Blob, a list of those or a URL", part))?;
         Ok(transport.add_file(&file_name(part).unwrap_or_else(|| api::unnamed_file(index, parts.len())), blob))
     };
     Ok(Source::Files { label: "dataset".to_owned(), files: parts.iter().enumerate().map(add).collect::<Result<_>>()? })
+}
+
+fn list(value: &JsValue) -> Option<Vec<JsValue>> {
+    (Array::is_array(value) || value.is_instance_of::<web_sys::FileList>()).then(|| Array::from(value).to_vec())
 }
 
 fn blob(value: &JsValue) -> Option<Blob> {

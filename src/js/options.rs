@@ -11,7 +11,8 @@ use crate::api::Options;
 use crate::error::{Error, Result};
 use crate::text::quoted;
 
-const KNOWN: &str = "iou, matcher, minConfidence, answeredOnly, boxOrder, boxScale, explain, name and baseName";
+const KNOWN: &str = "iou, matcher, minConfidence, answeredOnly, boxOrder, boxScale, boxSide, idField, answerField, \
+    explain, format, name and baseName";
 
 /// Goes key by key, since serde-wasm-bindgen passes over a struct's unknown keys, and a typo would change a score.
 pub fn read(given: &JsValue) -> Result<Options> {
@@ -40,8 +41,12 @@ fn set(options: &mut Options, key: &str, value: &JsValue) -> Result<()> {
         "matcher" => options.matcher = named(value)?,
         "minconfidence" => options.min_confidence = typed(value)?,
         "answeredonly" => options.answered_only = typed(value)?,
-        "boxorder" => options.box_order = named(value)?,
+        "boxorder" => options.state_box_order(named(value)?),
         "boxscale" => options.box_scale = named(value)?,
+        "boxside" => options.box_side = Some(named(value)?),
+        "idfield" => options.id_field = typed(value)?,
+        "answerfield" => options.answer_field = typed(value)?,
+        "format" => options.export = Some(named(value)?),
         "explain" => options.explain = typed(value)?,
         "name" => options.name = typed(value)?,
         "basename" => options.base_name = typed(value)?,

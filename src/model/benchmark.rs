@@ -13,6 +13,19 @@ pub struct Benchmark {
     pub counts: Counts,
     pub credit: Credit,
     pub published: Vec<PublishedRow>,
+    /// A host's copy from an earlier release lacks these.
+    #[serde(default)]
+    pub also_published: OtherFigures,
+}
+
+/// Published figures that belong to no one row.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct OtherFigures {
+    /// The lowest and the highest among the leading models.
+    pub leaders_screen_hit_rate: Option<[f64; 2]>,
+    pub leaders_control_flag_rate: Option<[f64; 2]>,
+    /// A tag, and the best recall of any model for it.
+    pub best_recall_by_tag: Vec<(String, f64)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,6 +74,12 @@ impl Benchmark {
             Ok(Self { protocol: benchmark.protocol.checked()?, ..benchmark })
         };
         read().map_err(|error: Error| error.at("benchmark.json"))
+    }
+}
+
+impl OtherFigures {
+    pub fn best_recall(&self, tag: &str) -> Option<f64> {
+        self.best_recall_by_tag.iter().find(|(published, _)| published == tag).map(|&(_, recall)| recall)
     }
 }
 

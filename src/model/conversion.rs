@@ -1,12 +1,23 @@
 use serde::{Deserialize, Serialize};
 
-use super::named_enum;
+use super::{Side, named_enum};
 
-/// How a whole run's boxes are read. It is always the user's choice, never a guess.
+/// What a record, a flag or the user has stated about a run's boxes. It is never a guess.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[expect(clippy::struct_field_names, reason = "these are the keys of a record")]
+pub struct Convention {
+    pub box_order: Option<BoxOrder>,
+    pub box_scale: Option<BoxScale>,
+    pub box_side: Option<BoxSide>,
+}
+
+/// How boxes are read: a [`Convention`], with the benchmark's own where it is silent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[expect(clippy::struct_field_names, reason = "these are report keys")]
 pub struct Conversion {
     pub box_order: BoxOrder,
     pub box_scale: BoxScale,
+    pub box_side: Option<BoxSide>,
 }
 
 named_enum! {
@@ -41,6 +52,19 @@ named_enum! {
     }
 }
 
+named_enum! {
+    /// Where a box lies if its key names no side, as Qwen's `bbox_2d` does.
+    #[non_exhaustive]
+    BoxSide {
+        /// On the reference.
+        A = "a",
+        /// On the implementation.
+        B = "b",
+        /// At the same place on both.
+        Both = "both",
+    }
+}
+
 impl BoxScale {
     pub(crate) fn label(self) -> &'static str {
         match self {
@@ -48,6 +72,66 @@ impl BoxScale {
             Self::Hundred => "percents",
             Self::Thousand => "thousandths",
             Self::Pixels => "pixels",
+        }
+    }
+
+    /// The value that stands for a whole side of any image.
+    pub(crate) fn full_size(self) -> Option<f64> {
+        match self {
+            Self::One => Some(1.0),
+            Self::Hundred => Some(100.0),
+            Self::Thousand => Some(1000.0),
+            Self::Pixels => None,
+        }
+    }
+}
+
+impl BoxSide {
+    pub(crate) fn label(self) -> &'static str {
+        match self {
+            Self::A => "on A",
+            Self::B => "on B",
+            Self::Both => "on both sides",
+        }
+    }
+
+    pub(crate) fn includes(self, side: Side) -> bool {
+        !matches!((self, side), (Self::A, Side::B) | (Self::B, Side::A))
+    }
+}
+
+impl Convention {
+    /// Takes from `fallback` what this one does not state.
+    pub fn or(self, fallback: Self) -> Self {
+        Self {
+            box_order: self.box_order.or(fallback.box_order),
+            box_scale: self.box_scale.or(fallback.box_scale),
+            box_side: self.box_side.or(fallback.box_side),
+        }
+    }
+
+    pub fn conversion(self) -> Conversion {
+        let Self { box_order, box_scale, box_side } = self;
+        Conversion { box_order: box_order.unwrap_or_default(), box_scale: box_scale.unwrap_or_default(), box_side }
+    }
+
+    /// Each key of a record, with the value that is stated for it.
+    pub fn entries(self) -> [(&'static str, Option<&'static str>); 3] {
+        [
+            ("box_order", self.box_order.map(BoxOrder::name)),
+            ("box_scale", self.box_scale.map(BoxScale::name)),
+            ("box_side", self.box_side.map(BoxSide::name)),
+        ]
+    }
+}
+
+/// A default order or scale counts as not stated.
+impl From<Conversion> for Convention {
+    fn from(Conversion { box_order, box_scale, box_side }: Conversion) -> Self {
+        Self {
+            box_order: Some(box_order).filter(|&order| order != BoxOrder::default()),
+            box_scale: Some(box_scale).filter(|&scale| scale != BoxScale::default()),
+            box_side,
         }
     }
 }
@@ -60,11 +144,10 @@ impl Conversion {
         self == Self::default()
     }
 
-    /// Such as "thousandths, yxyx".
+    /// Such as "thousandths, yxyx, on B".
     pub fn label(self) -> String {
-        match self.box_order {
-            BoxOrder::Xywh => self.box_scale.label().to_owned(),
-            order => format!("{}, {order}", self.box_scale.label()),
-        }
+        let order = (self.box_order != BoxOrder::Xywh).then(|| self.box_order.name());
+        let parts = [Some(self.box_scale.label()), order, self.box_side.map(BoxSide::label)];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
 }

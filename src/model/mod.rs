@@ -7,6 +7,7 @@ mod dataset;
 mod hash;
 mod issue;
 mod notice;
+mod origin;
 mod protocol;
 mod rect;
 mod run;
@@ -15,16 +16,17 @@ mod tag;
 pub mod tests;
 pub mod wording;
 
-pub use benchmark::{Benchmark, Counts, PublishedRow};
-pub use conversion::{BoxOrder, BoxScale, Conversion};
+pub use benchmark::{Benchmark, Counts, OtherFigures, PublishedRow};
+pub use conversion::{BoxOrder, BoxScale, BoxSide, Convention, Conversion};
 pub use corners::CornerSigns;
 pub use dataset::{Dataset, Density, Pair, Provenance, decomposed};
 pub use hash::short_hash;
 pub use issue::{Issue, Side};
 pub use notice::{Code, Example, Notice, Notices};
+pub use origin::Origin;
 pub use protocol::{Matcher, Protocol};
 pub use rect::{Rect, Unusable};
-pub use run::{Answer, Cost, Failed, Failure, Run};
+pub use run::{Answer, Cost, Failed, Failure, OrderExample, Run};
 pub use tag::{Tag, Vocabulary};
 
 /// Declares an enum whose variants have fixed names in flags, URLs and reports.

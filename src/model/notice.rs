@@ -33,6 +33,7 @@ named_enum! {
         BoxOrder = "box_order",
         BoxCorners = "box_corners",
         PartialDataset = "partial_dataset",
+        MixedModels = "mixed_models",
         MissingPair = "missing_pair",
         FailedError = "failed_error",
         FailedRefusal = "failed_refusal",
@@ -78,6 +79,7 @@ impl Code {
             Self::BoxOrder => ["array", "shaped like two corners, not a corner and a size", "They are scored as written, so they are too large and the score is wrong.", "Convert the run with --box-order xyxy (yxyx for Gemini's box_2d), or with the button on the page."],
             Self::BoxCorners => ["box", "with what looks like the far corner in w and h", "They are scored as written, so they are too large and the score is wrong.", "If they are corners, name the fields x1, y1, x2 and y2."],
             Self::PartialDataset => ["set", "of shards is incomplete", "The score covers only part of the dataset and is not comparable.", "Load all the shards."],
+            Self::MixedModels => ["model", "named in one run", "Their answers are to different pairs, so they are scored together.", "If they are different runs, give each by itself."],
             Self::MissingPair => ["pair", "not in the run", UNANSWERED, "Run those pairs, or score a pilot with --answered-only."],
             Self::FailedError => ["pair", "failed with an error", UNANSWERED, "Run those pairs again and append the answers."],
             Self::FailedRefusal => ["pair", "refused or filtered", UNANSWERED, "Run those pairs again, or report the refusals with the score."],
@@ -93,7 +95,7 @@ impl Code {
             Self::RepairedNote => ["note", "with quotation marks that are not escaped", "They are repaired and scored, where a stricter harness would fail those answers.", "Use a JSON schema if the provider takes one, or report the repairs with the score."],
             Self::UnknownTag => ["tag", "not among the dataset's", "Such a tag matches nothing; an issue's other tags still can.", "Use the dataset's tags, which the task prompt lists."],
             Self::NoTag => ["issue", "without a tag", CANNOT_MATCH, "Give each issue a list of tags under \"labels\"."],
-            Self::SidelessBox => ["issue", "with a box on neither side", CANNOT_MATCH, "Name the box box_a (the reference) or box_b (the implementation)."],
+            Self::SidelessBox => ["issue", "with a box on neither side", CANNOT_MATCH, "Place them with --box-side or on the page, or name each box_a (the reference) or box_b (the implementation)."],
             Self::NoBox => ["issue", "without a box", CANNOT_MATCH, "Give each issue box_a, box_b or both."],
             Self::UnusableBox => ["box", "not usable", "Such a box is ignored; the issue can still match on its other side.", "Write x, y, w and h as fractions from 0 to 1, and null for an absent box."],
             Self::ClippedBox => ["box", "reaching outside the image", "They are clipped to the image and scored.", "Check that x and y are the top-left corner, and w and h the size."],
@@ -126,7 +128,7 @@ struct Occurrences {
 }
 
 impl Notices {
-    const EXAMPLES: usize = 5;
+    pub const EXAMPLES: usize = 5;
 
     pub fn add(&mut self, code: Code, example: impl FnOnce() -> Example) {
         self.add_many(code, 1, example);
@@ -138,10 +140,6 @@ impl Notices {
         if tally.examples.len() < Self::EXAMPLES {
             tally.examples.push(example());
         }
-    }
-
-    pub fn has(&self, code: Code) -> bool {
-        self.0.contains_key(&code)
     }
 
     /// Adds a sentence to the message, if there is such a notice.
@@ -159,6 +157,19 @@ impl Notices {
             Notice { code, message, count, effect: effect.to_owned(), fix: fix.to_owned(), examples }
         };
         self.0.into_iter().map(notice).collect()
+    }
+}
+
+impl Notice {
+    /// As it reads where unanswered pairs are left out of the score.
+    pub fn under_answered_only(mut self) -> Self {
+        if self.code.wording()[2] == UNANSWERED {
+            "They are left out of the score.".clone_into(&mut self.effect);
+        }
+        if self.code == Code::MissingPair {
+            "Run those pairs for a score on the whole dataset.".clone_into(&mut self.fix);
+        }
+        self
     }
 }
 

@@ -2,17 +2,25 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Code, Conversion, Dataset, Issue, Notice, named_enum};
+use super::{Code, Conversion, Dataset, Issue, Notice, Origin, Side, named_enum};
 
 /// One model's answers, joined to one dataset.
 #[derive(Clone, Debug, Default)]
 pub struct Run {
     pub name: String,
+    /// The series of which it is a sample.
+    pub series: Option<String>,
+    pub origin: Origin,
     /// One for each pair of the dataset, in its order.
     pub answers: Vec<Answer>,
     pub unknown_ids: usize,
     pub notices: Vec<Notice>,
+    /// That of its first record, where records state different ones.
     pub conversion: Conversion,
+    /// In words, each convention that its boxes were converted from, here or before the file was written.
+    pub converted_from: Vec<String>,
+    /// Whether its boxes seem to be misread, so that its score is no ground for a verdict.
+    pub is_in_doubt: bool,
     /// What the boxes look like, if not like fractions.
     pub suggested_conversion: Option<Conversion>,
     /// The baseline that wrote the run, if no model did.
@@ -31,6 +39,15 @@ impl Run {
         let unanswered = dataset.pairs.iter().zip(&self.answers).filter(|(_, answer)| !answer.is_answered());
         unanswered.flat_map(|(pair, _)| [pair.id.as_str(), "\n"]).collect()
     }
+}
+
+/// Boxes that may be `xyxy` or `yxyx`, on one screenshot, for the user to see both ways.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OrderExample {
+    pub pair: String,
+    pub side: Side,
+    /// The four numbers as written, each with what its issue says.
+    pub boxes: Vec<([f64; 4], String)>,
 }
 
 #[derive(Clone, Debug)]

@@ -65,3 +65,9 @@ pub fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>, most: usize) ->
     let more = if names.next().is_some() { ", …" } else { "" };
     if shown.is_empty() { "none".to_owned() } else { shown.join(", ") + more }
 }
+
+/// `wanted`, numbered if it is taken.
+pub fn free_name(wanted: &str, is_taken: &dyn Fn(&str) -> bool) -> String {
+    let numbered = (2..usize::MAX).map(|number| format!("{wanted} ({number})"));
+    std::iter::once(wanted.to_owned()).chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
+}

@@ -5,9 +5,10 @@ use std::path::Path;
 
 use walkdir::WalkDir;
 
+use super::Machine;
 use crate::dataset::{File, MAX_FILE_BYTES, Place};
 use crate::error::{Error, Result};
-use crate::run::{RunFile, check_size, run_name};
+use crate::run::{RunFile, load_files, run_name};
 use crate::text::is_hidden;
 
 /// A file, or every file under a folder. Links are followed, since the Hub's cache is made of them.
@@ -36,41 +37,34 @@ pub fn dataset_files(path: &Path) -> Result<Vec<File>> {
     Ok(files)
 }
 
-/// A RUN's name, once its files are found and not too large. They are not read.
+/// A RUN's name, once its files are found. They are not read.
 pub fn find_run(path: &Path) -> Result<String> {
     if path == "-" {
         return Ok("stdin".to_owned());
     }
-    list_run(path)?;
+    dataset_files(path)?;
     let full_path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     Ok(run_name(&full_path.to_string_lossy()))
 }
 
-fn list_run(path: &Path) -> Result<Vec<File>> {
-    let files = dataset_files(path)?;
-    check_size(files.iter().filter_map(|file| file.size).sum()).map_err(|error| error.at(path.display()))?;
-    Ok(files)
-}
-
-pub fn run_files(path: &Path) -> Result<Vec<RunFile>> {
+pub fn run_files(path: &Path, machine: &Machine) -> Result<Vec<RunFile>> {
     if path == "-" {
-        return Ok(vec![read("standard input", 0, Ok(std::io::stdin().lock()))?]);
+        return Ok(vec![read_stream("standard input", Ok(std::io::stdin().lock()))?]);
     }
-    let is_folder = path.is_dir();
-    let open = |file: &File| {
-        let (own, name) = if is_folder {
-            (path.join(&file.name), file.name.as_str().into())
-        } else {
-            (path.to_owned(), path.to_string_lossy())
-        };
-        read(&name, file.size.unwrap_or(0), std::fs::File::open(own))
-    };
-    list_run(path)?.iter().map(open).collect()
+    // A pipe cannot be read by ranges, and a transport takes only paths that are text.
+    if !path.is_dir() && (!path.is_file() || path.to_str().is_none()) {
+        return Ok(vec![read_stream(&path.to_string_lossy(), std::fs::File::open(path))?]);
+    }
+    let mut files = dataset_files(path)?;
+    if let ([only], false) = (&mut files[..], path.is_dir()) {
+        only.name = path.to_string_lossy().into_owned();
+    }
+    machine.wait(load_files(&files, machine))?.into_iter().collect()
 }
 
 /// Stops just past the limit, which the core then refuses.
-fn read(name: &str, size: u64, source: std::io::Result<impl Read>) -> Result<RunFile> {
-    let mut bytes = Vec::with_capacity(size as usize);
+fn read_stream(name: &str, source: std::io::Result<impl Read>) -> Result<RunFile> {
+    let mut bytes = Vec::new();
     source
         .and_then(|source| source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
         .map_err(|error| Error::input(error.to_string()).at(name))?;

@@ -1,6 +1,10 @@
-//! Draws a chart as SVG. The page shows the same text that it offers as a file.
+//! Draws a chart as SVG. The page shows the same drawing that it offers as a file.
+//!
+//! Colours are plain attributes, which every renderer knows. The page's themes override them by class.
 
-use crate::text::shorten;
+use super::ChartKind;
+use crate::analysis::Interval;
+use crate::model::round_nano;
 
 const WIDTH: f64 = 400.0;
 const HEIGHT: f64 = 300.0;
@@ -8,23 +12,24 @@ const LEFT: f64 = 54.0;
 const RIGHT: f64 = WIDTH - 16.0;
 const TOP: f64 = 34.0;
 const BOTTOM: f64 = HEIGHT - 44.0;
-/// About the width of a character of a label.
-const CHARACTER: f64 = 5.9;
+/// About the width of a character, for each unit of the font's size.
+const CHARACTER: f64 = 0.56;
+/// A longer name stands in the key under the plot.
+const LONGEST_LABEL: f64 = 24.0 * 10.0 * CHARACTER;
 
-// The page's colour tokens, with the light theme's values for a file that stands alone.
-const TEXT: &str = "var(--muted,#565e6c)";
-const GRID: &str = "var(--line,#e2e5ea)";
+/// A class, and its colour in the light theme.
+type Ink = (&'static str, &'static str);
+const MUTED: Ink = ("muted", "#565e6c");
+const GRID: Ink = ("line", "#e2e5ea");
 /// Traces differ in dashes as well as in colour.
-const STYLES: [(&str, &str); 3] = [("var(--accent,#1d5fd1)", "none"), ("var(--missed,#b8430a)", "7 4"), (TEXT, "2 4")];
+const STYLES: [(Ink, &str); 3] = [(("accent", "#1d5fd1"), "none"), (("missed", "#b8430a"), "7 4"), (MUTED, "2 4")];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chart {
-    /// For the file's name.
-    pub slug: &'static str,
-    pub title: &'static str,
+    pub kind: ChartKind,
     pub x: Axis,
     pub y: Axis,
-    pub series: Vec<Trace>,
+    pub traces: Vec<Trace>,
     /// Where the current setting lies on the x axis.
     pub marker: Option<f64>,
     /// The lines that a file carries under the plot.
@@ -34,88 +39,122 @@ pub struct Chart {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Axis {
     pub label: &'static str,
-    pub end: f64,
+    /// Between two ticks.
+    pub step: f64,
+    pub steps: u8,
     pub is_percent: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Trace {
     pub name: &'static str,
-    /// Points with names are drawn as dots; those without, as a line.
-    pub points: Vec<([f64; 2], Option<String>)>,
+    pub line: Vec<[f64; 2]>,
+    pub dots: Vec<Dot>,
 }
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Dot {
+    pub name: String,
+    pub at: [f64; 2],
+    /// Along x and along y.
+    pub error_bars: [Option<Interval>; 2],
+}
+
+/// The space that a dot or a label takes: its left, its right and the height of its middle.
+type Space = [f64; 3];
 
 impl Chart {
     pub fn inline_svg(&self) -> String {
-        self.svg(HEIGHT, "")
+        self.svg(&[], "")
     }
 
     /// With a white ground, the title and where the figures came from.
     pub fn file_svg(&self) -> String {
-        let notes = std::iter::once(self.title).chain(self.footnotes.iter().map(String::as_str));
-        let lines: Vec<String> = notes.flat_map(wrapped).collect();
-        let line =
-            |(row, line): (usize, &String)| text([8.0, HEIGHT + 10.0 + 11.0 * row as f64], "font-size=\"8.5\"", line);
-        let footer: String = lines.iter().enumerate().map(line).collect();
-        self.svg(
-            HEIGHT + 8.0 + 11.0 * lines.len() as f64,
-            &format!("<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>{footer}"),
-        )
+        let notes: Vec<&str> =
+            [self.kind.title()].into_iter().chain(self.footnotes.iter().map(String::as_str)).collect();
+        self.svg(&notes, "<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>")
     }
 
-    fn svg(&self, height: f64, ground: &str) -> String {
+    fn svg(&self, notes: &[&str], ground: &str) -> String {
         let mut parts = vec![ground.to_owned(), self.axes()];
         if let Some(marker) = self.marker {
             let [x, _] = self.place([marker, 0.0]);
-            parts
-                .push(format!("<path d=\"M{x:.1} {TOP}V{BOTTOM}\" style=\"stroke:{TEXT}\" stroke-dasharray=\"3 3\"/>"));
+            parts.push(path(&format!("M{x:.1} {TOP}V{BOTTOM}"), MUTED, "stroke-dasharray=\"3 3\""));
         }
-        let (mut legend_x, mut taken) = (LEFT, self.dots());
-        for (series, (colour, dashes)) in self.series.iter().zip(STYLES).filter(|(series, _)| !series.points.is_empty())
+        let mut legend_x = LEFT;
+        for (trace, style) in
+            self.traces.iter().zip(STYLES).filter(|(trace, _)| trace.line.len() + trace.dots.len() > 0)
         {
-            let stroke =
-                format!("style=\"stroke:{colour}\" stroke-width=\"2\" stroke-dasharray=\"{dashes}\" fill=\"none\"");
-            let dot = |[x, y]: [f64; 2]| {
-                let fill = if dashes == "none" { colour } else { "none" };
-                format!(
-                    "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"4\" style=\"stroke:{colour};fill:{fill}\" stroke-width=\"1.5\"/>"
-                )
-            };
-            let mut line = Vec::new();
-            for (point, name) in &series.points {
-                let at @ [x, y] = self.place(*point);
-                match name {
-                    Some(name) => parts.extend([
-                        format!("<g><title>{}</title>{}</g>", escape(name), dot(at)),
-                        label(at, name, &mut taken),
-                    ]),
-                    None => line.push(format!("{x:.1},{y:.1}")),
-                }
+            parts.push(self.trace(trace, style, legend_x));
+            legend_x += 40.0 + width(trace.name, 11.0);
+        }
+        let (labels, key) = self.labels();
+        parts.push(labels);
+        let mut height = HEIGHT;
+        for (note, size) in key.iter().map(|entry| (entry.as_str(), 10.0)).chain(notes.iter().map(|&note| (note, 8.5)))
+        {
+            for line in wrapped(note, size) {
+                height += size + 3.0;
+                parts.push(text([8.0, height - 4.0], &format!("font-size=\"{size}\""), line.trim_end()));
             }
-            parts.push(if line.is_empty() {
-                dot([legend_x + 12.0, 12.0])
-            } else {
-                format!("<polyline points=\"{}\" {stroke}/><path d=\"M{legend_x} 12h18\" {stroke}/>", line.join(" "))
-            });
-            parts.push(text([legend_x + 23.0, 16.0], "", series.name));
-            legend_x += 40.0 + CHARACTER * series.name.len() as f64;
         }
         format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {WIDTH} {height}\" role=\"img\" aria-label=\"{}\" \
-             font-family=\"system-ui,sans-serif\" font-size=\"11\" style=\"fill:{TEXT}\">{}</svg>",
-            self.title,
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{height}\" viewBox=\"0 0 {WIDTH} {height}\" \
+             role=\"img\" aria-label=\"{}\" font-family=\"Helvetica,Arial,sans-serif\" font-size=\"11\" fill=\"{}\">{}</svg>\n",
+            self.kind.title(),
+            MUTED.1,
             parts.concat()
         )
     }
 
+    /// With its entry in the legend.
+    fn trace(&self, trace: &Trace, (ink @ (class, colour), dashes): (Ink, &str), legend_x: f64) -> String {
+        let (fill_class, fill) = if dashes == "none" { (" filled", colour) } else { ("", "none") };
+        let circle = |[x, y]: [f64; 2]| {
+            format!(
+                "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"3.5\" class=\"{class}{fill_class}\" stroke=\"{colour}\" fill=\"{fill}\" stroke-width=\"1.5\"/>"
+            )
+        };
+        let mut parts = vec![text([legend_x + 23.0, 16.0], "", trace.name)];
+        if trace.line.is_empty() {
+            parts.push(circle([legend_x + 12.0, 12.0]));
+        } else {
+            let points: Vec<String> =
+                trace.line.iter().map(|&point| self.place(point)).map(|[x, y]| format!("{x:.1} {y:.1}")).collect();
+            let stroke = format!("stroke-width=\"2\" stroke-dasharray=\"{dashes}\"");
+            parts.extend(
+                [format!("M{legend_x:.1} 12h18"), format!("M{}", points.join("L"))]
+                    .map(|line| path(&line, ink, &stroke)),
+            );
+        }
+        for Dot { name, at, error_bars: [across, upright] } in &trace.dots {
+            let [x, y] = self.place(*at);
+            let across = across.map(|ends| ends.map(|end| self.place([end, 0.0])[0]));
+            let upright = upright.map(|ends| ends.map(|end| self.place([0.0, end])[1]));
+            let bars = [
+                across.map(|[low, high]| format!("M{low:.1} {:.1}v5m0 -2.5H{high:.1}m0 -2.5v5", y - 2.5)),
+                upright.map(|[low, high]| format!("M{:.1} {low:.1}h5m-2.5 0V{high:.1}m-2.5 0h5", x - 2.5)),
+            ];
+            parts.extend(bars.iter().flatten().map(|bar| path(bar, ink, "data-error-bar=\"\" stroke-opacity=\".55\"")));
+            parts.push(format!("<g><title>{}</title>{}</g>", escape(name), circle([x, y])));
+        }
+        parts.concat()
+    }
+
     fn axes(&self) -> String {
         let mut parts = Vec::new();
-        for share in (0..=5).map(|step| f64::from(step) / 5.0) {
-            let [x, y] = self.place([share * self.x.end, share * self.y.end]);
+        for (value, tick) in self.y.ticks() {
+            let [_, y] = self.place([0.0, value]);
             parts.extend([
-                format!("<path d=\"M{LEFT} {y:.1}H{RIGHT}M{x:.1} {BOTTOM}v4\" style=\"stroke:{GRID}\"/>"),
-                text([LEFT - 7.0, y + 4.0], "text-anchor=\"end\"", &self.y.tick(share)),
-                text([x, BOTTOM + 17.0], "text-anchor=\"middle\"", &self.x.tick(share)),
+                path(&format!("M{LEFT} {y:.1}H{RIGHT}"), GRID, ""),
+                text([LEFT - 7.0, y + 4.0], "text-anchor=\"end\"", &tick),
+            ]);
+        }
+        for (value, tick) in self.x.ticks() {
+            let [x, _] = self.place([value, 0.0]);
+            parts.extend([
+                path(&format!("M{x:.1} {BOTTOM}v4"), GRID, ""),
+                text([x, BOTTOM + 17.0], "text-anchor=\"middle\"", &tick),
             ]);
         }
         parts.push(text([LEFT.midpoint(RIGHT), HEIGHT - 8.0], "text-anchor=\"middle\"", self.x.label));
@@ -127,45 +166,61 @@ impl Chart {
         parts.concat()
     }
 
-    fn place(&self, [x, y]: [f64; 2]) -> [f64; 2] {
-        [LEFT + (RIGHT - LEFT) * x / self.x.end, BOTTOM - (BOTTOM - TOP) * y / self.y.end]
+    /// The dots' labels, and the key. A name that finds no room becomes a number, so none is ever cut short.
+    fn labels(&self) -> (String, Vec<String>) {
+        let dots = || self.traces.iter().flat_map(|trace| &trace.dots).map(|dot| (self.place(dot.at), &dot.name));
+        let mut taken: Vec<Space> = dots().map(|([x, y], _)| [x - 4.0, x + 4.0, y]).collect();
+        let (mut labels, mut key) = (String::new(), Vec::new());
+        for (at @ [x, y], name) in dots() {
+            let (words, space) = free_space(at, name, &taken).map_or_else(
+                || {
+                    let number = (key.len() + 1).to_string();
+                    key.push(format!("{number}: {name}"));
+                    (number.clone(), free_space(at, &number, &taken).unwrap_or([x + 6.0, x + 12.0, y]))
+                },
+                |space| (name.clone(), space),
+            );
+            taken.push(space);
+            let [left, right, level] = space;
+            let (near, anchor) = if left > x { (left, "start") } else { (right, "end") };
+            labels += &text([near, level + 3.5], &format!("font-size=\"10\" text-anchor=\"{anchor}\""), &words);
+            // A name that had to move could be taken for another dot's.
+            if (level - y).abs() > 10.0 {
+                labels += &path(&format!("M{x:.1} {y:.1}L{near:.1} {level:.1}"), MUTED, "stroke-width=\".6\"");
+            }
+        }
+        (labels, key)
     }
 
-    /// The space that the dots take: left, right and the middle's height.
-    fn dots(&self) -> Vec<[f64; 3]> {
-        let named = self.series.iter().flat_map(|series| &series.points).filter(|(_, name)| name.is_some());
-        named.map(|(point, _)| self.place(*point)).map(|[x, y]| [x - 4.0, x + 4.0, y]).collect()
+    fn place(&self, [x, y]: [f64; 2]) -> [f64; 2] {
+        let share = |value: f64, axis: &Axis| value / (axis.step * f64::from(axis.steps));
+        [LEFT + (RIGHT - LEFT) * share(x, &self.x), BOTTOM - (BOTTOM - TOP) * share(y, &self.y)]
     }
 }
 
 impl Axis {
-    fn tick(&self, share: f64) -> String {
-        let value = share * self.end;
-        if self.is_percent { format!("{:.0}%", value * 100.0) } else { ((value * 100.0).round() / 100.0).to_string() }
+    fn ticks(&self) -> impl Iterator<Item = (f64, String)> {
+        (0..=self.steps)
+            .map(|step| round_nano(self.step * f64::from(step)))
+            .map(|value| (value, if self.is_percent { format!("{:.0}%", value * 100.0) } else { value.to_string() }))
     }
 }
 
-/// A dot's name, in the nearest free place.
-fn label([x, y]: [f64; 2], name: &str, taken: &mut Vec<[f64; 3]>) -> String {
-    let name = shorten(name, 22);
-    let width = 0.9 * CHARACTER * name.chars().count() as f64;
-    let places = [0.0, -11.0, 11.0, -22.0, 22.0].into_iter().flat_map(|rise| {
-        let gap = 7.0 + f64::abs(rise) / 2.0;
+/// The nearest place for a dot's label. Those beside its error bars come first.
+fn free_space([x, y]: [f64; 2], label: &str, taken: &[Space]) -> Option<Space> {
+    let width = Some(width(label, 10.0)).filter(|&width| width <= LONGEST_LABEL)?;
+    let mut spaces = [-8.0, 8.0, -19.0, 19.0, -30.0, 30.0].into_iter().flat_map(|rise| {
+        let gap = 3.0 + f64::abs(rise) / 3.0;
         [x + gap, x - gap - width].map(|left| [left, left + width, y + rise])
     });
-    let is_free = |&[left, right, y]: &[f64; 3]| {
-        left > LEFT
-            && right < WIDTH
-            && taken.iter().all(|other| right < other[0] || left > other[1] || (y - other[2]).abs() > 10.0)
-    };
-    let Some(place @ [left, right, level]) = places.into_iter().find(is_free) else { return String::new() };
-    taken.push(place);
-    let (near, anchor) = if left > x { (left, "start") } else { (right, "end") };
-    // A name that had to move could be taken for another dot's.
-    let leader =
-        format!("<path d=\"M{x:.1} {y:.1}L{near:.1} {level:.1}\" style=\"stroke:{TEXT}\" stroke-width=\".6\"/>");
-    text([near, level + 3.5], &format!("font-size=\"10\" text-anchor=\"{anchor}\""), &name)
-        + if level == y { "" } else { &leader }
+    spaces.find(|&[left, right, y]| {
+        let is_clear = |other: &Space| right < other[0] || left > other[1] || (y - other[2]).abs() > 10.0;
+        left > LEFT && right < WIDTH && (TOP - 8.0..BOTTOM - 4.0).contains(&y) && taken.iter().all(is_clear)
+    })
+}
+
+fn path(data: &str, (class, colour): Ink, attributes: &str) -> String {
+    format!("<path d=\"{data}\" class=\"{class}\" stroke=\"{colour}\" fill=\"none\" {attributes}/>")
 }
 
 fn text([x, y]: [f64; 2], attributes: &str, content: &str) -> String {
@@ -179,13 +234,24 @@ fn escape(text: &str) -> String {
         .replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
 }
 
-fn wrapped(note: &str) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in note.split(' ') {
-        match lines.last_mut().filter(|line| line.len() + word.len() < 78) {
-            Some(line) => line.extend([" ", word]),
-            None => lines.push(word.to_owned()),
+/// East Asian characters are about twice as wide.
+fn width(text: &str, size: f64) -> f64 {
+    text.chars().map(|letter| if letter < '\u{2e80}' { CHARACTER * size } else { size }).sum()
+}
+
+fn wrapped(note: &str, size: f64) -> Vec<String> {
+    let fits = |line: &str, more: &str| width(line, size) + width(more, size) <= WIDTH - 12.0;
+    let (mut lines, mut line) = (Vec::new(), String::new());
+    for word in note.split_inclusive(' ') {
+        // A word that is longer than a line is broken anywhere.
+        let is_whole = fits("", word);
+        for piece in word.split_inclusive(|_| !is_whole) {
+            if !fits(&line, piece) {
+                lines.push(std::mem::take(&mut line));
+            }
+            line.push_str(piece);
         }
     }
+    lines.push(line);
     lines
 }

@@ -1,9 +1,50 @@
 //! Which charts there are, and what goes on their axes.
 
-use super::chart::{Axis, Chart, Trace};
-use super::{Comparable, Report, RunReport};
+use super::chart::{Axis, Chart, Dot, Trace};
+use super::{Comparable, Report, RunReport, Standing, leaderboard};
 use crate::analysis::Curves;
-use crate::model::{Benchmark, Notice};
+use crate::model::{Benchmark, Code, Notice, named_enum, round_nano};
+
+const MOST_STEPS: f64 = 6.0;
+
+named_enum! {
+    #[derive(Default)]
+    ChartKind {
+        #[default]
+        RecallAgainstPrecision = "recall-against-precision",
+        Iou = "recall-by-iou",
+        Confidence = "confidence-cutoff",
+        TopK = "recall-by-top-k",
+    }
+}
+
+impl ChartKind {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::RecallAgainstPrecision => "Recall against precision, with 95% intervals",
+            Self::Iou => "Recall against the IoU threshold",
+            Self::Confidence => "Against a confidence cutoff",
+            Self::TopK => "Recall of the top k predictions a pair",
+        }
+    }
+
+    /// Whether it is about one run, and needs that run's explanation.
+    pub fn is_curve(self) -> bool {
+        self != Self::RecallAgainstPrecision
+    }
+
+    /// A curve is that of the report's last run.
+    pub(super) fn of(self, report: &Report, benchmark: &Benchmark) -> Option<Chart> {
+        if !self.is_curve() {
+            return Some(recall_against_precision(report, benchmark));
+        }
+        let run = report.runs.last()?;
+        let notice = run.notices.iter().find(|notice| notice.code == Code::OddConfidence);
+        curve_charts(report, run, &run.explanation.as_ref()?.curves, notice)
+            .into_iter()
+            .find(|chart| chart.kind == self)
+    }
+}
 
 pub fn curve_charts(
     report: &Report,
@@ -13,16 +54,24 @@ pub fn curve_charts(
 ) -> [Chart; 3] {
     let line = |name, points: Vec<(f64, Option<f64>)>| Trace {
         name,
-        points: points.into_iter().filter_map(|(x, y)| Some(([x, y?], None))).collect(),
+        line: points.into_iter().filter_map(|(x, y)| Some([x, y?])).collect(),
+        dots: Vec::new(),
     };
-    let chart = |slug, title, label, end, marker, series: Vec<Trace>| Chart {
-        slug,
-        title,
-        x: Axis { label, end, is_percent: false },
-        y: percent_axis(if series.len() > 1 { "Rate" } else { "Recall" }, &series, 1),
-        series,
-        marker,
-        footnotes: footnotes(report, std::slice::from_ref(run)),
+    let chart = |kind, label, step, marker, traces: Vec<Trace>| {
+        let notice = confidence_notice
+            .filter(|_| kind != ChartKind::Iou)
+            .map(|notice| format!("{} {}", notice.message, notice.effect));
+        Chart {
+            kind,
+            x: Axis { label, step, steps: 5, is_percent: false },
+            y: percent_axis(if traces.len() > 1 { "Rate" } else { "Recall" }, &traces, 1),
+            traces,
+            marker,
+            footnotes: [format!("{}: {}", run.name, run.standing()), report.stamp()]
+                .into_iter()
+                .chain(notice)
+                .collect(),
+        }
     };
     let by_iou = curves.iou.iter().map(|point| (point.at, point.known_issue_recall)).collect();
     let by_count = curves.top_k.iter().map(|point| (point.at, point.known_issue_recall)).collect();
@@ -32,77 +81,54 @@ pub fn curve_charts(
         line("Control flag rate", curves.confidence.iter().map(|point| (point.at, point.control_flag_rate)).collect()),
     ];
     let (iou, cutoff) = (Some(report.protocol.iou), report.protocol.min_confidence.filter(|&cutoff| cutoff <= 1.0));
-    let with_notice = |mut chart: Chart| {
-        chart.footnotes.extend(confidence_notice.map(|notice| format!("{} {}", notice.message, notice.effect)));
-        chart
-    };
     [
-        chart(
-            "recall-by-iou",
-            "Recall against the IoU threshold",
-            "IoU threshold",
-            1.0,
-            iou,
-            vec![line("Recall", by_iou)],
-        ),
-        with_notice(chart(
-            "confidence-cutoff",
-            "Against a confidence cutoff",
-            "Confidence cutoff",
-            1.0,
-            cutoff,
-            by_cutoff,
-        )),
-        with_notice(chart(
-            "recall-by-top-k",
-            "Recall of the top k predictions a pair",
-            "Predictions kept a pair",
-            10.0,
-            None,
-            vec![line("Recall", by_count)],
-        )),
+        chart(ChartKind::Iou, "IoU threshold", 0.2, iou, vec![line("Recall", by_iou)]),
+        chart(ChartKind::Confidence, "Confidence cutoff", 0.2, cutoff, by_cutoff),
+        chart(ChartKind::TopK, "Predictions kept a pair", 2.0, None, vec![line("Recall", by_count)]),
     ]
 }
 
-/// The runs, with the published rows if any run may be set against them.
+/// The runs and series, with the published rows if any run may be set against them.
 pub fn recall_against_precision(report: &Report, benchmark: &Benchmark) -> Chart {
-    let run = |run: &RunReport| {
-        let name = if run.caveats.is_empty() { run.name.clone() } else { format!("{}*", run.name) };
-        Some(([run.metrics.diagnostic_precision?, run.metrics.known_issue_recall?], Some(name)))
+    let published = if report.is_comparable() { &benchmark.published[..] } else { &[] };
+    let (published, own): (Vec<Standing>, Vec<Standing>) =
+        leaderboard(&report.runs, &report.series, &[], published).into_iter().partition(|row| row.is_published);
+    let dot = |Standing { name, has_caveats, figures, intervals: [recall, precision], .. }: &Standing| {
+        let at = [figures.diagnostic_precision?, figures.known_issue_recall?];
+        Some(Dot {
+            name: format!("{name}{}", if *has_caveats { "*" } else { "" }),
+            at,
+            error_bars: [*precision, *recall],
+        })
     };
-    let is_comparable = report.runs.iter().any(|run| run.comparable != Comparable::No);
-    let published = benchmark
-        .published
-        .iter()
-        .filter(|_| is_comparable)
-        .map(|row| ([row.precision, row.recall], Some(row.model.clone())));
+    let trace = |name, rows: &[Standing]| Trace { name, line: Vec::new(), dots: rows.iter().filter_map(dot).collect() };
     let is_unverified = report.runs.iter().any(|run| run.comparable == Comparable::Unverified);
-    let series = vec![
-        Trace {
-            name: if is_unverified { "Your runs (source not verified)" } else { "Your runs" },
-            points: report.runs.iter().filter_map(run).collect(),
-        },
-        Trace { name: "Published", points: published.collect() },
+    let traces = vec![
+        trace(if is_unverified { "Scored here (source not verified)" } else { "Scored here" }, &own),
+        trace("Published", &published),
     ];
     Chart {
-        slug: "recall-against-precision",
-        title: "Recall against precision",
-        x: percent_axis("Diagnostic precision", &series, 0),
-        y: percent_axis("Known-issue recall", &series, 1),
-        series,
+        kind: ChartKind::RecallAgainstPrecision,
+        x: percent_axis("Diagnostic precision", &traces, 0),
+        y: percent_axis("Known-issue recall", &traces, 1),
+        traces,
         marker: None,
-        footnotes: footnotes(report, &report.runs),
+        footnotes: own
+            .iter()
+            .map(|row| format!("{}: {}", row.name, row.full_remark()))
+            .chain([report.stamp()])
+            .collect(),
     }
 }
 
-/// Ends at the first round value that holds every point.
-fn percent_axis(label: &'static str, series: &[Trace], dimension: usize) -> Axis {
-    let largest =
-        series.iter().flat_map(|series| &series.points).map(|(point, _)| point[dimension]).fold(0.01, f64::max);
-    let end = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.75].into_iter().find(|&end| largest <= end).unwrap_or(1.0);
-    Axis { label, end, is_percent: true }
-}
-
-fn footnotes(report: &Report, runs: &[RunReport]) -> Vec<String> {
-    runs.iter().map(|run| format!("{}: {}", run.name, run.standing())).chain([report.stamp()]).collect()
+/// Takes the finest round step with which a few ticks hold every point and error bar.
+fn percent_axis(label: &'static str, traces: &[Trace], dimension: usize) -> Axis {
+    let of_dot = |dot: &Dot| dot.error_bars[dimension].map_or(dot.at[dimension], |[_, high]| high);
+    let values = traces
+        .iter()
+        .flat_map(|trace| trace.line.iter().map(|point| point[dimension]).chain(trace.dots.iter().map(of_dot)));
+    let largest = values.fold(0.05, f64::max);
+    let steps = |step: f64| round_nano(largest / step).ceil();
+    let step = [0.01, 0.02, 0.05, 0.1].into_iter().find(|&step| steps(step) <= MOST_STEPS).unwrap_or(0.2);
+    Axis { label, step, steps: steps(step) as u8, is_percent: true }
 }

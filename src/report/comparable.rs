@@ -1,5 +1,9 @@
-use crate::model::{Benchmark, Dataset, Protocol, named_enum};
-use crate::text::counted;
+//! What must be said beside a score.
+
+use indexmap::IndexSet;
+
+use crate::model::{Benchmark, Dataset, Protocol, Run, named_enum};
+use crate::text::{counted, grouped};
 
 named_enum! {
     /// Whether a score may be set against the published ones.
@@ -35,4 +39,36 @@ pub fn judge(dataset: &Dataset, protocol: Protocol, benchmark: &Benchmark) -> (C
     } else {
         (Comparable::Unverified, "counts match, source not verified".to_owned())
     }
+}
+
+/// Of one run, or of the samples of a series.
+pub(super) fn caveats(runs: &[&Run]) -> Vec<String> {
+    let answers = || runs.iter().flat_map(|run| &run.answers);
+    let (all, unanswered) = (answers().count(), answers().filter(|answer| !answer.is_answered()).count());
+    let unanswered_in_words = || match runs {
+        [_] => format!("{} of {} unanswered", grouped(unanswered), counted(all, "pair")),
+        _ => format!("{} of {} failed or missing", grouped(unanswered), counted(all, "answer")),
+    };
+    let baseline = |name: &String| match name.as_str() {
+        "pixel-diff" => "pixel-diff baseline: claims every tag, so it measures location only".to_owned(),
+        _ => format!("static control ({name}), not a model"),
+    };
+    let conventions: IndexSet<&str> = runs.iter().flat_map(|run| &run.converted_from).map(String::as_str).collect();
+    let models: IndexSet<&str> = runs.iter().filter_map(|run| run.origin.model.as_deref()).collect();
+    [
+        runs.iter().find_map(|run| run.baseline.as_ref()).map(baseline),
+        (unanswered > 0).then(unanswered_in_words),
+        (!conventions.is_empty())
+            .then(|| format!("boxes converted from {}", Vec::from_iter(conventions).join(" and "))),
+        runs.iter().any(|run| run.is_in_doubt).then(|| "boxes look like another convention".to_owned()),
+        (models.len() > 1).then(|| format!("its samples name {} different models", models.len())),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
+}
+
+/// Comparability and caveats on one line.
+pub(super) fn standing(reason: &str, caveats: &[String]) -> String {
+    caveats.iter().fold(reason.to_owned(), |line, caveat| format!("{line}; {caveat}"))
 }

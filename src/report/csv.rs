@@ -5,7 +5,7 @@ use super::{Report, RunReport};
 use crate::model::Rect;
 use crate::score::{PairScore, Scoring};
 
-const TRACE_COLUMNS: &str = "comparable,caveats,dataset_fingerprint,dataset_revision,protocol,scry_eval_version";
+const TRACE_COLUMNS: &str = "comparable,caveats,dataset_fingerprint,dataset_revision,protocol,scry_eval_version,series";
 
 pub fn pairs_csv(report: &Report, scorings: &[Scoring<'_>]) -> String {
     let columns = "app,density,answer,known_issues,predicted_issues,matched_issues,tags_per_prediction";
@@ -76,7 +76,7 @@ fn table(
     String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
 }
 
-fn trace(report: &Report, run: &RunReport) -> [String; 6] {
+fn trace(report: &Report, run: &RunReport) -> [String; 7] {
     let revision = report.dataset.revision.as_deref().unwrap_or_default();
     [
         run.comparable.name(),
@@ -85,6 +85,7 @@ fn trace(report: &Report, run: &RunReport) -> [String; 6] {
         revision,
         &report.protocol.to_string(),
         &report.version,
+        run.series.as_deref().unwrap_or_default(),
     ]
     .map(text)
 }

@@ -1,29 +1,41 @@
 //! The one way from a dataset and runs to a report or an export. Every shell takes it.
 
-use serde::{Deserialize, Serialize};
-
 use super::csv::{issues_csv, pairs_csv};
-use super::documents::{latex, markdown};
-use super::{Depth, Report, RunReport};
+use super::latex::latex;
+use super::markdown::markdown;
+use super::{ControlReport, Depth, Report, RunReport, SeriesReport};
 use crate::analysis::Comparison;
-use crate::model::{Benchmark, Dataset, Protocol, Run};
+use crate::model::{Benchmark, Dataset, Protocol, Run, named_enum};
+use crate::run::plain_records;
 use crate::score::Scoring;
 
-/// A file that a report can be saved as.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Export {
-    Json,
-    Markdown,
-    Latex,
-    PairsCsv,
-    IssuesCsv,
-    RetryIds,
+named_enum! {
+    /// A file that a result can be saved as.
+    #[non_exhaustive]
+    Export {
+        /// The report.
+        Json = "json",
+        /// Tables for a model card.
+        Markdown = "markdown",
+        /// Tables for a paper.
+        Latex = "latex",
+        /// A row for each pair.
+        PairsCsv = "csv",
+        /// A row for each known and predicted issue.
+        IssuesCsv = "csv-issues",
+        /// The ids of the failed and missing pairs.
+        RetryIds = "retry-ids",
+        /// The runs as plain records, in the benchmark's own box convention.
+        Run = "run",
+        /// A chart.
+        Svg = "svg",
+    }
 }
 
 impl Export {
     /// Whether it has rows about pairs, which a report does not hold.
-    pub fn is_rows(self) -> bool {
-        matches!(self, Self::PairsCsv | Self::IssuesCsv | Self::RetryIds)
+    pub(crate) fn is_rows(self) -> bool {
+        matches!(self, Self::PairsCsv | Self::IssuesCsv | Self::RetryIds | Self::Run)
     }
 }
 
@@ -49,28 +61,58 @@ impl<'a> Evaluation<'a> {
     }
 
     pub fn report(&self, depth: Depth) -> Report {
-        let mut report = Report::without_runs(self.dataset, self.protocol, depth);
-        self.add_to(&mut report, depth);
+        let mut report = Report::without_runs(self.dataset, self.protocol);
+        self.add_to(&mut report, depth, None);
         report
     }
 
-    /// Lets one report cover more runs than memory could hold at once.
-    pub fn add_to(&self, report: &mut Report, depth: Depth) {
+    /// The text of a file about all these runs.
+    pub fn file(&self, export: Export, depth: Depth) -> String {
+        let mut report = Report::without_runs(self.dataset, self.protocol);
+        self.add_to(&mut report, depth, Some(export));
+        self.export(export, depth, &report)
+    }
+
+    /// Lets one report cover more runs than memory could hold at once. The samples of a series come together, as do
+    /// runs that are compared, and all runs where only answered pairs count. It adds what `export` will need.
+    pub fn add_to(&self, report: &mut Report, depth: Depth, export: Option<Export>) {
         let Self { ref scorings, benchmark, .. } = *self;
-        let compare = |[base, other]: [usize; 2]| Some(Comparison::new(scorings.get(base)?, scorings.get(other)?));
-        report.runs.extend(scorings.iter().map(|scoring| RunReport::new(scoring, benchmark, depth.explain)));
-        report.comparison = depth.compare.and_then(compare);
+        let explain = depth.explain || export == Some(Export::Svg) && depth.chart.is_curve();
+        report.runs.extend(scorings.iter().map(|scoring| RunReport::new(scoring, benchmark, explain)));
+        report.series.extend(SeriesReport::all(scorings, benchmark));
+        report.comparison = depth.compare.and_then(|base| self.comparison(base));
+        if report.static_controls.is_none()
+            && (depth.explain || matches!(export, Some(Export::Markdown | Export::Latex)))
+        {
+            report.static_controls = Some(self.controls());
+        }
+    }
+
+    /// `base` is how many of the first runs are BASE's.
+    pub fn comparison(&self, base: usize) -> Option<Comparison> {
+        let (base, other) = self.scorings.split_at_checked(base)?;
+        (!base.is_empty() && !other.is_empty()).then(|| Comparison::new(base, other))
+    }
+
+    pub fn controls(&self) -> Vec<ControlReport> {
+        ControlReport::all(
+            self.dataset,
+            self.protocol,
+            &self.scorings.iter().map(|scoring| scoring.run).collect::<Vec<_>>(),
+        )
     }
 
     /// The text of the file. This evaluation's runs are the last in `report`. Rows are given for those runs only, to
     /// follow the rows of the earlier ones.
-    pub fn export(&self, export: Export, report: &Report) -> String {
+    pub fn export(&self, export: Export, depth: Depth, report: &Report) -> String {
         match export {
             Export::Json => report.to_json(),
             Export::Markdown => markdown(report, self.benchmark),
             Export::Latex => latex(report, self.benchmark),
             Export::PairsCsv => pairs_csv(report, &self.scorings),
             Export::IssuesCsv => issues_csv(report, &self.scorings),
+            Export::Svg => depth.chart.of(report, self.benchmark).map(|chart| chart.file_svg()).unwrap_or_default(),
+            Export::Run => self.scorings.iter().map(|scoring| plain_records(scoring.run, self.dataset)).collect(),
             Export::RetryIds => self.scorings.iter().map(|scoring| scoring.run.retry_ids(self.dataset)).collect(),
         }
     }

@@ -2,13 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::{Found, MissCause, UnmatchedCause, confusions, diagnose_known, diagnose_predicted};
+use crate::analysis::{
+    Consistency, Found, MissCause, UnmatchedCause, Waiver, confusions, diagnose_known, diagnose_predicted, in_all,
+};
 use crate::model::{Answer, Dataset, Density, Issue, Pair, named_enum};
-use crate::score::{PairScore, Rule, Scoring};
+use crate::score::{PairScore, Rule, Scoring, count_matches};
 use crate::sorting;
 
 /// Conditions that must all hold. With a tag, those on issues must hold for an issue with that tag.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, serde(default))]
 pub struct Filter {
     /// Sought in ids and notes.
     pub search: Option<String>,
@@ -20,8 +23,14 @@ pub struct Filter {
     pub unmatched: Option<UnmatchedCause>,
     /// With `tag`: the tag that was given in its place.
     pub predicted_tag: Option<String>,
-    /// Which of the first run (OTHER) and the second (BASE) found a known issue.
+    /// The pairs whose matches change if this is waived.
+    pub waived: Option<Waiver>,
+    /// Which of OTHER and BASE found a known issue.
     pub found: Option<Found>,
+    /// Which of OTHER's samples found a known issue.
+    pub samples: Option<Consistency>,
+    /// Only the pairs that count in both OTHER and BASE.
+    pub is_shared: bool,
     pub sort: Option<Sort>,
 }
 
@@ -32,6 +41,7 @@ named_enum! {
         Extra = "extra",
         NoHit = "no_hit",
         FlaggedControl = "flagged_control",
+        CleanControl = "clean_control",
         Answered = "answered",
         Failed = "failed",
         Missing = "missing",
@@ -46,6 +56,7 @@ impl Outcome {
             Self::Extra => "Has an extra",
             Self::NoHit => "Defective, no match",
             Self::FlaggedControl => "Flagged control",
+            Self::CleanControl => "Control, not flagged",
             Self::Answered => "Answered",
             Self::Failed => "Failed answer",
             Self::Missing => "Not in the run",
@@ -71,23 +82,31 @@ pub struct PairRow {
     pub trouble: Option<String>,
 }
 
-/// `scorings` are the run being looked at, then the one it is set against; there may be none.
-pub fn list_pairs(dataset: &Dataset, scorings: &[Scoring<'_>], filter: &Filter) -> Vec<PairRow> {
+/// The first of `other` is the run being looked at, and the rest are the other samples of its series. `base` is the run or
+/// series that it is set against. Either may be empty.
+pub fn list_pairs(dataset: &Dataset, other: &[Scoring<'_>], base: &[Scoring<'_>], filter: &Filter) -> Vec<PairRow> {
     let search = filter.search.as_deref().map(|search| search.trim().to_lowercase());
     let row = |(index, pair): (usize, &Pair)| {
-        let (score, base) = (
-            scorings.first().map(|scoring| scoring.pair(index)),
-            scorings.get(1).and_then(|scoring| scoring.pair(index)),
-        );
-        let predicted = score.flatten().map_or(&[][..], |score| &score.predicted);
+        let left_out;
+        let score = match other.first().map(|scoring| (scoring, scoring.pair(index))) {
+            // Unanswered pairs are counted even where they are not scored, so they can be listed too.
+            Some((scoring, None)) if matches!(filter.outcome, Some(Outcome::Failed | Outcome::Missing)) => {
+                left_out = PairScore::new(index, pair, &scoring.run.answers[index], scoring.protocol);
+                Some(&left_out)
+            }
+            Some((_, score)) => Some(score?),
+            None => None,
+        };
         let is_kept = filter.density.is_none_or(|density| density == pair.density())
             && (filter.app.is_none() || filter.app == pair.app)
-            && search.as_ref().is_none_or(|search| mentions(pair, predicted, search))
+            && search.as_ref().is_none_or(|search| mentions(pair, score.map_or(&[], |score| &score.predicted), search))
             && match score {
-                Some(score) => filter.keeps_scored(score?, base, scorings[0].rule()),
+                Some(score) => {
+                    filter.keeps_scored(score, other[0].rule()) && filter.keeps_among(index, pair, other, base)
+                }
                 None => filter.tag.is_none() || pair.known.iter().any(|issue| filter.is_about(issue)),
             };
-        is_kept.then(|| PairRow::new(pair, score.flatten()))
+        is_kept.then(|| PairRow::new(pair, score))
     };
     let mut rows: Vec<PairRow> = dataset.pairs.iter().enumerate().filter_map(row).collect();
     match filter.sort {
@@ -108,7 +127,7 @@ impl Filter {
         self.tag.as_ref().is_none_or(|wanted| issue.tags.iter().any(|tag| tag.name() == wanted))
     }
 
-    fn keeps_scored(&self, score: &PairScore<'_>, base: Option<&PairScore<'_>>, rule: Rule) -> bool {
+    fn keeps_scored(&self, score: &PairScore<'_>, rule: Rule) -> bool {
         let known = || (0..score.pair.known.len()).filter(|&index| self.is_about(&score.pair.known[index]));
         let predicted = || (0..score.predicted.len()).filter(|&index| self.is_about(score.predicted[index]));
         let has_outcome = |outcome| match outcome {
@@ -117,6 +136,7 @@ impl Filter {
             Outcome::Extra => predicted().any(|index| score.match_of_predicted(index).is_none()),
             Outcome::NoHit => !score.pair.known.is_empty() && score.matches.is_empty(),
             Outcome::FlaggedControl => score.pair.known.is_empty() && predicted().next().is_some(),
+            Outcome::CleanControl => score.pair.known.is_empty() && score.predicted.is_empty(),
             Outcome::Answered => score.answer.is_answered(),
             Outcome::Failed => matches!(score.answer, Answer::Failed(_)),
             Outcome::Missing => matches!(score.answer, Answer::Missing),
@@ -127,11 +147,6 @@ impl Filter {
             let is_cell = |known: &str| self.tag.as_ref().is_none_or(|tag| tag == known);
             confusions(score, rule).iter().any(|(known, predicted)| is_cell(known.name()) && predicted.name() == given)
         };
-        let was_found = |found| {
-            base.is_some_and(|base| {
-                Found::each(base, score).zip(&score.pair.known).any(|(by, issue)| by == found && self.is_about(issue))
-            })
-        };
         (self.tag.is_none() || is_about_predictions || known().next().is_some())
             && self.outcome.is_none_or(has_outcome)
             && self.missed.is_none_or(|cause| {
@@ -141,7 +156,25 @@ impl Filter {
                 predicted().filter_map(|index| diagnose_predicted(score, index, rule)).any(|found| found.cause == cause)
             })
             && self.predicted_tag.as_ref().is_none_or(is_confused)
-            && self.found.is_none_or(was_found)
+            && self.waived.is_none_or(|waiver| {
+                count_matches(&score.pair.known, &score.predicted, waiver.loosen(rule)) != score.matches.len()
+            })
+    }
+
+    /// The conditions that are about several runs.
+    fn keeps_among(&self, index: usize, pair: &Pair, other: &[Scoring<'_>], base: &[Scoring<'_>]) -> bool {
+        let both = || in_all(base, index).zip(in_all(other, index));
+        let is_wanted = |(fits, issue): (bool, &Issue)| fits && self.is_about(issue);
+        (!self.is_shared || both().is_some())
+            && self.found.is_none_or(|found| {
+                both().is_some_and(|(base, other)| {
+                    Found::each(&base, &other).map(|by| by == found).zip(&pair.known).any(is_wanted)
+                })
+            })
+            && self.samples.is_none_or(|found| {
+                in_all(other, index)
+                    .is_some_and(|all| Consistency::each(&all).map(|by| by == found).zip(&pair.known).any(is_wanted))
+            })
     }
 }
 

@@ -1,10 +1,13 @@
-//! Runs, published rows and controls in one table, grouped by how far they can be compared.
+//! Runs, series, published rows and controls in one table, grouped by how far they can be compared.
 
-use super::{Comparable, ControlReport, Metrics, RunReport};
+use super::{Comparable, ControlReport, OverSamples, RunReport, SeriesReport};
 use crate::analysis::Interval;
 use crate::model::PublishedRow;
 use crate::score::Metric;
 use crate::sorting;
+use crate::text::counted;
+
+const INTERVALS: [Metric; 2] = [Metric::Recall, Metric::Precision];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Group {
@@ -31,43 +34,56 @@ pub struct Standing {
     pub rank: Option<usize>,
     pub name: String,
     pub remark: String,
+    pub has_caveats: bool,
     pub is_published: bool,
-    /// Its position among the report's runs, if it is one.
+    /// Its position among the report's runs, or that of its first sample.
     pub run: Option<usize>,
-    pub recall: Option<f64>,
-    pub interval: Option<Interval>,
-    pub precision: Option<f64>,
-    pub f1: Option<f64>,
-    pub predictions_per_pair: Option<f64>,
-    pub tags_per_prediction: Option<f64>,
+    pub figures: OverSamples,
+    /// Of recall and of precision.
+    pub intervals: [Option<Interval>; 2],
+    /// Only a series has these.
+    pub sd: OverSamples,
+    pub samples: Vec<Standing>,
 }
 
-/// By group, then by falling recall.
-pub fn leaderboard(runs: &[RunReport], controls: &[ControlReport], published: &[PublishedRow]) -> Vec<Standing> {
-    let run = |(index, run): (usize, &RunReport)| {
-        let group = match run.comparable {
-            _ if run.baseline.is_some() => Group::Controls,
-            Comparable::Yes => Group::Ranked,
-            Comparable::Unverified => Group::Unverified,
-            Comparable::No => Group::Apart,
-        };
-        Standing {
-            run: Some(index),
-            interval: run.interval(Metric::Recall),
-            ..measured(group, &run.name, run.standing(), &run.metrics)
-        }
+/// By group, then by falling recall. A series takes one row.
+pub fn leaderboard(
+    runs: &[RunReport],
+    series: &[SeriesReport],
+    controls: &[ControlReport],
+    published: &[PublishedRow],
+) -> Vec<Standing> {
+    let in_series = |name: Option<&String>| -> Vec<Standing> {
+        runs.iter().enumerate().filter(|(_, run)| run.series.as_ref() == name).map(of_run).collect()
     };
-    let control = |control: &ControlReport| {
-        measured(Group::Controls, &control.name, "static control".to_owned(), &control.metrics)
+    let of_series = |series: &SeriesReport| {
+        let samples = in_series(Some(&series.name));
+        Some(Standing {
+            name: series.name.clone(),
+            remark: series.standing(),
+            has_caveats: !series.caveats.is_empty(),
+            figures: series.mean,
+            intervals: INTERVALS.map(|metric| series.interval(metric)),
+            sd: series.sd,
+            samples: samples.clone(),
+            ..samples.into_iter().min_by_key(|sample| std::cmp::Reverse(sample.group))?
+        })
     };
-    let mut rows: Vec<Standing> = published
-        .iter()
-        .map(reported)
-        .chain(runs.iter().enumerate().map(run))
-        .chain(controls.iter().map(control))
-        .collect();
+    let of_control = |ControlReport { name, metrics }: &ControlReport| {
+        let is_part =
+            runs.iter().any(|run| metrics.pairs < run.coverage.answered + run.coverage.failed + run.coverage.missing);
+        let scope = is_part.then(|| format!(" on the {} that all runs answered", counted(metrics.pairs, "pair")));
+        Standing::new(
+            Group::Controls,
+            name,
+            format!("static control{}", scope.unwrap_or_default()),
+            OverSamples::mean(&[*metrics]),
+        )
+    };
+    let mut rows: Vec<Standing> = published.iter().map(reported).collect();
+    rows.extend(series.iter().filter_map(of_series).chain(in_series(None)).chain(controls.iter().map(of_control)));
     // Published figures have one decimal, so finer differences must not decide a rank.
-    let tenths = |row: &Standing| (row.recall.unwrap_or(-1.0) * 1000.0).round() as i64;
+    let tenths = |row: &Standing| (row.figures.known_issue_recall.unwrap_or(-1.0) * 1000.0).round() as i64;
     sorting::sort_by_key(&mut rows, |row| (row.group, -tenths(row)));
     let ranked: Vec<i64> = rows.iter().filter(|row| row.group == Group::Ranked).map(tenths).collect();
     for (row, own) in rows.iter_mut().zip(&ranked) {
@@ -76,36 +92,55 @@ pub fn leaderboard(runs: &[RunReport], controls: &[ControlReport], published: &[
     rows
 }
 
-fn measured(group: Group, name: &str, remark: String, metrics: &Metrics) -> Standing {
+impl Standing {
+    /// The remark, where nothing else says that the row is a series.
+    pub fn full_remark(&self) -> String {
+        match self.samples.len() {
+            0 => self.remark.clone(),
+            samples => format!("mean of {}; {}", counted(samples, "sample"), self.remark),
+        }
+    }
+
+    fn new(group: Group, name: &str, remark: String, figures: OverSamples) -> Self {
+        let (rank, has_caveats, is_published, run, intervals, sd, samples) = Default::default();
+        Self {
+            group,
+            rank,
+            name: name.to_owned(),
+            remark,
+            has_caveats,
+            is_published,
+            run,
+            figures,
+            intervals,
+            sd,
+            samples,
+        }
+    }
+}
+
+fn of_run((index, run): (usize, &RunReport)) -> Standing {
+    let group = match run.comparable {
+        _ if run.baseline.is_some() => Group::Controls,
+        Comparable::Yes => Group::Ranked,
+        Comparable::Unverified => Group::Unverified,
+        Comparable::No => Group::Apart,
+    };
     Standing {
-        group,
-        rank: None,
-        name: name.to_owned(),
-        remark,
-        is_published: false,
-        run: None,
-        recall: metrics.known_issue_recall,
-        interval: None,
-        precision: metrics.diagnostic_precision,
-        f1: metrics.issue_f1,
-        predictions_per_pair: metrics.predictions_per_pair,
-        tags_per_prediction: metrics.tags_per_prediction,
+        run: Some(index),
+        has_caveats: !run.caveats.is_empty(),
+        intervals: INTERVALS.map(|metric| run.interval(metric)),
+        ..Standing::new(group, &run.name, run.standing(), OverSamples::mean(&[run.metrics]))
     }
 }
 
 fn reported(row: &PublishedRow) -> Standing {
-    Standing {
-        group: Group::Ranked,
-        rank: None,
-        name: row.model.clone(),
-        remark: row.note.as_ref().map_or("published".to_owned(), |note| format!("published; {note}")),
-        is_published: true,
-        run: None,
-        recall: Some(row.recall),
-        interval: None,
-        precision: Some(row.precision),
-        f1: Some(row.f1),
-        predictions_per_pair: None,
-        tags_per_prediction: None,
-    }
+    let remark = row.note.as_ref().map_or("published".to_owned(), |note| format!("published; {note}"));
+    let figures = OverSamples {
+        known_issue_recall: Some(row.recall),
+        diagnostic_precision: Some(row.precision),
+        issue_f1: Some(row.f1),
+        ..OverSamples::default()
+    };
+    Standing { is_published: true, ..Standing::new(Group::Ranked, &row.model, remark, figures) }
 }

@@ -5,11 +5,13 @@ mod charts;
 mod comparable;
 mod csv;
 mod detail;
-mod documents;
 mod evaluation;
 mod filter;
+mod latex;
 mod leaderboard;
+mod markdown;
 mod run;
+mod series;
 mod tables;
 mod task;
 #[cfg(all(test, not(target_family = "wasm")))]
@@ -18,20 +20,24 @@ mod tests;
 use serde::{Deserialize, Serialize};
 
 pub use chart::Chart;
-pub use charts::{curve_charts, recall_against_precision};
+pub use charts::{ChartKind, curve_charts, recall_against_precision};
 pub use comparable::{Comparable, judge};
 pub use detail::{IssueDetail, PairDetail, RunOnPair, Status};
-pub use documents::method;
 pub use evaluation::{Evaluation, Export};
 pub use filter::{Filter, Outcome, PairRow, Sort, list_pairs};
 pub use leaderboard::{Standing, leaderboard};
 pub use run::{Metrics, RunReport};
-pub use tables::{Table, comparison_tables, leaderboard_table, range, run_tables};
+pub use series::{OverSamples, SeriesReport};
+pub use tables::{
+    Table, comparison_tables, leaderboard_table, leaders_range, plus_minus, range, run_tables, series_tables,
+};
 pub use task::{PROMPT_VERSION, TaskKit};
 
 use crate::analysis::{Comparison, Control};
-use crate::model::{Dataset, Protocol};
+use crate::dataset::HUGGING_FACE;
+use crate::model::{Answer, Dataset, Protocol, Run};
 use crate::score;
+use crate::text::{counted, grouped};
 
 /// Holds no clock time, so the same input always gives the same bytes.
 /// Only the page deserializes one, and it asks for the optional parts by themselves.
@@ -43,6 +49,7 @@ pub struct Report {
     pub dataset: DatasetReport,
     pub protocol: Protocol,
     pub runs: Vec<RunReport>,
+    pub series: Vec<SeriesReport>,
     #[serde(skip_serializing_if = "Option::is_none", skip_deserializing)]
     pub comparison: Option<Comparison>,
     /// Our static controls on this dataset, with the explanation.
@@ -72,20 +79,23 @@ pub struct ControlReport {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Depth {
     pub explain: bool,
-    /// The positions of BASE and OTHER among the runs.
-    pub compare: Option<[usize; 2]>,
+    /// How many of the first runs are BASE's. The rest are OTHER's.
+    pub compare: Option<usize>,
+    /// The one that an SVG file draws.
+    pub chart: ChartKind,
 }
 
 impl Report {
-    pub fn without_runs(dataset: &Dataset, protocol: Protocol, depth: Depth) -> Self {
+    pub fn without_runs(dataset: &Dataset, protocol: Protocol) -> Self {
         Self {
             format: 1,
             version: env!("CARGO_PKG_VERSION").to_owned(),
             dataset: DatasetReport::new(dataset),
             protocol,
             runs: Vec::new(),
+            series: Vec::new(),
             comparison: None,
-            static_controls: depth.explain.then(|| ControlReport::all(dataset, protocol)),
+            static_controls: None,
         }
     }
 
@@ -93,14 +103,53 @@ impl Report {
         serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
     }
 
-    /// What every export carries, so that its figures can be traced.
+    /// Whether any run may be set against the published results.
+    pub fn is_comparable(&self) -> bool {
+        self.runs.iter().any(|run| run.comparable != Comparable::No)
+    }
+
+    pub fn series_of(&self, run: &RunReport) -> Option<&SeriesReport> {
+        self.series.iter().find(|series| Some(&series.name) == run.series.as_ref())
+    }
+
+    pub fn samples_of(&self, series: &SeriesReport) -> impl Iterator<Item = &RunReport> {
+        self.runs.iter().filter(|run| run.series.as_ref() == Some(&series.name))
+    }
+
+    /// What every document carries, so that its figures can be traced. It names the source only if a reader could open
+    /// it, since a path or a private host would give its author away.
     pub fn stamp(&self) -> String {
-        let DatasetReport { source, revision, fingerprint, synthetic, .. } = &self.dataset;
+        let source = &self.dataset.source;
+        let is_public =
+            source == "demo" || source.starts_with("hf:") || source.starts_with(&format!("{HUGGING_FACE}/"));
+        self.stamp_naming(if is_public { source } else { "from files" })
+    }
+
+    pub fn stamp_naming(&self, source: &str) -> String {
+        let DatasetReport { revision, fingerprint, synthetic, .. } = &self.dataset;
         let revision = revision.as_ref().map(|revision| format!(", revision {revision}")).unwrap_or_default();
         let synthetic = if *synthetic { " (synthetic)" } else { "" };
         format!(
             "scry-eval {}; dataset {source}{synthetic}{revision}, fingerprint {fingerprint}; {}",
             self.version, self.protocol
+        )
+    }
+
+    /// Sentences of method to cite.
+    pub fn method(&self) -> String {
+        let scored = |count: fn(&Metrics) -> usize, noun| {
+            let counts = || self.runs.iter().map(|run| count(&run.metrics));
+            let (least, most) = (counts().min().unwrap_or(0), counts().max().unwrap_or(0));
+            if least == most { counted(most, noun) } else { format!("{} to {}", grouped(least), counted(most, noun)) }
+        };
+        format!(
+            "Scored on {} with {} by an independent reimplementation of the Scry Design Diff Eval rules ({}): \
+             a prediction matches one known issue if they share a tag and their boxes on one side reach the threshold. \
+             Intervals are 95%, clustered by app where the dataset names apps.{}",
+            scored(|metrics| metrics.pairs, "pair"),
+            scored(|metrics| metrics.known_issues, "known issue"),
+            self.stamp(),
+            if self.series.is_empty() { String::new() } else { format!(" {}", SeriesReport::METHOD) },
         )
     }
 }
@@ -122,9 +171,15 @@ impl DatasetReport {
 }
 
 impl ControlReport {
-    pub fn all(dataset: &Dataset, protocol: Protocol) -> Vec<Self> {
+    /// With answered pairs only, they are scored on the pairs that all of `runs` answered.
+    pub fn all(dataset: &Dataset, protocol: Protocol, runs: &[&Run]) -> Vec<Self> {
         let report = |control: &Control| {
-            let run = control.run(dataset);
+            let mut run = control.run(dataset);
+            for (pair, answer) in run.answers.iter_mut().enumerate() {
+                if protocol.answered_only && !runs.iter().all(|run| run.answers[pair].is_answered()) {
+                    *answer = Answer::Missing;
+                }
+            }
             Self { metrics: score::total(dataset, &run, protocol).into(), name: run.name }
         };
         Control::ALL.iter().map(report).collect()

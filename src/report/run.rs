@@ -3,9 +3,10 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::comparable::{caveats, standing};
 use super::{Comparable, judge};
-use crate::analysis::{Clusters, Explanation, Interval, bootstrap_ratio, clustered_wilson};
-use crate::model::{Answer, Benchmark, Code, Conversion, Cost, Density, Matcher, Notice, Run, Tag, ratio};
+use crate::analysis::{Clusters, Explanation, Interval, clustered_wilson, interval_of};
+use crate::model::{Answer, Benchmark, Code, Conversion, Cost, Density, Matcher, Notice, Protocol, Run, Tag, ratio};
 use crate::score::{Fraction, Metric, Scoring, Tally};
 use crate::sorting;
 use crate::text::{counted, decimal, grouped};
@@ -13,6 +14,8 @@ use crate::text::{counted, decimal, grouped};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RunReport {
     pub name: String,
+    /// The series of which it is a sample.
+    pub series: Option<String>,
     pub comparable: Comparable,
     pub comparable_reason: String,
     /// What must be said wherever this score is shown.
@@ -87,10 +90,7 @@ impl RunReport {
         let Scoring { dataset, run, protocol, .. } = *scoring;
         let (comparable, comparable_reason) = judge(dataset, protocol, benchmark);
         let total = scoring.total();
-        let interval = |&metric| match metric {
-            Metric::F1 => (metric, bootstrap_ratio(&clusters.metric(metric))),
-            _ => (metric, clustered_wilson(clusters.metric(metric))),
-        };
+        let interval = |&metric| (metric, interval_of(metric, std::slice::from_ref(&clusters)));
         let matches = |&matcher| {
             (matcher, if matcher == protocol.matcher { total.matched } else { scoring.matches_under(matcher) })
         };
@@ -101,9 +101,10 @@ impl RunReport {
         let notices = run.notices.iter().filter(|notice| uses_confidence || notice.code != Code::OddConfidence);
         Self {
             name: run.name.clone(),
+            series: run.series.clone(),
             comparable,
             comparable_reason,
-            caveats: caveats(run),
+            caveats: caveats(&[run]),
             metrics: total.into(),
             intervals: Metric::ALL.iter().map(interval).collect(),
             matches_by_matcher: Matcher::ALL.iter().map(matches).collect(),
@@ -115,7 +116,7 @@ impl RunReport {
             suggested_conversion: run.suggested_conversion,
             baseline: run.baseline.clone(),
             cost: run.cost,
-            notices: most_serious_first(notices.chain(&dataset.notices)),
+            notices: most_serious_first(notices.chain(&dataset.notices), protocol),
             explanation: explain.then(|| Explanation::new(scoring)),
         }
     }
@@ -126,7 +127,20 @@ impl RunReport {
 
     /// Comparability and caveats on one line.
     pub fn standing(&self) -> String {
-        std::iter::once(&self.comparable_reason).chain(&self.caveats).cloned().collect::<Vec<_>>().join("; ")
+        standing(&self.comparable_reason, &self.caveats)
+    }
+
+    /// Says so if a good part of the pairs were never asked about, and count as missed.
+    pub fn pilot_remark(&self) -> Option<String> {
+        let Coverage { answered, failed, missing, .. } = self.coverage;
+        let all = answered + failed + missing;
+        (self.metrics.pairs == all && answered > 0 && missing * 10 >= all).then(|| {
+            format!(
+                "This looks like a pilot: it answers {} of {}, and the rest count as missed.",
+                grouped(answered),
+                counted(all, "pair")
+            )
+        })
     }
 
     /// Says how far the unpublished choice of matcher can matter, if it does.
@@ -151,30 +165,11 @@ impl RunReport {
     }
 }
 
-fn most_serious_first<'a>(notices: impl Iterator<Item = &'a Notice>) -> Vec<Notice> {
-    let mut notices: Vec<Notice> = notices.cloned().collect();
+fn most_serious_first<'a>(notices: impl Iterator<Item = &'a Notice>, protocol: Protocol) -> Vec<Notice> {
+    let worded = |notice: Notice| if protocol.answered_only { notice.under_answered_only() } else { notice };
+    let mut notices: Vec<Notice> = notices.cloned().map(worded).collect();
     sorting::sort_by_key(&mut notices, |notice| notice.code);
     notices
-}
-
-pub(super) fn caveats(run: &Run) -> Vec<String> {
-    let Coverage { answered, failed, missing, .. } = Coverage::new(run);
-    let baseline = |name: &String| match name.as_str() {
-        "pixel-diff" => "pixel-diff baseline: claims every tag, so it measures location only".to_owned(),
-        _ => format!("static control ({name}), not a model"),
-    };
-    let is_questioned = run.notices.iter().any(|notice| notice.code.questions_boxes());
-    [
-        run.baseline.as_ref().map(baseline),
-        (failed + missing > 0).then(|| {
-            format!("{} of {} unanswered", grouped(failed + missing), counted(answered + failed + missing, "pair"))
-        }),
-        (!run.conversion.is_identity()).then(|| format!("boxes converted from {}", run.conversion.label())),
-        is_questioned.then(|| "boxes look like another convention".to_owned()),
-    ]
-    .into_iter()
-    .flatten()
-    .collect()
 }
 
 impl From<Tally> for Metrics {
@@ -231,7 +226,7 @@ impl Metrics {
 }
 
 impl Coverage {
-    fn new(run: &Run) -> Self {
+    pub(super) fn new(run: &Run) -> Self {
         let count = |is: fn(&Answer) -> bool| run.answers.iter().filter(|answer| is(answer)).count();
         Self {
             answered: count(Answer::is_answered),

@@ -1,8 +1,8 @@
 //! The report as plain tables, which the terminal, Markdown and LaTeX each draw in their way.
 
-use super::{Comparable, Report, RunReport, Standing, leaderboard};
+use super::{Comparable, Report, RunReport, SeriesReport, Standing, leaderboard};
 use crate::analysis::{CauseShare, Comparison, Difference, Explanation, Interval};
-use crate::model::Benchmark;
+use crate::model::{Benchmark, OtherFigures};
 use crate::score::Metric;
 use crate::sorting;
 use crate::text::{decimal, grouped, percent, points};
@@ -10,8 +10,10 @@ use crate::text::{decimal, grouped, percent, points};
 pub struct Table {
     pub title: String,
     /// Columns whose names start with `>` hold figures, and are aligned right.
-    columns: &'static [&'static str],
+    columns: Vec<&'static str>,
     pub rows: Vec<Vec<String>>,
+    /// The rows at which another group starts.
+    pub(super) breaks: Vec<usize>,
 }
 
 impl Table {
@@ -20,7 +22,30 @@ impl Table {
         columns: &'static [&'static str; N],
         rows: impl Iterator<Item = [String; N]>,
     ) -> Self {
-        Self { title: title.into(), columns, rows: rows.map(Vec::from).collect() }
+        Self { title: title.into(), columns: columns.to_vec(), rows: rows.map(Vec::from).collect(), breaks: Vec::new() }
+    }
+
+    pub(super) fn without_empty_columns(mut self) -> Self {
+        for at in (0..self.columns.len()).rev() {
+            if self.rows.iter().all(|row| row[at].is_empty()) {
+                self.remove_column(at);
+            }
+        }
+        self
+    }
+
+    /// Joins two neighbouring columns, if it has the first, under a new heading.
+    pub(super) fn merge(&mut self, first: &str, heading: &'static str, join: impl Fn(&str, &str) -> String) {
+        let Some(at) = self.header().position(|name| name == first) else { return };
+        for (second, row) in self.remove_column(at + 1).iter().zip(&mut self.rows) {
+            row[at] = join(&row[at], second);
+        }
+        self.columns[at] = heading;
+    }
+
+    pub(super) fn remove_column(&mut self, at: usize) -> Vec<String> {
+        self.columns.remove(at);
+        self.rows.iter_mut().map(|row| row.remove(at)).collect()
     }
 
     pub fn header(&self) -> impl Iterator<Item = &'static str> {
@@ -37,36 +62,92 @@ pub fn range(interval: Option<Interval>) -> String {
     interval.map_or(percent(None), |[low, high]| format!("{:.1}–{}", low * 100.0, percent(Some(high))))
 }
 
-/// The runs, with the published rows if any run may be set against them.
-pub fn leaderboard_table(report: &Report, benchmark: &Benchmark) -> Table {
-    let is_comparable = report.runs.iter().any(|run| run.comparable != Comparable::No);
-    let published = if is_comparable { &benchmark.published[..] } else { &[] };
-    let row = |row: Standing| {
-        [
-            row.rank.map(|rank| rank.to_string()).unwrap_or_default(),
-            row.name,
-            percent(row.recall),
-            range(row.interval),
-            percent(row.precision),
-            percent(row.f1),
-            decimal(row.predictions_per_pair),
-            decimal(row.tags_per_prediction),
-            if row.run.is_none() && !row.is_published { format!("{}, ours", row.remark) } else { row.remark },
-        ]
-    };
-    let rows = leaderboard(&report.runs, report.static_controls.as_deref().unwrap_or_default(), published);
-    let columns =
-        &[">Rank", "Run", ">Recall", ">95% interval", ">Precision", ">F1", ">Pred./pair", ">Tags/pred.", "Standing"];
-    Table::new("Results", columns, rows.into_iter().map(row))
+/// Such as " ± 1.2", in points. It is empty where there is no standard deviation.
+pub fn plus_minus(sd: Option<f64>) -> String {
+    sd.map(|sd| format!(" ± {:.1}", sd * 100.0)).unwrap_or_default()
 }
 
-pub fn run_tables(run: &RunReport) -> Vec<Table> {
+/// Where the leading models lie, if that is published.
+pub fn leaders_range(published: &OtherFigures, metric: Metric) -> Option<String> {
+    let [low, high] = match metric {
+        Metric::ScreenHitRate => published.leaders_screen_hit_rate?,
+        Metric::ControlFlagRate => published.leaders_control_flag_rate?,
+        _ => return None,
+    };
+    Some(format!("{:.0}–{:.0}%", low * 100.0, high * 100.0))
+}
+
+/// The runs and series, with the published rows if any run may be set against them.
+pub fn leaderboard_table(report: &Report, benchmark: &Benchmark) -> Table {
+    let published = if report.is_comparable() { &benchmark.published[..] } else { &[] };
+    let row = |row: Standing| {
+        let figure = |metric| percent(row.figures.value(metric)) + &plus_minus(row.sd.value(metric));
+        [
+            row.rank.map(|rank| rank.to_string()).unwrap_or_default(),
+            row.name.clone(),
+            figure(Metric::Recall),
+            range(row.intervals[0]),
+            figure(Metric::Precision),
+            figure(Metric::F1),
+            decimal(row.figures.predictions_per_pair),
+            decimal(row.figures.tags_per_prediction),
+            if row.run.is_none() && !row.is_published { format!("{}, ours", row.remark) } else { row.full_remark() },
+        ]
+    };
+    let rows =
+        leaderboard(&report.runs, &report.series, report.static_controls.as_deref().unwrap_or_default(), published);
+    let columns =
+        &[">Rank", "Run", ">Recall", ">95% interval", ">Precision", ">F1", ">Pred./pair", ">Tags/pred.", "Standing"];
+    let breaks = (1..rows.len()).filter(|&at| rows[at].group != rows[at - 1].group).collect();
+    Table { breaks, ..Table::new("Results", columns, rows.into_iter().map(row)) }
+}
+
+pub fn series_tables(report: &Report, series: &SeriesReport, benchmark: &Benchmark) -> Vec<Table> {
+    let published = beside(series.comparable, benchmark);
+    let metric = |&metric: &Metric| {
+        [
+            metric.label().to_owned(),
+            percent(series.mean.value(metric)),
+            decimal(series.sd.value(metric).map(|sd| sd * 100.0)),
+            range(series.interval(metric)),
+            leaders_range(&published, metric).unwrap_or_default(),
+        ]
+    };
+    let sample = |run: &RunReport| {
+        let [recall, precision, f1] =
+            [Metric::Recall, Metric::Precision, Metric::F1].map(|metric| percent(run.metrics.value(metric)));
+        [run.name.clone(), recall, range(run.interval(Metric::Recall)), precision, f1, grouped(run.coverage.answered)]
+    };
+    let found = series.found_by.iter().map(|(finders, &count)| [finders.label().to_owned(), grouped(count)]);
+    vec![
+        Table::new(
+            "Metrics",
+            &["Metric", ">Mean", ">SD", ">95% interval", ">Published leaders"],
+            Metric::ALL.iter().map(metric),
+        )
+        .without_empty_columns(),
+        Table::new(
+            "Samples",
+            &["Sample", ">Recall", ">95% interval", ">Precision", ">F1", ">Answered"],
+            report.samples_of(series).map(sample),
+        ),
+        Table::new("Known issues found", &["By", ">Count"], found),
+    ]
+}
+
+fn beside(comparable: Comparable, benchmark: &Benchmark) -> OtherFigures {
+    if comparable == Comparable::No { OtherFigures::default() } else { benchmark.also_published.clone() }
+}
+
+pub fn run_tables(run: &RunReport, benchmark: &Benchmark) -> Vec<Table> {
+    let published = beside(run.comparable, benchmark);
     let metric = |&metric: &Metric| {
         [
             metric.label().to_owned(),
             percent(run.metrics.value(metric)),
             range(run.interval(metric)),
             run.metrics.counts(metric),
+            leaders_range(&published, metric).unwrap_or_default(),
         ]
     };
     let densities = run.by_density.iter().map(|(density, slice)| {
@@ -84,20 +165,36 @@ pub fn run_tables(run: &RunReport) -> Vec<Table> {
     });
     let tags = run.by_tag.iter().map(|(tag, slice)| {
         let [known, matched, named] = [slice.known_issues, slice.matched_issues, slice.matched_with_tag].map(grouped);
-        [tag.clone(), percent(slice.known_issue_recall), range(slice.interval), matched, known, named]
+        let best = published.best_recall(tag).map(|recall| percent(Some(recall)));
+        [
+            tag.clone(),
+            percent(slice.known_issue_recall),
+            range(slice.interval),
+            matched,
+            known,
+            named,
+            best.unwrap_or_default(),
+        ]
     });
     let mut tables = vec![
-        Table::new("Metrics", &["Metric", ">Value", ">95% interval", "Counts"], Metric::ALL.iter().map(metric)),
+        Table::new(
+            "Metrics",
+            &["Metric", ">Value", ">95% interval", "Counts", ">Published leaders"],
+            Metric::ALL.iter().map(metric),
+        ),
         Table::new(
             "By density",
             &["Density", ">Recall", ">95% interval", ">Matched", ">Known", ">Predicted", ">Pairs"],
             densities,
         ),
-        Table::new("By tag", &["Tag", ">Recall", ">95% interval", ">Matched", ">Known", ">Named the tag"], tags),
+        Table::new(
+            "By tag",
+            &["Tag", ">Recall", ">95% interval", ">Matched", ">Known", ">Named the tag", ">Published best"],
+            tags,
+        ),
     ];
     tables.extend(run.explanation.iter().flat_map(explanation_tables));
-    tables.retain(|table| !table.rows.is_empty());
-    tables
+    tables.into_iter().filter(|table| !table.rows.is_empty()).map(Table::without_empty_columns).collect()
 }
 
 fn explanation_tables(explanation: &Explanation) -> [Table; 4] {
@@ -109,6 +206,7 @@ fn explanation_tables(explanation: &Explanation) -> [Table; 4] {
     };
     let recalls = explanation
         .relaxed_recalls()
+        .map(|(waiver, recall)| (waiver.label(), recall))
         .into_iter()
         .chain([("By chance: answers shuffled among the pairs", explanation.chance_recall)]);
     let cells = explanation
@@ -134,7 +232,9 @@ fn explanation_tables(explanation: &Explanation) -> [Table; 4] {
 pub fn comparison_tables(comparison: &Comparison) -> Vec<Table> {
     const COLUMNS: &[&str; 5] = &["", ">Base", ">Other", ">Points", ">95% interval"];
     let row = |name: &str, found: &Difference| {
-        [name.to_owned(), percent(found.base), percent(found.other), points(found.difference), found.interval_text()]
+        let mark = if found.is_beyond_noise() { "● " } else { "" };
+        let difference = format!("{mark}{}", points(found.difference));
+        [name.to_owned(), percent(found.base), percent(found.other), difference, found.interval_text()]
     };
     let Comparison { base, other, .. } = comparison;
     let found = comparison.found_by.iter().map(|(found, &count)| [found.label(base, other), grouped(count)]);

@@ -2,18 +2,28 @@
 
 use std::collections::BTreeMap;
 
-use super::ledger::RecordPosition;
+use super::ledger::{Entry, RecordPosition};
 use crate::dataset::ImageSizes;
-use crate::model::{BoxScale, Code, Conversion, Dataset, Example, Issue, Notice, Notices, Rect, Side, Tag};
+use crate::model::{Code, Convention, Conversion, Dataset, Example, Issue, Notice, Notices, Rect, Side, Tag};
 use crate::sorting;
 use crate::text::{WrittenBox, WrittenIssue, quoted};
 
 /// More tags than this on one issue is a way of guessing.
 const USUAL_TAGS: usize = 4;
 
+/// Moves the boxes that name no side to the side that is stated for them.
+pub fn give_sides(entry: &mut Entry) {
+    if let (Some(chosen), Ok(issues)) = (entry.convention.box_side, &mut entry.answer) {
+        for issue in issues {
+            if let Some(written) = issue.sideless_box.take() {
+                issue.boxes = Side::BOTH.map(|side| chosen.includes(side).then(|| (*written).clone()));
+            }
+        }
+    }
+}
+
 pub struct Placer<'a> {
-    dataset: &'a Dataset,
-    conversion: Conversion,
+    pub dataset: &'a Dataset,
     sizes: &'a ImageSizes,
     /// How often each was used, and where first.
     unknown_tags: BTreeMap<Tag, (usize, Example)>,
@@ -21,16 +31,23 @@ pub struct Placer<'a> {
 }
 
 impl<'a> Placer<'a> {
-    pub fn new(dataset: &'a Dataset, conversion: Conversion, sizes: &'a ImageSizes, notices: Notices) -> Self {
-        Self { dataset, conversion, sizes, unknown_tags: BTreeMap::new(), notices }
+    pub fn new(dataset: &'a Dataset, sizes: &'a ImageSizes, notices: Notices) -> Self {
+        Self { dataset, sizes, unknown_tags: BTreeMap::new(), notices }
     }
 
-    pub fn place(&mut self, pair: usize, place: &RecordPosition, issues: Vec<WrittenIssue>) -> Vec<Issue> {
+    pub fn place(
+        &mut self,
+        pair: usize,
+        place: &RecordPosition,
+        convention: Convention,
+        issues: Vec<WrittenIssue>,
+    ) -> Vec<Issue> {
         let id = &self.dataset.pairs[pair].id;
         let issue = |(index, written): (usize, WrittenIssue)| {
             let example = |detail: &str| place.example(id, format!("issue {}{detail}", index + 1));
             self.review(&written, &example);
-            let boxes = Side::BOTH.map(|side| self.rect(pair, side, written.boxes[side as usize].as_ref()?, &example));
+            let boxes = Side::BOTH
+                .map(|side| self.rect((pair, side), written.boxes[side as usize].as_ref()?, convention, &example));
             Issue { tags: written.tags, boxes, note: written.note, confidence: written.confidence.and_then(Result::ok) }
         };
         issues.into_iter().enumerate().map(issue).collect()
@@ -57,15 +74,16 @@ impl<'a> Placer<'a> {
             count => self.notices.add(Code::ManyTags, || example(&format!(" has {count} tags"))),
         }
         if issue.boxes.iter().all(Option::is_none) {
-            self.notices.add(if issue.has_sideless_box { Code::SidelessBox } else { Code::NoBox }, || example(""));
+            self.notices
+                .add(if issue.sideless_box.is_some() { Code::SidelessBox } else { Code::NoBox }, || example(""));
         }
     }
 
     fn rect(
         &mut self,
-        pair: usize,
-        side: Side,
+        (pair, side): (usize, Side),
         written: &WrittenBox,
+        convention: Convention,
         example: &impl Fn(&str) -> Example,
     ) -> Option<Rect> {
         let mut notice = |code, detail: &dyn std::fmt::Display| {
@@ -75,16 +93,15 @@ impl<'a> Placer<'a> {
             WrittenBox::Unreadable(text) => {
                 notice(Code::UnusableBox, &format_args!("is {text}, but it needs the numbers x, y, w and h"));
             }
-            WrittenBox::Array(values) => notice(Code::ArrayBox, &format_args!("is {values:?}")),
-            WrittenBox::Sized(_) | WrittenBox::Corners(_) => {}
+            WrittenBox::Array(values) if convention.box_order.is_none() => {
+                notice(Code::ArrayBox, &format_args!("is {values:?}"));
+            }
+            _ => {}
         }
-        let [x, y, w, h] = written.xywh(self.conversion.box_order)?;
-        let [width, height] = match self.conversion.box_scale {
-            BoxScale::One => [1.0; 2],
-            BoxScale::Hundred => [100.0; 2],
-            BoxScale::Thousand => [1000.0; 2],
-            BoxScale::Pixels => *self.sizes.get(&(pair, side))?,
-        };
+        let Conversion { box_order, box_scale, .. } = convention.conversion();
+        let [x, y, w, h] = written.xywh(box_order)?;
+        let measured = || self.sizes.get(&(pair, side)).copied();
+        let [width, height] = box_scale.full_size().map(|full| [full; 2]).or_else(measured)?;
         let values = [x / width, y / height, w / width, h / height];
         let rect = Rect::new(values).inspect_err(|unusable| notice(Code::UnusableBox, unusable)).ok()?;
         if let Some(span) = Rect::overhang(values) {
@@ -106,7 +123,7 @@ impl<'a> Placer<'a> {
                 }
             });
         }
-        self.notices.remark(Code::ArrayBox, format!("Read as {}.", self.conversion.box_order));
+        self.notices.remark(Code::ArrayBox, "Read as xywh.".to_owned());
         self.notices.finish()
     }
 }

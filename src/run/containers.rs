@@ -8,9 +8,10 @@ use serde_json::value::RawValue;
 
 use super::layout::{Entries, Layout};
 use super::ledger::{Ledger, check_records};
-use super::record::{self, RecordOrBroken};
+use super::record::{Parsed, RecordReader};
+use super::stated::Stated;
 use crate::error::{Kind, Result};
-use crate::model::{Dataset, Vocabulary};
+use crate::model::Vocabulary;
 use crate::parallel;
 use crate::text::{ID_KEYS, Json, Lines, Stretch, check_record_size, entries, items, same_key, stretches};
 
@@ -23,8 +24,9 @@ const MAX_CONTAINER_DEPTH: usize = 8;
 /// `file_name` stands in for the id of a record that has none.
 pub fn read(text: &str, file_name: &str, ledger: &mut Ledger<'_>) -> Result<()> {
     let walk = Walk {
-        dataset: ledger.dataset,
-        pair: ledger.dataset.find(file_name).map(|_| file_name),
+        reader: ledger.reader,
+        wrapper: &Stated::default(),
+        pair: ledger.reader.dataset.find(file_name).map(|_| file_name),
         depth: 1,
         is_broken: false,
     };
@@ -60,14 +62,16 @@ type Parts<'p, 't> = &'p mut dyn Iterator<Item = Result<(usize, Part<'t>)>>;
 
 /// What a part proved to be.
 enum Opened<'t> {
-    Record(RecordOrBroken),
+    Record(Parsed),
     /// With the cause, if it is broken.
     Container(&'t str, Layout<'t>, Option<String>),
 }
 
 #[derive(Clone, Copy)]
 struct Walk<'w> {
-    dataset: &'w Dataset,
+    reader: RecordReader<'w>,
+    /// What the objects around the records state for them.
+    wrapper: &'w Stated,
     /// The pair that the file is named after.
     pair: Option<&'w str>,
     depth: usize,
@@ -88,29 +92,32 @@ impl Walk<'_> {
             bytes,
             |vocabulary, part| part.and_then(|(line, part)| Ok((line, self.open(line, part, vocabulary)?))),
             |opened| match opened? {
-                (_, Opened::Record(Err(_))) if self.is_broken => Ok(()),
+                (_, Opened::Record(Parsed::Broken(_))) if self.is_broken => Ok(()),
+                (line, Opened::Record(Parsed::Record(mut record))) => {
+                    record.stated = record.stated.inside(self.wrapper);
+                    ledger.add(line, Parsed::Record(record))
+                }
                 (line, Opened::Record(record)) => ledger.add(line, record),
                 (line, Opened::Container(json, layout, None)) => self.read_inside(line, json, layout, ledger),
                 (line, Opened::Container(json, layout, Some(cause))) => {
                     let inside = Self { is_broken: true, ..self }.read_inside(line, json, layout, ledger);
                     inside.or_else(|error| if error.kind() == Kind::Limit { Err(error) } else { Ok(()) })?;
-                    ledger.add(line, Err(cause))
+                    ledger.add(line, Parsed::Broken(cause))
                 }
             },
         )
     }
 
     fn open<'t>(self, line: usize, part: Part<'t>, vocabulary: &mut Vocabulary) -> Result<Opened<'t>> {
-        let Self { dataset, pair, depth, .. } = self;
-        let mut parse =
-            |id: Option<&str>, json: &str| record::parse(json, line, id, dataset, vocabulary).map(Opened::Record);
+        let Self { reader, pair, depth, .. } = self;
+        let mut parse = |id: Option<&str>, json: &str| reader.parse(json, line, id, vocabulary).map(Opened::Record);
         let json = match part {
             Part::Broken(json, cause) => {
                 let layout =
-                    if json.starts_with('[') { Some(Layout::List(json)) } else { Layout::of_object(json, dataset)? };
+                    if json.starts_with('[') { Some(Layout::List(json)) } else { Layout::of_object(json, reader)? };
                 return Ok(match layout.filter(|_| pair.is_none()) {
                     Some(layout) => Opened::Container(json, layout, Some(cause)),
-                    None => Opened::Record(Err(cause)),
+                    None => Opened::Record(Parsed::Broken(cause)),
                 });
             }
             Part::Record(id, json) => return parse(id.as_deref(), &json),
@@ -120,13 +127,13 @@ impl Walk<'_> {
         };
         if json.len() <= SHORT_OBJECT_BYTES
             && let Ok(record) = Json::parse(json)
-            && record::pair_of(&record, None, dataset).is_some()
+            && reader.is_record(&record)
         {
-            return record::read(&record, line, pair, dataset, vocabulary).map(Opened::Record);
+            return reader.read(&record, line, pair, vocabulary).map(Opened::Record);
         }
         if pair.is_none()
             && json.starts_with('{')
-            && let Some(layout) = Layout::of_object(json, dataset)?
+            && let Some(layout) = Layout::of_object(json, reader)?
         {
             return Ok(Opened::Container(json, layout, None));
         }
@@ -138,7 +145,10 @@ impl Walk<'_> {
         let mut lines = Lines::new(container, line);
         match layout {
             Layout::List(list) => read(&mut items(list).map(|item| Ok((lines.seek(item), Part::Value(item))))),
-            Layout::Wrapped(records) => read(&mut std::iter::once(Ok((lines.seek(records), Part::Value(records))))),
+            Layout::Wrapped(records, stated) => {
+                let inside = Walk { depth: self.depth + 1, wrapper: &stated.inside(self.wrapper), ..self };
+                inside.read(&mut std::iter::once(Ok((lines.seek(records), Part::Value(records)))), ledger)
+            }
             Layout::Keyed(entries) => read(
                 &mut entries.into_iter().map(|(id, json)| Ok((lines.seek(json), Part::Record(Some(id), json.into())))),
             ),

@@ -2,14 +2,24 @@
 //! never at the known issues, so a suggestion cannot be the reading that happens to score best.
 
 use super::ledger::Entry;
-use crate::model::{BoxOrder, BoxScale, Code, Conversion, CornerSigns, Dataset, Notices, Rect, Side};
-use crate::text::{WrittenBox, WrittenIssue};
+use crate::model::{
+    BoxOrder, BoxScale, BoxSide, Code, Conversion, CornerSigns, Dataset, Notices, OrderExample, Rect, Side, Tag,
+};
+use crate::sorting;
+use crate::text::{WrittenBox, WrittenIssue, shorten};
+
+const ORDER_EXAMPLES: usize = 5;
+const BOXES_OF_AN_EXAMPLE: usize = 4;
+
+/// Records, each with its pair.
+type Entries<'a> = [(usize, &'a Entry)];
 
 struct Sample<'a> {
     entry: &'a Entry,
     pair: usize,
     issue: usize,
-    side: Side,
+    /// `None` for a box that names no side.
+    side: Option<Side>,
     written: &'a WrittenBox,
     values: [f64; 4],
 }
@@ -25,24 +35,38 @@ impl Sample<'_> {
 }
 
 /// Adds the notices, and returns the conversion that would answer them.
-pub fn review(
-    entries: &[Option<Entry>],
-    dataset: &Dataset,
+pub fn review(entries: &[Option<Entry>], dataset: &Dataset, notices: &mut Notices) -> Option<Conversion> {
+    let mut by_conversion: Vec<(Conversion, Vec<(usize, &Entry)>)> = Vec::new();
+    for (pair, entry) in present(entries) {
+        let applied = entry.convention.conversion();
+        match by_conversion.iter_mut().find(|(conversion, _)| *conversion == applied) {
+            Some((_, entries)) => entries.push((pair, entry)),
+            None => by_conversion.push((applied, vec![(pair, entry)])),
+        }
+    }
+    let suggestions = by_conversion.iter().map(|(applied, entries)| review_under(*applied, entries, dataset, notices));
+    suggestions.fold(None, Option::or)
+}
+
+fn review_under(
     applied: Conversion,
+    entries: &Entries<'_>,
+    dataset: &Dataset,
     notices: &mut Notices,
 ) -> Option<Conversion> {
-    if applied.is_identity() && entries.iter().flatten().flat_map(Entry::issues).all(is_as_asked) {
+    if applied.is_identity() && entries.iter().flat_map(|(_, entry)| entry.issues()).all(is_as_asked) {
         return None;
     }
     let mut report = |code, samples: &mut dyn Iterator<Item = Sample<'_>>| {
         for Sample { entry, pair, issue, side, values, .. } in samples {
             notices.add(code, || {
-                entry.place.example(&dataset.pairs[pair].id, format!("issue {}: box_{side} is {values:?}", issue + 1))
+                let key = side.map_or("its box".to_owned(), |side| format!("box_{side}"));
+                entry.place.example(&dataset.pairs[pair].id, format!("issue {}: {key} is {values:?}", issue + 1))
             });
         }
     };
     let box_scale = likely_scale(entries, applied.box_scale);
-    let full = full_size(box_scale);
+    let full = box_scale.full_size();
     let arrays = || samples(entries).filter(|sample| matches!(sample.written, WrittenBox::Array(_)));
     let named = || samples(entries).filter(|sample| matches!(sample.written, WrittenBox::Sized(_)));
     let arrays_are_corners = applied.box_order == BoxOrder::Xywh && look_like_corners(arrays(), full, false);
@@ -71,22 +95,60 @@ pub fn review(
         );
     }
     let box_order = if arrays_are_corners { BoxOrder::Xyxy } else { applied.box_order };
-    Some(Conversion { box_order, box_scale }).filter(|suggested| *suggested != applied)
+    let lacks_sides = samples(entries).filter(|sample| sample.side.is_none()).count() * 4 > samples(entries).count();
+    // The defects are the implementation's, so that is the side to start from.
+    let box_side = applied.box_side.or(lacks_sides.then_some(BoxSide::B));
+    Some(Conversion { box_order, box_scale, box_side }).filter(|suggested| *suggested != applied)
+}
+
+/// The screenshots on which `xyxy` and `yxyx` differ most, if the run's arrays look like corners.
+pub fn order_examples(entries: &[Option<Entry>], dataset: &Dataset) -> Vec<OrderExample> {
+    let entries: Vec<_> = present(entries).collect();
+    let is_corners = |sample: &Sample<'_>| matches!(sample.written, WrittenBox::Array(_)) && sample.rises();
+    let arrays: Vec<Sample<'_>> = samples(&entries).filter(is_corners).collect();
+    let mut examples: Vec<(f64, Vec<&Sample<'_>>)> = Vec::new();
+    for of_pair in arrays.chunk_by(|one, other| one.pair == other.pair) {
+        let side = of_pair[of_pair.len() - 1].side;
+        let shown: Vec<_> = of_pair.iter().filter(|sample| sample.side == side).take(BOXES_OF_AN_EXAMPLE).collect();
+        let shift = |Sample { values: [a, b, c, d], .. }: &&Sample<'_>| (a - b).abs() + (c - d).abs();
+        examples.push((shown.iter().map(shift).sum(), shown));
+    }
+    sorting::sort_by(&mut examples, |a, b| b.0.total_cmp(&a.0));
+    let with_words = |sample: &&Sample<'_>| {
+        let issue = &sample.entry.issues()[sample.issue];
+        let tags = || issue.tags.iter().map(Tag::name).collect::<Vec<_>>().join(", ");
+        (sample.values, shorten(&issue.note.as_deref().map_or_else(tags, str::to_owned), 120))
+    };
+    let example = |(_, shown): &(f64, Vec<&Sample<'_>>)| OrderExample {
+        pair: dataset.pairs[shown[0].pair].id.clone(),
+        side: shown[0].side.unwrap_or(Side::B),
+        boxes: shown.iter().map(with_words).collect(),
+    };
+    examples.iter().take(ORDER_EXAMPLES).map(example).collect()
+}
+
+fn present(entries: &[Option<Entry>]) -> impl Iterator<Item = (usize, &Entry)> {
+    entries.iter().enumerate().filter_map(|(pair, entry)| Some((pair, entry.as_ref()?)))
 }
 
 /// Whether its boxes are named fractions inside the image, which one quick pass can tell.
 fn is_as_asked(issue: &WrittenIssue) -> bool {
     let is_inside = |values: [f64; 4]| values[2] >= 0.0 && values[3] >= 0.0 && !Rect::overhangs(values);
-    issue.boxes.iter().flatten().all(|written| matches!(*written, WrittenBox::Sized(values) if is_inside(values)))
+    issue.sideless_box.is_none()
+        && issue
+            .boxes
+            .iter()
+            .flatten()
+            .all(|written| matches!(*written, WrittenBox::Sized(values) if is_inside(values)))
 }
 
 /// Every box with numbers, but for the zeros that models write in place of no box.
-fn samples(entries: &[Option<Entry>]) -> impl Iterator<Item = Sample<'_>> {
-    let entries = entries.iter().enumerate().filter_map(|(pair, entry)| Some((pair, entry.as_ref()?)));
-    let samples = entries.flat_map(|(pair, entry)| {
+fn samples<'a>(entries: &'a Entries<'a>) -> impl Iterator<Item = Sample<'a>> {
+    let samples = entries.iter().flat_map(|&(pair, entry)| {
         entry.issues().iter().enumerate().flat_map(move |(issue, written)| {
-            Side::BOTH.into_iter().filter_map(move |side| {
-                let written = written.boxes[side as usize].as_ref()?;
+            [Some(Side::A), Some(Side::B), None].into_iter().filter_map(move |side| {
+                let written =
+                    side.map_or(written.sideless_box.as_deref(), |side| written.boxes[side as usize].as_ref())?;
                 Some(Sample { entry, pair, issue, side, written, values: written.values()? })
             })
         })
@@ -94,26 +156,17 @@ fn samples(entries: &[Option<Entry>]) -> impl Iterator<Item = Sample<'_>> {
     samples.filter(|sample| sample.largest() > 0.0 && sample.largest().is_finite())
 }
 
-fn full_size(scale: BoxScale) -> Option<f64> {
-    match scale {
-        BoxScale::One => Some(1.0),
-        BoxScale::Hundred => Some(100.0),
-        BoxScale::Thousand => Some(1000.0),
-        BoxScale::Pixels => None,
-    }
-}
-
 fn fits(sample: &Sample<'_>, scale: BoxScale) -> bool {
     let is_fraction = sample.largest() <= 2.0;
     if scale == BoxScale::One {
         is_fraction
     } else {
-        !is_fraction && full_size(scale).is_none_or(|full| sample.largest() <= full * 1.02)
+        !is_fraction && scale.full_size().is_none_or(|full| sample.largest() <= full * 1.02)
     }
 }
 
 /// The applied scale, unless a good part of the boxes cannot be on it.
-fn likely_scale(entries: &[Option<Entry>], applied: BoxScale) -> BoxScale {
+fn likely_scale(entries: &Entries<'_>, applied: BoxScale) -> BoxScale {
     let count = |keep: &dyn Fn(&Sample<'_>) -> bool| samples(entries).filter(|sample| keep(sample)).count();
     let (all, misfits) = (count(&|_| true), count(&|sample| !fits(sample, applied)));
     if misfits * 4 <= all {

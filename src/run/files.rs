@@ -5,7 +5,7 @@ use std::io::{Cursor, Read};
 use bytes::Bytes;
 
 use super::ledger::Ledger;
-use super::{containers, record, table};
+use super::{containers, inspect, table};
 use crate::dataset::{MAX_FILE_BYTES, parquet_as_json_lines};
 use crate::error::{Error, Kind, Result};
 use crate::model::Vocabulary;
@@ -28,7 +28,7 @@ pub fn run_name(path: &str) -> String {
     let mut name = file_name(path);
     while let Some((stem, extension)) = name.rsplit_once('.')
         && !stem.is_empty()
-        && ["gz", "zip", "jsonl", "ndjson", "json", "csv", "tsv", "txt", "parquet"]
+        && ["gz", "zip", "jsonl", "ndjson", "json", "csv", "tsv", "txt", "parquet", "eval"]
             .iter()
             .any(|known| extension.eq_ignore_ascii_case(known))
     {
@@ -47,15 +47,24 @@ pub fn check_size(bytes: u64) -> Result<()> {
     Ok(())
 }
 
+/// The zip reader keeps a few hundred bytes for each entry of the directory.
+pub fn check_zip_members(directory: &[u8]) -> Result<()> {
+    if memchr::memmem::find_iter(directory, b"PK\x01\x02").nth(MAX_ZIP_MEMBERS).is_some() {
+        return Err(Error::limit("the zip holds more than 200,000 files, which is the limit"));
+    }
+    Ok(())
+}
+
 pub fn read_all(files: &[RunFile], ledger: &mut Ledger<'_>) -> Result<()> {
     check_size(files.iter().map(|file| file.bytes.len() as u64).sum())?;
     let mut unpacker = Unpacker { ledger, unpacked: 0 };
     if let [only] = files {
         return unpacker.read(&only.name, &only.bytes, 0);
     }
-    let mut files: Vec<&RunFile> = files.iter().filter(|file| !is_hidden(&file.name)).collect();
-    sorting::sort_by(&mut files, |a, b| a.name.cmp(&b.name));
-    files.into_iter().try_for_each(|file| unpacker.read_member(&file.name, &file.bytes, 0))
+    let mut files: Vec<(usize, &RunFile)> =
+        files.iter().enumerate().filter(|(_, file)| !is_hidden(&file.name)).collect();
+    sorting::sort_by(&mut files, |a, b| a.1.name.cmp(&b.1.name));
+    files.into_iter().try_for_each(|(given, file)| unpacker.read_member(&file.name, Some(given), &file.bytes, 0))
 }
 
 struct Unpacker<'l, 'a> {
@@ -65,15 +74,19 @@ struct Unpacker<'l, 'a> {
 
 impl Unpacker<'_, '_> {
     /// Reads one file of several. One that holds no predictions costs a notice, not the run.
-    fn read_member(&mut self, name: &str, bytes: &[u8], depth: usize) -> Result<()> {
-        self.ledger.enter_file(name);
+    fn read_member(&mut self, name: &str, given: Option<usize>, bytes: &[u8], depth: usize) -> Result<()> {
+        self.ledger.enter_file(name, given);
         match self.read(name, bytes, depth) {
             Err(error) if error.kind() == Kind::Limit => Err(error.at(name)),
-            read => self.ledger.leave_file(name, read.err()),
+            read => self.ledger.leave_file(read.err()),
         }
     }
 
     fn read(&mut self, name: &str, bytes: &[u8], depth: usize) -> Result<()> {
+        if let Some(answers) = inspect::answers_in_memory(bytes)? {
+            self.count_unpacked(answers.len())?;
+            return containers::read(&answers, "", self.ledger);
+        }
         match FileKind::of(bytes) {
             FileKind::Gzip | FileKind::Zip if depth == MAX_ARCHIVE_DEPTH => {
                 Err(Error::limit(format!("archives are nested more than {MAX_ARCHIVE_DEPTH} deep, which is the limit")))
@@ -96,10 +109,7 @@ impl Unpacker<'_, '_> {
         let damaged = |error| {
             Error::input(format!("the zip is cut off or of an unusual kind ({error}). Unpack it, and give the folder"))
         };
-        // The zip reader keeps a few hundred bytes for each entry of the directory.
-        if memchr::memmem::find_iter(bytes, b"PK\x01\x02").nth(MAX_ZIP_MEMBERS).is_some() {
-            return Err(Error::limit("the zip holds more than 200,000 files, which is the limit"));
-        }
+        check_zip_members(bytes)?;
         let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
         if ["xl/workbook.xml", "content.xml", "Index/Document.iwa"]
             .iter()
@@ -113,7 +123,11 @@ impl Unpacker<'_, '_> {
         sorting::sort(&mut members);
         for (name, index) in &members {
             let bytes = self.inflate(archive.by_index(*index).map_err(damaged)?)?;
-            if members.len() == 1 { self.read(name, &bytes, depth)? } else { self.read_member(name, &bytes, depth)? }
+            if members.len() == 1 {
+                self.read(name, &bytes, depth)?;
+            } else {
+                self.read_member(name, None, &bytes, depth)?;
+            }
         }
         Ok(())
     }
@@ -139,10 +153,10 @@ fn inside_fence(text: &str) -> Option<&str> {
 
 fn read_text(name: &str, text: &str, ledger: &mut Ledger<'_>) -> Result<()> {
     let name = file_name(name);
-    if ledger.dataset.find(name).is_some() && !containers::holds_records(text) {
+    if ledger.reader.dataset.find(name).is_some() && !containers::holds_records(text) {
         check_record_size(text.len())?;
         let reply = Json::String(text.into());
-        return ledger.add(1, record::read(&reply, 1, Some(name), ledger.dataset, &mut Vocabulary::default())?);
+        return ledger.add(1, ledger.reader.read(&reply, 1, Some(name), &mut Vocabulary::default())?);
     }
     let text = inside_fence(text).unwrap_or(text);
     if !table::read(text, ledger)? {

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::record::pair_of;
+use super::record::{RecordReader, flat_fields, pair_of};
+use super::stated::Stated;
 use crate::error::{Kind, Result};
 use crate::model::Dataset;
 use crate::text::{ANSWER_KEYS, ID_KEYS, Json, entries, is_issue_key, items, looks_like_issue, same_key};
@@ -28,8 +29,8 @@ pub type Entries<'t> = Vec<(Cow<'t, str>, &'t str)>;
 pub enum Layout<'t> {
     /// `[RECORD, ...]`.
     List(&'t str),
-    /// `{"predictions": RECORDS}`.
-    Wrapped(&'t str),
+    /// `{"model": "...", "predictions": RECORDS}`, with what it states for all of them.
+    Wrapped(&'t str, Box<Stated>),
     /// `{"pair-1": ANSWER, ...}`, without any remark such as `"model": "..."` that was among them.
     Keyed(Entries<'t>),
     /// pandas' default, `{"id": {"0": ...}, "issues": {"0": ...}}`, or the same with lists.
@@ -40,8 +41,8 @@ pub enum Layout<'t> {
 
 impl<'t> Layout<'t> {
     /// `None` if the object holds no records, and so must be a record itself.
-    pub fn of_object(object: &'t str, dataset: &Dataset) -> Result<Option<Self>> {
-        let entries = entries(object)?;
+    pub fn of_object(object: &'t str, reader: RecordReader<'_>) -> Result<Option<Self>> {
+        let (entries, dataset) = (entries(object)?, reader.dataset);
         let under = |keys: &[&str]| {
             keys.iter().find_map(|key| entries.iter().find(|(name, _)| same_key(name, key))).map(|entry| entry.1)
         };
@@ -60,9 +61,10 @@ impl<'t> Layout<'t> {
         } else if let (Some(columns), Some(rows), None) = (under(&["columns"]), under(&["data"]), id) {
             Self::Split { columns, index: under(&["index"]), rows }
         } else if let Some(records) = wrapped {
-            Self::Wrapped(records)
+            Self::Wrapped(records, Box::new(Stated::read(&flat_fields(&entries), false)?))
         } else if id.is_none()
             && answer.is_none()
+            && reader.expects_usual_keys()
             && !entries.is_empty()
             && entries.iter().all(|(key, value)| could_be_answer(value) && !is_issue_key(key))
         {

@@ -123,7 +123,9 @@ pub fn failure(object: &Json<'_>) -> Option<Failed> {
     let kind = stop.split(':').next().unwrap_or_default();
     // Python's dumps spell an enum as `FinishReason.MAX_TOKENS`.
     let failure = match kind.rsplit('.').next().unwrap_or_default().to_ascii_lowercase().as_str() {
-        "length" | "max_tokens" | "max_output_tokens" | "model_context_window_exceeded" => Failure::Truncated,
+        "length" | "max_tokens" | "max_output_tokens" | "model_length" | "model_context_window_exceeded" => {
+            Failure::Truncated
+        }
         "content_filter" | "refusal" | "safety" | "recitation" | "blocklist" | "prohibited_content" | "spii"
         | "image_safety" => Failure::Refusal,
         "error" | "abort" | "schema_enforcement_failed" | "malformed_function_call" | "function_call_filter" => {

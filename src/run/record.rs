@@ -2,17 +2,42 @@
 
 use std::borrow::Cow;
 
+use serde::{Deserialize, Serialize};
+
 use super::answer::{AnswerReader, WrittenAnswer, check_spellings, no_json};
 use super::issue_rows::{self, IssueRow, PAIR_COLUMN};
 use super::providers;
-use super::shape::{unknown_shape, valid_line};
+use super::shape::{absent_field, unknown_shape, valid_line};
+use super::stated::Stated;
+use super::survey::Sighting;
 use super::usage::{self, Usage};
 use crate::error::{Error, Kind, Result};
 use crate::model::{Code, Dataset, Failed, Failure, Vocabulary};
-use crate::text::{ID_KEYS, Json, check_record_size, entries, looks_like_issue, quoted, shorten};
+use crate::text::{ID_KEYS, Json, check_record_size, entries, find_field, is_answer_key, looks_like_issue, quoted};
 
-/// A record that has an id, or why a part of a file is no such record.
-pub type RecordOrBroken = Result<Record, String>;
+/// Where the user says that records keep their id and their answer, in place of the usual keys.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Fields {
+    pub id: Option<String>,
+    pub answer: Option<String>,
+}
+
+/// All that reading a record depends on.
+#[derive(Clone, Copy)]
+pub struct RecordReader<'a> {
+    pub dataset: &'a Dataset,
+    pub fields: &'a Fields,
+    /// Whether records are only searched for fields to propose.
+    pub is_survey: bool,
+}
+
+/// What a part of a file has proved to be.
+pub enum Parsed {
+    Record(Box<Record>),
+    /// No record with an id, and why.
+    Broken(String),
+    Sighting(Sighting),
+}
 
 pub struct Record {
     pub id: RecordId,
@@ -20,11 +45,11 @@ pub struct Record {
     pub has_outer_id: bool,
     /// Where the record has no place for an answer, what it holds instead.
     pub answer: Result<WrittenAnswer, String>,
-    /// Where it is one issue of its pair and not the whole answer: the run that it names, if any.
-    pub row_of: Option<String>,
+    /// Whether it is one issue of its pair, and not the whole answer.
+    pub is_row: bool,
     /// The notice and its detail, if it holds answers that disagree.
     pub conflict: Option<(Code, String)>,
-    pub baseline: Option<String>,
+    pub stated: Stated,
     pub usage: Usage,
 }
 
@@ -43,76 +68,111 @@ impl RecordId {
     }
 }
 
-/// `outer_id` is the key or the file name that the record came under. The error is a limit's.
-pub fn read(
-    record: &Json<'_>,
-    line: usize,
-    outer_id: Option<&str>,
-    dataset: &Dataset,
-    vocabulary: &mut Vocabulary,
-) -> Result<RecordOrBroken> {
-    let mut reader = AnswerReader::new(vocabulary, &dataset.vocabulary);
-    let unknown_id = || {
-        // An issue's own number is no pair's id.
-        let own_id = ids(record).next().filter(|id| !looks_like_issue(record) || id.parse::<u64>().is_err());
-        own_id.map(Cow::into_owned).or(outer_id.map(str::to_owned)).map(RecordId::Unknown)
-    };
-    let Some(id) = pair_of(record, outer_id, dataset).map(RecordId::Pair).or_else(unknown_id) else {
-        let has_answer = looks_like_issue(record) || matches!(reader.read(record), Ok(Some(Ok(_))));
-        return Ok(Err(if has_answer {
-            format!("an answer with no id. {}", valid_line(dataset))
-        } else {
-            unknown_shape(record, dataset)
-        }));
-    };
-    let mut answer = reader.read(record).unwrap_or_else(|error| Some(too_large(&error)));
-    let is_row = answer.is_none() && issue_rows::has_box_columns(record);
-    if is_row {
-        answer = Some(match issue_rows::read(record) {
-            IssueRow::Issue(issue) => reader.issues(&[issue])?,
-            IssueRow::NoIssue => providers::script_failure(record).map_or(Ok(Vec::new()), Err),
-            IssueRow::Unanswered => no_json(""),
+impl RecordReader<'_> {
+    /// `outer_id` is the key or the file name that the record came under. The error is a limit's.
+    pub fn read(
+        self,
+        record: &Json<'_>,
+        line: usize,
+        outer_id: Option<&str>,
+        vocabulary: &mut Vocabulary,
+    ) -> Result<Parsed> {
+        let dataset = self.dataset;
+        let mut reader = AnswerReader::new(vocabulary, &dataset.vocabulary);
+        if self.is_survey {
+            return Ok(Parsed::Sighting(Sighting::of(record, outer_id, dataset, &mut reader)));
+        }
+        let Some(id) = self.id_of(record, outer_id) else {
+            let has_answer = looks_like_issue(record) || matches!(reader.read(record), Ok(Some(Ok(_))));
+            return Ok(Parsed::Broken(match &self.fields.id {
+                Some(path) => absent_field(path, record),
+                None if has_answer => format!("an answer with no id. {}", valid_line(dataset)),
+                None => unknown_shape(record, dataset),
+            }));
+        };
+        let answer = match &self.fields.answer {
+            Some(path) => with_answer_at(path, record).map_or(Ok(None), |record| reader.read(&record)),
+            None => reader.read(record),
+        };
+        let mut answer = answer.unwrap_or_else(|error| Some(too_large(&error)));
+        let is_row = answer.is_none() && self.fields.answer.is_none() && issue_rows::has_box_columns(record);
+        if is_row {
+            answer = Some(match issue_rows::read(record) {
+                IssueRow::Issue(issue) => reader.issues(&[issue])?,
+                IssueRow::NoIssue => providers::script_failure(record).map_or(Ok(Vec::new()), Err),
+                IssueRow::Unanswered => no_json(""),
+            });
+        }
+        let conflict = reader.conflict;
+        check_spellings(vocabulary).map_err(|error| in_record(error, line, id.text(dataset)))?;
+        let stated = match Stated::read(record, is_row) {
+            Ok(stated) => stated,
+            Err(error) => return Ok(Parsed::Broken(error.to_string())),
+        };
+        let answer = answer.ok_or_else(|| match &self.fields.answer {
+            Some(path) => absent_field(path, record),
+            None => unknown_shape(record, dataset),
         });
+        let (has_outer_id, usage) = (outer_id.is_some(), usage::read(record));
+        Ok(Parsed::Record(Box::new(Record { id, has_outer_id, answer, is_row, conflict, stated, usage })))
     }
-    let conflict = reader.conflict;
-    check_spellings(vocabulary).map_err(|error| in_record(error, line, id.text(dataset)))?;
-    let run = || {
-        ["run", "model", "epoch", "seed"].map(|key| record.get(key).map(Json::to_string).unwrap_or_default()).join(" ")
-    };
-    Ok(Ok(Record {
-        id,
-        has_outer_id: outer_id.is_some(),
-        answer: answer.ok_or_else(|| unknown_shape(record, dataset)),
-        row_of: is_row.then(run),
-        conflict,
-        baseline: record.text_of("scry_eval_baseline").map(|name| shorten(name, 40)),
-        usage: usage::read(record),
-    }))
+
+    /// Like [`RecordReader::read`], from the record's text.
+    pub fn parse(self, json: &str, line: usize, outer_id: Option<&str>, vocabulary: &mut Vocabulary) -> Result<Parsed> {
+        check_record_size(json.len()).map_err(|error| error.at(format_args!("line {line}")))?;
+        match Json::with_loose(json, |record| self.read(record, line, outer_id, vocabulary)) {
+            Ok(read) => read,
+            // Its id can be read without the rest, so only that pair fails.
+            Err(error) if error.kind() == Kind::Limit => {
+                let flat = flat_fields(&entries(json).unwrap_or_default());
+                Ok(match self.read(&flat, line, outer_id, vocabulary)? {
+                    Parsed::Record(record) => {
+                        Parsed::Record(Box::new(Record { answer: Ok(too_large(&error)), is_row: false, ..*record }))
+                    }
+                    _ => Parsed::Broken(error.to_string()),
+                })
+            }
+            Err(error) => Ok(Parsed::Broken(error.to_string())),
+        }
+    }
+
+    /// Whether an object is surely a record, and not something that holds records.
+    pub fn is_record(self, object: &Json<'_>) -> bool {
+        matches!(self.id_of(object, None), Some(RecordId::Pair(_)))
+            || self.is_survey && Sighting::names_one_pair(object, self.dataset)
+    }
+
+    /// Whether keys that name no pair may be taken for the ids of another dataset.
+    pub fn expects_usual_keys(self) -> bool {
+        !self.is_survey && self.fields.id.is_none()
+    }
+
+    fn id_of(self, record: &Json<'_>, outer_id: Option<&str>) -> Option<RecordId> {
+        if let Some(path) = &self.fields.id {
+            let id = find_field(record, path)?.name()?;
+            return Some(self.dataset.find(&id).map_or_else(|| RecordId::Unknown(id.into_owned()), RecordId::Pair));
+        }
+        pair_of(record, outer_id, self.dataset).map(RecordId::Pair).or_else(|| {
+            // An issue's own number is no pair's id.
+            let own_id = ids(record).next().filter(|id| !looks_like_issue(record) || id.parse::<u64>().is_err());
+            own_id.map(Cow::into_owned).or(outer_id.map(str::to_owned)).map(RecordId::Unknown)
+        })
+    }
 }
 
-/// Like [`read`], from the record's text.
-pub fn parse(
-    json: &str,
-    line: usize,
-    outer_id: Option<&str>,
-    dataset: &Dataset,
-    vocabulary: &mut Vocabulary,
-) -> Result<RecordOrBroken> {
-    check_record_size(json.len()).map_err(|error| error.at(format_args!("line {line}")))?;
-    match Json::with_loose(json, |record| read(record, line, outer_id, dataset, vocabulary)) {
-        Ok(read) => read,
-        // Its id can be read without the rest, so only that pair fails.
-        Err(error) if error.kind() == Kind::Limit => {
-            let is_flat = |value: &&str| !value.starts_with(['{', '[']);
-            let fields = entries(json).unwrap_or_default().into_iter();
-            let flat = fields.filter_map(|(key, value)| Some((key, Json::parse(Some(value).filter(is_flat)?).ok()?)));
-            let record = read(&Json::Object(flat.collect()), line, outer_id, dataset, vocabulary)?;
-            Ok(record
-                .map(|record| Record { answer: Ok(too_large(&error)), row_of: None, ..record })
-                .map_err(|_| error.to_string()))
-        }
-        Err(error) => Ok(Err(error.to_string())),
-    }
+/// The record with that field as its only answer. What it says of an error or a stop reason still counts.
+fn with_answer_at<'j>(path: &str, record: &Json<'j>) -> Option<Json<'j>> {
+    let is_remark = |(key, value): &&(Cow<'_, str>, Json<'_>)| {
+        key == "error" || !matches!(value, Json::Array(_) | Json::Object(_)) && !is_answer_key(key) && key != "content"
+    };
+    let remarks = record.fields().iter().filter(is_remark).filter(|(key, _)| key != "role").cloned();
+    Some(Json::Object(remarks.chain([("response".into(), find_field(record, path)?.clone())]).collect()))
+}
+
+/// An object of the entries that are neither lists nor objects.
+pub fn flat_fields<'t>(entries: &[(Cow<'t, str>, &'t str)]) -> Json<'t> {
+    let flat = entries.iter().filter(|(_, value)| !value.starts_with(['{', '[']));
+    Json::Object(flat.filter_map(|(key, value)| Some((key.clone(), Json::parse(value).ok()?))).collect())
 }
 
 /// A model that repeats itself costs its pair, and not the run.

@@ -6,15 +6,21 @@ use crate::text::{Json, listed, quoted};
 pub fn unknown_shape(record: &Json<'_>, dataset: &Dataset) -> String {
     if record.field("ground_truth_issues").is_some() {
         let keys = listed(record.fields().iter().map(|(key, _)| key), 20);
-        return format!(
-            "these are a dataset's annotations, and none of their keys ({keys}) is one for an answer. If one holds a model's answers, rename it to `response`"
-        );
+        return format!("these are a dataset's annotations, and none of their keys ({keys}) is one for an answer");
     }
     let found = match record {
         Json::Object(fields) => format!("the keys {}", listed(fields.iter().map(|(key, _)| key), 10)),
         other => quoted(&other.to_string()),
     };
     format!("expected an id and an answer, but found {found}. {}", valid_line(dataset))
+}
+
+pub fn absent_field(path: &str, record: &Json<'_>) -> String {
+    format!(
+        "the record has no field {}. Its keys are {}",
+        quoted(path),
+        listed(record.fields().iter().map(|(key, _)| key), 12)
+    )
 }
 
 pub fn valid_line(dataset: &Dataset) -> String {

@@ -2,7 +2,7 @@
 
 use super::issue_rows::{PAIR_COLUMN, is_box_column};
 use super::ledger::Ledger;
-use super::record;
+use super::record::{Fields, Parsed, RecordReader};
 use crate::error::{Error, Result};
 use crate::model::Vocabulary;
 use crate::parallel;
@@ -15,27 +15,27 @@ pub fn is_prediction_column(name: &str) -> bool {
 
 /// Reads CSV or TSV. `false` if the text is neither.
 pub fn read(text: &str, ledger: &mut Ledger<'_>) -> Result<bool> {
-    let is_readable = |sheet: &Sheet<'_>| {
-        sheet.has_any(ID_KEYS) && sheet.columns().any(is_prediction_column)
-            || sheet.has_any(&[PAIR_COLUMN]) && sheet.columns().any(is_box_column)
-    };
-    let Some(sheet) = Sheet::find(text, is_readable) else {
+    let reader = ledger.reader;
+    let Some(sheet) = Sheet::find(text, |sheet| is_readable(sheet, reader)) else {
         let has_header = |sheet: &Sheet<'_>| {
             sheet.columns().count() > 1 && (sheet.has_any(ID_KEYS) || sheet.columns().any(is_answer_key))
         };
         let Some(sheet) = Sheet::find(text, has_header) else { return Ok(false) };
-        return Err(Error::input(format!(
-            "a table needs an id column (id, pair_id, custom_id or key), and either an answer column (such as issues or \
-             response) or a row for each issue (with columns such as labels and box_b.x), but the columns here are {}",
-            listed(sheet.columns(), 12)
-        )));
+        let columns = listed(sheet.columns(), 12);
+        return Err(Error::input(if *reader.fields == Fields::default() {
+            format!(
+                "a table needs an id column (id, pair_id, custom_id or key), and either an answer column (such as issues or \
+                 response) or a row for each issue (with columns such as labels and box_b.x), but the columns here are {columns}"
+            )
+        } else {
+            format!("the table lacks a column for the id or for the answer. Its columns are {columns}")
+        }));
     };
-    let dataset = ledger.dataset;
     let read = |vocabulary: &mut Vocabulary, row: Result<SheetRow>| {
         let row = row?;
         let record = match sheet.record(&row) {
-            Ok(record) => record::read(&record, row.line, None, dataset, vocabulary)?,
-            Err(misfit) => Err(format!("{misfit}: the answer needs quotes around it")),
+            Ok(record) => reader.read(&record, row.line, None, vocabulary)?,
+            Err(misfit) => Parsed::Broken(format!("{misfit}: the answer needs quotes around it")),
         };
         Ok((row.line, record))
     };
@@ -44,4 +44,17 @@ pub fn read(text: &str, ledger: &mut Ledger<'_>) -> Result<bool> {
         read.and_then(|(line, record)| ledger.add(line, record))
     })?;
     Ok(true)
+}
+
+fn is_readable(sheet: &Sheet<'_>, RecordReader { fields, is_survey, .. }: RecordReader<'_>) -> bool {
+    if is_survey {
+        let is_name = |cell: &str| !cell.contains(['{', '[', '\t']);
+        return sheet.columns().filter(|cell| !cell.is_empty()).count() > 1 && sheet.columns().all(is_name);
+    }
+    let has = |name: &String| sheet.columns().any(|column| column == name);
+    let has_id = fields.id.as_ref().map_or_else(
+        || sheet.has_any(ID_KEYS) || sheet.has_any(&[PAIR_COLUMN]) && sheet.columns().any(is_box_column),
+        has,
+    );
+    has_id && fields.answer.as_ref().map_or_else(|| sheet.columns().any(is_prediction_column), has)
 }

@@ -123,4 +123,16 @@ impl Metric {
             Self::ControlFlagRate => "Control flag rate",
         }
     }
+
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::Recall => "The share of the known issues that a prediction matched.",
+            Self::Precision => "The share of the predictions that matched a known issue.",
+            Self::F1 => "The harmonic mean of recall and precision.",
+            Self::ScreenHitRate => "The share of the defective screens with at least one match.",
+            Self::ControlFlagRate => {
+                "The share of the controls with any prediction. A control is a pair with no known issue."
+            }
+        }
+    }
 }

@@ -25,7 +25,8 @@ pub struct WrittenIssue {
     /// Sorted, without repeats.
     pub tags: Vec<Tag>,
     pub boxes: [Option<WrittenBox>; 2],
-    pub has_sideless_box: bool,
+    /// Its only box, if the key names no side.
+    pub sideless_box: Option<Box<WrittenBox>>,
     pub note: Option<Box<str>>,
     /// Whether quotation marks in the note were not escaped.
     pub is_repaired: bool,
@@ -104,11 +105,12 @@ impl WrittenIssue {
         tags.dedup();
 
         let boxes = BOX_KEYS.map(|keys| value.first_of(keys).and_then(WrittenBox::read));
+        let sideless = || value.first_of(SIDELESS_BOX_KEYS).and_then(WrittenBox::read).map(Box::new);
         let note = value.first_of(NOTE_KEYS).unwrap_or(value).text();
         let is_repaired = note.is_some_and(|note| note.contains(REPAIRED_QUOTE));
         Self {
             tags,
-            has_sideless_box: boxes.iter().all(Option::is_none) && value.first_of(SIDELESS_BOX_KEYS).is_some(),
+            sideless_box: boxes.iter().all(Option::is_none).then(sideless).flatten(),
             boxes,
             note: note
                 .filter(|note| !note.is_empty())

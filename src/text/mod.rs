@@ -1,7 +1,9 @@
 //! Text as people save it, which both readers build on.
 //! The wording of numbers and names lies in `model`, whose notices need it, and is also offered here.
 
+mod blobs;
 mod decode;
+mod field_path;
 mod file_kind;
 mod issue;
 mod json;
@@ -12,7 +14,9 @@ mod respell;
 mod sheet;
 mod values;
 
+pub use blobs::WithoutBlobs;
 pub use decode::{decode, text_of_file};
+pub use field_path::find_field;
 pub use file_kind::FileKind;
 pub use issue::{
     WrittenBox, WrittenIssue, check_issues, has_later_form, is_box_key, is_issue_key, is_list_in_text,
@@ -27,5 +31,5 @@ pub use values::{Lines, Stretch, stretches};
 
 pub use crate::model::short_hash;
 pub use crate::model::wording::{
-    counted, decimal, file_size, grouped, listed, megabytes, percent, points, quoted, shorten,
+    counted, decimal, file_size, free_name, grouped, listed, megabytes, percent, points, quoted, shorten,
 };

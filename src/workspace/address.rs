@@ -1,6 +1,8 @@
 //! The page's URL, which says what is shown: `?dataset=SOURCE&run=URL#/view`.
 
-use super::{Key, Route, RunId, Workspace};
+use std::collections::BTreeMap;
+
+use super::{Change, Key, Route, RunId, Workspace, settings};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Address {
@@ -8,6 +10,8 @@ pub struct Address {
     pub dataset: Option<String>,
     /// The URLs of runs to load.
     pub links: Vec<String>,
+    /// By a run's URL: the parameters that follow it, which say how it is read.
+    readings: BTreeMap<String, Vec<(String, String)>>,
     pub route: Route,
     /// The rest of the query, which is passed on unchanged.
     others: Vec<(String, String)>,
@@ -21,7 +25,10 @@ impl Address {
                 "dataset" => address.dataset = Some(value).filter(|source| !source.is_empty()),
                 "run" if address.links.contains(&value) => {}
                 "run" => address.links.push(value),
-                _ => address.others.push((key, value)),
+                _ => match address.links.last().filter(|_| settings::is_parameter(&key)) {
+                    Some(url) => address.readings.entry(url.clone()).or_default().push((key, value)),
+                    None => address.others.push((key, value)),
+                },
             }
         }
         address
@@ -37,10 +44,13 @@ impl Address {
 
     /// With its question mark, unless it is empty.
     pub fn query(&self) -> String {
+        let of_link = |url: &String| {
+            std::iter::once(("run".to_owned(), url.clone())).chain(self.readings.get(url).cloned().unwrap_or_default())
+        };
         let query = form_urlencoded::Serializer::new(String::new())
             .extend_pairs(&self.others)
             .extend_pairs(self.dataset.iter().map(|source| ("dataset", source)))
-            .extend_pairs(self.links.iter().map(|url| ("run", url)))
+            .extend_pairs(self.links.iter().flat_map(of_link))
             .finish();
         if query.is_empty() { query } else { format!("?{query}") }
     }
@@ -51,9 +61,24 @@ impl Workspace {
         if address.dataset != self.address.dataset {
             self.leave_dataset();
         }
-        let added = address.links.iter().filter(|url| !self.address.links.contains(url));
-        self.intake.arrivals.extend(added.map(|url| self.link_id(url)).collect::<Vec<_>>());
+        // What a link states counts on arrival. From then on the user's own choice does, also after Back.
+        for url in address.links.iter().filter(|url| !self.address.links.contains(url)) {
+            let id = self.link_id(url);
+            for (part, setting) in settings::in_parameters(address.readings.get(url).map_or(&[], Vec::as_slice)) {
+                let id = part.map_or(id.clone(), |key| RunId::Part(Box::new(id.clone()), key));
+                self.saving.change(Change::Set(id, setting));
+            }
+            self.intake.arrivals.push(id);
+        }
         self.address = address;
+    }
+
+    /// Whoever is given the address then reads its runs as this tab does.
+    pub(super) fn state_readings(&mut self) {
+        let reading =
+            |url: &String| Some((url.clone(), self.library().links.get(&(self.setup.resolve)(url))?.parameters()));
+        self.address.readings =
+            self.address.links.iter().filter_map(reading).filter(|(_, stated)| !stated.is_empty()).collect();
     }
 
     pub(super) fn link_id(&self, url: &str) -> RunId {

@@ -7,7 +7,8 @@ use super::{
 };
 use crate::analysis::{Extra, Verdict};
 use crate::error::Result;
-use crate::model::Conversion;
+use crate::model::Convention;
+use crate::run::Fields;
 
 #[derive(Clone, Debug)]
 pub enum Event {
@@ -19,6 +20,8 @@ pub enum Event {
     Adjust(Route),
     /// Files that were dropped, picked or pasted together.
     Given(Vec<GivenFile>),
+    /// Stops reading the files that were given, as a long log may call for.
+    CancelDrop,
     /// A run from the page that embeds this one. [`Effect::TellHost`] answers it.
     HostSent {
         message: u32,
@@ -38,11 +41,20 @@ pub enum Event {
         run: RunId,
         name: String,
     },
+    /// It also converts the samples of the run's series that are written in the same way.
     Convert {
         run: RunId,
-        conversion: Conversion,
+        convention: Convention,
     },
-    CancelMeasuring(RunId),
+    /// For every run whose boxes are in pixels.
+    MeasureAll,
+    CancelMeasuring,
+    ChooseFields {
+        run: RunId,
+        fields: Fields,
+    },
+    /// Puts each run in the series of that name. An empty name takes it out of any.
+    Group(Vec<(RunId, String)>),
     RemoveRun(RunId),
     /// No verdict takes back the one that was given.
     Judge(Extra, Option<Verdict>),

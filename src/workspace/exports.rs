@@ -20,6 +20,8 @@ impl ExportOrder {
             Export::Latex => format!("{stem}.tex"),
             Export::PairsCsv => "pairs.csv".to_owned(),
             Export::IssuesCsv => "issues.csv".to_owned(),
+            Export::Run => "plain-run.jsonl".to_owned(),
+            Export::Svg => format!("{}.svg", self.depth.chart),
             Export::RetryIds => "ids-to-run-again.txt".to_owned(),
         }
     }

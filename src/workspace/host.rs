@@ -23,6 +23,10 @@ impl Host {
         self.waiting.push_back((message, file));
     }
 
+    pub fn has_sent(&self, holder: &RunId) -> bool {
+        self.run.as_ref() == Some(holder)
+    }
+
     pub fn files(&self) -> impl Iterator<Item = &GivenFile> {
         self.waiting.iter().map(|(_, file)| file)
     }
@@ -30,8 +34,9 @@ impl Host {
 
 impl Workspace {
     pub(super) fn host_request(&self) -> Option<WorkerRequest> {
-        let run = self.run(self.host.message.and(self.host.run.as_ref())?)?;
-        self.ask([run], Query::Export(Export::Json, Depth::default()))
+        let holder = self.host.message.and(self.host.run.as_ref())?;
+        self.runs_in(holder).next()?;
+        self.ask(self.runs_in(holder), Query::Export(Export::Json, Depth::default()))
     }
 
     /// Answers the current message, or takes up the next.
@@ -39,11 +44,11 @@ impl Workspace {
         if let Some(message) = self.host.message {
             let Some(report) = self.report_for_host() else { return false };
             self.host.message = None;
-            let run = self.host.run.as_ref().and_then(|id| self.run(id)).cloned();
+            let run = self.host.run.as_ref().and_then(|id| self.runs_in(id).next()).cloned();
             match (&report, run) {
                 (Ok(_), Some(run)) => self.address.route = self.route().with(Key::Run, &run.name),
                 (Err(error), Some(run)) => {
-                    self.remove_run(run.id);
+                    self.remove_run(run.id.holder());
                     if self.dataset().is_some() {
                         self.messages.report(error.to_string());
                     }
@@ -57,7 +62,7 @@ impl Workspace {
         self.messages.dismiss();
         if let Some(earlier) = self.host.run.take() {
             self.address.route = self.route().without(&[Key::Run]);
-            self.remove_run(earlier);
+            self.remove_run(&earlier);
         }
         (self.host.run, self.host.message) = (Some(self.add_run(vec![file], Stage::OneRun)), Some(message));
         true
@@ -67,9 +72,15 @@ impl Workspace {
         if self.opening_step().is_some() {
             return None;
         }
-        match (self.dataset_error(), self.run(self.host.run.as_ref()?).map(|run| &run.state)) {
+        match (self.dataset_error(), self.runs_in(self.host.run.as_ref()?).next().map(|run| &run.state)) {
             (Some(error), _) | (_, Some(RunState::Failed(error))) => Some(Err(error.clone())),
+            (_, Some(RunState::NeedsFields(_))) => {
+                Some(Err(Error::input("its records have an unknown shape. Send plain records, with `id` and `issues`")))
+            }
             (_, None) => Some(Err(Error::input("the run was removed before it was scored"))),
+            _ if self.runs_in(self.host.run.as_ref()?).any(|run| self.is_left_unmeasured(run)) => {
+                Some(Err(Error::input("its boxes are in pixels, and the screenshots were not measured")))
+            }
             _ => self.text(self.host_request()).outcome(),
         }
     }

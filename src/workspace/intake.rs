@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::library::{DROPPED, RunSettings, Stage, StoredRun, label_of};
-use super::requests::{Role, misunderstood};
+use super::library::{DROPPED, Stage, StoredRun, label_of};
+use super::requests::{FileGroup, Role, misunderstood};
+use super::settings::{RunSettings, Setting};
 use super::{
     Change, GivenFile, Key, Offer, RunId, RunState, StoredDataset, View, WorkerReply, WorkerRequest, Workspace,
 };
@@ -28,6 +29,10 @@ impl Intake {
         self.drops.iter().cloned().map(WorkerRequest::Sort).collect()
     }
 
+    pub fn cancel(&mut self) {
+        self.drops.clear();
+    }
+
     pub fn abandon_shards(&mut self) {
         self.drops.retain(|files| !files.iter().any(GivenFile::is_shard));
     }
@@ -38,6 +43,11 @@ impl Intake {
 }
 
 impl Workspace {
+    /// How far the reading of a long log has come.
+    pub fn drop_step(&self) -> Option<&str> {
+        self.intake.requests().iter().find_map(|request| self.answers.step(request))
+    }
+
     pub(super) fn take_files(&mut self, mut files: Vec<GivenFile>) {
         self.messages.dismiss();
         if files.len() > 1 {
@@ -62,7 +72,7 @@ impl Workspace {
         for (file, role) in files.into_iter().zip(roles) {
             match role {
                 Role::Dataset => dataset.push(file),
-                Role::Run => runs.push(file),
+                Role::Run(size) => runs.push(GivenFile { size, ..file }),
                 Role::Undecided(key) => drop(self.add_run(vec![file], Stage::Undecided(key))),
                 Role::Verdicts(verdicts) => self.import_verdicts(verdicts),
                 Role::Refused(error) => self.messages.report(error.to_string()),
@@ -131,9 +141,13 @@ impl Workspace {
         let Some((run, groups)) = self.runs.iter().find_map(|run| Some((run.clone(), run.groups.clone()?))) else {
             return false;
         };
-        let part = |(number, (name, members)): (usize, (String, Vec<usize>))| {
-            let files = members.into_iter().filter_map(|index| run.files.get(index).cloned());
-            new_run(run.id.part(number), name, files.collect(), Stage::OneRun)
+        let part = |(number, FileGroup { name, files, is_read }): (usize, FileGroup)| {
+            let files = files.into_iter().filter_map(|index| run.files.get(index).cloned());
+            let mut part = new_run(run.id.numbered(number), name, files.collect(), Stage::OneRun);
+            if is_read {
+                part.settings.fields = run.fields.clone();
+            }
+            part
         };
         let parts: Vec<StoredRun> = groups.into_iter().enumerate().map(part).collect();
         if let Some(at) = self.intake.arrivals.iter().position(|id| *id == run.id) {
@@ -148,16 +162,20 @@ impl Workspace {
         if self.is_reading() {
             return false;
         }
-        let is_settled = |id: &RunId| self.run(id).is_none_or(|run| !run.state.is_pending());
+        let is_settled = |id: &RunId| self.runs_in(id).all(|run| !run.state.is_pending());
         let Some(at) = self.intake.arrivals.iter().position(is_settled) else { return false };
         let id = self.intake.arrivals.remove(at);
-        let Some(run) = self.run(&id).cloned() else { return true };
-        let twin = self.runs.iter().take_while(|other| other.id != id).find(|other| other.is_twin_of(&run)).cloned();
+        let Some(run) = self.runs_in(&id).next().cloned() else { return true };
+        let twin =
+            self.runs.iter().take_while(|other| *other.id.holder() != id).find(|other| other.is_twin_of(&run)).cloned();
         let is_given = matches!(id, RunId::Given(_));
         let is_refused = matches!(&run.state, RunState::Failed(error) if error.kind() != Kind::OtherDataset)
             && self.suspect.as_ref().is_none_or(|(suspect, _)| *suspect != id);
         if is_given && (is_refused || twin.is_some()) {
             self.saving.change(Change::ReplaceRun(id.clone(), Vec::new()));
+        }
+        if let Some(twin) = twin.as_ref().filter(|twin| is_given && twin.id != *twin.id.holder()) {
+            self.saving.change(Change::Set(twin.id.holder().clone(), Setting::NoPartRemoved));
         }
         if let RunState::Failed(error) = &run.state {
             let offer = match error.kind() {
@@ -166,7 +184,7 @@ impl Workspace {
                 _ => run.files.iter().any(|file| file.path == PASTED).then_some(Offer::EditPastedText),
             };
             self.messages.report_with(error.to_string(), offer);
-        } else if is_given {
+        } else if is_given && run.fits() {
             // A link says itself what to look at. A number in a name is stored, so that links to the run keep working.
             let shown = twin.unwrap_or(run);
             self.rename(&shown.id, &shown.name);

@@ -6,8 +6,9 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::settings::{RunSettings, Setting};
 use crate::analysis::{Extra, Verdict, Verdicts};
-use crate::model::{Conversion, Counts, Side};
+use crate::model::{Counts, Side};
 use crate::text::{counted, file_name, has_extension};
 
 /// What the SOURCE of dropped files starts with. Alone, it stands for those dropped last.
@@ -70,6 +71,8 @@ pub enum RunId {
     Given(String),
     /// By its absolute URL.
     Linked(String),
+    /// One of several runs in the same files, by the name that those files give it. It is never stored.
+    Part(Box<RunId>, String),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -89,14 +92,8 @@ pub enum Stage {
     Undecided(String),
     /// They may be several runs, which only their dataset can tell.
     Ungrouped,
+    /// They stay together. A log of several epochs is still several runs.
     OneRun,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct RunSettings {
-    /// Empty for a linked run that keeps its file's name.
-    pub name: String,
-    pub conversion: Conversion,
 }
 
 /// Each is applied to whatever storage holds by then, so it says only what the user did.
@@ -106,8 +103,7 @@ pub enum Change {
     AddRun(StoredRun),
     /// Puts these in the place of a run.
     ReplaceRun(RunId, Vec<StoredRun>),
-    Rename(RunId, String),
-    Convert(RunId, Conversion),
+    Set(RunId, Setting),
     /// Adds a dataset, or adds its files to the one with that SOURCE.
     AddDataset(StoredDataset),
     Opened {
@@ -141,8 +137,7 @@ impl Library {
                     self.runs.splice(at..=at, parts.iter().cloned());
                 }
             }
-            Change::Rename(id, name) => self.change_settings(id, |settings| settings.name.clone_from(name)),
-            Change::Convert(id, conversion) => self.change_settings(id, |settings| settings.conversion = *conversion),
+            Change::Set(id, setting) => self.settings_mut(id).into_iter().for_each(|settings| settings.set(setting)),
             Change::AddDataset(added) => match self.dataset_mut(&added.source) {
                 Some(dataset) => dataset.add_files(added),
                 None => self.datasets.push(added.clone()),
@@ -203,13 +198,11 @@ impl Library {
         self.datasets.iter_mut().find(|dataset| dataset.source == source)
     }
 
-    fn change_settings(&mut self, id: &RunId, change: impl FnOnce(&mut RunSettings)) {
-        let settings = match id {
+    fn settings_mut(&mut self, id: &RunId) -> Option<&mut RunSettings> {
+        match id {
             RunId::Linked(url) => Some(self.links.entry(url.clone()).or_default()),
             RunId::Given(_) => self.runs.iter_mut().find(|run| run.id == *id).map(|run| &mut run.settings),
-        };
-        if let Some(settings) = settings {
-            change(settings);
+            RunId::Part(holder, key) => Some(self.settings_mut(holder)?.parts.entry(key.clone()).or_default()),
         }
     }
 }
@@ -264,9 +257,21 @@ impl StoredDataset {
 
 impl RunId {
     /// The id of one of the runs that these files prove to be. Two tabs that part them at once agree on it.
-    pub(super) fn part(&self, number: usize) -> Self {
-        let (Self::Given(whole) | Self::Linked(whole)) = self;
+    pub(super) fn numbered(&self, number: usize) -> Self {
+        let (Self::Given(whole) | Self::Linked(whole) | Self::Part(_, whole)) = self;
         Self::Given(format!("{whole}.{number}"))
+    }
+
+    /// What holds its files, and its name among the runs in them. That is empty if it is the only one.
+    pub(super) fn split(&self) -> (&Self, &str) {
+        match self {
+            Self::Part(holder, key) => (holder, key),
+            _ => (self, ""),
+        }
+    }
+
+    pub(super) fn holder(&self) -> &Self {
+        self.split().0
     }
 }
 

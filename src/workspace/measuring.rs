@@ -2,32 +2,54 @@
 
 use super::library::ImageSize;
 use super::migration::is_inherited;
-use super::requests::ReadRequest;
+use super::settings::Setting;
 use super::{Change, ListedRun, RunId, RunState, WorkerReply, WorkerRequest, Workspace};
-use crate::model::{BoxScale, Conversion};
+use crate::model::{BoxScale, Convention};
 
-/// It belongs to the open dataset, and ends when that closes.
+/// It belongs to the open dataset, and ends when that closes. Jobs take turns, since they need the same screenshots.
 #[derive(Clone)]
 pub struct Measuring {
-    pub run: RunId,
+    run: RunId,
     /// `None` where the run is in pixels already.
-    conversion: Option<Conversion>,
-    request: WorkerRequest,
+    convention: Option<Convention>,
 }
 
 impl Workspace {
-    /// The runs whose screenshots are being measured, each with how far that has come.
-    pub fn jobs(&self) -> impl Iterator<Item = (&ListedRun, Option<&str>)> {
-        self.measuring.iter().filter_map(|job| Some((self.run(&job.run)?, self.answers.step(&job.request))))
+    /// The run whose screenshots are being measured, with how far that has come.
+    pub fn job(&self) -> Option<(&ListedRun, Option<&str>)> {
+        Some((self.run(&self.measuring.first()?.run)?, self.answers.step(&self.measure_request()?)))
     }
 
-    pub(super) fn convert(&mut self, run: RunId, conversion: Conversion) {
-        if conversion.box_scale == BoxScale::Pixels {
-            return self.start_measuring(&run, Some(conversion));
+    /// The runs that have no score until the user has their screenshots measured.
+    pub fn unmeasured(&self) -> impl Iterator<Item = &ListedRun> {
+        self.runs
+            .iter()
+            .filter(|run| run.state == RunState::NeedsSizes && self.measuring.iter().all(|job| job.run != run.id))
+    }
+
+    /// Whether measuring was tried for it, and failed or was cancelled.
+    pub(super) fn is_left_unmeasured(&self, run: &ListedRun) -> bool {
+        self.unmeasured().any(|other| other.id == run.id)
+            && self.dataset().is_some_and(|open| open.measured.contains(&run.id))
+    }
+
+    pub(super) fn convert(&mut self, id: &RunId, convention: Convention) {
+        let Some(run) = self.run(id) else { return };
+        let is_alike =
+            |other: &&ListedRun| other.convention == run.convention && other.reading.suggested == run.reading.suggested;
+        for id in self.with_samples(run).into_iter().filter(is_alike).map(|run| run.id.clone()).collect::<Vec<_>>() {
+            if convention.box_scale == Some(BoxScale::Pixels) {
+                self.start_measuring(&id, Some(convention));
+            } else {
+                self.measuring.retain(|job| job.run != id);
+                self.saving.change(Change::Set(id, Setting::Convention(convention)));
+            }
         }
-        self.measuring.retain(|job| job.run != run);
-        if self.run(&run).is_some() {
-            self.saving.change(Change::Convert(run, conversion));
+    }
+
+    pub(super) fn measure_all(&mut self) {
+        for id in self.unmeasured().map(|run| run.id.clone()).collect::<Vec<_>>() {
+            self.start_measuring(&id, None);
         }
     }
 
@@ -40,39 +62,43 @@ impl Workspace {
         [inherited, stored.map_or(&[], |stored| &stored.sizes), &open.sizes].concat()
     }
 
-    pub(super) fn measure_requests(&self) -> Vec<WorkerRequest> {
-        self.measuring.iter().map(|job| job.request.clone()).collect()
+    pub(super) fn measure_request(&self) -> Option<WorkerRequest> {
+        let job = self.measuring.first()?;
+        let mut request = self.run(&job.run)?.request.clone()?;
+        request.conventions.extend(job.convention.map(|convention| (job.run.split().1.to_owned(), convention)));
+        Some(WorkerRequest::Measure(request))
     }
 
-    /// Finishes a job that has been answered, or starts one that costs the user nothing.
+    /// Finishes a job that has been answered, or starts one that costs the user nothing or that a host waits for.
     pub(super) fn measure(&mut self) -> bool {
         let runs = &self.runs;
-        self.measuring.retain(|job| runs.iter().any(|run| run.id == job.run));
-        let answered = |(at, job): (usize, &Measuring)| Some((at, self.answers.outcome(&job.request)?));
-        if let Some((at, outcome)) = self.measuring.iter().enumerate().find_map(answered) {
-            let job = self.measuring.remove(at);
+        self.measuring.retain(|job| runs.iter().any(|run| run.id == job.run && run.request.is_some()));
+        if let Some(outcome) = self.measure_request().and_then(|request| self.answers.outcome(&request)) {
+            let job = self.measuring.remove(0);
             match outcome {
                 Ok(WorkerReply::Sizes(sizes)) => self.finish_measuring(job, sizes),
                 Ok(_) => {}
-                Err(error) => self.messages.report(error.to_string()),
+                Err(error) => {
+                    self.measuring.clear();
+                    self.messages.report(error.to_string());
+                }
             }
             return true;
         }
-        let is_free = |run: &&ListedRun| run.state == RunState::NeedsSizes { download: Some(0) };
-        let untried = |run: &&ListedRun| self.dataset().is_some_and(|open| !open.measured.contains(&run.id));
-        let Some(id) = self.runs.iter().filter(is_free).find(untried).map(|run| run.id.clone()) else { return false };
+        let is_due = |run: &&ListedRun| {
+            (run.reading.download == Some(0) || self.host.has_sent(run.id.holder())) && !self.is_left_unmeasured(run)
+        };
+        let Some(id) = self.unmeasured().find(is_due).map(|run| run.id.clone()) else { return false };
         self.start_measuring(&id, None);
         true
     }
 
-    fn start_measuring(&mut self, id: &RunId, conversion: Option<Conversion>) {
+    fn start_measuring(&mut self, id: &RunId, convention: Option<Convention>) {
         self.datasets.note_measuring(id);
         if let Some(job) = self.measuring.iter_mut().find(|job| job.run == *id) {
-            job.conversion = conversion.or(job.conversion);
-        } else if let Some(read) = self.run(id).filter(|run| run.fits()).and_then(|run| run.request.clone()) {
-            let sizes = if read.sizes.is_empty() { self.known_sizes(&[]) } else { read.sizes };
-            let request = WorkerRequest::Measure(ReadRequest { sizes, ..read });
-            self.measuring.push(Measuring { run: id.clone(), conversion, request });
+            job.convention = convention.or(job.convention);
+        } else if self.run(id).is_some_and(ListedRun::fits) {
+            self.measuring.push(Measuring { run: id.clone(), convention });
         }
     }
 
@@ -81,8 +107,8 @@ impl Workspace {
         if let Some(open) = self.dataset().filter(|_| !sizes.is_empty()) {
             self.saving.change(Change::Measured { source: open.source.clone(), copy: open.copy.clone(), sizes });
         }
-        if let Some(conversion) = job.conversion {
-            self.saving.change(Change::Convert(job.run, conversion));
+        if let Some(convention) = job.convention {
+            self.saving.change(Change::Set(job.run, Setting::Convention(convention)));
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use serde::Deserialize;
 
-use super::library::{DROPPED, ImageSize, RunSettings, SavedCopy, Stage, StoredRun};
+use super::library::{DROPPED, ImageSize, SavedCopy, Stage, StoredRun};
+use super::settings::RunSettings;
 use super::{FileId, GivenFile, Library, RunId, StoredDataset};
 use crate::analysis::Verdicts;
 use crate::model::Conversion;
@@ -41,7 +42,10 @@ impl Migration {
         };
         let files: Vec<GivenFile> = paths.into_iter().zip(sizes).enumerate().map(file).collect();
         let ids = files.iter().map(|file| file.id.clone()).collect();
-        let (id, settings) = (RunId::Given(key.to_string()), RunSettings { name, conversion });
+        let (id, settings) = (
+            RunId::Given(key.to_string()),
+            RunSettings { name, convention: conversion.into(), ..RunSettings::default() },
+        );
         self.runs.push((added, StoredRun { id, files, stage: Stage::OneRun, settings, inherited_sizes }));
         Some(ids)
     }

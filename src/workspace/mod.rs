@@ -9,10 +9,12 @@ mod datasets;
 mod derived;
 mod events;
 mod exports;
+mod figures;
 mod host;
 mod intake;
 mod judging;
 mod library;
+mod listing;
 mod measuring;
 mod messages;
 mod migration;
@@ -20,6 +22,8 @@ mod requests;
 mod route;
 mod runs;
 mod saving;
+mod series;
+mod settings;
 #[cfg(all(test, not(target_family = "wasm")))]
 mod tests;
 mod views;
@@ -35,17 +39,18 @@ use self::derived::Answers;
 pub use self::derived::Derived;
 pub use self::events::{Effect, Event};
 pub use self::exports::ExportOrder;
+pub use self::figures::Figure;
 use self::host::Host;
 use self::intake::Intake;
 pub use self::intake::PASTED;
 pub use self::judging::Judging;
 pub use self::library::{Change, FileId, GivenFile, Library, RunId, StoredDataset};
+pub use self::listing::{ListedRun, RunState};
 use self::measuring::Measuring;
 pub use self::messages::{Messages, Offer, Problem};
 pub use self::migration::Migration;
 pub use self::requests::{Ticket, WorkerReply, WorkerRequest};
 pub use self::route::{Key, Route, View};
-pub use self::runs::{ListedRun, RunState};
 use self::saving::Saving;
 pub use self::worker::{Worker, WorkerTransport};
 use crate::error::{Error, Result};
@@ -122,6 +127,7 @@ impl Workspace {
         self.handle(event);
         self.settle();
         self.follow_names(&named);
+        self.state_readings();
         let wanted = self.wanted();
         self.answers.reconcile(wanted, &mut self.effects);
         self.effects.extend(self.saving.next_batch().map(Effect::Sync));
@@ -145,9 +151,13 @@ impl Workspace {
             Event::KeepShards(source) => self.keep_shards(&source),
             Event::RemoveDataset(source) => self.saving.change(Change::RemoveDataset(source)),
             Event::Rename { run, name } => self.rename(&run, &name),
-            Event::Convert { run, conversion } => self.convert(run, conversion),
-            Event::CancelMeasuring(run) => self.measuring.retain(|job| job.run != run),
-            Event::RemoveRun(run) => self.remove_run(run),
+            Event::Convert { run, convention } => self.convert(&run, convention),
+            Event::MeasureAll => self.measure_all(),
+            Event::CancelMeasuring => self.measuring.clear(),
+            Event::ChooseFields { run, fields } => self.choose_fields(&run, fields),
+            Event::Group(choices) => self.group(choices),
+            Event::CancelDrop => self.intake.cancel(),
+            Event::RemoveRun(run) => self.remove_run(&run),
             Event::Judge(extra, verdict) => self.saving.change(Change::Judge(extra, verdict)),
             Event::SettleConflicts { takes_imported } => self.settle_conflicts(takes_imported),
             Event::Export(order) => self.order_export(order),
@@ -184,9 +194,10 @@ impl Workspace {
 
     /// The worker takes them in this order, so the headline comes before the rest of a view.
     fn wanted(&self) -> Vec<WorkerRequest> {
-        [self.intake.requests(), self.run_requests(), self.view_requests(), self.measure_requests()]
+        [self.intake.requests(), self.run_requests(), self.view_requests()]
             .into_iter()
             .flatten()
+            .chain(self.measure_request())
             .chain(self.export_requests())
             .chain(self.host_request())
             .collect()
@@ -290,7 +301,7 @@ impl Workspace {
     /// The files that the tab must hold itself, since they are in use and storage does not have them.
     pub fn files_to_hold(&self) -> HashSet<FileId> {
         let linked: Vec<FileId> =
-            self.linked_runs().iter().flat_map(|run| run.files.iter()).map(|file| file.id.clone()).collect();
+            self.linked_runs().iter().flatten().flat_map(|run| run.files.iter()).map(|file| file.id.clone()).collect();
         let shards = self.library().datasets.iter().flat_map(|dataset| &dataset.unkept);
         let given = shards.chain(self.intake.files()).chain(self.host.files()).map(|file| &file.id);
         let stored = self.saving.stored().map(Library::file_ids).unwrap_or_default();

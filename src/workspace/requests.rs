@@ -11,8 +11,9 @@ use super::library::{ImageSize, SavedCopy};
 use super::{GivenFile, RunId};
 use crate::analysis::{Audit, Comparison, Explanation, Verdicts};
 use crate::error::{Error, Result};
-use crate::model::{Benchmark, Conversion, Counts, Notice, Protocol, Side};
+use crate::model::{Benchmark, Convention, Conversion, Counts, Notice, OrderExample, Origin, Protocol, Side};
 use crate::report::{ControlReport, DatasetReport, Depth, Export, Filter, PairDetail, PairRow, Report};
+use crate::run::{Fields, Proposal};
 
 /// Names a request, and afterwards the dataset or run that the worker keeps from it. None is used twice.
 pub type Ticket = u32;
@@ -54,7 +55,9 @@ pub struct ReadRequest {
     pub run: RunId,
     pub files: Rc<[GivenFile]>,
     pub may_be_several: bool,
-    pub conversion: Conversion,
+    pub fields: Fields,
+    /// For each run in the files, by its [`RunReading::key`]. Of two with one key, the later counts.
+    pub conventions: Vec<(String, Convention)>,
     pub sizes: Vec<ImageSize>,
 }
 
@@ -71,6 +74,7 @@ pub struct ScopedRun {
     pub id: RunId,
     pub reading: Ticket,
     pub name: String,
+    pub series: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -78,9 +82,11 @@ pub enum Query {
     Report,
     Explanation,
     Controls,
-    Comparison,
+    /// With how many of the first runs are BASE's.
+    Comparison(usize),
     MostMissed,
-    Pairs(Box<Filter>),
+    /// With how many of the first runs are BASE's.
+    Pairs(Box<Filter>, usize),
     Pair(String),
     Audit,
     Export(Export, Depth),
@@ -112,25 +118,46 @@ pub enum WorkerReply {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Role {
     Dataset,
-    Run,
+    /// With the size of what is kept of it. Of a log, that is only the answers.
+    Run(u64),
     /// A dataset, or a run with its answers under this key.
     Undecided(String),
     Verdicts(Verdicts),
     Refused(Error),
 }
 
-/// `download` is what measuring the screenshots would download, if that is known.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Reading {
-    Ready {
-        download: Option<u64>,
-    },
-    NeedsSizes {
-        download: Option<u64>,
-    },
-    /// Each run's name, and its files as indexes.
-    Several(Vec<(String, Vec<usize>)>),
+    Runs(Vec<Rc<RunReading>>),
+    /// The files are to be stored apart, in these groups.
+    Several(Vec<FileGroup>),
+    NeedsFields(Rc<Proposal>),
     Failed(Error),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct RunReading {
+    /// Its name among the runs in its files. It is empty if it is the only one.
+    pub key: String,
+    /// Where it lies in an archive of several files.
+    pub home: String,
+    pub origin: Origin,
+    /// What its records state about their boxes.
+    pub declared: Convention,
+    pub suggested: Option<Conversion>,
+    pub order_examples: Vec<OrderExample>,
+    pub needs_sizes: bool,
+    /// What measuring its screenshots would download, if that is known.
+    pub download: Option<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FileGroup {
+    pub name: String,
+    /// As indexes.
+    pub files: Vec<usize>,
+    /// Whether it gave a run under the fields that were chosen.
+    pub is_read: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -44,11 +44,16 @@ named_enum! {
         Missed = "missed",
         Unmatched = "unmatched",
         PredictedTag = "as",
+        Waived = "waived",
         Found = "found",
+        FoundIn = "in",
+        Shared = "shared",
+        SingleSamples = "single",
         Sort = "sort",
         Mode = "mode",
         Hidden = "hide",
         Order = "order",
+        Expanded = "open",
     }
 }
 
@@ -63,7 +68,10 @@ impl Key {
         Self::Missed,
         Self::Unmatched,
         Self::PredictedTag,
+        Self::Waived,
         Self::Found,
+        Self::FoundIn,
+        Self::Shared,
     ];
 }
 
@@ -151,7 +159,10 @@ impl Route {
             missed: self.parsed(Key::Missed),
             unmatched: self.parsed(Key::Unmatched),
             predicted_tag: text(Key::PredictedTag),
+            waived: self.parsed(Key::Waived),
             found: self.parsed(Key::Found),
+            samples: self.parsed(Key::FoundIn),
+            is_shared: self.get(Key::Shared) == Some("1"),
             sort: self.parsed(Key::Sort),
         }
     }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::requests::{Query, Scope, ScopedRun, misunderstood};
-use super::{Derived, Key, ListedRun, RunState, View, WorkerReply, WorkerRequest, Workspace};
+use super::{Derived, ListedRun, RunState, View, WorkerReply, WorkerRequest, Workspace};
 use crate::analysis::{Audit, Comparison, Explanation};
 use crate::model::Notice;
 use crate::report::{ControlReport, PairDetail, PairRow, Report};
@@ -67,14 +67,6 @@ impl Workspace {
         answer!(self, self.ask_audit(), Audit)
     }
 
-    /// BASE and OTHER. Only where the URL names no base is it the first other run.
-    pub fn compared(&self) -> Option<[&ListedRun; 2]> {
-        let other = self.selected().filter(|run| run.is_ready())?;
-        let is_named = self.route().get(Key::Versus).is_some_and(|name| name != other.name);
-        let base = if is_named { self.versus() } else { self.ready_runs().find(|run| run.id != other.id) };
-        Some([base?, other])
-    }
-
     /// Whether something on show is about to be replaced.
     pub fn is_outdated(&self) -> bool {
         self.answers.is_outdated()
@@ -91,11 +83,17 @@ impl Workspace {
     }
 
     fn ask_controls(&self) -> Option<WorkerRequest> {
-        self.ask_report().and(self.ask([], Query::Controls))
+        // With answered pairs only, they are scored on the pairs of the runs that they stand beside.
+        let is_beside = |run: &&ListedRun| {
+            self.route().view != View::Analysis || self.selected().is_some_and(|selected| selected.id == run.id)
+        };
+        let runs = self.ready_runs().filter(|_| self.protocol().answered_only).filter(is_beside);
+        self.ask_report().and(self.ask(runs, Query::Controls))
     }
 
     fn ask_comparison(&self) -> Option<WorkerRequest> {
-        self.ask(self.compared()?, Query::Comparison)
+        let [base, other] = self.compared_sides()?;
+        self.ask([&base[..], &other].concat(), Query::Comparison(base.len()))
     }
 
     fn ask_most_missed(&self) -> Option<WorkerRequest> {
@@ -103,7 +101,14 @@ impl Workspace {
     }
 
     fn ask_pairs(&self) -> Option<WorkerRequest> {
-        self.ask_of_viewed(Query::Pairs(Box::new(self.route().filter())))
+        let (filter, selected) = (Box::new(self.route().filter()), self.selected().filter(|run| run.is_ready()));
+        let [base, other] = match (self.compared_sides(), selected) {
+            (Some(sides), _) if filter.found.is_some() || filter.is_shared => sides,
+            (_, Some(run)) if filter.samples.is_some() => [Vec::new(), self.with_samples(run)],
+            _ => [Vec::new(), Vec::from_iter(selected)],
+        };
+        (selected.is_some() || !self.is_reading())
+            .then(|| self.ask([&base[..], &other].concat(), Query::Pairs(filter, base.len())))?
     }
 
     fn ask_pair(&self) -> Option<WorkerRequest> {
@@ -126,11 +131,21 @@ impl Workspace {
 
     /// `None` unless the dataset and all the runs are ready.
     pub(super) fn ask<'a>(&self, runs: impl IntoIterator<Item = &'a ListedRun>, query: Query) -> Option<WorkerRequest> {
-        let scoped = |run: &ListedRun| match run.state {
-            RunState::Ready { reading, .. } => Some(ScopedRun { id: run.id.clone(), reading, name: run.name.clone() }),
-            _ => None,
+        let runs: Vec<&ListedRun> = runs.into_iter().collect();
+        let scoped = |run: &&ListedRun| {
+            let RunState::Ready { reading, .. } = run.state else { return None };
+            // A part of a series is none.
+            let is_whole = |_: &String| {
+                runs.iter().filter(|other| other.is_in_series_of(run)).count() == self.with_samples(run).len()
+            };
+            Some(ScopedRun {
+                id: run.id.clone(),
+                reading,
+                name: run.name.clone(),
+                series: run.series.clone().filter(is_whole),
+            })
         };
-        let runs = runs.into_iter().map(scoped).collect::<Option<_>>()?;
+        let runs = runs.iter().map(scoped).collect::<Option<_>>()?;
         Some(WorkerRequest::Query(Scope { dataset: self.dataset()?.ticket, runs, protocol: self.protocol() }, query))
     }
 

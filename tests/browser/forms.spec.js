@@ -88,7 +88,7 @@ test("thousandths are scored as written until the user converts them", async ({ 
   await expect(recall(page)).toHaveText("0.0%");
   await expect(page.getByLabel("Box convention")).toContainText("They look like thousandths");
 
-  await page.getByRole("button", { name: "Convert from thousandths" }).click();
+  await button(page, "xyxy: two corners, as Qwen").click();
   await expect(page.locator(".headline")).toContainText("boxes converted from thousandths");
   await page.getByText("Another reading").click();
   await page.getByLabel("Order").selectOption("yxyx");

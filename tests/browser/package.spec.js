@@ -102,6 +102,34 @@ test("Node compares two runs on a Hub, with options that mirror the flags", asyn
   expect(report.comparison.known_issue_recall.interval).toHaveLength(2);
 });
 
+test("Node scores series, and gives other formats as text", async ({ node }) => {
+  const runs = await Promise.all(
+    [CAREFUL, join(ROOT, "www/demo/runs/eager.jsonl")].map((path) => readFile(path, "utf8")),
+  );
+  const result = await node(async ({ score, compare }, [careful, eager]) => {
+    const nested = JSON.stringify({
+      doc: { id: "quillmint__1" },
+      said: [{ label: "Icon/Nav", box: [87, 7, 96, 11] }],
+    });
+    const reading = { idField: "doc.id", answerField: "said", boxOrder: "xyxy", boxScale: 100, boxSide: "b" };
+    return {
+      named: (await score("demo", { m: [careful, eager], alone: eager })).series.map(({ name, runs }) => [
+        name,
+        runs,
+      ]),
+      summary: (await compare("demo", careful, [careful, eager])).comparison.summary,
+      matched: (await score("demo", nested, reading)).runs[0].metrics.matched_issues,
+      latex: await score("demo", careful, { format: "latex" }),
+    };
+  }, runs);
+  expect(result).toEqual({
+    named: [["m", ["m 1", "m 2"]]],
+    summary: expect.stringContaining("other has 8.0 points more mean recall than base"),
+    matched: 1,
+    latex: expect.stringContaining("tab:scry-results"),
+  });
+});
+
 test("a report is plain data, whatever the tags and apps are called", async ({ node }) => {
   const found = await node(async ({ score }) => {
     const issues = [{ labels: ["__proto__"], box_b: { x: 0, y: 0, w: 1, h: 1 } }];

@@ -11,6 +11,7 @@ mod replies;
 mod resume;
 mod runner;
 mod score;
+mod study;
 mod support;
 mod task;
 mod tunnel;

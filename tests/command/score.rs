@@ -34,7 +34,7 @@ fn every_format_carries_the_runs_and_the_fingerprint() {
         ("table", "56.0%"),
         ("json", "\"matched_issues\": 14"),
         ("markdown", "| 56.0% |"),
-        ("latex", "56.0\\%"),
+        ("latex", "{56.0}"),
         ("csv", "quillmint__1,"),
         ("csv-issues", "The balance is light instead of bold."),
     ];
@@ -156,7 +156,7 @@ fn what_cannot_be_scored_exits_with_2_and_says_why() {
         ("score careful.jsonl --dataset demo --fail-under 40", "a fraction from 0 to 1"),
         ("score careful.jsonl --dataset demo --iou NaN", "a fraction from 0 to 1"),
         ("score careful.jsonl --dataset demo --min-confidence inf", "must be a number"),
-        ("compare careful.jsonl --dataset demo", "<OTHER>"),
+        ("compare careful.jsonl --dataset demo", "a comparison needs two runs or series"),
     ];
     for (arguments, words) in cases {
         desk.run(arguments).refuses(words);

@@ -3,7 +3,7 @@ use serde_json::json;
 use super::{ELSEWHERE, HIT};
 use crate::analysis::{Comparison, Difference};
 use crate::model::tests::{DEFAULT, dataset, issues, pair, run};
-use crate::model::{Density, Protocol};
+use crate::model::{Density, Protocol, Run};
 use crate::score::Scoring;
 
 /// An id, the known issues, and the answers of `old` and of `new`.
@@ -12,7 +12,7 @@ type ComparedRow<'a> = (String, &'a [&'a str], [&'a [&'a str]; 2]);
 fn compare(rows: &[ComparedRow<'_>], protocol: Protocol) -> Comparison {
     let dataset = dataset(rows.iter().map(|(id, known, _)| pair(id, issues(known))).collect());
     let [old, new] = [(0, "old"), (1, "new")].map(|(at, name)| run(name, rows.iter().map(|row| row.2[at])));
-    Comparison::new(&Scoring::new(&dataset, &old, protocol), &Scoring::new(&dataset, &new, protocol))
+    Comparison::new(&[Scoring::new(&dataset, &old, protocol)], &[Scoring::new(&dataset, &new, protocol)])
 }
 
 /// A pair with one issue for each letter, which says who finds it: old, new, both, or `-` for neither.
@@ -71,7 +71,13 @@ fn rows() -> [ComparedRow<'static>; 4] {
 }
 
 fn difference(base: f64, other: f64) -> Difference {
-    Difference { base: Some(base), other: Some(other), difference: Some(other - base), interval: None }
+    Difference {
+        base: Some(base),
+        other: Some(other),
+        difference: Some(other - base),
+        interval: None,
+        beyond_noise: None,
+    }
 }
 
 #[test]
@@ -95,4 +101,37 @@ fn answered_only_compares_the_pairs_that_both_answered() {
     assert_eq!((comparison.pairs, comparison.known_issue_recall), (2, difference(0.5, 0.5)));
     assert_eq!(comparison.control_flag_rate.difference, None);
     assert!(comparison.summary.starts_with("On the 2 pairs that both answered, new has the same recall as old."));
+}
+
+/// Twenty apps of one issue each. A run finds the first so many.
+fn compare_finding(base: &[usize], other: &[usize], is_in_doubt: bool) -> Comparison {
+    let dataset = dataset((10..30).map(|app| pair(&format!("{app}__1"), issues(&[HIT]))).collect());
+    let sample = |series: &str, &found: &usize| {
+        let answers = (0..20).map(|pair| if pair < found { &[HIT][..] } else { &[] });
+        Run { series: Some(series.into()), is_in_doubt, ..run(&format!("{series} {found}"), answers) }
+    };
+    let runs = [("old", base), ("new", other)]
+        .map(|(name, found)| found.iter().map(|found| sample(name, found)).collect::<Vec<_>>());
+    let [base, other] =
+        runs.each_ref().map(|runs| runs.iter().map(|run| Scoring::new(&dataset, run, DEFAULT)).collect::<Vec<_>>());
+    Comparison::new(&base, &other)
+}
+
+#[test]
+fn series_are_compared_by_their_means_and_majorities() {
+    let comparison = compare_finding(&[2, 4, 9], &[14, 16], false);
+    assert!(comparison.summary.starts_with("new has 50.0 points more mean recall than old. That is beyond noise"));
+    assert_eq!(json!(comparison.found_by), json!({"both": 4, "base_only": 0, "other_only": 10, "neither": 6}));
+    assert_eq!(
+        compare_finding(&[5, 5, 5], &[15, 15], false).known_issue_recall,
+        compare_finding(&[5], &[15], false).known_issue_recall
+    );
+}
+
+#[test]
+fn there_is_no_verdict_while_boxes_are_in_doubt() {
+    let comparison = compare_finding(&[1], &[18], true);
+    assert!(comparison.summary.starts_with("There is no verdict, because the boxes of old 1"));
+    assert!(!(comparison.summary.clone() + &comparison.legend()).contains("noise"));
+    assert_eq!((comparison.known_issue_recall.beyond_noise, comparison.by_tag[0].beyond_noise), (None, None));
 }

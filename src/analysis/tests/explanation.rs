@@ -1,9 +1,10 @@
 use serde_json::json;
 
 use super::{ELSEWHERE, HIT};
-use crate::analysis::{Control, Curves, Explanation, baseline_record};
+use crate::analysis::{Control, Curves, Explanation};
 use crate::model::Protocol;
 use crate::model::tests::{Case, CaseRow, DEFAULT, issues};
+use crate::run::baseline_record;
 use crate::score::Scoring;
 
 fn explain(rows: &[CaseRow<'_>]) -> Explanation {
@@ -17,7 +18,7 @@ fn each_relaxed_recall_waives_one_condition() {
     rows.extend([("p", &[HIT][..], &["nav A=0.1,0.2"][..]); 2]);
     rows.extend([("p", &[HIT][..], &["nav B=0.29,0.2"][..]); 3]);
     let expected = [("Tags ignored", Some(0.25)), ("Sides ignored", Some(0.375)), ("Any overlap", Some(0.5))];
-    assert_eq!(explain(&rows).relaxed_recalls(), expected);
+    assert_eq!(explain(&rows).relaxed_recalls().map(|(waiver, recall)| (waiver.label(), recall)), expected);
 }
 
 #[test]

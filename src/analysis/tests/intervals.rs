@@ -2,7 +2,7 @@
 //! and numpy's percentiles over draws from its own `ChaCha8`.
 
 use super::HIT;
-use crate::analysis::intervals::{Series, bootstrap_differences};
+use crate::analysis::intervals::{Estimate, bootstrap, column, wilson_of_mean};
 use crate::analysis::{Clusters, Interval, Random, bootstrap_ratio, clustered_wilson};
 use crate::model::tests::{Case, DEFAULT};
 use crate::score::{Fraction, Metric};
@@ -11,12 +11,12 @@ fn fifty_two_apps(stride: usize) -> Vec<Fraction> {
     (0..52).map(|app| Fraction { part: app * stride % (4 + app % 17), whole: 3 + app % 17 }).collect()
 }
 
-fn paired(base: &[Fraction], other: &[Fraction]) -> Series<2> {
-    base.iter().zip(other).map(|(&base, &other)| [base, other]).enumerate().collect()
+fn paired(base: &[Fraction], other: &[Fraction]) -> Estimate {
+    Estimate { plus: vec![column(other)], minus: vec![column(base)] }
 }
 
 fn bootstrap_difference(base: &[Fraction], other: &[Fraction]) -> Option<Interval> {
-    bootstrap_differences(base.len(), &[paired(base, other)])[0]
+    bootstrap(base.len(), &[paired(base, other)])[0]
 }
 
 #[test]
@@ -47,19 +47,19 @@ fn the_draws_never_change() {
 #[test]
 fn bootstrap_intervals_agree_with_numpy() {
     let (base, other) = (fifty_two_apps(7), fifty_two_apps(5));
-    assert_eq!(bootstrap_ratio(&base), Some([0.279_654_077, 0.442_201_835]));
+    assert_eq!(bootstrap_ratio(std::slice::from_ref(&base)), Some([0.279_654_077, 0.442_201_835]));
     assert_eq!(bootstrap_difference(&base, &other), Some([0.022_756_435, 0.288_802_816]));
     assert_eq!(bootstrap_difference(&base, &base), Some([0.0, 0.0]));
 }
 
 #[test]
-fn an_interval_owes_nothing_to_other_series_or_to_leaving_out_empty_clusters() {
+fn an_interval_owes_nothing_to_the_others_that_are_drawn_with_it() {
     let [mut base, mut other] = [7, 5].map(fifty_two_apps);
     let whole = paired(&base, &other);
     for clusters in [&mut base, &mut other] {
         clusters[..30].fill(Fraction::default());
     }
-    let intervals = bootstrap_differences(52, &[whole[40..].to_vec(), whole[30..].to_vec(), whole]);
+    let intervals = bootstrap(52, &[paired(&base[..40], &other[..40]), paired(&base, &other), whole]);
     assert!(intervals[1].is_some());
     assert_eq!(intervals, [None, bootstrap_difference(&base, &other), Some([0.022_756_435, 0.288_802_816])]);
 }
@@ -67,9 +67,9 @@ fn an_interval_owes_nothing_to_other_series_or_to_leaving_out_empty_clusters() {
 #[test]
 fn a_bootstrap_needs_twenty_clusters_that_hold_something() {
     let mut clusters = fifty_two_apps(7)[..20].to_vec();
-    assert!(bootstrap_ratio(&clusters).is_some());
+    assert!(bootstrap_ratio(&[clusters.clone()]).is_some());
     clusters[0] = Fraction::default();
-    assert_eq!(bootstrap_ratio(&clusters), None);
+    assert_eq!(bootstrap_ratio(&[clusters.clone()]), None);
     assert_eq!(bootstrap_difference(&fifty_two_apps(7)[..20], &clusters), None);
 }
 
@@ -87,4 +87,11 @@ fn the_cluster_is_the_app_or_else_the_pair() {
     let recalls: Vec<_> = clusters.metric(Metric::Recall).iter().map(|recall| (recall.part, recall.whole)).collect();
     assert_eq!(recalls, [(0, 1), (1, 2), (0, 1), (1, 1)]);
     assert_eq!(clusters.apps().map(|(app, tally)| (app, tally.pairs)).collect::<Vec<_>>(), [("a", 1), ("b", 2)]);
+}
+
+#[test]
+fn repeating_a_sample_narrows_nothing() {
+    let sample = fifty_two_apps(7);
+    assert_eq!(wilson_of_mean(&vec![sample.clone(); 3]), clustered_wilson(sample.clone()));
+    assert_eq!(bootstrap_ratio(&vec![sample.clone(); 3]), bootstrap_ratio(&[sample]));
 }

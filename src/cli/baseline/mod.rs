@@ -8,11 +8,12 @@ use serde_json::json;
 
 use super::args::Baseline;
 use super::terminal;
-use crate::analysis::{Control, baseline_record};
+use crate::analysis::Control;
 use crate::dataset::Loaded;
 use crate::error::{Kind, Result};
 use crate::model::{Benchmark, Dataset, Issue, Side};
 use crate::native::Machine;
+use crate::run::baseline_record;
 use crate::text::quoted;
 
 const PIXEL_DIFF: &str = "pixel-diff";

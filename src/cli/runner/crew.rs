@@ -24,6 +24,8 @@ const LONGEST_WAIT: Duration = Duration::from_mins(15);
 pub struct Assignment<'a> {
     pub pair: usize,
     pub id: &'a str,
+    /// Which of several samples it is for.
+    pub epoch: Option<u8>,
     pub failed_before: bool,
 }
 
@@ -175,7 +177,7 @@ impl<'a, 'j> Crew<'a, 'j> {
 
     fn keep(&self, job: &Assignment<'_>, outcome: &PairResult) -> Result<()> {
         let mut shared = self.shared();
-        shared.journal.append(job.id, outcome)?;
+        shared.journal.append(job.id, job.epoch, outcome)?;
         match outcome {
             PairResult::Replied { completion, .. } => {
                 shared.errors_in_a_row = 0;

@@ -4,13 +4,13 @@ use std::fs::{File, TryLockError};
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use super::record::{self, Asked, History, Identity, PairResult};
+use super::record::{self, History, Identity, PairResult};
 use crate::cli::terminal;
-use crate::dataset::{ImageSizes, MAX_FILE_BYTES};
+use crate::dataset::MAX_FILE_BYTES;
 use crate::error::{Error, Result};
-use crate::model::{Conversion, Dataset, Run};
+use crate::model::Dataset;
 use crate::native::files::io_error;
-use crate::run::{RunFile, Submission, run_name};
+use crate::run::{Input, RunFile, run_name};
 
 const ELSEWHERE: &str = "The file is unchanged. Give --out another name";
 
@@ -34,7 +34,7 @@ impl<'a> Journal<'a> {
     pub fn open(path: &'a Path, identity: Identity, dataset: &Dataset) -> Result<(Self, History)> {
         let mut journal = Self { file: locked(path)?, path, identity };
         let (history, ending) = journal.read_history()?;
-        if !history.is_empty() && dataset.pairs.iter().all(|pair| history.asked(&pair.id) == Asked::Never) {
+        if !history.is_empty() && !history.has_pair_of(dataset) {
             return Err(Error::input("it holds answers about another dataset").then(ELSEWHERE).at(path.display()));
         }
         match ending {
@@ -48,18 +48,17 @@ impl<'a> Journal<'a> {
         Ok((journal, history))
     }
 
-    pub fn append(&mut self, id: &str, outcome: &PairResult) -> Result<()> {
-        self.write(&record::line(id, &self.identity, outcome).map_err(|error| Error::input(error.to_string()))?)
+    pub fn append(&mut self, id: &str, epoch: Option<u8>, outcome: &PairResult) -> Result<()> {
+        self.write(&record::line(id, epoch, &self.identity, outcome).map_err(|error| Error::input(error.to_string()))?)
     }
 
     /// The file as the scorer reads it. Some systems let only this handle past the lock.
-    pub fn run(&mut self, dataset: &Dataset) -> Result<Run> {
+    pub fn input(&mut self) -> Result<Input> {
         let mut bytes = Vec::new();
         let read = self.file.rewind().and_then(|()| (&self.file).take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
         read.map_err(io_error(self.path))?;
         let file = RunFile { name: self.path.display().to_string(), bytes: bytes.into() };
-        let submission = Submission::read(&run_name(&file.name), std::slice::from_ref(&file), dataset)?;
-        Ok(submission.into_run(Conversion::default(), &ImageSizes::new()))
+        Ok(Input { name: run_name(&file.name), given_name: None, files: vec![file] })
     }
 
     fn read_history(&self) -> Result<(History, Ending)> {

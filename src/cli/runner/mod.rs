@@ -25,12 +25,14 @@ use self::journal::Journal;
 use self::key::ApiKey;
 use self::record::{Asked, History};
 use self::request::Question;
+use super::presenter::Presenter;
 use super::{score, terminal};
-use crate::dataset::Loaded;
+use crate::dataset::{ImageSizes, Loaded};
 use crate::error::{Error, Result};
-use crate::model::{Answer, Benchmark, Code, Dataset, Failure, Protocol, Run, Side};
+use crate::model::{Answer, Benchmark, Code, Convention, Dataset, Failure, Protocol, Run, Side};
 use crate::native::files::io_error;
 use crate::report::{Depth, PROMPT_VERSION, TaskKit};
+use crate::run::{Fields, Input, Study, Submission};
 use crate::text::{counted, decode, quoted};
 
 pub fn run(options: &RunOptions) -> Result<()> {
@@ -60,9 +62,14 @@ pub fn run(options: &RunOptions) -> Result<()> {
     };
     let Some(endpoint) = endpoint else { return batch::write(&question, &loaded.dataset, &pairs, images, options) };
 
-    let (mut journal, history) = Journal::open(&options.out, question.identity(&endpoint.address()), &loaded.dataset)?;
-    let earlier = (options.retry_failed && !history.is_empty()).then(|| journal.run(&loaded.dataset)).transpose()?;
-    let jobs = jobs(&pairs, &history, earlier.as_ref(), &loaded.dataset);
+    let (mut journal, history) =
+        Journal::open(&options.out, question.identity(&endpoint.address(), options.boxes.into()), &loaded.dataset)?;
+    let to_improve = if options.retry_failed && !history.is_empty() {
+        as_written(&journal.input()?, &loaded.dataset)?
+    } else {
+        Vec::new()
+    };
+    let jobs = jobs(&pairs, options.samples, &history, &to_improve, &loaded.dataset);
     announce(&jobs, pairs.len(), &endpoint, options);
     // It is said before anything is paid for, and again under the score.
     let reused = reuse_note(&history, &jobs, &loaded.dataset);
@@ -70,7 +77,10 @@ pub fn run(options: &RunOptions) -> Result<()> {
         terminal::say(note);
     }
     Crew::new(&endpoint, &question, &mut journal, options.retries).work(&jobs, options.concurrency.into(), images)?;
-    conclude(journal.run(&loaded.dataset)?, &loaded, &benchmark, options)?;
+    let fields = Fields::default();
+    let mut study = Study::new(&loaded, options.boxes.into(), &fields);
+    score::add(&mut study, journal.input()?, &machine)?;
+    conclude(study.finish(false)?.0, &loaded, &benchmark, options)?;
     if let Some(note) = &reused {
         terminal::say(note);
     }
@@ -85,47 +95,69 @@ fn read_template(path: &Path) -> Result<String> {
     Ok(text)
 }
 
-/// The pairs still to ask about. Those that met an error come last, so that they cannot hold up the others.
-fn jobs<'a>(pairs: &[usize], history: &History, to_improve: Option<&Run>, dataset: &'a Dataset) -> Vec<Assignment<'a>> {
-    let is_spoilt = |pair: usize| {
-        let answer = to_improve.map(|run| &run.answers[pair]);
-        matches!(answer, Some(Answer::Failed(failed)) if failed.failure != Failure::Refusal)
-    };
-    let job = |&pair: &usize| {
-        let id = dataset.pairs[pair].id.as_str();
-        let asked = history.asked(id);
-        (asked != Asked::Replied || is_spoilt(pair)).then_some(Assignment {
-            pair,
-            id,
-            failed_before: asked == Asked::InVain,
-        })
-    };
-    let mut jobs: Vec<Assignment<'_>> = pairs.iter().filter_map(job).collect();
+/// The file's samples, with no screenshot measured. They tell only which answers failed.
+fn as_written(input: &Input, dataset: &Dataset) -> Result<Vec<Run>> {
+    let fields = Fields::default();
+    let samples = Submission::read_all(&input.name, &input.files, dataset, &fields)?;
+    Ok(samples.into_iter().map(|sample| sample.into_run(Convention::default(), &ImageSizes::new())).collect())
+}
+
+/// What is still to ask, sample by sample. Pairs that met an error come last, so that they cannot hold up the others.
+fn jobs<'a>(
+    pairs: &[usize],
+    samples: Option<u8>,
+    history: &History,
+    to_improve: &[Run],
+    dataset: &'a Dataset,
+) -> Vec<Assignment<'a>> {
+    let mut jobs = Vec::new();
+    for sample in 1..=samples.unwrap_or(1) {
+        let earlier =
+            to_improve.iter().find(|run| run.origin.epoch.as_ref().is_none_or(|epoch| *epoch == sample.to_string()));
+        jobs.extend(pairs.iter().filter_map(|&pair| {
+            let (id, epoch) = (dataset.pairs[pair].id.as_str(), samples.and(Some(sample)));
+            let (asked, answer) = (history.asked(sample, id), earlier.map(|run| &run.answers[pair]));
+            let is_spoilt = matches!(answer, Some(Answer::Failed(failed)) if failed.failure != Failure::Refusal);
+            (asked != Asked::Replied || is_spoilt).then_some(Assignment {
+                pair,
+                id,
+                epoch,
+                failed_before: asked == Asked::InVain,
+            })
+        }));
+    }
     jobs.sort_by_key(|job| job.failed_before);
     jobs
 }
 
 fn announce(jobs: &[Assignment<'_>], chosen: usize, endpoint: &Endpoint, options: &RunOptions) {
-    let done = match chosen - jobs.len() {
+    let samples = usize::from(options.samples.unwrap_or(1));
+    let (verb, noun) = if samples == 1 { ("about", "pair") } else { ("for", "answer") };
+    let done = match chosen * samples - jobs.len() {
         0 => String::new(),
-        done => format!("; {} already has {}", options.out.display(), counted(done, "pair")),
+        done => format!("; {} already has {}", options.out.display(), counted(done, noun)),
     };
     if jobs.is_empty() {
         return terminal::say(&format!("Nothing to ask{done}"));
     }
+    if samples > 1 && options.extra.as_ref().is_some_and(|extra| extra.contains_key("seed")) {
+        terminal::say("note: every sample gets the one `seed` of --extra, so the samples may be the same");
+    }
     terminal::say(&format!(
-        "Asking {} at {endpoint} about {}{done}",
+        "Asking {} at {endpoint} {verb} {}{done}",
         quoted(&options.model),
-        counted(jobs.len(), "pair")
+        counted(jobs.len(), noun)
     ));
 }
 
 /// Says so if the score will count answers that this command would have asked for in another way.
 fn reuse_note(history: &History, jobs: &[Assignment<'_>], dataset: &Dataset) -> Option<String> {
-    let asked_again: HashSet<&str> = jobs.iter().map(|job| job.id).collect();
-    let kept = dataset.pairs.iter().filter(|pair| !asked_again.contains(pair.id.as_str()));
+    let asked_again: HashSet<(u8, &str)> = jobs.iter().map(|job| (job.epoch.unwrap_or(1), job.id)).collect();
+    let all =
+        (1..=history.samples()).flat_map(|sample| dataset.pairs.iter().map(move |pair| (sample, pair.id.as_str())));
+    let kept = all.filter(|answer| !asked_again.contains(answer));
     let differing: Vec<_> =
-        kept.map(|pair| history.other_options(&pair.id)).filter(|other| !other.is_empty()).collect();
+        kept.map(|(sample, id)| history.other_options(sample, id)).filter(|other| !other.is_empty()).collect();
     let options = Vec::from_iter(BTreeSet::from_iter(differing.concat())).join(", or another ");
     (!differing.is_empty()).then(|| {
         format!(
@@ -135,17 +167,22 @@ fn reuse_note(history: &History, jobs: &[Assignment<'_>], dataset: &Dataset) -> 
     })
 }
 
-fn conclude(mut run: Run, loaded: &Loaded, benchmark: &Benchmark, options: &RunOptions) -> Result<()> {
+fn conclude(mut runs: Vec<Run>, loaded: &Loaded, benchmark: &Benchmark, options: &RunOptions) -> Result<()> {
     let is_error = |answer: &&Answer| matches!(answer, Answer::Failed(failed) if failed.failure == Failure::Error);
-    let errors = run.answers.iter().filter(is_error).count();
-    let asked = run.answers.iter().filter(|answer| !matches!(answer, Answer::Missing)).count();
-    if errors == asked {
+    let errors = runs.iter().flat_map(|run| &run.answers).filter(is_error).count();
+    let asked = |run: &Run| run.answers.iter().filter(|answer| !matches!(answer, Answer::Missing)).count();
+    if errors == runs.iter().map(asked).sum::<usize>() {
         return Err(Error::input("every request met an error, so there is nothing to score").then(crew::HOW_TO_RESUME));
     }
-    let is_pilot = asked < run.answers.len();
-    run.notices.retain(|notice| notice.code != Code::MissingPair);
+    let asked = runs.iter().map(asked).min().unwrap_or(0);
+    let is_pilot = asked < loaded.dataset.pairs.len();
+    for run in &mut runs {
+        run.notices.retain(|notice| notice.code != Code::MissingPair);
+    }
     let protocol = Protocol { answered_only: is_pilot, ..benchmark.protocol };
-    score::present(&loaded.dataset, &[run], protocol, benchmark, Depth::default(), options.format)?;
+    let mut presenter = Presenter::new(&loaded.dataset, protocol, benchmark, options.format);
+    presenter.add(&runs, Depth::default())?;
+    presenter.finish(Depth::default())?;
     if is_pilot {
         let all = counted(loaded.dataset.pairs.len(), "pair");
         terminal::say(&format!("note: this is a pilot on {asked} of {all}, scored on the answered pairs only"));

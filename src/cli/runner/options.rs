@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use clap::{ValueEnum, value_parser};
 use serde_json::{Map, Value};
 
-use crate::cli::args::{DatasetOption, Format};
+use crate::cli::args::{BoxOptions, DatasetOption, Format};
 
 #[derive(clap::Args)]
 pub struct RunOptions {
@@ -22,6 +22,9 @@ pub struct RunOptions {
     /// Ask only about the first N pairs of one fixed order that spreads over the apps
     #[arg(long, value_name = "N")]
     pub limit: Option<NonZeroUsize>,
+    /// Ask N times about each pair, and score the answers as a series
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=100))]
+    pub samples: Option<u8>,
     /// Also ask again where an answer was truncated or unreadable
     #[arg(long)]
     pub retry_failed: bool,
@@ -65,12 +68,16 @@ pub struct RunOptions {
     pub retries: u8,
 
     /// Send nothing, and write the requests to --out as input for a Batch API
-    #[arg(long, conflicts_with = "retry_failed", help_heading = "Batch")]
+    #[arg(long, help_heading = "Batch")]
+    #[arg(conflicts_with_all = ["retry_failed", "samples", "box_order", "box_scale", "box_side"])]
     pub requests_only: bool,
     /// The largest file of requests
     #[arg(long, value_name = "BYTES", default_value_t = 200_000_000, requires = "requests_only")]
     #[arg(help_heading = "Batch")]
     pub batch_bytes: usize,
+
+    #[command(flatten)]
+    pub boxes: BoxOptions,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]

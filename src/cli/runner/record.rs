@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::error::{Error, Result};
+use crate::model::{Convention, Dataset};
 use crate::text::quoted;
 
 const FORMAT: u64 = 1;
@@ -22,6 +23,9 @@ pub struct Identity {
     /// The first release wrote neither of these.
     pub limit_hash: Option<String>,
     pub server_hash: Option<String>,
+    /// A line has only the keys that are stated.
+    #[serde(skip)]
+    pub convention: Convention,
 }
 
 impl Identity {
@@ -69,6 +73,8 @@ struct NewLine<'a> {
     #[serde(flatten)]
     identity: &'a Identity,
     #[serde(flatten)]
+    stated: Map<String, Value>,
+    #[serde(flatten)]
     outcome: &'a PairResult,
 }
 
@@ -77,11 +83,16 @@ struct StoredLine {
     id: String,
     #[serde(flatten)]
     identity: Identity,
+    /// A line without one is of the first sample.
+    epoch: Option<u8>,
     error: Option<Value>,
 }
 
-pub fn line(id: &str, identity: &Identity, outcome: &PairResult) -> serde_json::Result<String> {
-    serde_json::to_string(&NewLine { format: FORMAT, id, identity, outcome }).map(|line| line + "\n")
+pub fn line(id: &str, epoch: Option<u8>, identity: &Identity, outcome: &PairResult) -> serde_json::Result<String> {
+    let convention =
+        identity.convention.entries().into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?.into())));
+    let stated = epoch.map(|epoch| ("epoch".to_owned(), epoch.into())).into_iter().chain(convention).collect();
+    serde_json::to_string(&NewLine { format: FORMAT, id, identity, stated, outcome }).map(|line| line + "\n")
 }
 
 /// Whether a file's unfinished last line is one of ours that was cut short. A power cut can leave zeros after it.
@@ -102,9 +113,9 @@ pub enum Asked {
 /// What a file's lines say has been done.
 #[derive(Default)]
 pub struct History {
-    by_id: HashMap<String, Asked>,
-    /// For each pair, the options in which its last reply differs from this run.
-    other_options: HashMap<String, Vec<&'static str>>,
+    by_id: HashMap<(u8, String), Asked>,
+    /// For each sample and pair, the options in which its last reply differs from this run.
+    other_options: HashMap<(u8, String), Vec<&'static str>>,
 }
 
 impl History {
@@ -119,7 +130,16 @@ impl History {
             }
             _ => return Err(foreign()),
         }
-        let StoredLine { id, identity, error } = serde_json::from_value(value).map_err(|_| foreign())?;
+        for (key, ours) in ours.convention.entries() {
+            if let Some((theirs, ours)) = value[key].as_str().zip(ours).filter(|(theirs, ours)| theirs != ours) {
+                return Err(Error::input(format!(
+                    "it holds answers whose `{key}` is {}, not {}",
+                    quoted(theirs),
+                    quoted(ours)
+                )));
+            }
+        }
+        let StoredLine { id, identity, epoch, error } = serde_json::from_value(value).map_err(|_| foreign())?;
         if identity.model != ours.model {
             let (theirs, ours) = (quoted(&identity.model), quoted(&ours.model));
             return Err(Error::input(format!("it holds answers of the model {theirs}, not {ours}")));
@@ -127,6 +147,7 @@ impl History {
         if identity.prompt_hash != ours.prompt_hash {
             return Err(Error::input("it holds answers to another prompt, or to one with another dataset's tags"));
         }
+        let id = (epoch.unwrap_or(1), id);
         let asked = if error.is_some() { Asked::InVain } else { Asked::Replied };
         if asked == Asked::Replied {
             self.other_options.insert(id.clone(), identity.other_options(ours));
@@ -136,12 +157,20 @@ impl History {
         Ok(())
     }
 
-    pub fn asked(&self, id: &str) -> Asked {
-        self.by_id.get(id).copied().unwrap_or(Asked::Never)
+    pub fn asked(&self, sample: u8, id: &str) -> Asked {
+        self.by_id.get(&(sample, id.to_owned())).copied().unwrap_or(Asked::Never)
     }
 
-    pub fn other_options(&self, id: &str) -> &[&'static str] {
-        self.other_options.get(id).map_or(&[], Vec::as_slice)
+    pub fn other_options(&self, sample: u8, id: &str) -> &[&'static str] {
+        self.other_options.get(&(sample, id.to_owned())).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn samples(&self) -> u8 {
+        self.by_id.keys().map(|&(sample, _)| sample).max().unwrap_or(0)
+    }
+
+    pub fn has_pair_of(&self, dataset: &Dataset) -> bool {
+        self.by_id.keys().any(|(_, id)| dataset.find(id).is_some())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -160,7 +189,7 @@ mod tests {
         let identity = serde_json::from_value(json!({ "model": "m", "prompt_hash": "p", "limit_hash": "l" })).unwrap();
         let usage = Some(json!({ "cost": 1e-7, "cached": false, "refund": -1.5 }));
         let completion = Completion { response: Some("é \"\u{1b} ✓".into()), usage, ..Completion::default() };
-        let line = line("pair", &identity, &PairResult::Replied { completion, seconds: 1.25 }).unwrap();
+        let line = line("pair", Some(2), &identity, &PairResult::Replied { completion, seconds: 1.25 }).unwrap();
         let whole = line.trim_end().as_bytes();
         for end in 1..whole.len() {
             assert!(is_cut(&whole[..end]), "{}", String::from_utf8_lossy(&whole[..end]));

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::options::{RunOptions, TokenField};
 use super::record::Identity;
 use crate::error::{Error, Result};
-use crate::model::Side;
+use crate::model::{Convention, Side};
 use crate::report::TaskKit;
 use crate::text::{FileKind, short_hash};
 
@@ -57,7 +57,7 @@ impl Question {
         body
     }
 
-    pub fn identity(&self, server: &str) -> Identity {
+    pub fn identity(&self, server: &str, convention: Convention) -> Identity {
         let hash = |text: &str| short_hash(text.as_bytes());
         let mut settings = Value::from(self.settings.clone());
         settings.sort_all_objects();
@@ -69,6 +69,7 @@ impl Question {
                 &json!([self.max_tokens, self.chosen_token_field.map(TokenField::name)]).to_string(),
             )),
             server_hash: Some(hash(server)),
+            convention,
         }
     }
 }

@@ -1,12 +1,14 @@
-import type { BoxOrder, BoxScale, Comparison, Matcher, Report } from "./types.js";
+import type { BoxOrder, BoxScale, BoxSide, Comparison, Matcher, Report } from "./types.js";
 
 export type {
   BoxOrder,
   BoxScale,
+  BoxSide,
   Code,
   Comparable,
   Comparison,
   ControlReport,
+  Consistency,
   Conversion,
   Cost,
   Coverage,
@@ -24,23 +26,34 @@ export type {
   Metrics,
   MissCause,
   Notice,
+  OverSamples,
   Protocol,
   RecallPoint,
   Report,
   RunReport,
+  SeriesReport,
   Slice,
   TagSlice,
   UnmatchedCause,
 } from "./types.js";
 
-/** Scores a run. Rejects with an `Error` that names the file, the place and the cause. */
-export function score(dataset: DatasetInput, run: RunInput, options?: Options): Promise<Report>;
+/** With a `format`, the result is the text of that file. */
+export function score(dataset: DatasetInput, run: Runs, options: Options & { format: Format }): Promise<string>;
+/** Scores a run, or several. Rejects with an `Error` that names the file, the place and the cause. */
+export function score(dataset: DatasetInput, run: Runs, options?: Options): Promise<Report>;
 
-/** Scores two runs, and gives each metric of `other` minus that of `base` with a paired interval. */
+/** With a `format`, the result is the text of that file. */
 export function compare(
   dataset: DatasetInput,
-  base: RunInput,
-  other: RunInput,
+  base: Runs,
+  other: Runs,
+  options: Options & { format: Format },
+): Promise<string>;
+/** Scores two runs or series, and gives each metric of `other` minus that of `base` with a paired interval. */
+export function compare(
+  dataset: DatasetInput,
+  base: Runs,
+  other: Runs,
   options?: Options,
 ): Promise<Report & { comparison: Comparison }>;
 
@@ -52,7 +65,15 @@ export type DatasetInput = Bytes | ArrayLike<Bytes> | string | URL;
 /** A predictions file in any form that the command reads. A string is the file's text. */
 export type RunInput = Bytes | string;
 
-/** The command's flags. */
+/**
+ * A list is read as a folder is: files that answer the same pairs are different runs.
+ * An object gives names, and the runs under one name are the samples of a series.
+ */
+export type Runs = RunInput | ArrayLike<RunInput> | Record<string, RunInput | ArrayLike<RunInput>>;
+
+export type Format = "json" | "markdown" | "latex" | "csv" | "csv-issues" | "retry-ids" | "run" | "svg";
+
+/** The command's flags. Those about boxes apply to runs whose records do not state them. */
 export interface Options {
   /** The overlap that a match needs. The default is 0.1. */
   iou?: number;
@@ -66,6 +87,12 @@ export interface Options {
   boxOrder?: BoxOrder;
   /** The value that stands for an image's full width or height. The default is 1. */
   boxScale?: BoxScale | 1 | 100 | 1000;
+  /** Where a box lies if it names no side. */
+  boxSide?: BoxSide;
+  /** Where records keep the pair's id, as keys and indexes joined by dots. */
+  idField?: string;
+  /** Where records keep the model's answer. */
+  answerField?: string;
   /** Adds the causes of misses, chance recall, curves and static controls. */
   explain?: boolean;
   /** What the report calls the run; in `compare`, `other`. The default is its `File`'s name. */

@@ -8,6 +8,7 @@ export interface Report {
   dataset: DatasetReport;
   protocol: Protocol;
   runs: RunReport[];
+  series: SeriesReport[];
   comparison?: Comparison;
   /** Our static controls on this dataset, with the explanation. */
   static_controls?: ControlReport[];
@@ -37,6 +38,8 @@ export type Matcher = "maximum" | "greedy-iou" | "greedy-confidence";
 
 export interface RunReport {
   name: string;
+  /** The series of which it is a sample. */
+  series: string | null;
   comparable: Comparable;
   comparable_reason: string;
   /** What must be said wherever this score is shown. */
@@ -55,6 +58,38 @@ export interface RunReport {
   notices: Notice[];
   explanation?: Explanation;
 }
+
+/** Several samples of one model. Each is also one of the report's runs. */
+export interface SeriesReport {
+  name: string;
+  runs: string[];
+  comparable: Comparable;
+  comparable_reason: string;
+  caveats: string[];
+  mean: OverSamples;
+  /** It divides by n - 1. */
+  sd: OverSamples;
+  /** For the means. */
+  intervals: Record<Metric, Interval | null>;
+  /** The known issues on the pairs that count in every sample, by which samples matched them. */
+  found_by: Record<Consistency, number>;
+}
+
+/** A statistic of each figure, over the samples in which that figure is defined. */
+export interface OverSamples {
+  known_issues: number | null;
+  predicted_issues: number | null;
+  matched_issues: number | null;
+  known_issue_recall: number | null;
+  diagnostic_precision: number | null;
+  issue_f1: number | null;
+  screen_hit_rate: number | null;
+  control_flag_rate: number | null;
+  predictions_per_pair: number | null;
+  tags_per_prediction: number | null;
+}
+
+export type Consistency = "every" | "some" | "none";
 
 /** Whether a score may be set against the published ones. */
 export type Comparable = "yes" | "unverified" | "no";
@@ -112,11 +147,15 @@ export interface TagSlice {
   interval: Interval | null;
 }
 
-/** How a whole run's boxes are read. It is always the user's choice, never a guess. */
+/** How a run's boxes are read. Its records or the user state it, and it is never a guess. */
 export interface Conversion {
   box_order: BoxOrder;
   box_scale: BoxScale;
+  box_side: BoxSide | null;
 }
+
+/** Where a box lies if it names no side. */
+export type BoxSide = "a" | "b" | "both";
 
 /** What the numbers of a four-number array are. Boxes with named fields need no order. */
 export type BoxOrder = "xywh" | "xyxy" | "yxyx";
@@ -155,6 +194,7 @@ export type Code =
   | "box_order"
   | "box_corners"
   | "partial_dataset"
+  | "mixed_models"
   | "missing_pair"
   | "failed_error"
   | "failed_refusal"
@@ -229,7 +269,10 @@ export interface ControlReport {
 export interface Comparison {
   base: string;
   other: string;
-  /** The pairs that count in both runs. */
+  /** The names of their samples, or of the one run. */
+  base_runs: string[];
+  other_runs: string[];
+  /** The pairs that count in all those runs. */
   pairs: number;
   /** Whether the difference in recall is beyond noise, in a sentence. */
   summary: string;
@@ -241,7 +284,7 @@ export interface Comparison {
   /** Differences in recall. */
   by_density: Partial<Record<Density, Difference>>;
   by_tag: Record<string, Difference>;
-  /** Known issues, by which runs matched them. */
+  /** Known issues, by which of the two found them. */
   found_by: Record<Found, number>;
 }
 
@@ -250,6 +293,8 @@ export interface Difference {
   other: number | null;
   difference: number | null;
   interval: Interval | null;
+  /** It is null without an interval, or while a run's boxes seem to be misread. */
+  beyond_noise: boolean | null;
 }
 
 export type Found = "both" | "base_only" | "other_only" | "neither";

@@ -1,8 +1,9 @@
 use super::{NAV, ROWS, benchmark_of, report_of, report_under};
 use crate::analysis::Control;
 use crate::model::tests::{Case, DEFAULT};
-use crate::model::{Benchmark, BoxOrder, BoxScale, Conversion, Matcher, Protocol, Provenance};
-use crate::report::documents::{latex, markdown};
+use crate::model::{Benchmark, Matcher, Protocol, Provenance};
+use crate::report::latex::latex;
+use crate::report::markdown::markdown;
 use crate::report::{Comparable, judge};
 
 fn official() -> Provenance {
@@ -61,7 +62,7 @@ fn other_data_is_not_comparable() {
 fn missing_answers_and_a_conversion_are_shown_but_change_nothing() {
     let mut case = Case::new(ROWS);
     case.dataset.provenance = official();
-    case.run.conversion = Conversion { box_order: BoxOrder::Yxyx, box_scale: BoxScale::Thousand };
+    case.run.converted_from = vec!["thousandths, yxyx".into()];
     let run = &report_under(&case, DEFAULT, &benchmark_of(&case)).runs[0];
     assert_eq!(run.comparable, Comparable::Yes);
     let expected = "same data, reimplemented scorer; 2 of 6 pairs unanswered; boxes converted from thousandths, yxyx";

@@ -20,15 +20,21 @@ fn exports(text: &str) -> Exports {
         Issue { tags: Vec::from_iter(Vocabulary::default().tag(text)), note: Some(text.into()), ..issue("B=0,1") };
     let mut dataset = dataset(vec![pair(text, vec![issue.clone()])]);
     dataset.pairs[0].app = Some(text.into());
-    (dataset.provenance.source, dataset.provenance.revision) = (text.into(), Some(text.into()));
+    (dataset.provenance.source, dataset.provenance.revision) = (format!("hf:{text}"), Some(text.into()));
     let case = Case {
         dataset,
-        run: Run { name: text.into(), answers: vec![Answer::Issues(vec![issue].into())], ..Run::default() },
+        run: Run {
+            name: text.into(),
+            series: Some(text.into()),
+            answers: vec![Answer::Issues(vec![issue].into())],
+            ..Run::default()
+        },
     };
     let benchmark = Benchmark::built_in();
     let evaluation = Evaluation::new(&case.dataset, [&case.run; 2], DEFAULT, &benchmark);
-    let report = evaluation.report(Depth { explain: true, compare: Some([0, 1]) });
-    let export = |export| evaluation.export(export, &report);
+    let depth = Depth { explain: true, compare: Some(1), ..Depth::default() };
+    let report = evaluation.report(depth);
+    let export = |export| evaluation.file(export, depth);
     let curves =
         report::curve_charts(&report, &report.runs[0], &report.runs[0].explanation.as_ref().unwrap().curves, None);
     let charts = curves.into_iter().chain([report::recall_against_precision(&report, &benchmark)]);
@@ -72,7 +78,8 @@ fn a_name_that_starts_a_markdown_paragraph_opens_no_block() {
 
 #[test]
 fn latex_keeps_text_as_text() {
-    let latex = |exports: Exports| exports.latex;
+    let latex = |exports: Exports| exports.latex.replace(r"\allowbreak{}", "");
+    check(latex, "τ ≥ é -1", r"$\tau$ $\geq$ \'{e} $-$1");
     check(latex, r"\input{a} ^^5c", r"\textbackslash{}input\{a\} \textasciicircum{}\textasciicircum{}5c");
     check(latex, "a&b%c$d#e_f~\n\ng", r"a\&b\%c\$d\#e\_f\textasciitilde{}  g");
     check(latex, "<a|b>!`", r"\textless{}a\textbar{}b\textgreater{}!\textasciigrave{}");

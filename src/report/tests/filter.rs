@@ -12,7 +12,12 @@ fn check(runs: usize, filter: Value, expected: &str) {
     let case = Case::new(ROWS);
     let base = run("base", [&[FONT][..], &[NAV], &[], &[], &[], &[]]);
     let scorings = [case.score(DEFAULT), Scoring::new(&case.dataset, &base, DEFAULT)];
-    let rows = list_pairs(&case.dataset, &scorings[..runs], &serde_json::from_value(filter).unwrap());
+    let rows = list_pairs(
+        &case.dataset,
+        &scorings[..runs.min(1)],
+        &scorings[1..runs.max(1)],
+        &serde_json::from_value(filter).unwrap(),
+    );
     assert_eq!(rows.iter().map(|row| row.id.as_str()).collect::<Vec<_>>().join(" "), expected);
 }
 
@@ -75,7 +80,7 @@ fn sorting_keeps_the_datasets_order_among_equals() {
 fn rows_hold_the_counts_of_the_pairs_that_are_scored() {
     let case = Case::new(ROWS);
     let list = |answered_only| {
-        list_pairs(&case.dataset, &[case.score(Protocol { answered_only, ..DEFAULT })], &Filter::default())
+        list_pairs(&case.dataset, &[case.score(Protocol { answered_only, ..DEFAULT })], &[], &Filter::default())
     };
     let first = PairRow {
         id: "bank__1".into(),

@@ -1,7 +1,7 @@
 use super::{FONT, NAV, ROWS};
-use crate::analysis::{Found, MissCause, UnmatchedCause};
+use crate::analysis::{Consistency, Found, MissCause, UnmatchedCause};
 use crate::model::tests::{Case, DEFAULT, run};
-use crate::model::{Benchmark, BoxOrder, BoxScale, Code, Cost, Density, Example, Matcher, Notice};
+use crate::model::{Benchmark, BoxOrder, BoxScale, BoxSide, Code, Cost, Density, Example, Matcher, Notice, Run};
 use crate::report::{Comparable, Depth, Evaluation, Report};
 use crate::score::Metric;
 
@@ -12,8 +12,13 @@ fn full_report() -> Report {
     let examples = vec![Example { line: Some(2), pair: Some("bank__2".into()), detail, ..Example::default() }];
     case.run.notices.push(Notice { code: Code::FailedError, message, count: 1, effect, fix, examples });
     let base = run("base", [&[FONT][..], &[NAV], &[], &[], &[], &[]]);
-    let depth = Depth { explain: true, compare: Some([1, 0]) };
-    Evaluation::new(&case.dataset, [&case.run, &base], DEFAULT, &Benchmark::built_in()).report(depth)
+    let samples = ["a", "b"].map(|name| Run { name: name.into(), series: Some("two".into()), ..case.run.clone() });
+    let depth = Depth { explain: true, compare: Some(1), ..Depth::default() };
+    let benchmark = Benchmark::built_in();
+    let series = Evaluation::new(&case.dataset, &samples, DEFAULT, &benchmark).report(Depth::default()).series;
+    let mut report = Evaluation::new(&case.dataset, [&base, &case.run], DEFAULT, &benchmark).report(depth);
+    report.runs.reverse();
+    Report { series, ..report }
 }
 
 /// Other programs read these keys. Adding one is fine; renaming or removing one needs a new `format`.
@@ -41,6 +46,8 @@ fn the_npm_package_declares_every_name_that_a_report_can_hold() {
     }
     check("BoxOrder", BoxOrder::ALL);
     check("BoxScale", BoxScale::ALL);
+    check("BoxSide", BoxSide::ALL);
+    check("Consistency", Consistency::ALL);
     check("Code", Code::ALL);
     check("Comparable", Comparable::ALL);
     check("Density", Density::ALL);

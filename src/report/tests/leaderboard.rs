@@ -22,8 +22,8 @@ fn only_comparable_runs_are_ranked_and_equal_tenths_share_a_rank() {
         run("best", Yes, Some(226.0 / 557.0)),
         RunReport { baseline: Some("grid".into()), ..run("blind", Yes, Some(0.95)) },
     ];
-    let controls = ControlReport::all(&Case::new(ROWS).dataset, DEFAULT);
-    let rows = leaderboard(&runs, &controls[..1], &Benchmark::built_in().published[..2]);
+    let controls = ControlReport::all(&Case::new(ROWS).dataset, DEFAULT, &[]);
+    let rows = leaderboard(&runs, &[], &controls[..1], &Benchmark::built_in().published[..2]);
     let found: Vec<_> =
         rows.iter().map(|row| (row.group, row.rank, row.name.as_str(), row.run, row.is_published)).collect();
     let expected = [

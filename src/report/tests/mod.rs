@@ -4,6 +4,8 @@ mod exports;
 mod filter;
 mod json;
 mod leaderboard;
+mod papers;
+mod series;
 
 use super::{Depth, Evaluation, Report};
 use crate::model::tests::{Case, CaseRow, DEFAULT};

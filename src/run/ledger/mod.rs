@@ -1,82 +1,71 @@
-//! Joins records to pairs by id, and accounts for every record that does not join.
+//! Gathers the records of an input, and accounts for every one that does not join a pair.
+//!
+//! The records of one file that state one origin are a part. Once all are in, `partition` says which parts are one run,
+//! `naming` names the runs, and `joining` gives each pair of a run its answer.
 
-mod members;
+mod joining;
+mod naming;
+mod partition;
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
-use self::members::FileTally;
-use super::Submission;
-use super::answer::{WrittenAnswer, check_spellings, no_json};
-use super::record::{Record, RecordId, RecordOrBroken, in_record, too_large};
+use indexmap::{IndexMap, IndexSet};
+
+pub use self::joining::{Entry, RecordPosition};
+use super::answer::{check_spellings, no_json};
+use super::record::{Parsed, Record, RecordId, RecordReader, in_record};
 use super::shape::valid_line;
-use super::usage::{self, Usage};
+use super::stated::Marks;
+use super::survey::{Proposal, Survey};
 use crate::error::{Error, Kind, Result};
-use crate::model::{Code, Dataset, Example, Failure, Notices, Vocabulary};
-use crate::text::{WrittenIssue, check_issues, grouped, listed, quoted, shorten};
+use crate::model::{Example, Notices, Origin, Vocabulary};
+use crate::text::{grouped, listed, quoted};
 
 const MAX_RECORDS: usize = 1_000_000;
 
-pub struct Entry {
-    pub place: RecordPosition,
-    pub answer: WrittenAnswer,
-    pub conflict: Option<(Code, String)>,
-    /// Whether it is gathered from a row for each issue.
-    pub is_of_rows: bool,
-}
-
-impl Entry {
-    pub fn issues(&self) -> &[WrittenIssue] {
-        self.answer.as_deref().unwrap_or_default()
-    }
-
-    /// Rows of one file add up. After a failure they start afresh, unless it was their number that failed.
-    fn takes_row(&self, row: &Self) -> bool {
-        let goes_on = self.answer.as_ref().err().is_none_or(|failed| failed.failure == Failure::TooLarge);
-        self.is_of_rows && row.is_of_rows && self.place.file == row.place.file && goes_on
-    }
-
-    fn add_row(&mut self, row: Self) {
-        if let (Ok(issues), Ok(more)) = (&mut self.answer, row.answer) {
-            issues.extend(more);
-            if let Err(error) = check_issues(issues.len()) {
-                self.answer = too_large(&error);
-            }
-        }
-    }
-}
-
-#[derive(Clone)]
-pub struct RecordPosition {
-    file: Option<Arc<str>>,
-    line: usize,
-}
-
-impl RecordPosition {
-    pub fn example(&self, pair: &str, detail: String) -> Example {
-        let pair = Some(shorten(pair, 200)).filter(|pair| !pair.is_empty());
-        Example { file: self.file.as_deref().map(str::to_owned), line: Some(self.line), pair, detail }
-    }
-}
-
 pub struct Ledger<'a> {
-    pub dataset: &'a Dataset,
+    pub reader: RecordReader<'a>,
     vocabulary: Vocabulary,
-    entries: Vec<Option<Entry>>,
-    usages: Vec<Usage>,
-    repeated: HashSet<usize>,
-    unknown_ids: HashSet<Box<str>>,
-    notices: Notices,
-    baseline: Option<String>,
+    /// The input itself, and then each file inside it.
+    files: Vec<FileTally>,
+    /// The file being read, after the archives that it lies in.
+    open_files: Vec<usize>,
+    /// By file and origin.
+    parts: IndexMap<(usize, Origin), Part, foldhash::fast::RandomState>,
+    /// The part and the pair of each record that has both, in the order of reading.
+    joined: Vec<(usize, usize, Entry)>,
     records: usize,
-    /// Records of dataset pairs that had a place for an answer.
-    joined: usize,
-    /// What to say if nothing joins: the first trouble met.
+    /// Whether any record of a pair had a place for an answer.
+    has_predictions: bool,
+    /// What to say if none had: the first trouble met.
     first_trouble: Option<Error>,
-    first_unknown_ids: Vec<String>,
-    file: Option<FileTally>,
-    two_runs: Option<Error>,
-    run_of_rows: Option<String>,
+    first_unknown_ids: IndexSet<String>,
+    survey: Survey,
+}
+
+#[derive(Default)]
+struct FileTally {
+    /// What notices call it. An input of one file needs no name.
+    name: Option<Arc<str>>,
+    /// With the archives that it lies in.
+    path: String,
+    /// Which of the input's files it is, or lies in.
+    given: usize,
+    /// Whether it holds a record with an id, or other files.
+    has_content: bool,
+    broken: usize,
+    first_broken: Vec<Example>,
+    /// Why it was passed over.
+    skipped: Option<String>,
+}
+
+#[derive(Default)]
+struct Part {
+    /// Those of its first record.
+    marks: Marks,
+    has_predictions: bool,
+    /// Each with the line where it first stands.
+    unknown_ids: IndexMap<Box<str>, usize>,
 }
 
 pub fn check_records(count: usize) -> Result<()> {
@@ -90,138 +79,116 @@ pub fn check_records(count: usize) -> Result<()> {
 }
 
 impl<'a> Ledger<'a> {
-    pub fn new(dataset: &'a Dataset) -> Self {
+    pub fn new(reader: RecordReader<'a>) -> Self {
         Self {
-            dataset,
-            vocabulary: dataset.vocabulary.clone(),
-            entries: dataset.pairs.iter().map(|_| None).collect(),
-            usages: vec![Usage::default(); dataset.pairs.len()],
-            repeated: HashSet::new(),
-            unknown_ids: HashSet::new(),
-            notices: Notices::default(),
-            baseline: None,
+            reader,
+            vocabulary: reader.dataset.vocabulary.clone(),
+            files: vec![FileTally::default()],
+            open_files: Vec::new(),
+            parts: IndexMap::default(),
+            joined: Vec::new(),
             records: 0,
-            joined: 0,
+            has_predictions: false,
             first_trouble: None,
-            first_unknown_ids: Vec::new(),
-            file: None,
-            two_runs: None,
-            run_of_rows: None,
+            first_unknown_ids: IndexSet::new(),
+            survey: Survey::default(),
         }
     }
 
     /// Records must come in the order of their file, which decides between repeats.
-    pub fn add(&mut self, line: usize, record: RecordOrBroken) -> Result<()> {
+    pub fn add(&mut self, line: usize, parsed: Parsed) -> Result<()> {
         self.count_record()?;
-        match record {
-            Ok(record) => self.add_record(line, record)?,
-            Err(cause) => self.add_broken(line, cause),
+        match parsed {
+            Parsed::Record(record) => self.add_record(line, *record)?,
+            Parsed::Broken(cause) => self.add_broken(line, cause),
+            Parsed::Sighting(sighting) => {
+                self.survey.add(sighting).then_some(()).ok_or_else(|| Error::limit("the survey has seen enough"))?;
+            }
         }
         Ok(())
     }
 
+    pub fn proposal(&self) -> Option<Proposal> {
+        self.survey.proposal(self.reader.dataset)
+    }
+
+    /// Starts one file of several. `given` is its position in the input, unless it lies in an archive.
+    pub fn enter_file(&mut self, name: &str, given: Option<usize>) {
+        let around = self.current_file();
+        let around = &mut self.files[around];
+        around.has_content = true;
+        let path = [around.path.as_str(), &name.replace('\\', "/")].join("/").trim_matches('/').to_owned();
+        let given = given.unwrap_or(around.given);
+        self.open_files.push(self.files.len());
+        self.files.push(FileTally { name: Some(name.into()), path, given, ..FileTally::default() });
+    }
+
+    /// Accounts for a file as a whole: one without any record is skipped, not blamed line by line.
+    pub fn leave_file(&mut self, error: Option<Error>) -> Result<()> {
+        let file = &mut self.files[self.open_files.pop().unwrap_or_default()];
+        let is_empty = || file.first_broken.first().map_or("it is empty".to_owned(), |broken| broken.detail.clone());
+        file.skipped = error.map(|error| error.to_string()).or_else(|| (!file.has_content).then(is_empty));
+        if let Some((cause, name)) = file.skipped.as_ref().zip(file.name.as_ref()) {
+            self.first_trouble.get_or_insert_with(|| Error::input(cause).at(name));
+        }
+        self.count_record()
+    }
+
     fn add_record(&mut self, line: usize, record: Record) -> Result<()> {
-        let Record { id: record_id, has_outer_id, mut answer, row_of, conflict, baseline, usage } = record;
-        let (id, place) = (record_id.text(self.dataset), self.place(line));
+        let Record { id: record_id, has_outer_id, mut answer, is_row, conflict, stated, usage } = record;
+        let (id, file) = (record_id.text(self.reader.dataset), self.current_file());
         if let Ok(Ok(issues)) = &mut answer {
             self.vocabulary.adopt(issues.iter_mut().flat_map(|issue| &mut issue.tags));
             check_spellings(&self.vocabulary).map_err(|error| in_record(error, line, id))?;
         }
-        if let Some(file) = &mut self.file {
-            file.identified += usize::from(answer.is_ok() || matches!(record_id, RecordId::Pair(_)));
-        }
+        self.files[file].has_content |= answer.is_ok() || matches!(record_id, RecordId::Pair(_));
         if let (Err(shape), None) = (&answer, &self.first_trouble) {
             let cause = if has_outer_id { format!("under {}: {shape}", quoted(id)) } else { shape.clone() };
             self.first_trouble = Some(Error::input(cause).at(format_args!("line {line}")));
         }
+        let slot = self.parts.entry((file, stated.origin));
+        let position = slot.index();
+        let part = slot.or_insert_with(|| Part { marks: stated.marks, ..Part::default() });
         let RecordId::Pair(pair) = record_id else {
-            if answer.is_ok() && self.first_unknown_ids.len() < 4 && !self.unknown_ids.contains(id) {
-                self.first_unknown_ids.push(id.to_owned());
+            if answer.is_ok() && self.first_unknown_ids.len() < 4 {
+                self.first_unknown_ids.insert(id.to_owned());
             }
-            if self.unknown_ids.insert(id.into()) {
-                self.notices.add(Code::UnknownPair, || place.example(id, String::new()));
-            }
+            part.unknown_ids.entry(id.into()).or_insert(line);
             return Ok(());
         };
-        if let Some(run) = &row_of
-            && self.run_of_rows.get_or_insert_with(|| run.clone()) != run
-        {
-            self.two_runs.get_or_insert_with(|| Error::input("its rows are of several runs. Give each run by itself"));
-        }
-        if self.joined == 0 {
-            self.baseline = baseline;
-        }
-        self.joined += usize::from(answer.is_ok());
-        let answer = answer.unwrap_or_else(|shape| no_json(&shape));
-        self.join(pair, Entry { place, answer, conflict, is_of_rows: row_of.is_some() }, usage);
+        part.has_predictions |= answer.is_ok();
+        self.has_predictions |= answer.is_ok();
+        let (place, answer) = (self.place(file, line), answer.unwrap_or_else(|shape| no_json(&shape)));
+        let entry = Entry { place, answer, conflict, is_of_rows: is_row, convention: stated.convention, usage };
+        self.joined.push((position, pair, entry));
         Ok(())
-    }
-
-    /// An answer replaces anything; a failure replaces only a failure.
-    fn join(&mut self, pair: usize, entry: Entry, usage: Usage) {
-        if let Some(earlier) = &mut self.entries[pair]
-            && earlier.takes_row(&entry)
-        {
-            return earlier.add_row(entry);
-        }
-        if let Some(earlier) = self.entries[pair].as_ref().filter(|earlier| earlier.answer.is_ok()) {
-            if entry.answer.is_err() {
-                return;
-            }
-            let first = earlier.place.example("", String::new()).place();
-            if self.repeated.insert(pair) {
-                self.notices.add(Code::RepeatedPair, || {
-                    entry.place.example(&self.dataset.pairs[pair].id, format!("also at {first}"))
-                });
-            }
-            if let Some(file) = self.file.as_mut().filter(|_| earlier.place.file != entry.place.file) {
-                file.shared += 1;
-            }
-        }
-        (self.entries[pair], self.usages[pair]) = (Some(entry), usage);
     }
 
     fn add_broken(&mut self, line: usize, cause: String) {
         self.first_trouble.get_or_insert_with(|| Error::input(&cause).at(format_args!("line {line}")));
-        let example = self.place(line).example("", cause);
-        match &mut self.file {
-            Some(file) => {
-                file.broken += 1;
-                file.first_broken.get_or_insert(example);
-            }
-            None => self.notices.add(Code::BrokenLine, || example),
+        let (file, place) = (self.current_file(), self.place(self.current_file(), line));
+        let file = &mut self.files[file];
+        file.broken += 1;
+        if file.first_broken.len() < Notices::EXAMPLES {
+            file.first_broken.push(place.example("", cause));
         }
     }
 
-    pub fn close(self, name: &str) -> Result<Submission<'a>> {
-        if let Some(error) = self.two_runs {
-            return Err(error);
+    fn check_predictions(&self) -> Result<()> {
+        let dataset = self.reader.dataset;
+        if self.has_predictions {
+            return Ok(());
         }
-        if self.joined == 0 && !self.first_unknown_ids.is_empty() {
+        if !self.first_unknown_ids.is_empty() {
             let (theirs, ours) =
-                (listed(&self.first_unknown_ids, 3), listed(self.dataset.pairs.iter().map(|pair| &pair.id), 3));
+                (listed(&self.first_unknown_ids, 3), listed(dataset.pairs.iter().map(|pair| &pair.id), 3));
             let message = format!(
                 "none of its ids is in the dataset. The file has {theirs}; the dataset has {ours}. Records are joined by id, never by order"
             );
             return Err(Error::new(Kind::OtherDataset, message));
         }
-        if self.joined == 0 {
-            let error = self
-                .first_trouble
-                .clone()
-                .unwrap_or_else(|| Error::input(format!("it is empty. {}", valid_line(self.dataset))));
-            return Err(error.at("no predictions were found"));
-        }
-        let Self { dataset, entries, notices, baseline, .. } = self;
-        Ok(Submission {
-            dataset,
-            name: name.to_owned(),
-            entries,
-            unknown_ids: self.unknown_ids.len(),
-            notices,
-            baseline,
-            cost: usage::mean(&self.usages),
-        })
+        let is_empty = || Error::input(format!("it is empty. {}", valid_line(dataset)));
+        Err(self.first_trouble.clone().unwrap_or_else(is_empty).at("no predictions were found"))
     }
 
     fn count_record(&mut self) -> Result<()> {
@@ -229,7 +196,11 @@ impl<'a> Ledger<'a> {
         check_records(self.records)
     }
 
-    fn place(&self, line: usize) -> RecordPosition {
-        RecordPosition { file: self.file.as_ref().map(|file| file.name.clone()), line }
+    fn current_file(&self) -> usize {
+        self.open_files.last().copied().unwrap_or_default()
+    }
+
+    fn place(&self, file: usize, line: usize) -> RecordPosition {
+        RecordPosition { file: self.files[file].name.clone(), line }
     }
 }

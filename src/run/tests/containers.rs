@@ -163,7 +163,7 @@ fn a_container_that_is_cut_off_gives_its_whole_records_and_never_part_of_one() {
 #[test]
 fn parquet_with_nested_issues_a_model_s_text_or_a_row_for_each_issue() {
     for name in ["run-nested.parquet", "run-text.parquet", "run-rows.parquet"] {
-        let run = read_files(&[file(name, crate::dataset::tests::fixture(name))], Conversion::default()).unwrap();
+        let run = read_files(&[file(name, crate::dataset::tests::fixture(name))], Convention::default()).unwrap();
         let found: Vec<_> = run.answers.iter().map(Answer::issues).collect();
         let known: Vec<_> = DATASET.pairs.iter().map(|pair| &pair.known[..]).collect();
         assert_eq!((found, codes(&run)), (known, vec![]), "{name}");

@@ -1,10 +1,10 @@
 use super::*;
 use crate::model::BoxOrder::{Xywh, Xyxy, Yxyx};
 use crate::model::BoxScale::{Hundred, One, Pixels, Thousand};
-use crate::model::{BoxOrder, BoxScale, Side};
+use crate::model::{BoxOrder, BoxScale, Conversion, Side};
 
 fn conversion(box_order: BoxOrder, box_scale: BoxScale) -> Conversion {
-    Conversion { box_order, box_scale }
+    Conversion { box_order, box_scale, box_side: None }
 }
 
 fn with_boxes(boxes: &[&str], conversion: Conversion) -> Run {
@@ -12,7 +12,7 @@ fn with_boxes(boxes: &[&str], conversion: Conversion) -> Run {
         boxes.iter().map(|written| format!(r#"{{"label": "Icon/Nav", "box_b": {written}}}"#)).collect();
     let files = [text_file("run", &format!(r#"{{"id": "$P", "issues": [{}]}}"#, issues.join(",")))];
     let sizes = ImageSizes::from([((0, Side::B), [1000.0, 2000.0])]);
-    Submission::read("run", &files, &DATASET).unwrap().into_run(conversion, &sizes)
+    one_run("run", &files, &DATASET).unwrap().into_run(conversion.into(), &sizes)
 }
 
 fn questions(run: &Run) -> Vec<Code> {
@@ -20,7 +20,7 @@ fn questions(run: &Run) -> Vec<Code> {
 }
 
 #[test]
-fn another_convention_is_noticed_and_its_conversion_mends_it() {
+fn another_convention_is_noticed_and_its_conversion_fixes_it() {
     for (written, notices, suggested, right) in [
         ("{x: 10, y: 90, w: 12, h: 7}", vec![Code::BoxScale], (Xywh, Hundred), (Xywh, Hundred)),
         ("{x: 100, y: 900, w: 120, h: 70}", vec![Code::BoxScale], (Xywh, Thousand), (Xywh, Thousand)),
@@ -70,16 +70,15 @@ fn messages() {
 #[test]
 fn pixels_measure_only_the_screenshots_with_a_box() {
     let files = [text_file("run", &PLAIN.replace("$ISSUE", r#"{"box_b": {"x": 1, "y": 0, "w": 4, "h": 3.5}}"#))];
-    let (loaded, transport) = crate::dataset::tests::shard("good-snappy");
-    assert_eq!(Submission::read("run", &files, &DATASET).unwrap().boxed_screenshots(), [(0, Side::B)]);
-    let inputs = [("run".to_owned(), files.to_vec())];
-    let convert = |loaded| {
-        pollster::block_on(crate::run::read_runs(&inputs, conversion(Xywh, Pixels), loaded, &transport, |_| ()))
-    };
-    let run = convert(&loaded).unwrap().remove(0);
+    let in_pixels = conversion(Xywh, Pixels).into();
+    assert_eq!(one_run("run", &files, &DATASET).unwrap().screenshots_in_pixels(in_pixels), [(0, Side::B)]);
+    let run = study(&[("", &files)], in_pixels, &Fields::default()).unwrap().remove(0);
     assert_eq!(run.answers[0].issues()[0].rect(Side::B).unwrap().xywh(), [0.2, 0.0, 0.8, 0.5]);
 
     let bare = crate::dataset::tests::annotations();
-    let error = convert(&bare).unwrap_err();
+    let (_, transport) = crate::dataset::tests::shard("good-snappy");
+    let input = Input { name: "run".into(), given_name: None, files: files.to_vec() };
+    let error =
+        pollster::block_on(Study::new(&bare, in_pixels, &Fields::default()).add(input, &transport, drop)).unwrap_err();
     insta::assert_snapshot!(error);
 }

@@ -24,7 +24,7 @@ fn a_row_number_never_stands_in_for_an_id() {
         r#"{"0": {"id": "other", "issues": []}, "1": {"id": 1, "issues": []}}"#,
         r#"{"id": {"0": null, "1": 1}, "issues": {"0": [], "1": []}}"#,
     ] {
-        let run = Submission::read("run", &[file("run", text)], &numbered.dataset).unwrap();
+        let run = one_run("run", &[file("run", text)], &numbered.dataset).unwrap();
         assert_eq!(run.entries.iter().map(Option::is_some).collect::<Vec<_>>(), [false, true], "{text}");
     }
 }
@@ -85,9 +85,9 @@ fn a_comma_parts_tags_unless_the_dataset_has_it_in_one() {
     let known = r#"{"id": "a", "ground_truth_issues": [{"labels": ["Size, shape"]}, {"labels": "Font, Gap"}]}"#;
     let loaded = from_lines(known).unwrap();
     let text = r#"{"id": "a", "issues": [{"labels": "size,shape"}, {"labels": ["Gap, Font"]}]}"#;
-    let run = Submission::read("run", &[file("run", text)], &loaded.dataset)
+    let run = one_run("run", &[file("run", text)], &loaded.dataset)
         .unwrap()
-        .into_run(Conversion::default(), &ImageSizes::new());
+        .into_run(Convention::default(), &ImageSizes::new());
     for issues in [&loaded.dataset.pairs[0].known, run.answers[0].issues()] {
         let names = issues.iter().map(|issue| issue.tags.iter().map(crate::model::Tag::name).collect::<Vec<_>>());
         assert_eq!(names.collect::<Vec<_>>(), [vec!["Size, shape"], vec!["Font", "Gap"]]);

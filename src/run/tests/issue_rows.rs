@@ -33,13 +33,12 @@ fn rows_add_up_to_the_limit_of_a_pair() {
 fn our_own_csv_gives_the_score_that_it_was_made_from() {
     let (dataset, benchmark) = (Loaded::demo().unwrap().dataset, Benchmark::built_in());
     let read = |name: &str, text: &str| {
-        Submission::read(name, &[file(name, text)], &dataset)
-            .map(|run| run.into_run(Conversion::default(), &ImageSizes::new()))
+        one_run(name, &[file(name, text)], &dataset).map(|run| run.into_run(Convention::default(), &ImageSizes::new()))
     };
     let export = |runs: &[Run]| {
         let evaluation = Evaluation::new(&dataset, runs, benchmark.protocol, &benchmark);
         let report = evaluation.report(Depth::default());
-        (evaluation.export(Export::IssuesCsv, &report), report.runs[0].metrics)
+        (evaluation.file(Export::IssuesCsv, Depth::default()), report.runs[0].metrics)
     };
     let eager = read("eager", include_str!("../../../www/demo/runs/eager.jsonl")).unwrap();
     let runs = [eager, crate::analysis::Control::Grid.run(&dataset)];
@@ -51,5 +50,7 @@ fn our_own_csv_gives_the_score_that_it_was_made_from() {
     for known in [", known,", ",Known,"] {
         assert_eq!(export(&[read("retyped", &csv.replace(",known,", known)).unwrap()]).1, metrics);
     }
-    assert!(read("both", &export(&runs).0).unwrap_err().to_string().contains("several runs"));
+    let fields = Fields::default();
+    let both = Submission::read_all("both", &[file("both", export(&runs).0)], &dataset, &fields).unwrap();
+    assert_eq!(both.iter().map(|run| &run.name).collect::<Vec<_>>(), ["eager", "grid"]);
 }

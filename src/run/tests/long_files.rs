@@ -27,7 +27,7 @@ fn every_container_keeps_the_order_the_lines_and_the_first_spelling() {
         format!("id,response\n{}", rows(|id, text| format!("{id},\"{}\"", text.replace('"', "\"\"")), "\n")),
     ];
     for text in files {
-        let run = read_files(&[file("run", text)], Conversion::default()).unwrap();
+        let run = read_files(&[file("run", text)], Convention::default()).unwrap();
         assert_eq!([0, 1].map(|pair| run.answers[pair].issues()[0].tags[0].name()), ["Made Up"; 2]);
         let unknown = run.notices.iter().find(|notice| notice.code == Code::UnknownPair).unwrap();
         assert_eq!((unknown.count, unknown.examples[0].line), (1, Some(RECORDS)));

@@ -5,23 +5,26 @@ mod containers;
 mod conventions;
 mod envelopes;
 mod fields;
-mod groups;
+mod harnesses;
+mod identity;
+mod inspect;
 mod issue_rows;
 mod limits;
 mod long_files;
 mod mutations;
 mod notices;
 mod pitfalls;
+mod stated;
 mod wrong_files;
 
 use std::fmt::Write as _;
 use std::io::Write as _;
 use std::sync::LazyLock;
 
-use super::{RunFile, Submission};
+use super::{Fields, Input, RunFile, Study, Submission};
 use crate::dataset::ImageSizes;
 use crate::error::Result;
-use crate::model::{Answer, Code, Conversion, Dataset, Failure, Issue, Run};
+use crate::model::{Answer, Code, Convention, Dataset, Failure, Issue, Run};
 
 static DATASET: LazyLock<Dataset> = LazyLock::new(|| crate::dataset::tests::annotations().dataset);
 
@@ -53,19 +56,47 @@ fn text_file(name: &str, template: &str) -> RunFile {
     file(name, fill(template))
 }
 
-fn read_files(files: &[RunFile], conversion: Conversion) -> Result<Run> {
-    Ok(Submission::read("run", files, &DATASET)?.into_run(conversion, &ImageSizes::new()))
+#[track_caller]
+fn one_run<'a>(name: &str, files: &[RunFile], dataset: &'a Dataset) -> Result<Submission<'a>> {
+    static USUAL: Fields = Fields { id: None, answer: None };
+    let mut runs = Submission::read_all(name, files, dataset, &USUAL)?;
+    assert_eq!(runs.len(), 1);
+    Ok(runs.remove(0))
+}
+
+/// As the command reads its arguments. Each is a NAME, which may be empty, and its files.
+fn study(inputs: &[(&str, &[RunFile])], convention: Convention, fields: &Fields) -> Result<Vec<Run>> {
+    let (loaded, transport) = crate::dataset::tests::shard("good-snappy");
+    let mut study = Study::new(&loaded, convention, fields);
+    for (given, files) in inputs {
+        let name = if let [only] = files { super::run_name(&only.name) } else { "folder".to_owned() };
+        let input = Input {
+            name,
+            given_name: Some((*given).to_owned()).filter(|name| !name.is_empty()),
+            files: files.to_vec(),
+        };
+        pollster::block_on(study.add(input, &transport, drop))?;
+    }
+    Ok(study.finish(false)?.0)
+}
+
+fn runs_in(files: &[RunFile]) -> Result<Vec<Run>> {
+    study(&[("", files)], Convention::default(), &Fields::default())
+}
+
+fn read_files(files: &[RunFile], convention: Convention) -> Result<Run> {
+    Ok(one_run("run", files, &DATASET)?.into_run(convention, &ImageSizes::new()))
 }
 
 #[track_caller]
 fn read(template: &str) -> Run {
-    read_files(&[text_file("run", template)], Conversion::default())
+    read_files(&[text_file("run", template)], Convention::default())
         .unwrap_or_else(|error| panic!("{template}: {error}"))
 }
 
 #[track_caller]
 fn refusal(files: &[RunFile]) -> String {
-    read_files(files, Conversion::default()).expect_err("the run is refused").to_string()
+    read_files(files, Convention::default()).expect_err("the run is refused").to_string()
 }
 
 /// The notices other than for the pairs that a small example leaves out.
@@ -86,7 +117,7 @@ fn outcome(answer: &Answer) -> Option<Result<&[Issue], Failure>> {
 #[track_caller]
 fn check_files(files: &[RunFile]) {
     let shown = String::from_utf8_lossy(&files[0].bytes);
-    let run = read_files(files, Conversion::default()).unwrap_or_else(|error| panic!("{shown}: {error}"));
+    let run = read_files(files, Convention::default()).unwrap_or_else(|error| panic!("{shown}: {error}"));
     let plain = read(PLAIN);
     let [found, expected] = [&run, &plain].map(|run| run.answers.iter().map(outcome).collect::<Vec<_>>());
     assert_eq!((found, &run.notices), (expected, &plain.notices), "{shown}");
@@ -111,7 +142,7 @@ fn check_record(record: &str, expected: Expected) {
     let (answer, notices) = match expected {
         Expected::TheIssue => (Ok(plain.answers[0].issues()), vec![]),
         Expected::NoIssues => (Ok(&[][..]), vec![]),
-        Expected::Failed(failure) => (Err(failure), vec![super::code_of(failure)]),
+        Expected::Failed(failure) => (Err(failure), vec![super::submission::code_of(failure)]),
     };
     assert_eq!((outcome(&run.answers[0]), codes(&run)), (Some(answer), notices), "{record}");
 }

@@ -3,7 +3,7 @@ use crate::dataset::tests::for_each_mutation;
 
 /// However it is damaged, a run is refused with a reason or has a place for every pair.
 fn check(name: &str, bytes: &[u8]) {
-    for_each_mutation(bytes, |bytes| match read_files(&[file(name, bytes)], Conversion::default()) {
+    for_each_mutation(bytes, |bytes| match read_files(&[file(name, bytes)], Convention::default()) {
         Ok(run) => assert_eq!(run.answers.len(), DATASET.pairs.len()),
         Err(error) => assert!(error.to_string().starts_with(&fill(name)), "{error}"),
     });

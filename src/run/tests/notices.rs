@@ -41,11 +41,11 @@ fn about_issues() {
 fn about_files_and_rows() {
     let files = [
         text_file("run/a.jsonl", "{\"id\": \"$P\", \"issues\": []}\n{\"id\": "),
-        text_file("run/b.csv", "id,issues\r\n\r\n$P,\"[\n]\"\r\n$Q,[$ISSUE]\r\n"),
+        text_file("run/b.csv", "id,issues\r\n\r\n$Q,\"[\n]\"\r\n$Q,[]\r\n$Q,[$ISSUE]\r\n"),
         text_file("run/config.json", r#"{"temperature": 0}"#),
         file("run/plot.png", *b"\x89PNG"),
     ];
-    insta::assert_snapshot!(shown(&read_files(&files, Conversion::default()).unwrap()));
+    insta::assert_snapshot!(shown(&read_files(&files, Convention::default()).unwrap()));
 }
 
 #[test]
@@ -78,6 +78,6 @@ fn the_manuals_example_is_a_valid_run() {
     let manual = include_str!("../../../docs/predictions.md");
     let example = manual.split("```").nth(1).unwrap().trim_start_matches("jsonl");
     let demo = crate::dataset::Loaded::demo().unwrap();
-    let run = Submission::read("run", &[file("run", example)], &demo.dataset).unwrap();
-    assert_eq!(codes(&run.into_run(Conversion::default(), &ImageSizes::new())), []);
+    let run = one_run("run", &[file("run", example)], &demo.dataset).unwrap();
+    assert_eq!(codes(&run.into_run(Convention::default(), &ImageSizes::new())), []);
 }

@@ -25,13 +25,3 @@ fn each_is_told_what_it_is() {
     ];
     insta::assert_snapshot!(files.map(|file| refusal(&[file])).join("\n"));
 }
-
-#[test]
-fn two_runs_are_not_merged_into_one() {
-    let demo = crate::dataset::Loaded::demo().unwrap();
-    let files = [
-        file("careful.jsonl", include_str!("../../../www/demo/runs/careful.jsonl")),
-        file("eager.jsonl", include_str!("../../../www/demo/runs/eager.jsonl")),
-    ];
-    insta::assert_snapshot!(Submission::read("runs", &files, &demo.dataset).err().unwrap());
-}

@@ -4,12 +4,12 @@ use yew::prelude::*;
 
 use super::parts::{bar, card, chart, derived, link, table};
 use super::{Scored, confusion, conversion, exports, headline, health, rules};
-use crate::analysis::{CauseShare, Explanation};
+use crate::analysis::{CauseShare, Explanation, Waiver};
 use crate::model::Notice;
 use crate::report::{ControlReport, curve_charts};
 use crate::text::{decimal, grouped, percent, points};
 use crate::web::page::App;
-use crate::workspace::Key;
+use crate::workspace::Figure;
 
 pub fn analysis(scored: &Scored) -> Html {
     let app = &scored.app;
@@ -20,8 +20,8 @@ pub fn analysis(scored: &Scored) -> Html {
         html! {
             <>
                 <div class="columns">
-                    { causes(app, "Why known issues were missed", Key::Missed, &explanation.miss_shares()) }
-                    { causes(app, "Why predictions went unmatched", Key::Unmatched, &explanation.unmatched_shares()) }
+                    { causes(app, "Why known issues were missed", |name| name.parse().ok().map(Figure::Missed), &explanation.miss_shares()) }
+                    { causes(app, "Why predictions went unmatched", |name| name.parse().ok().map(Figure::Unmatched), &explanation.unmatched_shares()) }
                 </div>
                 { card("What to ship", "Each curve moves one setting and keeps the others. A dashed upright marks the current one.", html! { <>{ notice }<div class="charts">{ for charts }</div></> }) }
                 <div class="columns">{ relaxed(scored, explanation) }{ derived(app, &app.controls(), "Scoring the controls…", |controls| against_chance(scored, explanation, controls)) }</div>
@@ -41,11 +41,16 @@ pub fn analysis(scored: &Scored) -> Html {
     }
 }
 
-fn causes(app: &App, title: &str, key: Key, (total, causes): &(usize, Vec<CauseShare>)) -> Html {
+fn causes(
+    app: &App,
+    title: &str,
+    figure: fn(&str) -> Option<Figure<'static>>,
+    (total, causes): &(usize, Vec<CauseShare>),
+) -> Html {
     let row = |&CauseShare { name, wording: [label, meaning], count, share }: &CauseShare| {
         html! {
             <li>
-                <a class="cause" data-cause={name.to_owned()} href={(count > 0).then(|| app.pairs_link(&[(key, name)]))}>
+                <a class="cause" data-cause={name.to_owned()} href={figure(name).filter(|_| count > 0).map(|figure| app.behind(figure))}>
                     <span>{ label }{ " " }<small>{ meaning }</small></span>{ bar(share, None) }<b>{ grouped(count) }</b>
                 </a>
             </li>
@@ -64,10 +69,10 @@ fn recall_cell(recall: Option<f64>) -> Html {
 
 fn relaxed(scored: &Scored, explanation: &Explanation) -> Html {
     let own = scored.run().metrics.known_issue_recall;
-    let row = |((name, recall, gain), cause): ((&str, Option<f64>, Option<f64>), &str)| {
-        vec![link(scored.app.pairs_link(&[(Key::Missed, cause)]), name), recall_cell(recall), points(gain).into()]
+    let row = |(waiver, recall, gain): (Waiver, Option<f64>, Option<f64>)| {
+        vec![link(scored.app.behind(Figure::Gain(waiver)), waiver.label()), recall_cell(recall), points(gain).into()]
     };
-    let rows = explanation.gains_over(own).into_iter().zip(["wrong_tag", "wrong_side", "loose_box"]).map(row);
+    let rows = explanation.gains_over(own).map(row);
     let rows = std::iter::once(vec!["As scored".into(), recall_cell(own), Html::default()]).chain(rows);
     let table = table("Recall under looser rules", &["Rule", ">Recall", ">Points"], rows.collect());
     card("If one condition were waived", "Each is matched afresh, so these gains do not add up.", table)

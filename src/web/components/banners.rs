@@ -2,7 +2,9 @@
 
 use yew::prelude::*;
 
+use super::conversion::pixels_remark;
 use super::dialogs;
+use super::fields::FieldChooser;
 use super::parts::button;
 use crate::error::Error;
 use crate::text::{counted, listed, quoted};
@@ -23,7 +25,9 @@ pub fn banners(app: &App) -> Html {
             { messages.confirmation.as_ref().map(|text| banner("good", text, dismiss())) }
             if !messages.conflicts.is_empty() { { conflicts(app, messages.conflicts.len()) } }
             { for app.runs().iter().filter_map(|run| question(app, run)) }
-            { for app.jobs().map(|(run, step)| job(app, run, step)) }
+            { app.drop_step().map(|step| banner("working", step, button("", "Cancel", app.on(Event::CancelDrop)))) }
+            { app.job().map(|(run, step)| job(app, run, step)) }
+            { unmeasured(app) }
             { for app.absent_runs().into_iter().map(|(key, name, run)| absent(app, key, name, run)) }
             if !waiting.is_empty() && (app.dataset_error().is_some() || app.opening_step().is_some()) {
                 { banner("", &format!("{} will be scored as soon as a dataset is loaded.", listed(waiting, 3)), Html::default()) }
@@ -84,6 +88,11 @@ fn conflicts(app: &App, count: usize) -> Html {
 }
 
 fn question(app: &App, run: &ListedRun) -> Option<Html> {
+    if let RunState::NeedsFields(proposal) = &run.state {
+        return Some(
+            html! { <FieldChooser app={app.clone()} run={run.id.clone()} name={run.name.clone()} proposal={proposal.clone()} /> },
+        );
+    }
     let RunState::Undecided(key) = &run.state else { return None };
     let decide = |label, is_dataset| button("", label, app.on(Event::Decide { run: run.id.clone(), is_dataset }));
     let text = format!(
@@ -101,12 +110,21 @@ fn question(app: &App, run: &ListedRun) -> Option<Html> {
 
 fn job(app: &App, run: &ListedRun, step: Option<&str>) -> Html {
     let text = format!("Converting {} from pixels. {}", quoted(&run.name), step.unwrap_or("Measuring screenshots"));
-    banner("working", &text, button("", "Cancel", app.on(Event::CancelMeasuring(run.id.clone()))))
+    banner("working", &text, button("", "Cancel", app.on(Event::CancelMeasuring)))
+}
+
+/// They are in no table and no series until then. The selected run says so in its own place.
+fn unmeasured(app: &App) -> Option<Html> {
+    let first = app.unmeasured().find(|run| app.selected().is_none_or(|selected| selected.id != run.id))?;
+    let names = listed(app.unmeasured().map(|run| &run.name), 3);
+    let text = format!("There is no score yet for {names}, whose boxes are in pixels. {}", pixels_remark(first));
+    Some(banner("warn", &text, button("", "Measure for all runs", app.on(Event::MeasureAll))))
 }
 
 fn absent(app: &App, key: Key, name: &str, run: Option<&ListedRun>) -> Html {
     let cause = match run.map(|run| &run.state) {
         None => "is not loaded in this browser. A link does not carry a dropped run: drop its file to see it.",
+        Some(RunState::NeedsFields(_)) => return Html::default(),
         Some(state) if state.is_of_other_dataset() => "belongs to another dataset.",
         Some(_) => "cannot be scored on this dataset.",
     };

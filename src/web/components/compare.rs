@@ -1,26 +1,30 @@
 use yew::prelude::*;
 
 use super::parts::{card, chart, derived, link, select, standing, table};
-use super::{Scored, exports, leaderboard, runs};
+use super::{Scored, exports, leaderboard, runs, series};
 use crate::analysis::{Comparison, Difference};
-use crate::report::{Depth, recall_against_precision};
+use crate::report::{Depth, Export, recall_against_precision};
 use crate::score::Metric;
 use crate::text::{grouped, percent, points};
-use crate::workspace::{Event, Key, ListedRun, Route};
+use crate::workspace::{Event, Figure, Key, ListedRun, Route};
 
 pub fn compare(scored: &Scored) -> Html {
     let app = &scored.app;
     let plot = chart(recall_against_precision(&scored.report, app.benchmark()));
+    let table_as =
+        |export, label| exports::download(app, &app.ready_runs().collect::<Vec<_>>(), export, Depth::default(), label);
     let has_caveats = scored.report.runs.iter().any(|run| !run.caveats.is_empty());
     html! {
         <div class="page">
             <h1 class="sr-only">{ "Compare runs" }</h1>
-            if let Some(runs) = app.compared() {
-                { head_to_head(scored, runs) }
+            { series::offer(app) }
+            if let Some(sides) = app.compared_sides() {
+                { head_to_head(scored, &sides) }
             } else {
                 { card("Which run is better?", "Drop a second run to see paired differences with their intervals.", Html::default()) }
             }
             { leaderboard::with_controls(scored, "Leaderboard") }
+            <div class="actions">{ table_as(Export::Latex, "Leaderboard as LaTeX") }{ table_as(Export::Markdown, "Leaderboard as Markdown") }</div>
             <div class="columns">
                 <section class="card">{ plot }if has_caveats { <p class="remark">{ "* Has a caveat, given in the leaderboard." }</p> }</section>
                 { runs::runs(app) }
@@ -29,39 +33,59 @@ pub fn compare(scored: &Scored) -> Html {
     }
 }
 
-fn head_to_head(scored: &Scored, [base, other]: [&ListedRun; 2]) -> Html {
+/// Each side is a run, or a sample and then the rest of its series.
+fn head_to_head(scored: &Scored, sides @ [base, other]: &[Vec<&ListedRun>; 2]) -> Html {
     let app = &scored.app;
-    let route = app.route().with(Key::Run, &other.name).with(Key::Versus, &base.name);
-    let picker = |label, key, run: &ListedRun, opposite_key, opposite: &ListedRun| {
-        let (route, [own, opposite]) = (route.clone(), [run.name.clone(), opposite.name.clone()]);
+    let route = app.route().with(Key::Run, &other[0].name).with(Key::Versus, &base[0].name);
+    let are_single = route.get(Key::SingleSamples).is_some() || base[0].is_in_series_of(other[0]);
+    // A series is chosen by way of one sample, which is the one in use where there is one.
+    let entrant = |run: &ListedRun| match run.series.as_ref().filter(|_| !are_single) {
+        Some(series) => {
+            let samples = || [base[0], other[0]].into_iter().chain(app.ready_runs());
+            (
+                samples().find(|sample| sample.is_in_series_of(run)).unwrap_or(run).name.clone(),
+                format!("{series} (series)"),
+            )
+        }
+        None => (run.name.clone(), run.name.clone()),
+    };
+    let entrants = Vec::from_iter(app.ready_runs().map(entrant).collect::<indexmap::IndexSet<_>>());
+    let picker = |label, key, side: &[&ListedRun], opposite_key, opposite: &ListedRun| {
+        let (route, [own, opposite]) = (route.clone(), [side[0].name.clone(), opposite.name.clone()]);
         // Choosing the opposite run swaps the two.
         let choose = app.on_value(move |name, _| {
             Event::Adjust(route.with(opposite_key, if name == opposite { &own } else { &opposite }).with(key, &name))
         });
-        let names = app.ready_runs().map(|run| (run.name.clone(), run.name.clone())).collect();
-        let report = scored.report.runs.iter().find(|report| report.name == run.name);
-        html! { <div class="stack tight">{ select(label, &run.name, names, choose) }{ for report.map(standing) }</div> }
+        let chips = scored.report.runs.iter().find(|report| report.name == side[0].name).map(|run| {
+            let caveats =
+                scored.report.series_of(run).filter(|_| side.len() > 1).map_or(&run.caveats, |series| &series.caveats);
+            standing(run.comparable, &run.comparable_reason, caveats)
+        });
+        html! { <div class="stack tight">{ select(label, &side[0].name, entrants.clone(), choose) }{ chips }</div> }
     };
+    let has_others = app.ready_runs().any(|run| !run.is_in_series_of(other[0]));
+    let toggled = if are_single { route.without(&[Key::SingleSamples]) } else { route.with(Key::SingleSamples, "1") };
+    let toggled =
+        if are_single && base[0].is_in_series_of(other[0]) { toggled.without(&[Key::Versus]) } else { toggled };
     let body = html! {
         <>
-            <div class="actions top-aligned">{ picker("Base", Key::Versus, base, Key::Run, other) }{ picker("Other", Key::Run, other, Key::Versus, base) }</div>
+            <div class="choosers">{ picker("Base", Key::Versus, base, Key::Run, other[0]) }{ picker("Other", Key::Run, other, Key::Versus, base[0]) }</div>
+            if has_others && !scored.report.series.is_empty() {
+                <label class="check"><input type="checkbox" checked={are_single} onclick={app.replace_with(toggled)} />{ "Compare single samples" }</label>
+            }
             { derived(app, &app.comparison(), "Comparing…", |comparison| html! {
                 <>
                     { differences(&route, comparison) }
-                    <div class="actions">{ exports::documents(app, &[base, other], Depth { explain: false, compare: Some([0, 1]) }) }</div>
+                    <div class="actions">{ exports::documents(app, &sides.concat(), Depth { compare: Some(base.len()), ..Depth::default() }) }</div>
                 </>
             }) }
         </>
     };
-    card(
-        "Which run is better?",
-        "Diagnostic. Differences are other minus base, in points, on the same pairs. ● marks one beyond noise.",
-        body,
-    )
+    card("Which run is better?", "Diagnostic. Both are taken on the same pairs.", body)
 }
 
 fn differences(route: &Route, comparison: &Comparison) -> Html {
-    let pairs = |key, value: &str| route.pairs(&[(key, value)]).hash();
+    let pairs = |figure| route.behind_shared(figure).hash();
     let row = |name: Html, found: &Difference| {
         let difference = html! { <b>if found.is_beyond_noise() { <span role="img" aria-label="beyond noise">{ "● " }</span> }{ points(found.difference) }</b> };
         vec![
@@ -77,11 +101,11 @@ fn differences(route: &Route, comparison: &Comparison) -> Html {
     let densities = comparison
         .by_density
         .iter()
-        .map(|(density, found)| row(link(pairs(Key::Density, density.name()), density.label()), found));
-    let tags = comparison.by_tag.iter().map(|(tag, found)| row(link(pairs(Key::Tag, tag), tag), found));
+        .map(|(density, found)| row(link(pairs(Figure::Density(*density)), density.label()), found));
+    let tags = comparison.by_tag.iter().map(|(tag, found)| row(link(pairs(Figure::Tag(tag)), tag), found));
     let found = comparison.found_by.iter().map(|(found, &count)| {
         html! {
-            <a class="metric" data-found={found.name()} href={pairs(Key::Found, found.name())}>
+            <a class="metric" data-found={found.name()} href={route.behind(Figure::FoundBy(*found)).hash()}>
                 <span class="name">{ "Found by: " }{ found.label(&comparison.base, &comparison.other) }</span>
                 <span class="value">{ grouped(count) }</span>
                 <span class="counts">{ "known issues" }</span>
@@ -91,6 +115,7 @@ fn differences(route: &Route, comparison: &Comparison) -> Html {
     html! {
         <>
             <p class="summary">{ &comparison.summary }</p>
+            <p class="remark">{ comparison.legend() }</p>
             <div class="metrics even">{ for found }</div>
             <div class="columns">
                 <div class="stack">{ grid("Metric", metrics.collect()) }{ grid("Recall by density", densities.collect()) }</div>

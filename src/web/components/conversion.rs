@@ -2,55 +2,77 @@
 
 use yew::prelude::*;
 
-use super::Scored;
+use super::box_order::OrderChooser;
 use super::parts::{button, choices, select};
-use crate::model::{BoxOrder, BoxScale, Code, Conversion};
+use super::{Scored, exports};
+use crate::model::{BoxOrder, BoxScale, BoxSide, Code, Convention, Conversion};
+use crate::report::{Depth, Export};
 use crate::text::megabytes;
-use crate::workspace::{Event, ListedRun, RunState};
+use crate::web::page::App;
+use crate::workspace::{Event, ListedRun};
 
 /// Shown when the boxes look like another convention, or were converted.
 pub fn question(scored: &Scored) -> Html {
-    let (Some(entry), run) = (scored.app.selected(), scored.run()) else { return Html::default() };
-    let doubts: Vec<_> = run.notices.iter().filter(|notice| notice.code.questions_boxes()).collect();
-    let has_arrays = run.notices.iter().any(|notice| notice.code == Code::ArrayBox);
-    if doubts.is_empty() && run.conversion.is_none() && !has_arrays {
+    let (Some(entry), run, app) = (scored.app.selected(), scored.run(), &scored.app) else { return Html::default() };
+    let has = |code| run.notices.iter().any(|notice| notice.code == code);
+    let is_doubt =
+        |code: Code| code.questions_boxes() || code == Code::SidelessBox && run.suggested_conversion.is_some();
+    let doubts: Vec<_> = run.notices.iter().filter(|notice| is_doubt(notice.code)).collect();
+    let (declared, chosen) = (entry.reading.declared, entry.convention);
+    let [has_arrays, lacks_sides] = [Code::ArrayBox, Code::SidelessBox].map(has);
+    if doubts.is_empty() && chosen == Convention::default() && !has_arrays && !lacks_sides {
         return Html::default();
     }
-    let convert = |conversion| scored.app.on(Event::Convert { run: entry.id.clone(), conversion });
+    let convert = |convention| app.on(Event::Convert { run: entry.id.clone(), convention });
     let applied = run.conversion.unwrap_or_default();
-    let offer =
-        |suggested: Conversion| button("primary", &format!("Convert from {}", suggested.label()), convert(suggested));
-    let involves_pixels = [run.suggested_conversion, run.conversion]
-        .iter()
-        .flatten()
-        .any(|conversion| conversion.box_scale == BoxScale::Pixels);
+    // What the records state comes first, so a choice against it would change nothing.
+    let offered = run.suggested_conversion.filter(|&suggested| declared.or(suggested.into()).conversion() == suggested);
+    let stated = |suggested: Conversion| Convention { box_order: chosen.box_order, ..suggested.into() };
+    let is_order_open = offered.is_some_and(|suggested| suggested.box_order != applied.box_order);
+    let involves_pixels =
+        [offered, run.conversion].iter().flatten().any(|conversion| conversion.box_scale == BoxScale::Pixels);
     html! {
         <section class={classes!("banner", "stacked", (!doubts.is_empty()).then_some("warn"))} aria-label="Box convention">
             <p>
                 if !doubts.is_empty() { <strong>{ "This score is probably wrong. " }</strong> }
-                { for doubts.iter().map(|notice| format!("{} ", notice.message)) }
-                { format!("The boxes are read as {}{}.", applied.label(), if has_arrays && applied.box_order == BoxOrder::Xywh { ", xywh" } else { "" }) }
+                { for doubts.iter().map(|notice| format!("{} ", in_page_terms(&notice.message))) }
+                { format!("The boxes are read as {}{}.", applied.label(), if has_arrays { ", xywh" } else { "" }) }
                 { for doubts.iter().filter(|notice| notice.code == Code::BoxCorners).map(|notice| format!(" {}", notice.fix)) }
+                if offered != run.suggested_conversion { { " The run's own records state that, so change it in the file." } }
             </p>
             if involves_pixels { <p class="remark">{ pixels_remark(entry) }</p> }
+            if let Some(suggested) = offered.filter(|_| is_order_open) {
+                <OrderChooser key={entry.name.as_str()} app={app.clone()} run={entry.id.clone()} convention={stated(suggested)} examples={entry.reading.order_examples.clone()} />
+            }
             <div class="actions">
-                { for run.suggested_conversion.map(offer) }
-                if run.conversion.is_some() { { button("", "Score as written", convert(Conversion::default())) } }
+                if let Some(suggested) = offered.filter(|_| !is_order_open) {
+                    { button("primary", &format!("Convert from {}", suggested.label()), convert(stated(suggested))) }
+                } else if has_arrays && doubts.is_empty() {
+                    { button("", "That is right", convert(Convention { box_order: Some(BoxOrder::Xywh), ..chosen })) }
+                }
+                if chosen != Convention::default() {
+                    { button("", "Score as written", convert(Convention::default())) }
+                    if doubts.is_empty() { { exports::download(app, &app.with_samples(entry), Export::Run, Depth::default(), "Download the converted run") } }
+                }
                 <details>
                     <summary>{ "Another reading" }</summary>
                     if !involves_pixels { <p class="remark">{ pixels_remark(entry) }</p> }
-                    { controls(scored, entry, has_arrays) }
+                    { controls(app, entry, has_arrays, lacks_sides) }
                 </details>
             </div>
         </section>
     }
 }
 
+/// Without the command's flag in brackets.
+pub fn in_page_terms(message: &str) -> String {
+    let without_flag =
+        || message.split_once(" (--").and_then(|(start, rest)| Some(format!("{start}{}", rest.split_once(')')?.1)));
+    without_flag().unwrap_or_else(|| message.to_owned())
+}
+
 pub fn pixels_remark(entry: &ListedRun) -> String {
-    let (RunState::Ready { download, .. } | RunState::NeedsSizes { download }) = entry.state else {
-        return String::new();
-    };
-    let download = match download {
+    let download = match entry.reading.download {
         Some(0) => "downloads nothing more".to_owned(),
         Some(bytes) => format!("downloads up to {}", megabytes(bytes)),
         None => "downloads each boxed screenshot".to_owned(),
@@ -58,26 +80,36 @@ pub fn pixels_remark(entry: &ListedRun) -> String {
     format!("Reading pixels needs each screenshot's size, which {download}. {}", Conversion::PIXELS_WARNING)
 }
 
-fn controls(scored: &Scored, entry: &ListedRun, has_arrays: bool) -> Html {
-    let current = entry.conversion;
-    let change = |apply: fn(Conversion, &str) -> Option<Conversion>| {
-        let run = entry.id.clone();
-        scored.app.on_value(move |value, _| Event::Convert {
-            run: run.clone(),
-            conversion: apply(current, &value).unwrap_or(current),
-        })
-    };
-    let order = |order| match order {
+pub fn order_label(order: BoxOrder) -> &'static str {
+    match order {
         BoxOrder::Xywh => "xywh: corner and size",
         BoxOrder::Xyxy => "xyxy: two corners, as Qwen",
         BoxOrder::Yxyx => "yxyx: y first, as Gemini",
+    }
+}
+
+/// One for each thing that the records leave open.
+fn controls(app: &App, entry: &ListedRun, has_arrays: bool, lacks_sides: bool) -> Html {
+    let (declared, chosen) = (entry.reading.declared, entry.convention);
+    let change = |apply: fn(Convention, &str) -> Convention| {
+        let run = entry.id.clone();
+        app.on_value(move |value, _| Event::Convert { run: run.clone(), convention: apply(chosen, &value) })
     };
-    let set_scale = change(|current, value| Some(Conversion { box_scale: value.parse().ok()?, ..current }));
-    let set_order = change(|current, value| Some(Conversion { box_order: value.parse().ok()?, ..current }));
+    let set_scale = change(|chosen, value| Convention { box_scale: value.parse().ok(), ..chosen });
+    let set_order = change(|chosen, value| Convention { box_order: value.parse().ok(), ..chosen });
+    let set_side = change(|chosen, value| Convention { box_side: value.parse().ok(), ..chosen });
+    let Conversion { box_order, box_scale, box_side } = chosen.conversion();
+    let sides =
+        [(String::new(), "on neither side".to_owned())].into_iter().chain(choices(BoxSide::ALL, BoxSide::label));
     html! {
         <div class="actions">
-            { select("Scale", current.box_scale.name(), choices(BoxScale::ALL, BoxScale::label), set_scale) }
-            if has_arrays { { select("Order", current.box_order.name(), choices(BoxOrder::ALL, order), set_order) } }
+            if declared.box_scale.is_none() { { select("Scale", box_scale.name(), choices(BoxScale::ALL, BoxScale::label), set_scale) } }
+            if declared.box_order.is_none() && (has_arrays || chosen.box_order.is_some()) {
+                { select("Order", box_order.name(), choices(BoxOrder::ALL, order_label), set_order) }
+            }
+            if declared.box_side.is_none() && (lacks_sides || box_side.is_some()) {
+                { select("A box with no side is", box_side.map_or("", BoxSide::name), sides.collect(), set_side) }
+            }
         </div>
     }
 }

@@ -2,7 +2,7 @@ use yew::prelude::*;
 
 use super::Scored;
 use super::parts::{CopyButton, button, card};
-use crate::report::{Depth, Export, method};
+use crate::report::{Depth, Export};
 use crate::web::page::App;
 use crate::workspace::{Event, ExportOrder, ListedRun};
 
@@ -18,16 +18,17 @@ pub fn documents(app: &App, runs: &[&ListedRun], depth: Depth) -> Html {
 }
 
 pub fn exports(Scored { app, report, .. }: &Scored, explain: bool) -> Html {
-    let (runs, depth) = (app.ready_runs().collect::<Vec<_>>(), Depth { explain, compare: None });
+    let (runs, depth) = (app.ready_runs().collect::<Vec<_>>(), Depth { explain, ..Depth::default() });
     let body = html! {
         <>
             <div class="actions">
                 { documents(app, &runs, depth) }
                 { download(app, &runs, Export::PairsCsv, Depth::default(), "CSV by pair") }
                 { download(app, &runs, Export::IssuesCsv, Depth::default(), "CSV by issue") }
-                <CopyButton label="Copy the method" text={method(report)} />
+                { download(app, &runs, Export::Run, Depth::default(), "Plain records") }
+                <CopyButton label="Copy the method" text={report.method()} />
             </div>
-            <p class="remark method">{ method(report) }</p>
+            <p class="remark method">{ report.method() }</p>
         </>
     };
     card("Take it away", if explain { "All loaded runs, with these diagnostics." } else { "All loaded runs." }, body)

@@ -52,10 +52,13 @@ pub fn filters(app: &App) -> Html {
 /// The filters in force, in words.
 pub fn in_words(app: &App) -> Vec<String> {
     let filter = app.route().filter();
-    let found = filter
-        .found
-        .zip(app.versus().zip(app.selected()))
-        .map(|(found, (base, other))| format!("Found by: {}", found.label(&base.name, &other.name)));
+    let names = app
+        .compared_sides()
+        .map(|sides| sides.map(|side| if side.len() > 1 { side[0].series_name() } else { &side[0].name }));
+    let found = filter.found.map(|found| match names {
+        Some([base, other]) => format!("Found by: {}", found.label(base, other)),
+        None => "Found by: this needs a second run".to_owned(),
+    });
     [
         filter.search.map(|search| format!("“{search}”")),
         filter.tag,
@@ -65,7 +68,10 @@ pub fn in_words(app: &App) -> Vec<String> {
         filter.outcome.map(|outcome| outcome.label().to_owned()),
         filter.missed.map(|cause| format!("Miss: {}", cause.wording()[0])),
         filter.unmatched.map(|cause| format!("Extra: {}", cause.wording()[0])),
+        filter.waived.map(|waiver| format!("Matches change: {}", waiver.label().to_lowercase())),
         found,
+        filter.samples.map(|samples| format!("Found by: {}", samples.label())),
+        filter.is_shared.then(|| "Answered on both sides of the comparison".to_owned()),
     ]
     .into_iter()
     .flatten()

@@ -1,31 +1,29 @@
 use yew::prelude::*;
 
-use super::Scored;
-use super::parts::standing;
-use crate::report::{Outcome, range};
+use super::parts::{button, link, standing};
+use super::{Scored, series};
+use crate::report::{Metrics, leaders_range, range};
 use crate::score::Metric;
-use crate::text::{decimal, percent};
-use crate::workspace::Key;
+use crate::text::{decimal, grouped, percent};
+use crate::workspace::{Figure, Key};
 
-/// The selected run's five figures, recall first. Each leads to its pairs.
+/// The selected run's five figures, recall first. If it is a sample, its series comes before it.
 pub fn headline(scored: &Scored) -> Html {
     let (app, run) = (&scored.app, scored.run());
+    let is_sample = scored.series().is_some();
     let figure = |&metric: &Metric| {
-        let outcome = match metric {
-            Metric::Recall | Metric::F1 => Outcome::Missed,
-            Metric::Precision => Outcome::Extra,
-            Metric::ScreenHitRate => Outcome::NoHit,
-            Metric::ControlFlagRate => Outcome::FlaggedControl,
-        };
-        let interval = format!("95%: {}", range(run.interval(metric)));
-        let href = (!app.is_embedded()).then(|| app.pairs_link(&[(Key::Outcome, outcome.name())]));
+        let behind = |figure| (!app.is_embedded()).then(|| app.behind(figure));
+        let rest = rest(metric, &run.metrics).zip(behind(Figure::Rest(metric))).map(|(words, href)| link(href, words));
         html! {
-            <a class={classes!("metric", (metric == Metric::Recall).then_some("lead"))} {href}>
-                <span class="name">{ metric.label() }</span>
-                <span class="value" data-metric={metric.name()}>{ percent(run.metrics.value(metric)) }</span>
-                <span class="counts">{ run.metrics.counts(metric) }</span>
-                <span class="counts">{ interval }</span>
-            </a>
+            <div class={classes!("tile", (metric == Metric::Recall && !is_sample).then_some("lead"))}>
+                <a class="metric" href={behind(Figure::Counted(metric))}>
+                    <span class="name">{ metric.label() }</span>
+                    <span class="value" data-metric={metric.name()}>{ percent(run.metrics.value(metric)) }</span>
+                    <span class="counts">{ run.metrics.counts(metric) }</span>
+                    <span class="counts">{ format!("95%: {}", range(run.interval(metric))) }</span>
+                </a>
+                <div class="beneath">{ rest }if !is_sample { { about(scored, metric) } }</div>
+            </div>
         }
     };
     let volume = format!(
@@ -33,12 +31,45 @@ pub fn headline(scored: &Scored) -> Html {
         decimal(run.metrics.predictions_per_pair),
         decimal(run.metrics.tags_per_prediction)
     );
+    let score_pilot = || {
+        button("primary", "Score the answered pairs only", app.replace_with(app.route().with(Key::AnsweredOnly, "1")))
+    };
     html! {
-        <section class="card headline">
-            <div class="title"><h1>{ &run.name }</h1>{ standing(run) }</div>
-            <div class="metrics">{ for Metric::ALL.iter().map(figure) }</div>
-            <p class="remark">{ volume }{ for run.cost_text().map(|cost| format!(" · {cost}")) }</p>
-            if let Some(spread) = run.matcher_spread() { <p class="remark">{ spread }</p> }
-        </section>
+        <>
+            { scored.series().map(|series| series::summary(scored, series)) }
+            <section class="card headline">
+                <div class="title">
+                    if is_sample { <h2>{ "Sample: " }{ &run.name }</h2> } else { <h1>{ &run.name }</h1> }
+                    { standing(run.comparable, &run.comparable_reason, &run.caveats) }
+                </div>
+                if let Some(remark) = run.pilot_remark() { <div class="banner" data-offer="pilot"><p>{ remark }</p>{ score_pilot() }</div> }
+                <div class="metrics">{ for Metric::ALL.iter().map(figure) }</div>
+                <p class="remark">{ volume }{ for run.cost_text().map(|cost| format!(" · {cost}")) }</p>
+                if let Some(spread) = run.matcher_spread() { <p class="remark">{ spread }</p> }
+            </section>
+        </>
     }
+}
+
+/// What a metric means, and where the published leaders lie.
+pub fn about(scored: &Scored, metric: Metric) -> Html {
+    let leaders = scored.published().and_then(|published| leaders_range(published, metric));
+    html! {
+        <>
+            if let Some(leaders) = leaders { <p data-published={metric.name()}>{ format!("Published leaders: {leaders}") }</p> }
+            if !scored.app.is_embedded() { <p class="muted">{ metric.meaning() }</p> }
+        </>
+    }
+}
+
+/// The part of a metric's whole that it does not count, such as "75 with no match".
+fn rest(metric: Metric, counts: &Metrics) -> Option<String> {
+    let (count, words) = match metric {
+        Metric::Recall => (counts.known_issues - counts.matched_issues, "missed"),
+        Metric::Precision => (counts.predicted_issues - counts.matched_issues, "unmatched"),
+        Metric::F1 => return None,
+        Metric::ScreenHitRate => (counts.pairs - counts.controls - counts.hit_pairs, "with no match"),
+        Metric::ControlFlagRate => (counts.controls - counts.flagged_controls, "not flagged"),
+    };
+    (count > 0).then(|| format!("{} {words}", grouped(count)))
 }

@@ -3,20 +3,21 @@
 use yew::prelude::*;
 
 use super::banners::with_code;
+use super::conversion::in_page_terms;
 use super::parts::{card, link};
 use super::{Scored, exports};
 use crate::model::{Code, Example, Notice};
 use crate::report::{Depth, Export, Outcome};
 use crate::text::{counted, grouped};
 use crate::web::page::App;
-use crate::workspace::{Key, View};
+use crate::workspace::{Figure, View};
 
 pub fn health(scored: &Scored) -> Html {
     let (app, run) = (&scored.app, scored.run());
     let coverage = run.coverage;
     let count = |count: usize, outcome: Outcome| {
         let text = format!("{} {outcome}", grouped(count));
-        html! { <li>{ if count == 0 || app.is_embedded() { text.into() } else { link(app.pairs_link(&[(Key::Outcome, outcome.name())]), text) } }</li> }
+        html! { <li>{ if count == 0 || app.is_embedded() { text.into() } else { link(app.behind(Figure::Coverage(outcome)), text) } }</li> }
     };
     let retry_ids = exports::download(
         app,
@@ -52,7 +53,7 @@ pub fn notice(app: &App, notice: &Notice) -> Html {
     };
     html! {
         <details class="notice" data-notice={notice.code.name()}>
-            <summary><strong>{ &notice.message }</strong>{ " " }{ &notice.effect }</summary>
+            <summary><strong>{ in_page_terms(&notice.message) }</strong>{ " " }{ &notice.effect }</summary>
             <ul class="plain">{ for notice.examples.iter().map(example) }</ul>
             <p>{ &notice.fix }{ " " }<code>{ notice.code.name() }</code></p>
         </details>

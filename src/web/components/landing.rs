@@ -23,7 +23,7 @@ pub fn landing(app: &App) -> Html {
                 { drop_zone(app) }
             </div>
             <div class="columns">{ the_task(app) }{ the_file(app) }</div>
-            { leaderboard::leaderboard(app, "Published results", &[], &[]) }
+            { leaderboard::leaderboard(app, "Published results", None, &[]) }
             { about(app) }
         </div>
     }
@@ -83,7 +83,7 @@ fn the_file(app: &App) -> Html {
         <>
             <p>{ "One JSON record for each pair. A box is its top-left corner and its size, as fractions of its image." }</p>
             { code("A record", &line) }
-            <p class="remark">{ "Raw model text, CSV, a folder or zip with a file for each pair, and the batch output of OpenAI, Anthropic, Gemini and vLLM are read too." }</p>
+            <p class="remark">{ "Raw model text, CSV, a folder or zip with a file for each pair, Inspect logs, other harnesses' records, and the batch output of OpenAI, Anthropic, Gemini and vLLM are read too." }</p>
         </>
     };
     card("The file", "", body)

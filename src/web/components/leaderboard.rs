@@ -2,9 +2,10 @@ use yew::prelude::*;
 
 use super::Scored;
 use super::parts::{bar, card, derived, link, scrolling};
-use crate::report::{self, ControlReport, RunReport, Standing, range};
+use crate::report::{self, ControlReport, OverSamples, Report, Standing, leaders_range, plus_minus, range};
+use crate::score::Metric;
 use crate::sorting;
-use crate::text::{decimal, percent};
+use crate::text::{counted, decimal, percent};
 use crate::web::page::App;
 use crate::workspace::{Key, View};
 
@@ -12,28 +13,29 @@ struct Column {
     /// In the URL.
     name: &'static str,
     label: &'static str,
-    value: fn(&Standing) -> Option<f64>,
-    show: fn(Option<f64>) -> String,
+    value: fn(&OverSamples) -> Option<f64>,
+    is_rate: bool,
 }
 
 const COLUMNS: [Column; 5] = [
-    Column { name: "", label: "Recall", value: |row| row.recall, show: percent },
-    Column { name: "precision", label: "Precision", value: |row| row.precision, show: percent },
-    Column { name: "f1", label: "F1", value: |row| row.f1, show: percent },
-    Column { name: "volume", label: "Pred. per pair", value: |row| row.predictions_per_pair, show: decimal },
-    Column { name: "tags", label: "Tags per pred.", value: |row| row.tags_per_prediction, show: decimal },
+    Column { name: "", label: "Recall", value: |row| row.known_issue_recall, is_rate: true },
+    Column { name: "precision", label: "Precision", value: |row| row.diagnostic_precision, is_rate: true },
+    Column { name: "f1", label: "F1", value: |row| row.issue_f1, is_rate: true },
+    Column { name: "volume", label: "Pred. per pair", value: |row| row.predictions_per_pair, is_rate: false },
+    Column { name: "tags", label: "Tags per pred.", value: |row| row.tags_per_prediction, is_rate: false },
 ];
 
 pub fn with_controls(Scored { app, report, .. }: &Scored, title: &str) -> Html {
-    derived(app, &app.controls(), "Scoring the controls…", |controls| leaderboard(app, title, &report.runs, controls))
+    derived(app, &app.controls(), "Scoring the controls…", |controls| leaderboard(app, title, Some(report), controls))
 }
 
 /// Sorting never moves a row out of its group, so what is not comparable is never among the ranked.
-pub fn leaderboard(app: &App, title: &str, runs: &[RunReport], controls: &[ControlReport]) -> Html {
+pub fn leaderboard(app: &App, title: &str, report: Option<&Report>, controls: &[ControlReport]) -> Html {
+    let (runs, series) = report.map_or((&[][..], &[][..]), |report| (&report.runs, &report.series));
     let columns = &COLUMNS[..if runs.is_empty() { 3 } else { 5 }];
     let order = columns.iter().find(|column| Some(column.name) == app.route().get(Key::Order)).unwrap_or(&COLUMNS[0]);
-    let mut rows = report::leaderboard(runs, controls, &app.benchmark().published);
-    let value = |row: &Standing| (order.value)(row).unwrap_or(-1.0);
+    let mut rows = report::leaderboard(runs, series, controls, &app.benchmark().published);
+    let value = |row: &Standing| (order.value)(&row.figures).unwrap_or(-1.0);
     sorting::sort_by(&mut rows, |a, b| a.group.cmp(&b.group).then(value(b).total_cmp(&value(a))));
     let heading = |column: &Column| {
         let onclick = app.replace_with(app.route().with(Key::Order, column.name));
@@ -43,7 +45,7 @@ pub fn leaderboard(app: &App, title: &str, runs: &[RunReport], controls: &[Contr
         html! {
             <tbody data-group={format!("{:?}", rows[0].group).to_lowercase()}>
                 if !runs.is_empty() { <tr class="group"><th scope="rowgroup" colspan="7">{ rows[0].group.heading() }</th></tr> }
-                { for rows.iter().map(|standing| row(app, standing, columns)) }
+                { for rows.iter().map(|standing| with_samples(app, standing, columns)) }
             </tbody>
         }
     };
@@ -54,26 +56,64 @@ pub fn leaderboard(app: &App, title: &str, runs: &[RunReport], controls: &[Contr
         </table>
     };
     let sources: indexmap::IndexSet<&str> = app.benchmark().published.iter().map(|row| row.source.as_str()).collect();
-    card(title, &format!("Published rows are from {}.", Vec::from_iter(sources).join(" and ")), scrolling(title, table))
+    let body = html! { <>{ scrolling(title, table) }{ also_published(app) }</> };
+    card(title, &format!("Published rows are from {}.", Vec::from_iter(sources).join(" and ")), body)
 }
 
-fn row(app: &App, row: &Standing, columns: &[Column]) -> Html {
-    let is_selected = row.run.is_some() && app.selected().is_some_and(|run| run.name == row.name);
+fn also_published(app: &App) -> Html {
+    let published = &app.benchmark().also_published;
+    let rates = Metric::ALL.iter().filter_map(|&metric| {
+        Some(format!("the leaders' {} is {}", metric.label().to_lowercase(), leaders_range(published, metric)?))
+    });
+    let tags = published
+        .best_recall_by_tag
+        .iter()
+        .map(|(tag, best)| format!("the best recall for {tag} is {}", percent(Some(*best))));
+    let facts: Vec<String> = rates.chain(tags).collect();
+    html! { if !facts.is_empty() { <p class="remark">{ format!("Also published: {}.", facts.join("; ")) }</p> } }
+}
+
+fn with_samples(app: &App, standing: &Standing, columns: &[Column]) -> Html {
+    let is_open = app.route().get(Key::Expanded) == Some(&standing.name);
+    let samples =
+        standing.samples.iter().filter(|_| is_open).map(|sample| row(app, sample, columns, "sample", Html::default()));
+    let onclick = app.replace_with(app.route().with(Key::Expanded, if is_open { "" } else { &standing.name }));
+    let opener = html! {
+        if !standing.samples.is_empty() {
+            <button type="button" class="quiet opener" aria-expanded={is_open.to_string()} {onclick}>
+                { "mean of " }{ counted(standing.samples.len(), "sample") }<span class="sr-only">{ " of " }{ &standing.name }</span>
+            </button>
+        }
+    };
+    html! { <>{ row(app, standing, columns, "", opener) }{ for samples }</> }
+}
+
+fn row(app: &App, row: &Standing, columns: &[Column], class: &'static str, opener: Html) -> Html {
+    let runs = if row.samples.is_empty() { std::slice::from_ref(row) } else { &row.samples };
+    let is_selected =
+        row.run.is_some() && app.selected().is_some_and(|selected| runs.iter().any(|run| run.name == selected.name));
     let name = match row.run {
-        Some(_) => link(app.route().with(Key::Run, &row.name).to(View::Score).hash(), &row.name),
+        Some(_) => link(app.route().with(Key::Run, &runs[0].name).to(View::Score).hash(), &row.name),
         None => row.name.as_str().into(),
     };
+    let spread = |column: &Column| html! { if (column.value)(&row.sd).is_some() { <small class="spread">{ plus_minus((column.value)(&row.sd)) }</small> } };
+    let cell = |column: &Column| match (column.value)(&row.figures) {
+        value if column.is_rate => html! { <td class="figure">{ percent(value) }{ spread(column) }</td> },
+        value => html! { <td class="figure">{ decimal(value) }</td> },
+    };
+    let (recall, [interval, _]) = (row.figures.known_issue_recall, row.intervals);
     html! {
-        <tr class={classes!(row.run.map(|_| "own"), is_selected.then_some("selected"))}>
+        <tr class={classes!(class, row.run.map(|_| "own"), is_selected.then_some("selected"))}>
             <td class="figure rank">{ for row.rank }</td>
-            <th scope="row">{ name }{ " " }<small>{ &row.remark }</small></th>
+            <th scope="row">{ name }{ " " }{ opener }<small>{ &row.remark }</small></th>
             <td class="figure">
                 <span class="with-bar">
-                    if row.interval.is_some() { <small>{ range(row.interval) }</small> }
-                    { bar(row.recall, row.interval) }<b>{ percent(row.recall) }</b>
+                    if interval.is_some() { <small>{ range(interval) }</small> }
+                    { bar(recall, interval) }<b>{ percent(recall) }</b>
                 </span>
+                { spread(&columns[0]) }
             </td>
-            { for columns[1..].iter().map(|column| html! { <td class="figure">{ (column.show)((column.value)(row)) }</td> }) }
+            { for columns[1..].iter().map(cell) }
         </tr>
     }
 }

@@ -3,12 +3,14 @@
 mod analysis;
 mod audit;
 mod banners;
+mod box_order;
 mod compare;
 mod confusion;
 mod conversion;
 mod dialogs;
 mod embed;
 mod exports;
+mod fields;
 mod filters;
 mod footer;
 mod header;
@@ -24,6 +26,7 @@ mod root;
 mod rules;
 mod runs;
 mod score;
+mod series;
 mod slices;
 mod task;
 mod unscored;
@@ -35,7 +38,8 @@ use yew::Properties;
 
 pub use self::root::Root;
 use super::page::App;
-use crate::report::{Report, RunReport};
+use crate::model::OtherFigures;
+use crate::report::{Comparable, Report, RunReport, SeriesReport};
 
 #[derive(Properties, PartialEq)]
 pub struct AppProps {
@@ -55,6 +59,15 @@ pub struct Scored {
 impl Scored {
     fn run(&self) -> &RunReport {
         &self.report.runs[self.selected]
+    }
+
+    fn series(&self) -> Option<&SeriesReport> {
+        self.report.series_of(self.run())
+    }
+
+    /// The published figures, if the selected run may be set against them.
+    fn published(&self) -> Option<&OtherFigures> {
+        (self.run().comparable != Comparable::No).then(|| &self.app.benchmark().also_published)
     }
 }
 

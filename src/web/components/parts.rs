@@ -8,7 +8,7 @@ use yew::prelude::*;
 
 use super::banners::with_code;
 use crate::analysis::Interval;
-use crate::report::{Chart, Comparable, RunReport};
+use crate::report::{Chart, Comparable};
 use crate::web::page::{App, browser};
 use crate::workspace::{Derived, Event};
 
@@ -129,16 +129,16 @@ pub fn choices<T: Copy + ToString>(all: &[T], label: impl Fn(T) -> &'static str)
 }
 
 /// What must stand beside a run's score wherever it is shown.
-pub fn standing(run: &RunReport) -> Html {
-    let (class, mark) = match run.comparable {
+pub fn standing(comparable: Comparable, reason: &str, caveats: &[String]) -> Html {
+    let (class, mark) = match comparable {
         Comparable::Yes => ("chip good", "✓ "),
         Comparable::Unverified => ("chip", "≈ "),
         Comparable::No => ("chip warn", "≠ "),
     };
     html! {
         <span class="chips">
-            <span {class} data-comparable={run.comparable.name()}><span aria-hidden="true">{ mark }</span>{ &run.comparable_reason }</span>
-            { for run.caveats.iter().map(|caveat| html! { <span class="chip warn">{ caveat }</span> }) }
+            <span {class} data-comparable={comparable.name()}><span aria-hidden="true">{ mark }</span>{ reason }</span>
+            { for caveats.iter().map(|caveat| html! { <span class="chip warn">{ caveat }</span> }) }
         </span>
     }
 }
@@ -146,8 +146,8 @@ pub fn standing(run: &RunReport) -> Html {
 pub fn chart(chart: Chart) -> Html {
     // `Chart` escapes all text.
     let svg = Html::from_html_unchecked(chart.inline_svg().into());
-    let title = chart.title;
-    let onclick = move |_| browser::download(&format!("{}.svg", chart.slug), &chart.file_svg());
+    let title = chart.kind.title();
+    let onclick = move |_| browser::download(&format!("{}.svg", chart.kind), &chart.file_svg());
     html! {
         <figure class="chart">
             <figcaption>{ title }<button type="button" class="quiet" aria-label={format!("Download SVG: {title}")} {onclick}>{ "SVG" }</button></figcaption>

@@ -1,10 +1,11 @@
-//! The user's runs, to rename and remove.
+//! The user's runs, to rename, group and remove.
 
 use yew::prelude::*;
 
 use super::banners::with_code;
 use super::dialogs;
 use super::parts::{button, card, row_button};
+use crate::run::Fields;
 use crate::web::page::{App, browser};
 use crate::workspace::{Event, ListedRun, RunState};
 
@@ -15,7 +16,7 @@ pub fn runs(app: &App) -> Html {
             { button("", "Add runs", Callback::from(|_| dialogs::pick_files())) }
         </>
     };
-    card("Your runs", "Edit a name to rename the run.", body)
+    card("Your runs", "Edit a name to rename a run. Runs that are given one series are its samples.", body)
 }
 
 /// The runs that have no score on this dataset.
@@ -28,21 +29,27 @@ pub fn shelved(app: &App) -> Html {
 fn row(app: &App, run: &ListedRun) -> Html {
     let id = run.id.clone();
     let rename = app.on_value(move |name, _| Event::Rename { run: id.clone(), name });
+    let id = run.id.clone();
+    let group = app.on_value(move |name, _| Event::Group(vec![(id.clone(), name)]));
+    let other_fields = app.on(Event::ChooseFields { run: run.id.clone(), fields: Fields::default() });
     let state = match &run.state {
         state if state.is_of_other_dataset() => "Kept for another dataset".into(),
         RunState::Failed(error) => with_code(&error.to_string()),
         RunState::Undecided(_) => "It may be a dataset or a run".into(),
+        RunState::NeedsFields(_) => "Its fields are not chosen yet".into(),
         RunState::Downloading => "Downloading".into(),
         RunState::Waiting => "Waits for a dataset".into(),
-        RunState::Reading | RunState::Ready { .. } | RunState::NeedsSizes { .. } => Html::default(),
+        RunState::Reading | RunState::Ready { .. } | RunState::NeedsSizes => Html::default(),
     };
     html! {
         <li key={format!("{:?}", run.id)} data-library="run">
             if run.fits() {
-                <Name name={run.name.clone()} on_change={rename} />
+                <Name label={format!("Name of {}", run.name)} name={run.name.clone()} placeholder="" on_change={rename} />
+                <Name label={format!("Series of {}", run.name)} name={run.series_name().to_owned()} placeholder="No series" on_change={group} />
             } else {
                 <span class="about"><b>{ &run.name }</b><small>{ state }</small></span>
             }
+            if run.fields != Fields::default() { { row_button("Fields", &run.name, other_fields) } }
             { row_button("Remove", &run.name, app.on(Event::RemoveRun(run.id.clone()))) }
         </li>
     }
@@ -50,6 +57,8 @@ fn row(app: &App, run: &ListedRun) -> Html {
 
 #[derive(Properties, PartialEq)]
 struct NameProps {
+    label: String,
+    placeholder: &'static str,
     name: String,
     on_change: Callback<String>,
 }
@@ -65,5 +74,5 @@ fn Name(props: &NameProps) -> Html {
         on_change.emit(browser::field_value(&event));
         draft.set(None);
     };
-    html! { <input type="text" class="grows" aria-label={format!("Name of {}", props.name)} {value} {oninput} {onchange} /> }
+    html! { <input type="text" class="grows" aria-label={props.label.clone()} placeholder={props.placeholder} {value} {oninput} {onchange} /> }
 }

@@ -1,7 +1,7 @@
 use yew::prelude::*;
 
 use super::parts::{BelowTheFold, card, derived, link};
-use super::{Scored, conversion, exports, headline, health, leaderboard, pairs, rules, slices};
+use super::{Scored, conversion, exports, headline, health, leaderboard, pairs, rules, series, slices};
 use crate::report::{PairRow, Sort};
 use crate::text::counted;
 use crate::web::page::App;
@@ -14,6 +14,7 @@ pub fn score(scored: &Scored) -> Html {
     html! {
         <div class="page">
             { conversion::question(scored) }
+            { series::offer(app) }
             { headline::headline(scored) }
             { health::health(scored) }
             { rules::rules(app) }

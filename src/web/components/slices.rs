@@ -8,11 +8,15 @@ use crate::analysis::Interval;
 use crate::report::range;
 use crate::sorting;
 use crate::text::{counted, grouped, percent};
-use crate::workspace::Key;
+use crate::workspace::Figure;
 
 pub fn by_tag(scored: &Scored) -> Html {
     let rows = scored.run().by_tag.iter().map(|(tag, slice)| {
-        let name = link(scored.app.pairs_link(&[(Key::Tag, tag)]), tag);
+        let best = scored.published().and_then(|published| published.best_recall(tag));
+        let best = best.map(
+            |best| html! { <small class="published">{ format!("published best {}", percent(Some(best))) }</small> },
+        );
+        let name = html! { <>{ link(scored.app.behind(Figure::Tag(tag)), tag) }{ best }</> };
         row(
             name,
             slice.known_issue_recall,
@@ -27,7 +31,7 @@ pub fn by_tag(scored: &Scored) -> Html {
 
 pub fn by_density(scored: &Scored) -> Html {
     let rows = scored.run().by_density.iter().map(|(density, slice)| {
-        let name = link(scored.app.pairs_link(&[(Key::Density, density.name())]), density.label());
+        let name = link(scored.app.behind(Figure::Density(*density)), density.label());
         row(
             name,
             slice.known_issue_recall,
@@ -56,7 +60,7 @@ pub fn by_app(scored: &Scored) -> Html {
     }
     sorting::sort_by_key(&mut apps, |(_, slice)| std::cmp::Reverse(slice.missed_issues()));
     let rows = apps.iter().take(MOST).map(|(app, slice)| {
-        let name = link(scored.app.pairs_link(&[(Key::App, app)]), *app);
+        let name = link(scored.app.behind(Figure::App(app)), *app);
         let mut cells = row(
             name,
             slice.known_issue_recall,
@@ -69,7 +73,12 @@ pub fn by_app(scored: &Scored) -> Html {
         cells
     });
     let table = html! { <div class="capped">{ table("Recall by app", &["App", ">Recall", ">Matched", ">Predicted"], rows.collect()) }</div> };
-    card("By app", &format!("{}, the most misses first.", counted(apps.len().min(MOST), "app")), table)
+    let part = if apps.len() > MOST {
+        format!(" The first {MOST} are shown, and the JSON export has all.")
+    } else {
+        String::new()
+    };
+    card("By app", &format!("{}, the most misses first.{part}", counted(apps.len(), "app")), table)
 }
 
 fn row(

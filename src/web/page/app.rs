@@ -3,7 +3,7 @@ use std::rc::Rc;
 use yew::Callback;
 
 use super::Tab;
-use crate::workspace::{Event, Key, Route, View, Workspace};
+use crate::workspace::{Event, Figure, Key, Route, View, Workspace};
 
 /// What components get: the workspace at the time of rendering, and the way to send it events.
 #[derive(Clone)]
@@ -44,6 +44,10 @@ impl App {
 
     pub fn link(&self, view: View) -> String {
         self.route().to(view).hash()
+    }
+
+    pub fn behind(&self, figure: Figure<'_>) -> String {
+        self.route().behind(figure).hash()
     }
 
     pub fn pairs_link(&self, filters: &[(Key, &str)]) -> String {

@@ -29,6 +29,8 @@ pub struct Picture {
     pub url: String,
     /// Height over width.
     pub aspect: f64,
+    /// In pixels.
+    pub width: f64,
 }
 
 impl Drop for Picture {
@@ -106,10 +108,12 @@ async fn load(tab: &Tab, request: &WorkerRequest) -> Result<Shot, String> {
     reply.map_err(|error| error.to_string())?;
     let Some((_, blob)) = attachments.pop() else { return Ok(Shot::Absent) };
     let undecodable = |_| "The file is not an image that this browser can decode.".to_owned();
-    let mut picture = Picture { url: Url::create_object_url_with_blob(&blob).map_err(undecodable)?, aspect: 1.0 };
+    let mut picture =
+        Picture { url: Url::create_object_url_with_blob(&blob).map_err(undecodable)?, aspect: 1.0, width: 1.0 };
     let image = HtmlImageElement::new().map_err(undecodable)?;
     image.set_src(&picture.url);
     JsFuture::from(image.decode()).await.map_err(undecodable)?;
-    picture.aspect = f64::from(image.natural_height()) / f64::from(image.natural_width().max(1));
+    picture.width = f64::from(image.natural_width().max(1));
+    picture.aspect = f64::from(image.natural_height()) / picture.width;
     Ok(Shot::Ready(Rc::new(picture)))
 }

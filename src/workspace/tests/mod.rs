@@ -4,14 +4,16 @@ mod browser;
 mod data;
 mod datasets;
 mod drops;
+mod figures;
 mod random;
 mod runs;
 mod storage;
+mod studies;
 mod verdicts;
 
 use self::browser::Browser;
 use super::{Event, RunId, Workspace};
-use crate::model::{BoxScale, Conversion};
+use crate::model::{BoxScale, Convention};
 use crate::text::percent;
 
 /// A browser with one tab at this address, once everything has finished.
@@ -51,7 +53,7 @@ impl Workspace {
     fn converting_pixels(&self, name: &str) -> Event {
         Event::Convert {
             run: self.id_of(name),
-            conversion: Conversion { box_scale: BoxScale::Pixels, ..Conversion::default() },
+            convention: Convention { box_scale: Some(BoxScale::Pixels), ..Convention::default() },
         }
     }
 }

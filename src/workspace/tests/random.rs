@@ -9,9 +9,9 @@ use super::browser::{Browser, Network};
 use super::data::{self, LARGE, LINKED, OTHER, SMALL};
 use crate::analysis::{Comparison, Extra, Random, Verdict};
 use crate::dataset::{File, HUGGING_FACE, Loaded, Place, Source};
-use crate::model::{Conversion, Run};
+use crate::model::{Convention, Run};
 use crate::report::{Depth, Evaluation, list_pairs};
-use crate::run::{RunFile, Submission};
+use crate::run::{Fields, RunFile, Submission};
 use crate::workspace::{DatasetChoice, Derived, Event, Key, Library, ListedRun, Route, Workspace};
 
 const SEEDS: u64 = 24;
@@ -129,7 +129,7 @@ impl Trial {
             }
             (4, Some(run), _) => Event::Rename { run: run.id, name: name.into() },
             (5 | 6, Some(run), _) => page.converting_pixels(&run.name),
-            (7, Some(run), _) => Event::Convert { run: run.id, conversion: Conversion::default() },
+            (7, Some(run), _) => Event::Convert { run: run.id, convention: Convention::default() },
             (8, Some(run), _) => Event::Adjust(page.route().with(Key::Run, &run.name)),
             (9, ..) => Event::Go(Route::parse(hash)),
             (10, ..) => Event::CancelOpening,
@@ -203,12 +203,12 @@ impl Trial {
         if let Some(runs) = &viewed {
             assert_eq!(
                 *page.pairs().outcome().unwrap().unwrap(),
-                list_pairs(&loaded.dataset, &evaluate(runs).scorings, &page.route().filter())
+                list_pairs(&loaded.dataset, &evaluate(runs).scorings, &[], &page.route().filter())
             );
         }
         if let Some(runs) = &compared {
             let scorings = evaluate(runs).scorings;
-            assert_eq!(*page.comparison().outcome().unwrap().unwrap(), Comparison::new(&scorings[0], &scorings[1]));
+            assert_eq!(*page.comparison().outcome().unwrap().unwrap(), Comparison::new(&scorings[..1], &scorings[1..]));
         }
         if let Some((report, _)) = page.report().value() {
             assert_eq!(report.dataset, open.info.summary);
@@ -225,9 +225,7 @@ impl Trial {
         for (index, tab) in self.browser.tabs.iter().enumerate() {
             let page = &tab.workspace;
             assert_eq!(*page.library(), self.browser.library, "tab {index}");
-            assert!(
-                !page.is_reading() && !page.is_outdated() && page.opening_step().is_none() && page.jobs().count() == 0
-            );
+            assert!(!page.is_reading() && !page.is_outdated() && page.opening_step().is_none() && page.job().is_none());
             assert_eq!(page.selected().is_some_and(ListedRun::is_ready), matches!(page.report(), Derived::Ready(_)));
             assert_eq!(tab.worker.held(), [page.dataset().iter().count(), page.ready_runs().count()]);
         }
@@ -246,9 +244,10 @@ impl Trial {
 
     fn read_afresh(&self, run: &ListedRun, loaded: &Loaded, network: &Network) -> Run {
         let file = RunFile { name: run.files[0].path.clone(), bytes: self.originals[&run.files[0].path].clone() };
-        let submission = Submission::read(&run.name, &[file], &loaded.dataset).unwrap();
-        let sizes = block_on(loaded.image_sizes(&submission.boxed_screenshots(), network)).unwrap();
-        submission.into_run(run.conversion, &sizes)
+        let fields = Fields::default();
+        let submission = Submission::read_all(&run.name, &[file], &loaded.dataset, &fields).unwrap().remove(0);
+        let sizes = block_on(loaded.image_sizes(&submission.screenshots_in_pixels(run.convention), network)).unwrap();
+        submission.into_run(run.convention, &sizes)
     }
 }
 

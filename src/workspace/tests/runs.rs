@@ -15,7 +15,7 @@ fn converting() -> Browser {
     browser.drop_files([run("a.jsonl", 2, 100.0)]);
     browser.send(0, browser.page().converting_pixels("a"));
     browser.finish_where(|step| !step.is_measuring());
-    assert_eq!(browser.page().jobs().count(), 1);
+    assert!(browser.page().job().is_some());
     browser
 }
 
@@ -25,7 +25,7 @@ fn sizes_belong_to_the_dataset_that_was_measured() {
     browser.finish();
     assert_eq!(browser.page().headline().unwrap(), "a 50.0%");
     browser.act(choose(LARGE));
-    assert_eq!(browser.page().runs()[0].state, RunState::NeedsSizes { download: None });
+    assert_eq!(browser.page().runs()[0].state, RunState::NeedsSizes);
     assert_eq!(browser.page().headline(), None);
     browser.drop_files([run("b.jsonl", 3, 400.0)]);
     browser.act(browser.page().converting_pixels("b"));
@@ -60,8 +60,8 @@ fn a_conversion_holds_up_nothing_and_can_be_cancelled() {
     browser.give(0, vec![run("b.jsonl", 1, 1.0)]);
     browser.finish_where(|step| !step.is_measuring());
     assert_eq!(browser.page().headline().unwrap(), "b 25.0%");
-    browser.act(Event::CancelMeasuring(browser.page().id_of("a")));
-    assert!(browser.library.runs[0].settings.conversion.is_identity());
+    browser.act(Event::CancelMeasuring);
+    assert!(browser.library.runs[0].settings.convention.conversion().is_identity());
 }
 
 #[test]

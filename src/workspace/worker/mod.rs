@@ -1,6 +1,7 @@
 //! Answers the workspace's requests. It keeps each dataset and run under the ticket of the request that made it,
 //! and has no notion of a current one.
 
+mod grouping;
 mod opening;
 mod queries;
 mod reading;
@@ -12,8 +13,8 @@ use std::rc::Rc;
 
 use bytes::Bytes;
 
+use super::listing::linked_file_name;
 use super::requests::ReadRequest;
-use super::runs::linked_file_name;
 use super::{FileId, GivenFile, Ticket, WorkerReply, WorkerRequest};
 use crate::dataset::{Loaded, Transport, download};
 use crate::error::{Error, Result};
@@ -31,9 +32,12 @@ pub trait WorkerTransport: Transport {
 /// Bytes that travel back beside a reply, for the shell to keep under these ids.
 pub type Attachments = Vec<(FileId, Bytes)>;
 
+/// Those of one reading, each under its key.
+type Runs = Vec<(String, Run)>;
+
 pub struct Worker<T> {
     datasets: RefCell<HashMap<Ticket, Rc<HeldDataset<T>>>>,
-    runs: RefCell<HashMap<Ticket, Run>>,
+    runs: RefCell<HashMap<Ticket, Runs>>,
 }
 
 struct HeldDataset<T> {
@@ -71,8 +75,8 @@ impl<T: WorkerTransport> Worker<T> {
             }
             WorkerRequest::Read(read) => {
                 let (held, files) = self.dataset_and_files(read, &transport).await?;
-                let (run, reply) = reading::read(read, &files, &held.loaded);
-                self.runs.borrow_mut().extend(run.map(|run| (ticket, run)));
+                let (runs, reply) = reading::read(read, &files, &held.loaded);
+                self.runs.borrow_mut().extend((!runs.is_empty()).then_some((ticket, runs)));
                 reply
             }
             WorkerRequest::Measure(read) => {
@@ -105,7 +109,7 @@ impl<T: WorkerTransport> Worker<T> {
     /// How many datasets and runs it keeps.
     #[cfg(test)]
     pub fn held(&self) -> [usize; 2] {
-        [self.datasets.borrow().len(), self.runs.borrow().len()]
+        [self.datasets.borrow().len(), self.runs.borrow().values().map(Vec::len).sum()]
     }
 
     fn dataset(&self, ticket: Ticket) -> Result<Rc<HeldDataset<T>>> {

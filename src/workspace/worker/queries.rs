@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use crate::analysis::{Audit, Comparison, Explanation};
+use super::Runs;
+use crate::analysis::{Audit, Explanation};
 use crate::error::{Error, Result};
 use crate::model::{Benchmark, Dataset, Run};
-use crate::report::{ControlReport, Depth, Evaluation, Filter, PairDetail, RunOnPair, Sort, list_pairs};
+use crate::report::{Depth, Evaluation, Filter, PairDetail, RunOnPair, Sort, list_pairs};
 use crate::score::PairScore;
 use crate::text::quoted;
-use crate::workspace::requests::{Query, Scope, misunderstood};
+use crate::workspace::requests::{Query, Scope, ScopedRun, misunderstood};
 use crate::workspace::{Ticket, WorkerReply};
 
 pub fn answer(
@@ -17,13 +18,18 @@ pub fn answer(
     query: &Query,
     dataset: &Dataset,
     benchmark: &Benchmark,
-    held: &mut HashMap<Ticket, Run>,
+    held: &mut HashMap<Ticket, Runs>,
 ) -> Result<WorkerReply> {
     for scoped in &scope.runs {
-        let run = held.get_mut(&scoped.reading).ok_or_else(|| Error::input("the run is no longer loaded"))?;
-        run.name.clone_from(&scoped.name);
+        let found =
+            held.get_mut(&scoped.reading).and_then(|runs| runs.iter_mut().find(|(key, _)| key == scoped.id.split().1));
+        let (_, run) = found.ok_or_else(|| Error::input("the run is no longer loaded"))?;
+        (run.name, run.series) = (scoped.name.clone(), scoped.series.clone());
     }
-    let (runs, protocol) = (scope.runs.iter().map(|scoped| &held[&scoped.reading]), scope.protocol.checked()?);
+    let find = |scoped: &ScopedRun| {
+        held[&scoped.reading].iter().find(|(key, _)| key == scoped.id.split().1).map(|(_, run)| run)
+    };
+    let (runs, protocol) = (scope.runs.iter().filter_map(find), scope.protocol.checked()?);
     if let Query::Pair(id) = query {
         let index = dataset.find(id).ok_or_else(|| Error::input(format!("The dataset has no pair {}.", quoted(id))))?;
         let pair = &dataset.pairs[index];
@@ -38,17 +44,19 @@ pub fn answer(
         (Query::Explanation, [run]) => {
             WorkerReply::Explanation(Rc::new((Explanation::new(run), run.run.confidence_notice().cloned())))
         }
-        (Query::Controls, _) => WorkerReply::Controls(Rc::new(ControlReport::all(dataset, protocol))),
-        (Query::Comparison, [base, other]) => WorkerReply::Comparison(Rc::new(Comparison::new(base, other))),
+        (Query::Controls, _) => WorkerReply::Controls(Rc::new(evaluation.controls())),
+        (Query::Comparison(base), _) => {
+            WorkerReply::Comparison(Rc::new(evaluation.comparison(*base).map_or_else(misunderstood, Ok)?))
+        }
         (Query::MostMissed, runs) => {
             let filter = Filter { sort: Some(Sort::Misses), ..Filter::default() };
-            WorkerReply::Pairs(Rc::new(list_pairs(dataset, runs, &filter)))
+            WorkerReply::Pairs(Rc::new(list_pairs(dataset, runs, &[], &filter)))
         }
-        (Query::Pairs(filter), runs) => WorkerReply::Pairs(Rc::new(list_pairs(dataset, runs, filter))),
+        (Query::Pairs(filter, base), runs) if *base <= runs.len() => {
+            WorkerReply::Pairs(Rc::new(list_pairs(dataset, &runs[*base..], &runs[..*base], filter)))
+        }
         (Query::Audit, [run]) => WorkerReply::Audit(Rc::new(Audit::new(run))),
-        (Query::Export(export, depth), _) => {
-            WorkerReply::Text(Rc::new(evaluation.export(*export, &evaluation.report(*depth))))
-        }
+        (Query::Export(export, depth), _) => WorkerReply::Text(Rc::new(evaluation.file(*export, *depth))),
         _ => return misunderstood(),
     })
 }

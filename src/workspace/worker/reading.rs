@@ -1,25 +1,46 @@
 //! Reads a run against a dataset, and measures the screenshots that its boxes need.
 
+use std::rc::Rc;
+
 use twox_hash::XxHash64;
 
+use super::{Runs, grouping};
 use crate::dataset::{ImageSizes, Loaded, Transport};
-use crate::error::{Error, Kind, Result};
-use crate::model::{BoxScale, Dataset, Run, Side};
-use crate::run::{RunFile, Submission, group_into_runs};
+use crate::error::{Kind, Result};
+use crate::model::{BoxScale, Convention, Dataset, Side};
+use crate::run::{RunFile, Submission, propose_fields, run_name};
+use crate::sorting;
 use crate::text::counted;
 use crate::workspace::WorkerReply;
 use crate::workspace::library::{ImageSize, label_of};
-use crate::workspace::requests::{ReadRequest, Reading};
+use crate::workspace::requests::{ReadRequest, Reading, RunReading};
 
-pub fn read(request: &ReadRequest, files: &[RunFile], loaded: &Loaded) -> (Option<Run>, WorkerReply) {
-    let read = if request.may_be_several {
-        group(files, &loaded.dataset).map(|reading| (None, reading))
-    } else {
-        convert(request, files, loaded)
+pub fn read(request: &ReadRequest, files: &[RunFile], loaded: &Loaded) -> (Runs, WorkerReply) {
+    let mut runs = Runs::new();
+    // Files stay together while none of them fits the dataset, since only their own dataset can tell them apart.
+    let reading = match submissions(request, files, &loaded.dataset) {
+        Ok(all) if request.may_be_several => Reading::Several(grouping::file_groups(&all, &request.files)),
+        Ok(all) => {
+            let sizes = known_sizes(request, &loaded.dataset);
+            Reading::Runs(
+                keyed(all)
+                    .map(|(key, submission)| convert(key, submission, request, &sizes, loaded, &mut runs))
+                    .collect(),
+            )
+        }
+        Err(error) => {
+            let proposal = (error.kind() != Kind::Limit).then(|| propose_fields(files, &loaded.dataset)).flatten();
+            let are_many = files.len() > 1 && error.kind() == Kind::Input;
+            let error = if are_many {
+                error.at(format_args!("none of the {} can be scored", counted(files.len(), "file")))
+            } else {
+                error
+            };
+            proposal.map_or(Reading::Failed(error), |proposal| Reading::NeedsFields(Rc::new(proposal)))
+        }
     };
-    let (run, reading) = read.unwrap_or_else(|error| (None, Reading::Failed(error)));
     let digest = files.iter().flat_map(|file| [file.name.as_bytes(), &file.bytes]).fold(0, XxHash64::oneshot);
-    (run, WorkerReply::Read { digest, reading })
+    (runs, WorkerReply::Read { digest, reading })
 }
 
 pub async fn measure(
@@ -28,48 +49,70 @@ pub async fn measure(
     loaded: &Loaded,
     transport: &impl Transport,
 ) -> Result<Vec<ImageSize>> {
-    let dataset = &loaded.dataset;
-    let wanted =
-        unmeasured(&Submission::read(&label_of(&request.files), files, dataset)?, &known_sizes(request, dataset));
+    let (dataset, known) = (&loaded.dataset, known_sizes(request, &loaded.dataset));
+    let of_run =
+        |(key, submission): (String, Submission<'_>)| unmeasured(&submission, convention(request, &key), &known);
+    let mut wanted: Vec<_> = keyed(submissions(request, files, dataset)?).flat_map(of_run).collect();
+    sorting::sort(&mut wanted);
+    wanted.dedup();
     let sizes = loaded.image_sizes(&wanted, transport).await?;
     let named = |key @ (pair, side): (usize, Side)| Some((dataset.pairs[pair].id.clone(), side, *sizes.get(&key)?));
     Ok(wanted.into_iter().filter_map(named).collect())
 }
 
-fn convert(request: &ReadRequest, files: &[RunFile], loaded: &Loaded) -> Result<(Option<Run>, Reading)> {
-    let submission = Submission::read(&label_of(&request.files), files, &loaded.dataset)?;
-    let sizes = known_sizes(request, &loaded.dataset);
-    let unmeasured = unmeasured(&submission, &sizes);
-    let download = loaded.download_size(&unmeasured);
-    if request.conversion.box_scale == BoxScale::Pixels && !unmeasured.is_empty() {
-        return Ok((None, Reading::NeedsSizes { download }));
-    }
-    Ok((Some(submission.into_run(request.conversion, &sizes)), Reading::Ready { download }))
+fn submissions<'a>(request: &'a ReadRequest, files: &[RunFile], dataset: &'a Dataset) -> Result<Vec<Submission<'a>>> {
+    Submission::read_all(&input_name(request), files, dataset, &request.fields)
 }
 
-/// Files stay together while no part of them fits the dataset, since only their own dataset can tell them apart.
-fn group(files: &[RunFile], dataset: &Dataset) -> Result<Reading> {
-    let (groups, mut errors) = (group_into_runs(files, dataset), Vec::new());
-    for (name, members) in &groups {
-        let members: Vec<RunFile> = members.iter().map(|&index| files[index].clone()).collect();
-        match Submission::read(name, &members, dataset) {
-            Ok(_) => return Ok(Reading::Several(groups)),
-            Err(error) => errors.push(error),
-        }
+fn input_name(request: &ReadRequest) -> String {
+    run_name(&label_of(&request.files))
+}
+
+fn keyed(all: Vec<Submission<'_>>) -> impl Iterator<Item = (String, Submission<'_>)> {
+    let are_several = all.len() > 1;
+    all.into_iter()
+        .map(move |submission| (if are_several { submission.name.clone() } else { String::new() }, submission))
+}
+
+/// What is set for a part comes before what is set for the whole.
+fn convention(request: &ReadRequest, key: &str) -> Convention {
+    let of = |wanted: &str| request.conventions.iter().rfind(|(key, _)| key == wanted).map(|&(_, stated)| stated);
+    of(key).unwrap_or_default().or(of("").unwrap_or_default())
+}
+
+/// Adds the run to `runs`, unless it needs sizes that are not there.
+fn convert(
+    key: String,
+    submission: Submission<'_>,
+    request: &ReadRequest,
+    sizes: &ImageSizes,
+    loaded: &Loaded,
+    runs: &mut Runs,
+) -> Rc<RunReading> {
+    let given = convention(request, &key);
+    let in_pixels = Convention { box_scale: Some(BoxScale::Pixels), ..given };
+    let mut reading = RunReading {
+        key,
+        home: Some(submission.home.clone()).filter(|home| *home != input_name(request)).unwrap_or_default(),
+        origin: submission.origin.clone(),
+        declared: submission.declared(),
+        suggested: None,
+        order_examples: submission.order_examples(),
+        needs_sizes: !unmeasured(&submission, given, sizes).is_empty(),
+        download: loaded.download_size(&unmeasured(&submission, in_pixels, sizes)),
+    };
+    if !reading.needs_sizes {
+        let run = submission.into_run(given, sizes);
+        reading.suggested = run.suggested_conversion;
+        runs.push((reading.key.clone(), run));
     }
-    let error = errors.iter().find(|error| error.kind() == Kind::OtherDataset).or(errors.first());
-    let error = error.cloned().unwrap_or_else(|| Error::input("no file holds predictions"));
-    Err(if errors.len() > 1 {
-        error.at(format_args!("none of the {} can be scored", counted(files.len(), "file")))
-    } else {
-        error
-    })
+    Rc::new(reading)
 }
 
 fn known_sizes(request: &ReadRequest, dataset: &Dataset) -> ImageSizes {
     request.sizes.iter().filter_map(|(id, side, size)| Some(((dataset.find(id)?, *side), *size))).collect()
 }
 
-fn unmeasured(submission: &Submission<'_>, sizes: &ImageSizes) -> Vec<(usize, Side)> {
-    submission.boxed_screenshots().into_iter().filter(|screenshot| !sizes.contains_key(screenshot)).collect()
+fn unmeasured(submission: &Submission<'_>, given: Convention, sizes: &ImageSizes) -> Vec<(usize, Side)> {
+    submission.screenshots_in_pixels(given).into_iter().filter(|screenshot| !sizes.contains_key(screenshot)).collect()
 }

@@ -8,7 +8,7 @@ use super::{Attachments, read_whole};
 use crate::analysis::Verdicts;
 use crate::dataset::{File, HEAD_BYTES, Place, Transport, is_dataset_file, parquet_columns, sheet_of_annotations};
 use crate::error::Result;
-use crate::run::{is_prediction_column, run_name};
+use crate::run::{is_prediction_column, load_files, run_name, starts_log};
 use crate::text::{Json, decode, file_name, is_image_name, items, same_key, stretches};
 use crate::workspace::GivenFile;
 use crate::workspace::requests::Role;
@@ -17,6 +17,7 @@ use crate::workspace::requests::Role;
 const NESTED_COLUMNS: [&str; 4] = ["ground_truth_issues", "issue_labels", "image_a", "image_b"];
 
 /// A run's bytes come back as a copy: a file can no longer be read once it changes on disk, as a growing run does.
+/// Of a log, only the answers come back.
 pub async fn sort(files: &[GivenFile], transport: &impl Transport, attachments: &mut Attachments) -> Vec<Role> {
     let roles = join_all(files.iter().map(|file| role_alone(file, transport))).await;
     let mut roles: Vec<Role> = roles.into_iter().map(|role| role.unwrap_or_else(Role::Refused)).collect();
@@ -27,40 +28,49 @@ pub async fn sort(files: &[GivenFile], transport: &impl Transport, attachments: 
     if roles.contains(&Role::Dataset) {
         // Beside a dataset lie its screenshots and its README, which are no runs.
         let companions = files.iter().zip(&mut roles).filter(|(file, _)| run_name(&file.path) == file_name(&file.path));
-        companions.filter(|(_, role)| **role == Role::Run).for_each(|(_, role)| *role = Role::Dataset);
+        companions.filter(|(_, role)| matches!(role, Role::Run(_))).for_each(|(_, role)| *role = Role::Dataset);
     }
-    let runs: Vec<&GivenFile> =
-        files.iter().zip(&roles).filter(|(_, role)| **role == Role::Run).map(|(file, _)| file).collect();
-    match read_whole(&runs, transport).await {
-        Ok(copies) => attachments.extend(runs.iter().zip(copies).map(|(file, copy)| (file.id.clone(), copy.bytes))),
-        Err(error) => {
-            roles.iter_mut().filter(|role| **role == Role::Run).for_each(|role| *role = Role::Refused(error.clone()));
-        }
+    let runs: Vec<_> = files.iter().zip(&mut roles).filter(|(_, role)| matches!(role, Role::Run(_))).collect();
+    let copies = load_files(&runs.iter().map(|(file, _)| readable(file)).collect::<Vec<_>>(), transport).await;
+    let copies = copies.unwrap_or_else(|error| vec![Err(error); runs.len()]);
+    for ((file, role), copy) in runs.into_iter().zip(copies) {
+        *role = copy.map_or_else(Role::Refused, |copy| {
+            let size = copy.bytes.len() as u64;
+            attachments.push((file.id.clone(), copy.bytes));
+            Role::Run(size)
+        });
     }
     roles
 }
 
+fn readable(file: &GivenFile) -> File {
+    File { name: file.path.clone(), place: Place::Local(file.id.clone()), size: Some(file.size) }
+}
+
 async fn role_alone(file: &GivenFile, transport: &impl Transport) -> Result<Role> {
     if file.is_shard() {
-        let shard = File { name: file.path.clone(), place: Place::Local(file.id.clone()), size: Some(file.size) };
         // The dataset's reader says best what is wrong with a damaged one.
-        let columns = parquet_columns(&shard, transport).await.unwrap_or_default();
-        return Ok(if columns.iter().any(|name| is_prediction_column(name)) { Role::Run } else { Role::Dataset });
+        let columns = parquet_columns(&readable(file), transport).await.unwrap_or_default();
+        return Ok(if columns.iter().any(|name| is_prediction_column(name)) {
+            Role::Run(file.size)
+        } else {
+            Role::Dataset
+        });
     }
     // Where the name says enough, nothing is read.
     if is_dataset_file(&file.path, &[]) {
         return Ok(Role::Dataset);
     }
     if is_image_name(&file.path) {
-        return Ok(Role::Run);
+        return Ok(Role::Run(file.size));
     }
     let head = transport.read(&file.id, 0..HEAD_BYTES).await.map_err(|error| error.at(&file.path))?;
     if Verdicts::starts(&decode(&head)) {
         let text: String = read_whole(&[file], transport).await?.iter().map(|file| decode(&file.bytes)).collect();
         return Verdicts::parse(&text).map(Role::Verdicts).map_err(|error| error.at(&file.path));
     }
-    if !is_dataset_file(&file.path, &head) {
-        return Ok(Role::Run);
+    if starts_log(&head) || !is_dataset_file(&file.path, &head) {
+        return Ok(Role::Run(file.size));
     }
     Ok(possible_answer_key(&head).map_or(Role::Dataset, Role::Undecided))
 }

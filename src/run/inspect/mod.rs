@@ -1,0 +1,79 @@
+//! Turns a log of the Inspect harness into plain records, which are then read as any others are.
+//!
+//! A log holds every screenshot once for each epoch, so it is read a piece at a time.
+
+mod archive;
+mod sample;
+
+use std::io::Write;
+use std::ops::Range;
+
+use bytes::Bytes;
+use futures_util::FutureExt;
+use futures_util::future::{LocalBoxFuture, ready};
+
+use self::sample::Answers;
+use crate::dataset::{HEAD_BYTES, InMemory, MAX_FILE_BYTES, Progress};
+use crate::error::{Error, Result};
+use crate::text::{FileKind, ID_KEYS, Strings, WithoutBlobs, decode, entries, items, respell};
+
+const PIECE_BYTES: u64 = 4 * 1024 * 1024;
+
+/// Reads the part of a range that the log has.
+type ReadRange<'r, 'f> = &'r dyn Fn(Range<u64>) -> LocalBoxFuture<'f, Result<Bytes>>;
+
+/// Whether a file that starts like this is a log as JSON.
+pub fn starts_log(head: &[u8]) -> bool {
+    let head = decode(&head[..head.len().min(HEAD_BYTES as usize)]);
+    let entries = head.contains("\"eval\"").then(|| entries(head.trim_start()).ok()).flatten().unwrap_or_default();
+    let value = |key: &str| entries.iter().find(|(name, _)| name == key).map(|&(_, value)| value);
+    value("eval").is_some_and(|eval| eval.starts_with('{'))
+        && ["version", "status", "plan", "samples"].into_iter().any(|key| value(key).is_some())
+        && !ID_KEYS.iter().any(|key| value(key).is_some())
+}
+
+/// The log's samples as JSON Lines, or `None` if the file is no log.
+pub async fn answers(
+    head: &[u8],
+    size: u64,
+    read: ReadRange<'_, '_>,
+    report: &dyn Fn(Progress),
+) -> Result<Option<String>> {
+    match FileKind::of(head) {
+        FileKind::Zip => archive::answers(head, size, read, report).await,
+        FileKind::Other if starts_log(head) => answers_in_json(size, read, report).await.map(Some),
+        _ => Ok(None),
+    }
+}
+
+/// Like [`answers`], for a file that is in memory.
+pub fn answers_in_memory(file: &[u8]) -> Result<Option<String>> {
+    let read = |range: Range<u64>| {
+        let [start, end] = [range.start, range.end].map(|at| at.min(file.len() as u64) as usize);
+        ready(Ok(Bytes::copy_from_slice(file.get(start..end).unwrap_or_default()))).boxed_local()
+    };
+    InMemory::finish(answers(file, file.len() as u64, &read, &drop))
+}
+
+async fn answers_in_json(size: u64, read: ReadRange<'_, '_>, report: &dyn Fn(Progress)) -> Result<String> {
+    // It is copied once more below, and both copies must fit the memory of a run.
+    let mut kept = WithoutBlobs::new(MAX_FILE_BYTES as usize / 2);
+    let too_large = |_| {
+        Error::limit("without its images the log is still larger than 128 MB, which is the limit for JSON")
+            .then("Convert it with `inspect log convert --to eval`")
+    };
+    for start in (0..size).step_by(PIECE_BYTES as usize) {
+        report(Progress::Log { done: start, total: size });
+        kept.write_all(&read(start..start + PIECE_BYTES).await?).map_err(too_large)?;
+    }
+    // A score may be `NaN`.
+    let log = respell(decode(&kept.json).trim_start(), Strings::EndWithLine)?;
+    drop(kept);
+    let entries = entries(&log)?;
+    let value = |key: &str| entries.iter().find(|(name, _)| name == key).map_or("", |&(_, value)| value);
+    let mut answers = Answers::new(value("eval"));
+    for sample in items(value("samples")) {
+        answers.add(sample).or_else(|error| answers.add_broken(sample, &error))?;
+    }
+    answers.finish()
+}

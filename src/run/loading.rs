@@ -1,0 +1,44 @@
+//! Reads an input's files into memory. Of a harness's log, which holds the screenshots, it takes only the answers.
+
+use bytes::Bytes;
+use futures_util::FutureExt;
+use futures_util::future::join_all;
+
+use super::{RunFile, check_size, inspect};
+use crate::dataset::{File, HEAD_BYTES, Place, Transport};
+use crate::error::Result;
+
+/// Each file, or why it cannot be read. `files` are local. The error is that together they are past the limit.
+pub async fn load_files(files: &[File], transport: &impl Transport) -> Result<Vec<Result<RunFile>>> {
+    let size = |file: &File| file.size.unwrap_or(0);
+    let check = |bytes| check_size(bytes).map_err(|error| error.at(files.first().map_or("", |file| &file.name)));
+    let read = async |file: &File, range| {
+        let (Place::Local(path) | Place::Url(path) | Place::Demo(path)) = &file.place;
+        transport.read(path, range).await
+    };
+    check(files.iter().map(|file| size(file).min(HEAD_BYTES)).sum())?;
+    let heads = join_all(files.iter().map(|file| read(file, 0..HEAD_BYTES))).await;
+    // `None` for a file that is still to be read whole. Logs take their turns, so that memory holds a part of only one.
+    let mut contents: Vec<Result<Option<Bytes>>> = Vec::new();
+    for (file, head) in files.iter().zip(heads) {
+        let content = async {
+            let head = head?;
+            let (read, report) = (|range| read(file, range).boxed_local(), |progress| transport.report(progress));
+            let answers = inspect::answers(&head, size(file), &read, &report).await?;
+            Ok(answers.map(Bytes::from).or((size(file) <= HEAD_BYTES).then_some(head)))
+        };
+        contents.push(content.await);
+    }
+    let held = |(file, content): (&File, &Result<Option<Bytes>>)| {
+        content.as_ref().map_or(0, |content| content.as_ref().map_or(size(file), |bytes| bytes.len() as u64))
+    };
+    check(files.iter().zip(&contents).map(held).sum())?;
+    let finish = async |(file, content): (&File, Result<Option<Bytes>>)| {
+        let bytes = match content {
+            Ok(None) => read(file, 0..size(file)).await,
+            other => other.map(Option::unwrap_or_default),
+        };
+        bytes.map(|bytes| RunFile { name: file.name.clone(), bytes }).map_err(|error| error.at(&file.name))
+    };
+    Ok(join_all(files.iter().zip(contents).map(finish)).await)
+}

@@ -1,0 +1,71 @@
+//! A series above its selected sample, and the offer to form series.
+
+use yew::prelude::*;
+
+use super::parts::{button, standing};
+use super::{Scored, headline};
+use crate::analysis::Consistency;
+use crate::report::{RunReport, SeriesReport, plus_minus, range};
+use crate::score::Metric;
+use crate::text::{counted, grouped, percent};
+use crate::web::page::App;
+use crate::workspace::{Event, Figure, Key};
+
+pub fn summary(scored: &Scored, series: &SeriesReport) -> Html {
+    let app = &scored.app;
+    let figure = |&metric: &Metric| {
+        html! {
+            <div class={classes!("tile", (metric == Metric::Recall).then_some("lead"))}>
+                <div class="metric">
+                    <span class="name">{ metric.label() }</span>
+                    <span class="value"><span data-series-metric={metric.name()}>{ percent(series.mean.value(metric)) }</span><small>{ plus_minus(series.sd.value(metric)) }</small></span>
+                    <span class="counts">{ format!("95%: {}", range(series.interval(metric))) }</span>
+                </div>
+                <div class="beneath">{ headline::about(scored, metric) }</div>
+            </div>
+        }
+    };
+    let found = |(&finders, &count): (&Consistency, &usize)| {
+        let href = (count > 0 && !app.is_embedded()).then(|| app.route().behind(Figure::FoundIn(finders)).hash());
+        html! { <li><a data-found-in={finders.name()} {href}><b>{ grouped(count) }</b>{ format!(" by {}", finders.label().to_lowercase()) }</a></li> }
+    };
+    let sample = |run: &RunReport| {
+        let (is_selected, onclick) =
+            (run.name == scored.run().name, app.replace_with(app.route().with(Key::Run, &run.name)));
+        html! { <button type="button" aria-pressed={is_selected.to_string()} {onclick}>{ &run.name }{ " " }<b>{ percent(run.metrics.known_issue_recall) }</b></button> }
+    };
+    html! {
+        <section class="card headline" data-series={series.name.clone()}>
+            <div class="title">
+                <h1>{ &series.name }</h1><span class="chip">{ format!("mean of {}", counted(series.runs.len(), "sample")) }</span>
+                { standing(series.comparable, &series.comparable_reason, &series.caveats) }
+            </div>
+            <div class="metrics">{ for Metric::ALL.iter().map(figure) }</div>
+            <ul class="coverage"><li>{ "Known issues found:" }</li>{ for series.found_by.iter().map(found) }</ul>
+            <div class="actions samples" role="group" aria-label="Samples">{ for scored.report.samples_of(series).map(sample) }</div>
+            <p class="remark">{ SeriesReport::METHOD }</p>
+        </section>
+    }
+}
+
+/// Shown while runs of one model or folder are in no series.
+pub fn offer(app: &App) -> Html {
+    let families = app.possible_series();
+    if families.is_empty() {
+        return Html::default();
+    }
+    let answer = |is_grouped: bool| {
+        let members = families.iter().flat_map(|(&name, runs)| {
+            runs.iter().map(move |run| (run.id.clone(), if is_grouped { name } else { "" }.to_owned()))
+        });
+        app.on(Event::Group(members.collect()))
+    };
+    let names: Vec<String> =
+        families.iter().map(|(name, runs)| format!("{name} ({})", counted(runs.len(), "run"))).collect();
+    html! {
+        <div class="banner" data-offer="series">
+            <p>{ format!("Are these samples of one model each? {}. A series takes one row, with its mean.", names.join(", ")) }</p>
+            <div class="actions">{ button("primary", "Group them as series", answer(true)) }{ button("quiet", "Keep them apart", answer(false)) }</div>
+        </div>
+    }
+}
