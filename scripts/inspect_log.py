@@ -42,7 +42,7 @@ def sample_of(pair: dict[str, Any], folder: Path) -> Sample:
 
 @solver
 def replay(epochs: list[dict[str, dict[str, Any]]]) -> Solver:
-    async def solve(state: TaskState, _generate: Generate) -> TaskState:
+    async def solve(state: TaskState, generate: Generate) -> TaskState:
         record = epochs[state.epoch - 1][str(state.sample_id)]
         if "error" in record:
             raise RuntimeError(record["error"])

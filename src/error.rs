@@ -19,6 +19,8 @@ pub(crate) enum Kind {
     Limit,
     /// A host did not answer, or not properly.
     Unreachable,
+    /// Readable records that cannot be sorted into runs.
+    SeveralRuns,
     /// A readable run that names no pair of this dataset.
     OtherDataset,
 }

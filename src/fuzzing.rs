@@ -34,7 +34,7 @@ fn read_run(bytes: Bytes) {
     let (files, fields) = ([RunFile { name: "run".to_owned(), bytes }], Fields::default());
     match Submission::read_all("run", &files, &DEMO.dataset, &fields) {
         Ok(runs) => runs.into_iter().for_each(|run| drop(run.into_run(Convention::default(), &ImageSizes::new()))),
-        Err(_) => drop(propose_fields(&files, &DEMO.dataset)),
+        Err(error) => drop(propose_fields(&files, &DEMO.dataset, &error)),
     }
 }
 

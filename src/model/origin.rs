@@ -3,8 +3,9 @@ use serde::{Deserialize, Serialize};
 /// Where records say that their answers came from. It tells runs apart, and joins samples into a series.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Origin {
-    /// The run's name, which only our own exports state.
+    /// The names of the run and of its series, which only our own exports state.
     pub run: Option<String>,
+    pub series: Option<String>,
     pub model: Option<String>,
     pub epoch: Option<String>,
     pub seed: Option<String>,
@@ -21,6 +22,7 @@ impl Origin {
         let or = |own: Option<String>, other: &Option<String>| own.or_else(|| other.clone());
         Self {
             run: or(self.run, &fallback.run),
+            series: or(self.series, &fallback.series),
             model: or(self.model, &fallback.model),
             epoch: or(self.epoch, &fallback.epoch),
             seed: or(self.seed, &fallback.seed),
@@ -35,6 +37,7 @@ impl Origin {
         };
         Self {
             run: agreed(|origin| &origin.run),
+            series: agreed(|origin| &origin.series),
             model: agreed(|origin| &origin.model),
             epoch: agreed(|origin| &origin.epoch),
             seed: agreed(|origin| &origin.seed),

@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 
 use super::layout::{Entries, Layout};
 use super::ledger::{Ledger, check_records};
-use super::record::{Parsed, RecordReader};
+use super::record::{Parsed, RecordReader, flat_fields};
 use super::stated::Stated;
 use crate::error::{Kind, Result};
 use crate::model::Vocabulary;
@@ -149,9 +149,14 @@ impl Walk<'_> {
                 let inside = Walk { depth: self.depth + 1, wrapper: &stated.inside(self.wrapper), ..self };
                 inside.read(&mut std::iter::once(Ok((lines.seek(records), Part::Value(records)))), ledger)
             }
-            Layout::Keyed(entries) => read(
-                &mut entries.into_iter().map(|(id, json)| Ok((lines.seek(json), Part::Record(Some(id), json.into())))),
-            ),
+            Layout::Keyed(answers) => {
+                let mut remarks = entries(container).unwrap_or_default();
+                remarks.retain(|(key, _)| self.reader.dataset.find(key).is_none());
+                let stated = Stated::read(&flat_fields(&remarks), false)?.inside(self.wrapper);
+                let mut parts =
+                    answers.into_iter().map(|(id, json)| Ok((lines.seek(json), Part::Record(Some(id), json.into()))));
+                Walk { depth: self.depth + 1, wrapper: &stated, ..self }.read(&mut parts, ledger)
+            }
             Layout::Columns(columns) => {
                 // An index is an id only where no column holds one; otherwise it counts rows.
                 let has_ids = columns.iter().any(|(name, _)| ID_KEYS.iter().any(|key| same_key(name, key)));

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::stated::{BASELINE_KEY, CONVERTED_KEY, DOUBT_KEY, RUN_KEY};
+use super::stated::{BASELINE_KEY, CONVERTED_KEY, DOUBT_KEY, RUN_KEY, SERIES_KEY};
 use crate::model::{Answer, Dataset, Failed, Failure, Issue, Origin, Run, Side, Tag};
 
 /// A line for each pair that the run has. Read again, with any flags, it gives the same score and caveats.
@@ -11,12 +11,13 @@ pub fn plain_records(run: &Run, dataset: &Dataset) -> String {
     let number =
         |text: &Option<String>| text.as_ref().map(|text| text.parse::<u32>().map_or_else(|_| json!(text), Value::from));
     let about = [
-        ("model", model.as_ref().or(run.series.as_ref()).map(|model| json!(model))),
+        ("model", model.as_ref().map(|model| json!(model))),
         ("epoch", number(epoch)),
         ("seed", number(seed)),
         ("box_order", Some(json!("xywh"))),
         ("box_scale", Some(json!(1))),
         (RUN_KEY, Some(json!(run.name))),
+        (SERIES_KEY, run.series.as_ref().map(|series| json!(series))),
         (BASELINE_KEY, run.baseline.as_ref().map(|name| json!(name))),
         (CONVERTED_KEY, (!run.converted_from.is_empty()).then(|| json!(run.converted_from.join(" and ")))),
         (DOUBT_KEY, run.is_in_doubt.then_some(json!(true))),

@@ -160,13 +160,20 @@ impl RecordReader<'_> {
     }
 }
 
-/// The record with that field as its only answer. What it says of an error or a stop reason still counts.
+/// The record with that field as its only answer. What stands beside the field about an error or a stop reason still
+/// counts. Further out, an error may be the harness's own verdict, so it counts only where there is no answer.
 fn with_answer_at<'j>(path: &str, record: &Json<'j>) -> Option<Json<'j>> {
     let is_remark = |(key, value): &&(Cow<'_, str>, Json<'_>)| {
         key == "error" || !matches!(value, Json::Array(_) | Json::Object(_)) && !is_answer_key(key) && key != "content"
     };
-    let remarks = record.fields().iter().filter(is_remark).filter(|(key, _)| key != "role").cloned();
-    Some(Json::Object(remarks.chain([("response".into(), find_field(record, path)?.clone())]).collect()))
+    let mut around = path.rmatch_indices('.').filter_map(|(at, _)| find_field(record, &path[..at]));
+    let holder = around.find(|value| matches!(value, Json::Object(_))).unwrap_or(record);
+    let Some(answer) = find_field(record, path) else {
+        let error = [holder, record].into_iter().find_map(|layer| layer.get("error"))?;
+        return Some(Json::Object(vec![("error".into(), error.clone())]));
+    };
+    let remarks = holder.fields().iter().filter(is_remark).filter(|(key, _)| key != "role").cloned();
+    Some(Json::Object(remarks.chain([("response".into(), answer.clone())]).collect()))
 }
 
 /// An object of the entries that are neither lists nor objects.

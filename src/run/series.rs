@@ -11,23 +11,29 @@ pub struct Candidate<'a> {
     pub chosen: Option<&'a str>,
 }
 
+impl Candidate<'_> {
+    fn stated(&self) -> Option<&str> {
+        self.chosen.or(self.origin.series.as_deref())
+    }
+}
+
 /// The name of each run's series. A series has at least two samples.
 ///
-/// The epochs or seeds of one model in one file are a series. If `joins_files`, so are those in several files, unless
-/// one repeats: the files are then different experiments with that model.
-pub fn series_of(runs: &[Candidate<'_>], joins_files: bool) -> Vec<Option<String>> {
+/// The epochs or seeds of one model in one file are a series. So are those in several files, unless one repeats: the
+/// files are then different experiments with that model.
+pub fn series_of(runs: &[Candidate<'_>]) -> Vec<Option<String>> {
     let samples: Vec<&Candidate<'_>> =
-        runs.iter().filter(|run| run.chosen.is_none() && run.origin.is_sample()).collect();
+        runs.iter().filter(|run| run.stated().is_none() && run.origin.is_sample()).collect();
     let name = |run: &Candidate<'_>| {
-        if run.chosen.is_some() || !run.origin.is_sample() {
-            return run.chosen.filter(|name| !name.is_empty()).map(str::to_owned);
+        if run.stated().is_some() || !run.origin.is_sample() {
+            return run.stated().filter(|name| !name.is_empty()).map(str::to_owned);
         }
         let Some(model) = &run.origin.model else { return Some(run.home.to_owned()) };
         let (of_model, of_others): (Vec<&Candidate<'_>>, Vec<_>) =
             samples.iter().copied().partition(|other| other.origin.model == run.origin.model);
         let tries: foldhash::HashSet<_> =
             of_model.iter().map(|other| (&other.origin.epoch, &other.origin.seed)).collect();
-        Some(if joins_files && tries.len() == of_model.len() || of_model.iter().all(|other| other.home == run.home) {
+        Some(if tries.len() == of_model.len() || of_model.iter().all(|other| other.home == run.home) {
             model.clone()
         } else if of_others.iter().any(|other| other.home == run.home) {
             format!("{}/{model}", run.home)

@@ -8,6 +8,7 @@ use crate::text::{Json, quoted, shorten};
 
 /// Keys that only our own exports write.
 pub const RUN_KEY: &str = "scry_eval_run";
+pub const SERIES_KEY: &str = "scry_eval_series";
 pub const BASELINE_KEY: &str = "scry_eval_baseline";
 pub const CONVERTED_KEY: &str = "scry_eval_converted_from";
 pub const DOUBT_KEY: &str = "scry_eval_in_doubt";
@@ -44,6 +45,7 @@ impl Stated {
         let name = |key| record.get(key).and_then(name_in);
         let origin = Origin {
             run: name(if is_row { "run" } else { RUN_KEY }),
+            series: name(if is_row { "series" } else { SERIES_KEY }),
             model: MODEL_PATHS.iter().find_map(|path| name_in(record.at(path)?)),
             // Our runner numbers its lines only once it is asked for several samples.
             epoch: name("epoch").or_else(|| record.get("prompt_hash").and(record.get("format")).map(|_| "1".into())),

@@ -1,6 +1,6 @@
 //! The runs of all the inputs that a command or a call was given, with their names and series.
 
-use super::{Candidate, Fields, RunFile, Submission, propose_fields, series_of};
+use super::{Candidate, Fields, Proposal, RunFile, Submission, propose_fields, series_of};
 use crate::dataset::{ImageSizes, Loaded, Transport};
 use crate::error::{Error, Kind, Result};
 use crate::model::{Convention, Run};
@@ -84,11 +84,11 @@ impl<'a> Study<'a> {
     /// are. BASE and OTHER are each a run or a series.
     pub fn finish(self, is_comparison: bool) -> Result<(Vec<Run>, Option<usize>)> {
         if !is_comparison {
-            return Ok((self.arrange(true)?, None));
+            return Ok((self.arrange(false)?, None));
         }
         // Two inputs are BASE and OTHER, even if they are samples of one model.
-        let joins_files = self.inputs != 2;
-        let runs = self.arrange(joins_files)?;
+        let are_sides = self.inputs == 2;
+        let runs = self.arrange(are_sides)?;
         let entrant = |run: &Run| (run.series.is_some(), run.series.as_ref().unwrap_or(&run.name).clone());
         let entrants: indexmap::IndexSet<(bool, String)> = runs.iter().map(entrant).collect();
         if entrants.len() != 2 {
@@ -116,18 +116,27 @@ impl<'a> Study<'a> {
                 return read;
             }
         };
-        let usual = (*self.fields != USUAL).then(|| Submission::read_all(name, files, dataset, &USUAL).ok()).flatten();
-        if let Some(runs) = usual {
+        let proposal = propose_fields(files, dataset, &error);
+        // A usual key that the survey passed over may hold the ground truth, so that one never stands in.
+        let is_plain = || {
+            let plain = Fields { id: None, answer: Some("issues".to_owned()) };
+            proposal.as_ref().is_some_and(Proposal::is_under_usual_key)
+                || Submission::read_all(name, files, dataset, &plain).is_ok()
+        };
+        if *self.fields != USUAL
+            && is_plain()
+            && let Ok(runs) = Submission::read_all(name, files, dataset, &USUAL)
+        {
             self.misfit.get_or_insert(error);
             return Ok(runs);
         }
-        Err(match propose_fields(files, dataset) {
+        Err(match proposal.filter(|proposal| !proposal.is_usual()) {
             Some(proposal) => without_example(&error).then(&proposal.advice()),
             None => error,
         })
     }
 
-    fn arrange(mut self, joins_files: bool) -> Result<Vec<Run>> {
+    fn arrange(mut self, are_sides: bool) -> Result<Vec<Run>> {
         if let Some(misfit) = self.misfit.filter(|_| !self.have_fields_fitted) {
             return Err(misfit);
         }
@@ -140,7 +149,7 @@ impl<'a> Study<'a> {
         let candidates: Vec<Candidate<'_>> = (held.iter().zip(&homes))
             .map(|(held, home)| Candidate { home, origin: &held.run.origin, chosen: held.given_name.as_deref() })
             .collect();
-        let series = series_of(&candidates, joins_files);
+        let series = if are_sides { series_of_sides(held, &candidates) } else { series_of(&candidates) };
         let wanted = |(held, series): (&Held, &Option<String>)| {
             held.given_name.clone().filter(|_| series.is_none()).unwrap_or_else(|| held.run.name.clone())
         };
@@ -156,6 +165,18 @@ impl<'a> Study<'a> {
         }
         Ok(runs)
     }
+}
+
+/// No series spans the two inputs. Where both have one of the same name, each goes by its input's name.
+fn series_of_sides(held: &[Held], candidates: &[Candidate<'_>]) -> Vec<Option<String>> {
+    let (first, second) = candidates.split_at(held.iter().filter(|held| held.input == 0).count());
+    let (ours, theirs) = (series_of(first), series_of(second));
+    let told_apart = |(own, series): (&Held, &Option<String>)| {
+        let is_on_both = ours.contains(series) && theirs.contains(series);
+        let by_input = || free_name(&own.input_name, &|name| own.input > 0 && name == held[0].input_name);
+        series.clone().map(|name| if is_on_both { by_input() } else { name })
+    };
+    held.iter().zip(ours.iter().chain(&theirs)).map(told_apart).collect()
 }
 
 /// A valid line is no help to someone whose harness wrote the file.

@@ -9,7 +9,7 @@ use super::survey::Proposal;
 use super::usage::{self, Usage};
 use super::{RunFile, boxes, conventions, files};
 use crate::dataset::ImageSizes;
-use crate::error::Result;
+use crate::error::{Error, Kind, Result};
 use crate::model::{
     Answer, BoxScale, Code, Convention, Dataset, Example, Failure, Notices, OrderExample, Origin, Run, Side,
 };
@@ -32,8 +32,11 @@ pub struct Submission<'a> {
     pub(super) marks: Marks,
 }
 
-/// The fields that may hold the ids and the answers, in files that gave no run.
-pub fn propose_fields(files: &[RunFile], dataset: &Dataset) -> Option<Proposal> {
+/// The fields that may hold the ids and the answers, in files that gave this error and no run.
+pub fn propose_fields(files: &[RunFile], dataset: &Dataset, error: &Error) -> Option<Proposal> {
+    if matches!(error.kind(), Kind::Limit | Kind::SeveralRuns) {
+        return None;
+    }
     let fields = Fields::default();
     let mut ledger = Ledger::new(RecordReader { dataset, fields: &fields, is_survey: true });
     // Reading stops with an error once the survey has seen enough.

@@ -5,9 +5,9 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::answer::AnswerReader;
-use crate::model::{BoxOrder, Dataset, Issue, Side};
+use crate::model::{BoxOrder, BoxScale, Dataset, Issue, Side};
 use crate::sorting;
-use crate::text::{ID_KEYS, Json, WrittenIssue, listed, looks_like_issue, same_key, shorten};
+use crate::text::{ID_KEYS, Json, WrittenIssue, is_answer_key, listed, looks_like_issue, same_key, shorten};
 
 /// Enough to meet pairs with known issues, by which a copy of the ground truth is known.
 const RECORDS: usize = 200;
@@ -144,15 +144,20 @@ fn could_be_a_models(seen: &[(&ProposedField, &[WrittenIssue], &[Issue])]) -> bo
     copies * 2 <= telling().count() && !(is_constant && is_fixed)
 }
 
+/// In any convention, and also if it was rounded to two decimals.
 fn is_copy(written: &[WrittenIssue], known: &[Issue]) -> bool {
     let has_place = |issue: &WrittenIssue, known: &Issue, side: Side| {
-        let values = issue.boxes[side as usize].as_ref().and_then(|written| written.xywh(BoxOrder::Xywh));
-        let corners = values.zip(known.rect(side)).map(|(values, rect)| (values, rect.xywh()));
-        corners.is_none_or(|(theirs, ours)| (0..2).all(|at| (theirs[at].max(0.0) - ours[at]).abs() < 0.001))
+        let Some((written, rect)) = issue.boxes[side as usize].as_ref().zip(known.rect(side)) else { return true };
+        let mut readings = BoxOrder::ALL.iter().filter_map(|&order| written.xywh(order));
+        readings.any(|theirs| {
+            let is_same = |full: f64| (0..2).all(|at| (theirs[at].max(0.0) / full - rect.xywh()[at]).abs() < 0.0051);
+            BoxScale::ALL.iter().filter_map(|scale| scale.full_size()).any(is_same)
+        })
     };
     let tagged = written.iter().filter(|issue| !issue.tags.is_empty());
     let is_same = |issue: &WrittenIssue, known: &Issue| {
-        issue.tags == known.tags && Side::BOTH.into_iter().all(|side| has_place(issue, known, side))
+        let has_its_note = issue.note.is_some() && issue.note == known.note;
+        issue.tags == known.tags && (has_its_note || Side::BOTH.into_iter().all(|side| has_place(issue, known, side)))
     };
     tagged.clone().count() == known.len() && known.iter().all(|known| tagged.clone().any(|issue| is_same(issue, known)))
 }
@@ -164,6 +169,15 @@ fn ranked(mut fields: Vec<(&ProposedField, usize)>) -> Vec<ProposedField> {
 }
 
 impl Proposal {
+    /// Whether it names only what is read without any option, so that the fault lies elsewhere.
+    pub fn is_usual(&self) -> bool {
+        self.ids.is_empty() && self.answers.first().is_some_and(|field| is_answer_key(&field.path))
+    }
+
+    pub(super) fn is_under_usual_key(&self) -> bool {
+        self.answers.first().and_then(|field| field.path.split('.').next()).is_some_and(is_answer_key)
+    }
+
     /// In the command's terms.
     pub fn advice(&self) -> String {
         let paths = |fields: &[ProposedField]| listed(fields.iter().map(|field| &field.path), MOST_PROPOSED);

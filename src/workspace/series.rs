@@ -18,7 +18,7 @@ pub(super) fn assign(runs: &mut [ListedRun]) {
         origin: &run.reading.origin,
         chosen: run.chosen_series.as_deref(),
     });
-    let names = series_of(&candidates.collect::<Vec<_>>(), true);
+    let names = series_of(&candidates.collect::<Vec<_>>());
     runs.iter_mut().filter(|run| run.is_ready()).zip(names).for_each(|(run, name)| run.series = name);
 }
 
@@ -35,7 +35,13 @@ impl ListedRun {
     /// The model that its records name, or else the folder that it came in.
     fn family(&self) -> Option<&str> {
         let path = if let [only] = &self.files[..] { &only.path } else { &self.home };
-        self.reading.origin.model.as_deref().or_else(|| Some(file_name(path.rsplit_once('/')?.0)))
+        // Seeds of one model that formed no series repeat, so they are different experiments.
+        self.reading
+            .origin
+            .model
+            .as_deref()
+            .filter(|_| !self.reading.origin.is_sample())
+            .or_else(|| Some(file_name(path.rsplit_once('/')?.0)))
     }
 }
 
@@ -51,10 +57,7 @@ impl Workspace {
     pub fn possible_series(&self) -> IndexMap<&str, Vec<&ListedRun>> {
         let mut families = IndexMap::<&str, Vec<&ListedRun>>::new();
         for run in self.ready_runs().filter(|run| run.series.is_none() && run.chosen_series.is_none()) {
-            if let Some(family) = run
-                .family()
-                .filter(|_| !matches!(run.id.holder(), RunId::Linked(_)) || run.reading.origin.model.is_some())
-            {
+            if let Some(family) = run.family() {
                 families.entry(family).or_default().push(run);
             }
         }

@@ -44,7 +44,7 @@ fn plain_records_keep_a_series_and_its_figures() {
     let score = |runs: &str, format: &str| desk.run(&format!("score {runs} --dataset demo --format {format}"));
     desk.write("plain.jsonl", score("m=careful.jsonl m=eager.jsonl", "run").exits(0).stdout);
     let [before, after] =
-        ["m=careful.jsonl m=eager.jsonl", "m=plain.jsonl --box-scale 1000"].map(|runs| score(runs, "json").json());
+        ["m=careful.jsonl m=eager.jsonl", "plain.jsonl --box-scale 1000"].map(|runs| score(runs, "json").json());
     assert_eq!(after["series"], before["series"]);
 }
 
@@ -75,4 +75,22 @@ fn the_runner_records_its_convention() {
     let scored = desk.run("score run.jsonl --dataset own --format json --strict").scored();
     assert_eq!((&ran["metrics"]["matched_issues"], &scored), (&json!(2), &ran));
     desk.run(&endpoint.arguments("--box-order yxyx")).refuses("whose `box_order` is `xyxy`, not `yxyx`");
+}
+
+#[test]
+fn two_folders_of_one_model_are_the_two_sides() {
+    let desk = Desk::new();
+    for (folder, run) in [("old", "careful.jsonl"), ("new", "eager.jsonl")] {
+        for seed in [1, 2] {
+            let stated = |mut record: Value| {
+                (record["model"], record["seed"]) = ("m".into(), seed.into());
+                record
+            };
+            desk.write_lines(&format!("{folder}/{seed}.jsonl"), desk.records(run).into_iter().map(stated));
+        }
+    }
+    let report = desk.run("compare old new --dataset demo --format json").json();
+    assert!(
+        report["comparison"]["summary"].as_str().unwrap().starts_with("new has 16.0 points more mean recall than old")
+    );
 }

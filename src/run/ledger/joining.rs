@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::partition::{Claim, Group, MAX_RUNS, Overlap, Undecidable, common_place, count_failed_epochs, runs_among};
+use super::partition::{Claim, Group, MAX_RUNS, Overlap, Undecidable, common_place, loosen_unnamed, runs_among};
 use super::{Ledger, naming};
-use crate::error::{Error, Result};
+use crate::error::{Error, Kind, Result};
 use crate::model::{Code, Convention, Example, Failure, Notices, Origin};
 use crate::run::Submission;
 use crate::run::answer::WrittenAnswer;
@@ -64,6 +64,7 @@ impl<'a> Ledger<'a> {
     pub fn close(mut self, name: &str) -> Result<Vec<Submission<'a>>> {
         self.check_predictions()?;
         let groups = self.runs()?;
+        self.skip_unplaced(&groups);
         let described: Vec<(&str, Origin)> = groups.iter().map(|parts| self.describe(parts)).collect();
         let (mut run_of_part, mut run_of_file) = (vec![None; self.parts.len()], vec![Vec::new(); self.files.len()]);
         for (run, &part) in groups.iter().enumerate().flat_map(|(run, parts)| parts.iter().map(move |part| (run, part)))
@@ -100,6 +101,17 @@ impl<'a> Ledger<'a> {
         Ok(runs)
     }
 
+    /// A file of errors that fits several runs equally is named in their notices.
+    fn skip_unplaced(&mut self, runs: &[Group]) {
+        let placed: HashSet<usize> = runs.iter().flatten().map(|&part| self.key(part).0).collect();
+        for ((file, _), _) in
+            self.parts.iter().filter(|((file, _), part)| part.has_predictions && !placed.contains(file))
+        {
+            self.files[*file].skipped =
+                Some("it holds only errors, which could be those of more than one run".to_owned());
+        }
+    }
+
     fn key(&self, part: usize) -> &(usize, Origin) {
         self.parts.get_index(part).expect("parts are never removed").0
     }
@@ -118,7 +130,7 @@ impl<'a> Ledger<'a> {
             let claim = &mut claims[*part];
             if entry.answer.is_ok() { &mut claim.answered } else { &mut claim.failed }.push(*pair);
         }
-        count_failed_epochs(&mut claims);
+        loosen_unnamed(&mut claims);
         let (positions, claims): (Vec<usize>, Vec<Claim<'_>>) =
             claims.into_iter().enumerate().filter(|(part, _)| self.parts[*part].has_predictions).unzip();
         let groups = runs_among(&claims).map_err(|trouble| self.explain(&trouble, &claims))?;
@@ -132,27 +144,30 @@ impl<'a> Ledger<'a> {
             let stated = stated.into_iter().filter_map(|(key, value)| Some(format!("{key} {}", value.as_ref()?)));
             quoted(&std::iter::once(path.to_owned()).chain(stated).collect::<Vec<_>>().join(" "))
         };
-        let (&(Undecidable::Ambiguous(_, overlap) | Undecidable::TooMany(overlap)), pairs) =
-            (trouble, &self.reader.dataset.pairs);
-        let Overlap { parts: [one, other], pair } = overlap;
-        let rest = match trouble {
-            Undecidable::Ambiguous(part, _) => format!("{} could belong to either", called(*part)),
-            Undecidable::TooMany(_) => format!("the rest would be more than {MAX_RUNS} runs, which is the limit"),
+        let too_many = format!("more than {MAX_RUNS} runs, which is the limit");
+        let (Overlap { parts: [one, other], pair }, rest) = match *trouble {
+            Undecidable::Ambiguous(part, overlap) => (overlap, format!("{} could belong to either", called(part))),
+            Undecidable::TooMany(Some(overlap)) => (overlap, format!("the rest would be {too_many}")),
+            Undecidable::TooMany(None) => return Error::limit(format!("it holds {too_many}")),
         };
-        Error::input(format!(
-            "{} and {} both answer {}, so they are different runs, and {rest}. Remove one of the two, or give each run a \
+        Error::new(
+            Kind::SeveralRuns,
+            format!(
+                "{} and {} both answer {}, so they are different runs, and {rest}. Remove one of the two, or give each run a \
              folder or a `model` of its own",
-            called(one),
-            called(other),
-            quoted(&pairs[pair].id)
-        ))
+                called(one),
+                called(other),
+                quoted(&self.reader.dataset.pairs[pair].id)
+            ),
+        )
     }
 
-    /// Where a run lies, and what its records agree on.
+    /// Where a run's answers lie, and what its records agree on.
     fn describe(&self, parts: &[usize]) -> (&str, Origin) {
-        let keys = || parts.iter().map(|&part| self.key(part));
-        let origins: Vec<&Origin> = keys().map(|(_, origin)| origin).collect();
-        (common_place(keys().map(|(file, _)| self.files[*file].path.as_str())), Origin::shared_by(&origins))
+        let origins: Vec<&Origin> = parts.iter().map(|&part| &self.key(part).1).collect();
+        let has_answers = parts.iter().any(|&part| self.parts[part].has_answers);
+        let telling = parts.iter().filter(|&&part| self.parts[part].has_answers == has_answers);
+        (common_place(telling.map(|&part| self.files[self.key(part).0].path.as_str())), Origin::shared_by(&origins))
     }
 
     fn notice_models(&self, parts: &[usize], notices: &mut Notices) {

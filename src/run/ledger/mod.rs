@@ -64,6 +64,8 @@ struct Part {
     /// Those of its first record.
     marks: Marks,
     has_predictions: bool,
+    /// Whether any of those is no failure.
+    has_answers: bool,
     /// Each with the line where it first stands.
     unknown_ids: IndexMap<Box<str>, usize>,
 }
@@ -157,6 +159,7 @@ impl<'a> Ledger<'a> {
             return Ok(());
         };
         part.has_predictions |= answer.is_ok();
+        part.has_answers |= matches!(answer, Ok(Ok(_)));
         self.has_predictions |= answer.is_ok();
         let (place, answer) = (self.place(file, line), answer.unwrap_or_else(|shape| no_json(&shape)));
         let entry = Entry { place, answer, conflict, is_of_rows: is_row, convention: stated.convention, usage };

@@ -1,5 +1,7 @@
 //! Which parts of an input are one run. Parts that answer the same pair never are, however few such pairs there are.
 
+use std::collections::BTreeSet;
+
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
@@ -15,6 +17,7 @@ pub struct Claim<'a> {
     pub path: &'a str,
     pub origin: &'a Origin,
     pub answered: Vec<usize>,
+    /// Its other pairs, which tell no runs apart.
     pub failed: Vec<usize>,
 }
 
@@ -31,14 +34,26 @@ pub struct Overlap {
 pub enum Undecidable {
     /// This part could be of the same run as either of two that overlap.
     Ambiguous(usize, Overlap),
-    TooMany(Overlap),
+    TooMany(Option<Overlap>),
 }
 
 /// Joins parts by ever weaker ties, as long as no two overlap: a stated origin, a file or folder, and at last that they
 /// fit nowhere else.
 pub fn runs_among(parts: &[Claim<'_>]) -> Result<Vec<Group>, Undecidable> {
-    let all: Group = (0..parts.len()).collect();
-    let Some(first_overlap) = overlap(parts, &all) else { return Ok(vec![all]) };
+    let (all, loose): (Group, Group) = (0..parts.len()).partition(|&part| !parts[part].answered.is_empty());
+    let mut runs = match overlap(parts, &all) {
+        Some(first_overlap) => told_apart(parts, all, first_overlap)?,
+        None => Vec::from_iter((!all.is_empty()).then_some(all)),
+    };
+    add_loose(parts, &mut runs, loose)?;
+    for run in &mut runs {
+        crate::sorting::sort(run);
+    }
+    crate::sorting::sort(&mut runs);
+    Ok(runs)
+}
+
+fn told_apart(parts: &[Claim<'_>], all: Group, first_overlap: Overlap) -> Result<Vec<Group>, Undecidable> {
     let deepest = parts.iter().map(|part| part.path.split('/').count()).max().unwrap_or(0).min(DEEPEST_FOLDER);
     let mut groups: Vec<Group> = all.into_iter().map(|part| vec![part]).collect();
     for is_by_origin in [true, false] {
@@ -47,28 +62,21 @@ pub fn runs_among(parts: &[Claim<'_>]) -> Result<Vec<Group>, Undecidable> {
         }
     }
     if groups.len() > MAX_RUNS {
-        return Err(Undecidable::TooMany(first_overlap));
+        return Err(Undecidable::TooMany(Some(first_overlap)));
     }
-    let (answering, failing): (Vec<Group>, _) =
-        groups.into_iter().partition(|group| !pairs_of(parts, group, false).is_empty());
-    let mut runs = joined_by_fit(parts, &answering)?;
-    add_failures(parts, &mut runs, failing);
-    for run in &mut runs {
-        crate::sorting::sort(run);
-    }
-    crate::sorting::sort(&mut runs);
-    Ok(runs)
+    joined_by_fit(parts, &groups)
 }
 
-/// An epoch in which every request failed is still a sample, and no first try of the other epochs in its file.
-pub fn count_failed_epochs(parts: &mut [Claim<'_>]) {
-    let mut epochs = HashMap::<&str, HashSet<&String>>::default();
-    for part in parts.iter() {
-        epochs.entry(part.path).or_default().extend(&part.origin.epoch);
+/// Records that name no model, in a file whose other records name one, differ from those in nothing that is stated.
+pub fn loosen_unnamed(parts: &mut [Claim<'_>]) {
+    let mut models = HashMap::<_, usize>::default();
+    let key = |part: &Claim<'_>| (part.path.to_owned(), Origin { model: None, ..part.origin.clone() });
+    for part in parts.iter().filter(|part| part.origin.model.is_some() && !part.answered.is_empty()) {
+        *models.entry(key(part)).or_default() += 1;
     }
-    for part in parts.iter_mut().filter(|part| part.answered.is_empty() && part.origin.epoch.is_some()) {
-        if epochs[part.path].len() > 1 {
-            part.answered = std::mem::take(&mut part.failed);
+    for part in parts.iter_mut().filter(|part| part.origin.model.is_none()) {
+        if !models.is_empty() && models.get(&key(part)) == Some(&1) {
+            part.failed.append(&mut part.answered);
         }
     }
 }
@@ -116,9 +124,8 @@ fn joined_within(parts: &[Claim<'_>], groups: Vec<Group>, depth: usize, is_by_or
     joined
 }
 
-fn pairs_of(parts: &[Claim<'_>], group: &[usize], are_failed: bool) -> HashSet<usize> {
-    let pairs = |&part: &usize| if are_failed { &parts[part].failed } else { &parts[part].answered };
-    group.iter().flat_map(pairs).copied().collect()
+fn answered_by(parts: &[Claim<'_>], group: &[usize]) -> HashSet<usize> {
+    group.iter().flat_map(|&part| &parts[part].answered).copied().collect()
 }
 
 fn origin_of(parts: &[Claim<'_>], group: &[usize]) -> Origin {
@@ -127,7 +134,7 @@ fn origin_of(parts: &[Claim<'_>], group: &[usize]) -> Origin {
 
 /// A retry beside two runs fits only the run whose gaps it fills. Epochs of a harness that was stopped stay apart.
 fn joined_by_fit(parts: &[Claim<'_>], groups: &[Group]) -> Result<Vec<Group>, Undecidable> {
-    let facts: Vec<_> = groups.iter().map(|group| (pairs_of(parts, group, false), origin_of(parts, group))).collect();
+    let facts: Vec<_> = groups.iter().map(|group| (answered_by(parts, group), origin_of(parts, group))).collect();
     let fits = |one: usize, other: usize| {
         let ((ours, our_origin), (theirs, their_origin)) = (&facts[one], &facts[other]);
         one == other || ours.is_disjoint(theirs) && !differ(our_origin.epoch.as_ref(), their_origin.epoch.as_ref())
@@ -149,20 +156,44 @@ fn joined_by_fit(parts: &[Claim<'_>], groups: &[Group]) -> Result<Vec<Group>, Un
     Ok(runs)
 }
 
-/// A file of errors goes to the one run that lacks its pairs. With no such run, or several, it stands alone.
-fn add_failures(parts: &[Claim<'_>], runs: &mut Vec<Group>, failing: Vec<Group>) {
-    let facts: Vec<_> = runs.iter().map(|run| (pairs_of(parts, run, false), origin_of(parts, run))).collect();
-    for group in failing {
-        let (failed, own) = (pairs_of(parts, &group, true), origin_of(parts, &group));
-        let lacks_them = |&run: &usize| {
-            let (answered, origin) = &facts[run];
-            answered.is_disjoint(&failed) && !differ(own.model.as_ref(), origin.model.as_ref())
+/// Errors change no score of the run that they join, so they go to the nearest that they could belong to. Where two are
+/// as near, they join neither. They are a run only if they state what no run does, as an epoch that failed wholly.
+fn add_loose(parts: &[Claim<'_>], runs: &mut Vec<Group>, loose: Group) -> Result<(), Undecidable> {
+    let describe = |run: &Group| {
+        (answered_by(parts, run), origin_of(parts, run), run.iter().map(|&part| parts[part].path).collect())
+    };
+    let mut facts: Vec<(HashSet<usize>, Origin, BTreeSet<&str>)> = runs.iter().map(describe).collect();
+    for part in loose {
+        let Claim { path, origin: own, failed, .. } = &parts[part];
+        let nearness = |(answered, origin, paths): &(HashSet<usize>, Origin, BTreeSet<&str>)| {
+            let fills_gaps = !answered.is_empty() && failed.iter().all(|pair| !answered.contains(pair));
+            let is_other = [(&own.run, &origin.run), (&own.model, &origin.model), (&own.seed, &origin.seed)]
+                .iter()
+                .any(|(ours, theirs)| differ(ours.as_ref(), theirs.as_ref()));
+            let beside = paths.range(..=*path).next_back().into_iter().chain(paths.range(*path..).next());
+            let shared = beside
+                .map(|other| path.bytes().zip(other.bytes()).take_while(|(ours, theirs)| ours == theirs).count())
+                .max();
+            let could_be = !differ(own.epoch.as_ref(), origin.epoch.as_ref()) && (!is_other || fills_gaps);
+            could_be.then_some((!is_other, shared, fills_gaps))
         };
-        match (0..facts.len()).filter(lacks_them).collect::<Vec<_>>()[..] {
-            [only] => runs[only].extend(group),
-            _ => runs.push(group),
+        let ranks: Vec<_> = facts.iter().map(nearness).collect();
+        match ranks.iter().flatten().max() {
+            Some(best) => {
+                if let [only] =
+                    (0..ranks.len()).filter(|&run| ranks[run].as_ref() == Some(best)).collect::<Vec<_>>()[..]
+                {
+                    runs[only].push(part);
+                }
+            }
+            None if runs.len() == MAX_RUNS => return Err(Undecidable::TooMany(None)),
+            None => {
+                runs.push(vec![part]);
+                facts.push(describe(&vec![part]));
+            }
         }
     }
+    Ok(())
 }
 
 fn differ(one: Option<&String>, other: Option<&String>) -> bool {

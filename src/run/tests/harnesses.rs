@@ -65,8 +65,35 @@ fn promptfoo_has_a_run_for_each_provider() {
 
 #[test]
 fn a_mistyped_field_is_named_and_a_plain_run_beside_a_harness_still_reads() {
-    let (plain, other) = ([text_file("plain", PLAIN)], [text_file("other", r#"{"id": "$P", "says": $TEXT}"#)]);
+    let (plain, other) = (
+        [text_file("plain", &format!(r#"{{"id": "$P", "response": {SAID}}}"#))],
+        [text_file("other", r#"{"id": "$P", "says": $TEXT}"#)],
+    );
     assert!(read_with(&plain, None, Some("sais")).unwrap_err().to_string().contains("`sais`"));
     let fields = Fields { id: None, answer: Some("says".into()) };
     assert_eq!(study(&[("", &plain), ("", &other)], Convention::default(), &fields).unwrap().len(), 2);
+}
+
+#[test]
+fn the_ground_truth_is_known_in_another_convention_and_never_stands_in() {
+    let truth = r#"[{"label": "Icon/Nav", "box_b": [100, 900, 220, 970]}]"#;
+    check(&format!(r#"{{"row": {{"key": "$P"}}, "first": {truth}, "second": $SAID}}"#), Some("row.key"), "second");
+    let files = [r#"{"id": "$P", "says": $SAID}"#, r#"{"id": "$P", "answer": $TEXT, "text": $SAID}"#]
+        .map(|record| [text_file("run", &record.replace("$SAID", SAID))]);
+    let fields = Fields { id: None, answer: Some("says".into()) };
+    assert!(study(&[("", &files[0]), ("", &files[1])], Convention::default(), &fields).is_err());
+}
+
+#[test]
+fn a_harnesss_verdict_is_no_failure_but_its_providers_error_is() {
+    let rows = r#"{"id": "$P", "error": "assertion failed", "success": false, "response": {"output": "[]"}}
+        {"id": "$Q", "error": "overloaded", "response": {}}"#;
+    let run = read_with(&[text_file("run", rows)], None, Some("response.output")).unwrap().remove(0);
+    assert_eq!((run.answers[0].is_answered(), codes(&run)), (true, vec![Code::FailedError]));
+}
+
+#[test]
+fn no_field_is_proposed_where_the_fault_lies_elsewhere() {
+    let record = format!(r#"{{"id": "$P", "box_scale": "0-1000", "response": {SAID}}}"#);
+    assert!(runs_in(&[text_file("run", &record)]).unwrap_err().to_string().ends_with("100, 1000, pixels"));
 }

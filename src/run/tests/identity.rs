@@ -96,3 +96,24 @@ fn too_many_runs_are_refused() {
 fn names() {
     assert_eq!(["out/m.JSON", "out\\m.csv", "out/m/", ".json", "m.eval"].map(run_name), ["m", "m", "m", ".json", "m"]);
 }
+
+#[test]
+fn error_lines_never_lower_a_mean_by_becoming_a_run() {
+    let seeds = ["1_output", "2_output"].map(|name| (name, "P,model=m"));
+    check(&[seeds[0], ("1_error", "Q!"), seeds[1], ("2_error", "Q!")], &["1_output: 1", "2_output: 1"]);
+    check(&[("m", "P,model=m,seed=1 Q!,seed=1 P,model=m,seed=2 Q!,seed=2")], &["m seed 1 in m: 1", "m seed 2 in m: 1"]);
+    check(&[("a", "P,model=a Q! Q,model=a"), ("b", "P,model=b Q! Q,model=b")], &["a: 2", "b: 2"]);
+    let runs = runs_in(&[records("a", "P"), records("b", "P"), records("errors", "Q!")]).unwrap();
+    assert_eq!(runs.iter().map(codes).collect::<Vec<_>>(), [[Code::SkippedFile]; 2]);
+}
+
+#[test]
+fn a_model_that_only_failed_is_still_a_run() {
+    check(&[("run", "P,model=a P!,model=b")], &["a: 1", "b: 0"]);
+}
+
+#[test]
+fn an_appended_answer_need_not_name_the_model_again() {
+    let runs = runs_in(&[records("run", "P,model=a Q,model=a P")]).unwrap();
+    assert_eq!((runs.len(), codes(&runs[0])), (1, vec![Code::RepeatedPair]));
+}

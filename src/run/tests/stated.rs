@@ -60,3 +60,14 @@ fn plain_records_give_the_same_run_under_any_flags() {
         assert_eq!((found, &again.converted_from, again.is_in_doubt), (expected, &run.converted_from, run.is_in_doubt));
     }
 }
+
+#[test]
+fn an_object_around_the_records_states_for_all_of_them() {
+    let (stated, issues) = (
+        r#""box_order": "yxyx", "box_scale": 1000, "box_side": "b""#,
+        r#"[{"label": "Icon/Nav", "box_2d": [900, 100, 970, 220]}]"#,
+    );
+    for records in [format!(r#""$P": {issues}"#), format!(r#""predictions": [{{"id": "$P", "issues": {issues}}}]"#)] {
+        assert_eq!(overlap(&read(&format!("{{{stated}, {records}}}"))), 1.0);
+    }
+}

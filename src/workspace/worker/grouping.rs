@@ -38,7 +38,12 @@ pub fn file_groups(runs: &[Submission<'_>], files: &[GivenFile]) -> Vec<FileGrou
             members.iter().flat_map(|run| &run.stray_files).filter(|file| is_stray(file) && !loose.contains(file));
         let files = Vec::from_iter(own.iter().chain(strays).copied().collect::<BTreeSet<_>>());
         let is_one_home = groups.len() > 1 && members.iter().all(|run| run.home == members[0].home);
-        FileGroup { name: if is_one_home { members[0].home.clone() } else { label(&files) }, files, is_read: true }
+        let name = match members[..] {
+            [only] if groups.len() > 1 => only.name.clone(),
+            [first, ..] if is_one_home => first.home.clone(),
+            _ => label(&files),
+        };
+        FileGroup { name, files, is_read: true }
     });
     let of_strays = loose.iter().map(|&file| FileGroup { name: label(&[file]), files: vec![file], is_read: false });
     of_runs.chain(of_strays).collect()

@@ -29,7 +29,7 @@ pub fn read(request: &ReadRequest, files: &[RunFile], loaded: &Loaded) -> (Runs,
             )
         }
         Err(error) => {
-            let proposal = (error.kind() != Kind::Limit).then(|| propose_fields(files, &loaded.dataset)).flatten();
+            let proposal = propose_fields(files, &loaded.dataset, &error).filter(|proposal| !proposal.is_usual());
             let are_many = files.len() > 1 && error.kind() == Kind::Input;
             let error = if are_many {
                 error.at(format_args!("none of the {} can be scored", counted(files.len(), "file")))
