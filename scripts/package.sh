@@ -1,11 +1,10 @@
 # shellcheck shell=bash
-# Builds the npm package. Sourced by ./dev, after tools.sh.
+# Builds the npm package and the wheel into target/package/. Sourced by ./dev, after tools.sh.
 
-# Leaves the tarball alone in target/package/.
-build_package() {
+build_npm_package() {
   local built="${CARGO_TARGET_DIR:-target}/$WASM_TARGET/wasm/scry_eval.wasm" stage=target/package-stage version
   run cargo rustc --lib --crate-type cdylib --profile wasm --target "$WASM_TARGET" --no-default-features --features js
-  rm -rf "$stage" target/package
+  rm -rf "$stage"
   mkdir -p "$stage" target/package
   # Without a default path, no bundler goes looking for a .wasm file.
   run wasm-bindgen "$built" --target web --no-typescript --omit-default-module-path \
@@ -22,4 +21,8 @@ build_package() {
   (cd "$stage" && npm pkg set "version=$version" && npm pack --loglevel error --pack-destination ../package >/dev/null)
   echo "Wrote target/package/scry-eval-$version.tgz. To publish it:"
   echo "  npm publish ./target/package/scry-eval-$version.tgz"
+}
+
+build_wheel() {
+  run "$VENV/bin/maturin" build --release --interpreter "$VENV/bin/python" --out target/package
 }

@@ -38,6 +38,11 @@ impl Error {
         Self::new(Kind::Limit, message)
     }
 
+    /// What a caught panic becomes.
+    pub(crate) fn own_fault() -> Self {
+        Self::input("scry-eval ran out of memory, or met a fault of its own")
+    }
+
     /// Puts the file, line or column in front of the message.
     pub(crate) fn at(self, place: impl fmt::Display) -> Self {
         Self::new(self.kind, format!("{place}: {}", self.message))

@@ -16,6 +16,7 @@ const LAYERS: &[&[&str]] = &[
     &["api", "workspace"],
     &["fetch", "native"],
     &["cli", "fuzzing", "js", "web"],
+    &["python"],
 ];
 
 fn layer_of(module: &str) -> Option<usize> {

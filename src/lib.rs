@@ -21,7 +21,7 @@
 //! ```
 
 // Each shell uses its own part of the core. Dead code is caught by the build with all of them.
-#![cfg_attr(not(all(feature = "cli", feature = "web", feature = "js")), allow(dead_code, unused_imports))]
+#![cfg_attr(not(all(feature = "python", feature = "web", feature = "js")), allow(dead_code, unused_imports))]
 
 mod analysis;
 mod api;
@@ -37,6 +37,8 @@ mod model;
 #[cfg(feature = "native")]
 mod native;
 mod parallel;
+#[cfg(feature = "python")]
+mod python;
 mod report;
 mod run;
 mod score;

@@ -16,8 +16,8 @@ const LEAST_ITEM_BYTES: usize = 64;
 /// `work` for each index up to `count`.
 pub fn map<U: Send>(count: usize, work: impl Fn(usize) -> U + Sync) -> Vec<U> {
     #[cfg(feature = "native")]
-    if count >= LEAST_SHARE {
-        return (0..count).into_par_iter().with_min_len(LEAST_SHARE).map(&work).collect();
+    if let Some(pool) = pool(count / LEAST_SHARE) {
+        return pool.install(|| (0..count).into_par_iter().with_min_len(LEAST_SHARE).map(&work).collect());
     }
     (0..count).map(work).collect()
 }
@@ -70,23 +70,29 @@ impl<T> Batch<T> {
     }
 }
 
-/// Does `work` on other threads while this one does `meanwhile`.
+/// Threads for one piece of work, or `None` where this thread should do it alone. A pool that outlived the work would
+/// have no threads in a forked process, and work given to it there would never end.
 #[cfg(feature = "native")]
+fn pool(shares: usize) -> Option<rayon::ThreadPool> {
+    let cores = (shares > 1).then(std::thread::available_parallelism)?.ok()?;
+    rayon::ThreadPoolBuilder::new().num_threads(shares.min(cores.get())).build().ok()
+}
+
+/// Does `work` on other threads, if there are any, while this one does `meanwhile`.
 fn map_during<T: Send, U: Send, R>(
     items: Vec<T>,
     work: impl Fn(T) -> U + Sync,
     meanwhile: impl FnOnce() -> R,
 ) -> (R, Vec<U>) {
-    let mut worked = Vec::new();
-    let result = rayon::in_place_scope(|scope| {
-        scope.spawn(|_| worked = items.into_par_iter().map(&work).collect());
-        meanwhile()
-    });
-    (result, worked)
-}
-
-#[cfg(not(feature = "native"))]
-fn map_during<T, U, R>(items: Vec<T>, work: impl Fn(T) -> U, meanwhile: impl FnOnce() -> R) -> (R, Vec<U>) {
+    #[cfg(feature = "native")]
+    if let Some(pool) = pool(items.len()) {
+        let mut worked = Vec::new();
+        let result = pool.in_place_scope(|scope| {
+            scope.spawn(|_| worked = items.into_par_iter().map(&work).collect());
+            meanwhile()
+        });
+        return (result, worked);
+    }
     (meanwhile(), items.into_iter().map(work).collect())
 }
 

@@ -5,5 +5,5 @@
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
-    scry_eval::cli::main()
+    scry_eval::cli::main(std::env::args_os()).into()
 }

@@ -5,7 +5,7 @@ use clap::{Parser, Subcommand, ValueEnum};
 
 use super::runner::RunOptions;
 use crate::model::{BoxOrder, BoxScale, BoxSide, Convention, Matcher};
-use crate::report::ChartKind;
+use crate::report::{ChartKind, Gate};
 
 /// Scores vision-language models on Scry Design Diff Eval.
 #[derive(Parser)]
@@ -183,5 +183,5 @@ where
 }
 
 fn fraction(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|value| (0.0..=1.0).contains(value)).ok_or("expected a fraction from 0 to 1, such as 0.35")
+    text.parse().ok().filter(|value| (0.0..=1.0).contains(value)).ok_or(Gate::EXPECTED_FRACTION)
 }

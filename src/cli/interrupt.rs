@@ -8,7 +8,8 @@ use std::time::Duration;
 use signal_hook::consts::SIGINT;
 use signal_hook::{flag, low_level};
 
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::native::no_thread;
 
 /// A signal's handler can do little more than set a flag, so the flag is looked at this often.
 const POLL: Duration = Duration::from_millis(20);
@@ -35,7 +36,7 @@ impl Interrupt {
                 let _alive = alive;
                 work()
             });
-            let worker = worker.map_err(|error| Error::input(format!("no thread can be started ({error})")))?;
+            let worker = worker.map_err(|error| no_thread(&error))?;
             while ended.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
                 if self.has_come() {
                     react();

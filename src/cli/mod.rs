@@ -2,7 +2,6 @@
 
 mod args;
 mod baseline;
-mod inputs;
 mod interrupt;
 mod pack;
 mod presenter;
@@ -10,9 +9,9 @@ mod runner;
 mod score;
 mod staging;
 mod task;
-mod terminal;
+pub(crate) mod terminal;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 use clap::Parser;
 
@@ -20,12 +19,12 @@ use self::args::{Args, Command};
 use crate::dataset::Loaded;
 use crate::error::{Error, Result};
 
-/// Exits with 0 if scored, 1 if scored but a gate failed, and 2 if there is no score.
+/// The exit status is 0 if scored, 1 if scored but a gate failed, and 2 if there is no score.
 #[must_use]
-pub fn main() -> ExitCode {
-    terminal::quiet_caught_panics();
-    let done = |()| ExitCode::SUCCESS;
-    let outcome = match Args::parse().command {
+pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    crate::native::quiet_caught_panics();
+    let done = |()| 0;
+    let outcome = match Args::parse_from(arguments).command {
         Command::Score { runs, options } => score::score(&runs, &options),
         Command::Compare { runs, options } => score::compare(&runs, &options),
         Command::Pack { out, dataset, images } => pack::pack(&out, dataset.source.as_deref(), images).map(done),
@@ -35,7 +34,7 @@ pub fn main() -> ExitCode {
     };
     outcome.unwrap_or_else(|error| {
         terminal::say(&format!("error: {error}"));
-        ExitCode::from(2)
+        2
     })
 }
 

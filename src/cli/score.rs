@@ -1,27 +1,25 @@
 //! `score` and `compare`.
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use super::args::ScoreOptions;
 use super::presenter::Presenter;
-use super::{inputs, terminal};
+use super::terminal;
 use crate::error::Result;
-use crate::model::{Benchmark, Conversion, Protocol};
-use crate::native::Machine;
-use crate::report::{Depth, Report};
+use crate::model::{Benchmark, Protocol};
+use crate::native::{Machine, inputs};
+use crate::report::{Depth, Gate};
 use crate::run::{Fields, Input, Study};
-use crate::text::{megabytes, percent};
 
-pub fn score(arguments: &[PathBuf], options: &ScoreOptions) -> Result<ExitCode> {
+pub fn score(arguments: &[PathBuf], options: &ScoreOptions) -> Result<u8> {
     report_on(arguments, options, false)
 }
 
-pub fn compare(arguments: &[PathBuf], options: &ScoreOptions) -> Result<ExitCode> {
+pub fn compare(arguments: &[PathBuf], options: &ScoreOptions) -> Result<u8> {
     report_on(arguments, options, true)
 }
 
-fn report_on(arguments: &[PathBuf], options: &ScoreOptions, is_comparison: bool) -> Result<ExitCode> {
+fn report_on(arguments: &[PathBuf], options: &ScoreOptions, is_comparison: bool) -> Result<u8> {
     let (benchmark, machine) = (Benchmark::built_in(), terminal::machine());
     let protocol = Protocol {
         iou: options.iou.unwrap_or(benchmark.protocol.iou),
@@ -49,40 +47,13 @@ fn report_on(arguments: &[PathBuf], options: &ScoreOptions, is_comparison: bool)
     let report = presenter.finish(depth)?;
     // The process ends here, which frees these much faster than dropping them would.
     std::mem::forget((loaded, runs));
-    Ok(gate(&report, options))
-}
-
-pub fn add(study: &mut Study<'_>, input: Input, machine: &Machine) -> Result<()> {
-    machine.wait(study.add(input, machine, |download_bytes| machine.note(&measuring_note(download_bytes))))
-}
-
-fn measuring_note(download_bytes: Option<u64>) -> String {
-    let download = match download_bytes {
-        Some(0) => "which downloads nothing".to_owned(),
-        Some(bytes) => format!("which downloads up to {}", megabytes(bytes)),
-        None => "which downloads them".to_owned(),
-    };
-    format!("measuring the screenshots, {download}. {}", Conversion::PIXELS_WARNING)
-}
-
-fn gate(report: &Report, options: &ScoreOptions) -> ExitCode {
-    let mut failures = Vec::new();
-    if let Some(least) = options.fail_under {
-        for run in
-            report.runs.iter().skip(report.comparison.as_ref().map_or(0, |comparison| comparison.base_runs.len()))
-        {
-            let recall = run.metrics.known_issue_recall;
-            if recall.is_none_or(|recall| recall < least) {
-                failures.push(format!("{} has recall {}, under --fail-under {least}", run.name, percent(recall)));
-            }
-        }
-    }
-    if options.strict {
-        let noticed = report.runs.iter().filter(|run| !run.notices.is_empty());
-        failures.extend(noticed.map(|run| format!("{} has notices, and --strict allows none", run.name)));
-    }
+    let failures = Gate { fail_under: options.fail_under, strict: options.strict }.failures(&report);
     for failure in &failures {
         terminal::say(&format!("failed: {failure}"));
     }
-    ExitCode::from(u8::from(!failures.is_empty()))
+    Ok(u8::from(!failures.is_empty()))
+}
+
+pub fn add(study: &mut Study<'_>, input: Input, machine: &Machine) -> Result<()> {
+    machine.wait(study.add(input, machine, |download_bytes| machine.note_measuring(download_bytes)))
 }

@@ -10,10 +10,7 @@ use crate::dataset::Progress;
 use crate::error::{Error, Result};
 use crate::model::Benchmark;
 use crate::native::{Machine, Observer};
-use crate::report::{
-    Report, RunReport, SeriesReport, Table, comparison_tables, leaderboard_table, plus_minus, run_tables, series_tables,
-};
-use crate::text::{counted, decimal, grouped, percent};
+use crate::report::{Block, Report, Table, overview};
 
 const EXAMPLES_SHOWN: usize = 3;
 
@@ -37,7 +34,7 @@ pub fn print(text: &str) -> Result<()> {
     let mut stdout = std::io::stdout().lock();
     // Data formats keep users' text exact in a file or a pipe, but a terminal would act on it.
     let shown = stdout.is_terminal().then(|| plain_lines(text));
-    match stdout.write_all(shown.as_deref().unwrap_or(text).as_bytes()) {
+    match stdout.write_all(shown.as_deref().unwrap_or(text).as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(Error::input(error.to_string()).at("standard output"))
         }
@@ -85,16 +82,6 @@ impl Observer for StatusLine {
     }
 }
 
-/// The `parquet` crate's panics become messages about the file, so their own text would only alarm.
-pub fn quiet_caught_panics() {
-    let default = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        if crate::dataset::take_damaged_shard().is_none() {
-            default(panic);
-        }
-    }));
-}
-
 pub fn say_notices(report: &Report) {
     for run in &report.runs {
         for notice in &run.notices {
@@ -108,57 +95,15 @@ pub fn say_notices(report: &Report) {
 }
 
 pub fn report(report: &Report, benchmark: &Benchmark) -> String {
-    let mut blocks = Vec::new();
-    for series in &report.series {
-        let (mean, sd) = (percent(series.mean.known_issue_recall), plus_minus(series.sd.known_issue_recall));
-        let samples = counted(series.runs.len(), "sample");
-        let pilot = report.samples_of(series).find_map(pilot_advice).map(|advice| format!("\n  {advice}"));
-        blocks.push(
-            plain(&format!("{}: {mean}{sd} recall over {samples} ({})", series.name, series.standing()))
-                + &pilot.unwrap_or_default(),
-        );
-        blocks.extend(series_tables(report, series, benchmark).iter().map(table));
-    }
-    // A series has a table of its samples, and a comparison has its own slices. The rest is left out unless asked for.
-    for run in report.runs.iter().filter(|run| run.series.is_none() || run.explanation.is_some()) {
-        blocks.push(summary(run));
-        let shown = if report.comparison.is_some() && run.explanation.is_none() { 1 } else { usize::MAX };
-        blocks.extend(run_tables(run, benchmark).iter().take(shown).map(table));
-    }
-    if let Some(comparison) = &report.comparison {
-        blocks.extend(comparison_tables(comparison).iter().map(table));
-        blocks.extend([comparison.legend(), plain(&comparison.summary)]);
-    } else if report.runs.len() > 1 || report.static_controls.is_some() || report.is_comparable() {
-        blocks.push(table(&leaderboard_table(report, benchmark)));
-    }
-    blocks.extend(report.series.first().map(|_| SeriesReport::METHOD.to_owned()));
-    blocks.push(plain(&report.stamp_naming(&report.dataset.source)));
-    blocks.join("\n\n") + "\n"
+    draw(&overview(report, benchmark, "--answered-only"))
 }
 
-fn pilot_advice(run: &RunReport) -> Option<String> {
-    run.pilot_remark().map(|remark| format!("{remark} To score only the answered pairs, add --answered-only."))
-}
-
-fn summary(run: &RunReport) -> String {
-    let (metrics, coverage) = (&run.metrics, &run.coverage);
-    let [answered, failed, missing] = [coverage.answered, coverage.failed, coverage.missing].map(grouped);
-    let lines = [
-        Some(format!("{}: {} recall ({})", run.name, percent(metrics.known_issue_recall), run.standing())),
-        Some(format!(
-            "{} predictions per pair, {} tags per prediction",
-            decimal(metrics.predictions_per_pair),
-            decimal(metrics.tags_per_prediction)
-        )),
-        Some(format!(
-            "{answered} answered, {failed} failed, {missing} missing, {}",
-            counted(coverage.unknown_ids, "unknown id")
-        )),
-        pilot_advice(run),
-        run.cost_text(),
-        run.matcher_spread(),
-    ];
-    lines.into_iter().flatten().map(|line| plain(&line)).collect::<Vec<_>>().join("\n  ")
+pub fn draw(blocks: &[Block]) -> String {
+    let drawn = |block: &Block| match block {
+        Block::Lines(lines) => lines.iter().map(|line| plain(line)).collect::<Vec<_>>().join("\n  "),
+        Block::Table(figures) => table(figures),
+    };
+    blocks.iter().map(drawn).collect::<Vec<_>>().join("\n\n") + "\n"
 }
 
 fn table(table: &Table) -> String {

@@ -33,7 +33,7 @@ fn read_sheet(sheet: &Sheet<'_>, file: &File) -> Result<Vec<Row>> {
     let (mut rows, name) = (Vec::new(), Arc::<str>::from(file.name.as_str()));
     for cells in sheet.rows() {
         let cells = cells?;
-        let origin = RowOrigin { file: name.clone(), unit: "line", number: cells.line };
+        let origin = RowOrigin { file: name.clone(), unit: "line".into(), number: cells.line };
         let record = sheet.whole_record(&cells).map_err(|misfit| Error::input(misfit).then(CELL_ADVICE));
         let row = record.and_then(|record| Row::read(&record, file, origin));
         rows.push(row.map_err(|error| error.at(format_args!("line {}", cells.line)))?);
@@ -47,7 +47,7 @@ fn read_json(text: &str, file: &File) -> Result<Vec<Row>> {
     let respelled = OnceCell::new();
     let read = |(): &mut (), record: Result<(usize, &str)>| {
         let (line, json) = record?;
-        let origin = RowOrigin { file: name.clone(), unit: "line", number: line };
+        let origin = RowOrigin { file: name.clone(), unit: "line".into(), number: line };
         let row = Json::with_loose(json, |record| Row::read(record, file, origin)).flatten();
         row.map_err(|error| error.at(format_args!("line {line}")))
     };

@@ -2,6 +2,7 @@
 
 mod download;
 mod folder;
+mod handover;
 mod hub;
 mod known;
 mod lines;

@@ -1,6 +1,9 @@
 //! A pair as its file states it, in any container.
 
+use std::borrow::Cow;
 use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 use super::{File, Place};
 use crate::error::{Error, Result};
@@ -11,6 +14,7 @@ pub const ISSUES_COLUMN: &str = "ground_truth_issues";
 pub const IMAGE_COLUMNS: [[&str; 2]; 2] = [["image_a", "image_a_file_name"], ["image_b", "image_b_file_name"]];
 
 /// A pack writes these back, so nothing is lost on the way.
+#[derive(Serialize, Deserialize)]
 pub struct Row {
     pub id: String,
     /// JSON text.
@@ -23,9 +27,10 @@ pub struct Row {
 }
 
 /// For messages, such as `annotations.jsonl: line 12`.
+#[derive(Serialize, Deserialize)]
 pub struct RowOrigin {
     pub file: Arc<str>,
-    pub unit: &'static str,
+    pub unit: Cow<'static, str>,
     pub number: usize,
 }
 
@@ -35,7 +40,7 @@ impl std::fmt::Display for RowOrigin {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Screenshot {
     InShard {
         shard: usize,

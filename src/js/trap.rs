@@ -29,7 +29,6 @@ pub async fn caught<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
     finished.await.unwrap_or_else(|| {
         // It stopped halfway through a step, so some of what it holds may be freed already.
         std::mem::forget(work);
-        Err(take_damaged_shard()
-            .unwrap_or_else(|| Error::input("scry-eval ran out of memory, or met a fault of its own")))
+        Err(take_damaged_shard().unwrap_or_else(Error::own_fault))
     })
 }

@@ -142,6 +142,10 @@ impl Notices {
         }
     }
 
+    pub fn codes(&self) -> impl Iterator<Item = Code> {
+        self.0.keys().copied()
+    }
+
     /// Adds a sentence to the message, if there is such a notice.
     pub fn remark(&mut self, code: Code, remark: String) {
         if let Some(tally) = self.0.get_mut(&code) {

@@ -27,9 +27,11 @@ pub fn dataset_files(path: &Path) -> Result<Vec<File>> {
                 .ok()
                 .filter(|_| entry.depth() > 0)
                 .unwrap_or(entry.file_name().as_ref());
+            // Screenshots are read later, when the working folder may be another.
+            let full_path = std::path::absolute(entry.path()).ok().filter(|full| full.to_str().is_some());
             files.push(File {
                 name: inside.to_string_lossy().replace('\\', "/"),
-                place: Place::Local(entry.path().to_string_lossy().into_owned()),
+                place: Place::Local(full_path.as_deref().unwrap_or(entry.path()).to_string_lossy().into_owned()),
                 size: entry.metadata().ok().map(|metadata| metadata.len()),
             });
         }

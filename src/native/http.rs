@@ -65,7 +65,7 @@ impl Downloader {
                 call = call.header("Authorization", format!("Bearer {secret}"));
             }
             let exchange = move || read(call.call().map_err(|error| unreachable(route.explain(&error)))?, &url);
-            match blocking::unblock(exchange).await? {
+            match super::on_thread(exchange).await?? {
                 Hop::Reply(reply) => {
                     return Ok(HttpResponse { token_advice: is_hub.then(|| self.token.advice()), ..reply });
                 }

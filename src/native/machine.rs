@@ -13,7 +13,8 @@ use super::http::Downloader;
 use super::{Observer, cache, files, variable};
 use crate::dataset::{HUGGING_FACE, HttpRequest, HttpResponse, Loaded, Progress, Source, Transport};
 use crate::error::{Error, Result};
-use crate::model::Benchmark;
+use crate::model::{Benchmark, Conversion};
+use crate::text::megabytes;
 
 static DEMO: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/www/demo");
 
@@ -35,17 +36,20 @@ impl Machine {
 
     /// Opens a SOURCE, or the benchmark's default.
     pub fn open(&self, source: Option<&str>, benchmark: &Benchmark) -> Result<Loaded> {
+        self.wait(self.opening(source, benchmark))
+    }
+
+    /// [`Machine::open`], for a caller that may give up.
+    pub async fn opening(&self, source: Option<&str>, benchmark: &Benchmark) -> Result<Loaded> {
         let text = source.unwrap_or(&benchmark.default_source);
         let source = match Source::parse(text, &self.hub)? {
             Some(source) => source,
             None => Source::Files { label: text.to_owned(), files: files::dataset_files(Path::new(text))? },
         };
-        self.wait(async {
-            match &source {
-                Source::Hub(repository) => cache::open(repository, benchmark, self).await,
-                _ => Loaded::open(&source, self).await,
-            }
-        })
+        match &source {
+            Source::Hub(repository) => cache::open(repository, benchmark, self).await,
+            _ => Loaded::open(&source, self).await,
+        }
     }
 
     /// Runs the core's I/O to its end, and tells the observer so.
@@ -57,6 +61,16 @@ impl Machine {
 
     pub fn note(&self, note: &str) {
         self.observer.note(note);
+    }
+
+    /// Says that screenshots are about to be measured, and how many bytes that may download.
+    pub fn note_measuring(&self, download_bytes: Option<u64>) {
+        let download = match download_bytes {
+            Some(0) => "which downloads nothing".to_owned(),
+            Some(bytes) => format!("which downloads up to {}", megabytes(bytes)),
+            None => "which downloads them".to_owned(),
+        };
+        self.note(&format!("measuring the screenshots, {download}. {}", Conversion::PIXELS_WARNING));
     }
 }
 
@@ -84,7 +98,8 @@ impl Transport for Machine {
     }
 
     async fn pause(&self, milliseconds: u32) {
-        blocking::unblock(move || std::thread::sleep(Duration::from_millis(milliseconds.into()))).await;
+        // Without a thread there is no pause, and the request that follows says why.
+        let _ = super::on_thread(move || std::thread::sleep(Duration::from_millis(milliseconds.into()))).await;
     }
 
     fn report(&self, progress: Progress) {

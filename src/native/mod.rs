@@ -1,9 +1,11 @@
 //! Files, HTTP and the cache, for a shell that runs on a computer. It knows nothing of the terminal or of arguments.
 
 mod cache;
+pub mod chat;
 pub mod files;
 mod headers;
 mod http;
+pub mod inputs;
 mod machine;
 mod proxy;
 mod route;
@@ -14,6 +16,7 @@ pub use machine::Machine;
 pub use route::HttpRoute;
 
 use crate::dataset::Progress;
+use crate::error::{Error, Result};
 
 /// How a shell tells its user what a [`Machine`] is doing.
 pub trait Observer: Send + Sync {
@@ -33,4 +36,25 @@ pub trait Observer: Send + Sync {
 /// An environment variable, unless it is blank.
 fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+}
+
+/// Does blocking work on a thread of its own. A shared pool would have no threads in a forked process.
+async fn on_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    let (sender, receiver) = futures_channel::oneshot::channel();
+    std::thread::Builder::new().spawn(move || drop(sender.send(work()))).map_err(|error| no_thread(&error))?;
+    receiver.await.map_err(|_| Error::own_fault())
+}
+
+pub fn no_thread(error: &std::io::Error) -> Error {
+    Error::input(format!("no thread can be started ({error})"))
+}
+
+/// The `parquet` crate's panics become messages about the file, so their own text would only alarm.
+pub fn quiet_caught_panics() {
+    let default = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if crate::dataset::take_damaged_shard().is_none() {
+            default(panic);
+        }
+    }));
 }

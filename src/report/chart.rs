@@ -3,6 +3,7 @@
 //! Colours are plain attributes, which every renderer knows. The page's themes override them by class.
 
 use super::ChartKind;
+use super::html::escape;
 use crate::analysis::Interval;
 use crate::model::round_nano;
 
@@ -225,13 +226,6 @@ fn path(data: &str, (class, colour): Ink, attributes: &str) -> String {
 
 fn text([x, y]: [f64; 2], attributes: &str, content: &str) -> String {
     format!("<text x=\"{x:.1}\" y=\"{y:.1}\" {attributes}>{}</text>", escape(content))
-}
-
-fn escape(text: &str) -> String {
-    text.replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")
 }
 
 /// East Asian characters are about twice as wide.

@@ -1,9 +1,9 @@
 //! The one way from a dataset and runs to a report or an export. Every shell takes it.
 
-use super::csv::{issues_csv, pairs_csv};
+use super::csv::csv;
 use super::latex::latex;
 use super::markdown::markdown;
-use super::{ControlReport, Depth, Report, RunReport, SeriesReport};
+use super::{ControlReport, Depth, Report, RowKind, RunReport, SeriesReport};
 use crate::analysis::Comparison;
 use crate::model::{Benchmark, Dataset, Protocol, Run, named_enum};
 use crate::run::plain_records;
@@ -109,8 +109,8 @@ impl<'a> Evaluation<'a> {
             Export::Json => report.to_json(),
             Export::Markdown => markdown(report, self.benchmark),
             Export::Latex => latex(report, self.benchmark),
-            Export::PairsCsv => pairs_csv(report, &self.scorings),
-            Export::IssuesCsv => issues_csv(report, &self.scorings),
+            Export::PairsCsv => csv(RowKind::Pair, report, &self.scorings),
+            Export::IssuesCsv => csv(RowKind::Issue, report, &self.scorings),
             Export::Svg => depth.chart.of(report, self.benchmark).map(|chart| chart.file_svg()).unwrap_or_default(),
             Export::Run => self.scorings.iter().map(|scoring| plain_records(scoring.run, self.dataset)).collect(),
             Export::RetryIds => self.scorings.iter().map(|scoring| scoring.run.retry_ids(self.dataset)).collect(),

@@ -7,9 +7,13 @@ mod csv;
 mod detail;
 mod evaluation;
 mod filter;
+mod gate;
+mod html;
 mod latex;
 mod leaderboard;
 mod markdown;
+mod overview;
+mod rows;
 mod run;
 mod series;
 mod tables;
@@ -25,12 +29,15 @@ pub use comparable::{Comparable, judge};
 pub use detail::{IssueDetail, PairDetail, RunOnPair, Status};
 pub use evaluation::{Evaluation, Export};
 pub use filter::{Filter, Outcome, PairRow, Sort, list_pairs};
+pub use gate::Gate;
+pub use html::html;
 pub use leaderboard::{Standing, leaderboard};
+pub use overview::{Block, overview};
+pub use rows::RowKind;
 pub use run::{Metrics, RunReport};
 pub use series::{OverSamples, SeriesReport};
-pub use tables::{
-    Table, comparison_tables, leaderboard_table, leaders_range, plus_minus, range, run_tables, series_tables,
-};
+pub use tables::{Table, leaders_range, plus_minus, range};
+use tables::{comparison_tables, leaderboard_table, run_tables, series_tables};
 pub use task::{PROMPT_VERSION, TaskKit};
 
 use crate::analysis::{Comparison, Control};

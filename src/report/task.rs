@@ -23,12 +23,16 @@ impl TaskKit {
         Self::with_template(dataset, include_str!("prompt.txt"))
     }
 
-    /// `{tags}` in the template becomes the list of the dataset's tags.
-    pub fn with_template(dataset: &Dataset, template: &str) -> Self {
-        // Alphabetical, since the dataset's own order would tell the model which tags are frequent.
+    /// Alphabetical, since the dataset's own order would tell the model which tags are frequent.
+    pub fn tags(dataset: &Dataset) -> Vec<&str> {
         let mut tags: Vec<&Tag> = dataset.tags.iter().collect();
         sorting::sort(&mut tags);
-        let tags: Vec<&str> = tags.into_iter().map(Tag::name).collect();
+        tags.into_iter().map(Tag::name).collect()
+    }
+
+    /// `{tags}` in the template becomes the list of the dataset's tags.
+    pub fn with_template(dataset: &Dataset, template: &str) -> Self {
+        let tags = Self::tags(dataset);
         let list: Vec<String> = tags.iter().map(|tag| format!("- {tag}")).collect();
         Self {
             // A run names its prompt by a hash, which must not depend on a checkout's line endings.

@@ -110,6 +110,11 @@ impl<'a> Placer<'a> {
         Some(rect)
     }
 
+    /// What [`Placer::finish`] would tell of, without the work of wording it.
+    pub fn codes(&self) -> impl Iterator<Item = Code> {
+        (!self.unknown_tags.is_empty()).then_some(Code::UnknownTag).into_iter().chain(self.notices.codes())
+    }
+
     pub fn finish(mut self) -> Vec<Notice> {
         let mut unknown: Vec<_> = std::mem::take(&mut self.unknown_tags).into_iter().collect();
         sorting::sort_by_key(&mut unknown, |(_, (count, _))| std::cmp::Reverse(*count));

@@ -8,6 +8,7 @@
 
 mod answer;
 mod boxes;
+mod completion;
 mod containers;
 mod conventions;
 mod files;
@@ -32,6 +33,7 @@ mod tests;
 mod thinking;
 mod usage;
 
+pub use completion::Completion;
 pub use files::{RunFile, check_size, run_name};
 pub use inspect::starts_log;
 pub use loading::load_files;

@@ -73,7 +73,7 @@ impl<'a> Study<'a> {
     /// hold it any longer.
     pub fn take_settled(&mut self) -> Option<Run> {
         let [only] = &self.held[..] else { return None };
-        if only.given_name.is_some() || only.run.origin.is_sample() {
+        if only.given_name.is_some() || only.run.origin.is_sample() || only.run.origin.series.is_some() {
             return None;
         }
         self.taken.push(only.run.name.clone());

@@ -10,10 +10,8 @@ use super::usage::{self, Usage};
 use super::{RunFile, boxes, conventions, files};
 use crate::dataset::ImageSizes;
 use crate::error::{Error, Kind, Result};
-use crate::model::{
-    Answer, BoxScale, Code, Convention, Dataset, Example, Failure, Notices, OrderExample, Origin, Run, Side,
-};
-use crate::text::{WrittenIssue, counted, quoted, shorten};
+use crate::model::{Answer, Code, Convention, Dataset, Example, Failure, Notices, OrderExample, Origin, Run, Side};
+use crate::text::{counted, quoted, shorten};
 
 /// One run of an input, joined to a dataset.
 pub struct Submission<'a> {
@@ -75,14 +73,7 @@ impl<'a> Submission<'a> {
     pub fn screenshots_in_pixels(&self, given: Convention) -> Vec<(usize, Side)> {
         let fallback = self.declared().or(given);
         let is_needed = |&(pair, side): &(usize, Side)| {
-            self.entries[pair].as_ref().is_some_and(|entry| {
-                let Convention { box_scale, box_side, .. } = entry.convention.or(fallback);
-                let takes_sideless = box_side.is_some_and(|chosen| chosen.includes(side));
-                let is_boxed = |issue: &WrittenIssue| {
-                    issue.boxes[side as usize].is_some() || takes_sideless && issue.sideless_box.is_some()
-                };
-                box_scale == Some(BoxScale::Pixels) && entry.issues().iter().any(is_boxed)
-            })
+            self.entries[pair].as_ref().is_some_and(|entry| entry.is_in_pixels_of(side, fallback))
         };
         (0..self.entries.len()).flat_map(|pair| Side::BOTH.map(|side| (pair, side))).filter(is_needed).collect()
     }

@@ -1,11 +1,13 @@
 //! The judge: one matching of a run against a dataset. Every figure and overlay is a view of it.
 
 mod assignment;
+mod judge;
 mod matching;
 mod tally;
 #[cfg(all(test, not(target_family = "wasm")))]
 pub mod tests;
 
+pub use judge::{Judge, Judgement};
 pub use matching::{Match, Relaxation, Rule, count_matches, match_pair};
 pub use tally::{Fraction, Metric, TagTally, Tally};
 

@@ -15,7 +15,7 @@ const test = base.extend({
   project: [
     async ({}, use) => {
       const folder = await mkdtemp(join(tmpdir(), "scry-eval-package-"));
-      const [tarball] = await readdir(join(ROOT, "target/package"));
+      const tarball = (await readdir(join(ROOT, "target/package"))).find((name) => name.endsWith(".tgz"));
       await writeFile(join(folder, "package.json"), '{"type": "module"}');
       const flags = ["--offline", "--no-audit", "--no-fund", "--no-update-notifier"];
       await execute("npm", ["install", ...flags, join(ROOT, "target/package", tarball)], { cwd: folder });

@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::options::{RunOptions, TokenField};
-use super::request::{Images, Question};
+use super::request::Question;
 use crate::cli::staging::Staging;
 use crate::cli::terminal;
 use crate::error::{Error, Result};
 use crate::model::Dataset;
+use crate::native::chat::Images;
 use crate::native::files::io_error;
 use crate::text::{counted, grouped, quoted};
 

@@ -9,10 +9,11 @@ use super::endpoint::Endpoint;
 use super::journal::Journal;
 use super::record::{Completion, PairResult};
 use super::reply::{Attempt, backoff, kind_of_finish};
-use super::request::{Images, Question};
+use super::request::Question;
 use crate::cli::interrupt::Interrupt;
 use crate::cli::terminal;
 use crate::error::{Error, Kind, Result};
+use crate::native::chat::Images;
 use crate::text::quoted;
 
 pub const HOW_TO_RESUME: &str = "The same command asks again for what is missing";

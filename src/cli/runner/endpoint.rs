@@ -10,8 +10,9 @@ use ureq::http::Uri;
 use super::key::ApiKey;
 use super::options::{RunOptions, TokenField};
 use super::reply::{self, Attempt};
-use super::request::{Images, Question};
+use super::request::Question;
 use crate::error::{Error, Result};
+use crate::native::chat::Images;
 use crate::native::{HttpRoute, requested_wait};
 
 const PATH: &str = "/chat/completions";

@@ -30,6 +30,7 @@ use super::{score, terminal};
 use crate::dataset::{ImageSizes, Loaded};
 use crate::error::{Error, Result};
 use crate::model::{Answer, Benchmark, Code, Convention, Dataset, Failure, Protocol, Run, Side};
+use crate::native::chat;
 use crate::native::files::io_error;
 use crate::report::{Depth, PROMPT_VERSION, TaskKit};
 use crate::run::{Fields, Input, Study, Submission};
@@ -57,7 +58,7 @@ pub fn run(options: &RunOptions) -> Result<()> {
     let pairs = order::first(&loaded.dataset.pairs, options.limit.map_or(usize::MAX, usize::from));
     let images = |pair: usize| {
         let image =
-            |side: Side| request::image_url(&machine.wait(loaded.required_screenshot(pair, side, &machine))?, side);
+            |side: Side| chat::image_url(&machine.wait(loaded.required_screenshot(pair, side, &machine))?, side);
         Ok([image(Side::A)?, image(Side::B)?])
     };
     let Some(endpoint) = endpoint else { return batch::write(&question, &loaded.dataset, &pairs, images, options) };

@@ -1,15 +1,13 @@
-//! The body of a chat request. It is built from the screenshots alone, so nothing else about a pair can reach it.
+//! The body of a chat request.
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
 use serde_json::{Map, Value, json};
 
 use super::options::{RunOptions, TokenField};
 use super::record::Identity;
-use crate::error::{Error, Result};
-use crate::model::{Convention, Side};
+use crate::model::Convention;
+use crate::native::chat::{Images, messages};
 use crate::report::TaskKit;
-use crate::text::{FileKind, short_hash};
+use crate::text::short_hash;
 
 /// What is the same for every pair.
 pub struct Question {
@@ -20,9 +18,6 @@ pub struct Question {
     /// The schema and the user's own fields.
     settings: Map<String, Value>,
 }
-
-/// A and B as data URLs.
-pub type Images = [String; 2];
 
 impl Question {
     pub fn new(kit: TaskKit, options: &RunOptions) -> Self {
@@ -43,11 +38,8 @@ impl Question {
     }
 
     pub fn body(&self, images: &Images, token_field: TokenField) -> Value {
-        let text = |text: &str| json!({ "type": "text", "text": text });
-        let [a, b] = images.each_ref().map(|url| json!({ "type": "image_url", "image_url": { "url": url } }));
-        let content = Value::from([text(&self.prompt), text("Image A:"), a, text("Image B:"), b]);
-        let mut body = json!({ "model": self.model, "messages": [{ "role": "user" }] });
-        body["messages"][0]["content"] = content;
+        let mut body = json!({ "model": self.model });
+        body["messages"] = messages(&self.prompt, images);
         if let Some(limit) = self.max_tokens {
             body[token_field.name()] = limit.into();
         }
@@ -72,14 +64,4 @@ impl Question {
             convention,
         }
     }
-}
-
-/// The media type comes from the bytes, since a server may refuse an image that is not what it is said to be.
-pub fn image_url(bytes: &[u8], side: Side) -> Result<String> {
-    let FileKind::Image { media_type, .. } = FileKind::of(bytes) else {
-        return Err(Error::input(format!("screenshot {} is not an image of a known format", side.letter())));
-    };
-    let mut url = format!("data:{media_type};base64,");
-    STANDARD.encode_string(bytes, &mut url);
-    Ok(url)
 }

@@ -120,7 +120,7 @@ impl<'a, T: Transport> Shard<'a, T> {
         let (name, mut rows) = (Arc::<str>::from(file_name(&self.file.name)), Vec::new());
         let add = |record: Value| {
             let number = rows.len() + 1;
-            let origin = RowOrigin { file: name.clone(), unit: "row", number };
+            let origin = RowOrigin { file: name.clone(), unit: "row".into(), number };
             let read = Row::read(&Json::from(&record), &self.file, origin);
             let mut row = read.map_err(|error| error.at(format_args!("row {number}")))?;
             for (screenshot, _) in row.screenshots.iter_mut().zip(is_embedded).filter(|(_, is_embedded)| *is_embedded) {

@@ -130,8 +130,8 @@ fn csv_keeps_text_from_becoming_a_formula() {
 #[test]
 fn csv_rows_add_up_to_the_report() {
     let case = Case::new(ROWS);
-    let [pairs, issues] = [report::csv::pairs_csv, report::csv::issues_csv]
-        .map(|export| records(&export(&report_of(&case), &[case.score(DEFAULT)])));
+    let [pairs, issues] = [report::RowKind::Pair, report::RowKind::Issue]
+        .map(|kind| records(&report::csv::csv(kind, &report_of(&case), &[case.score(DEFAULT)])));
     let sum = |column| pairs.iter().map(|row| row[column].parse::<usize>().unwrap()).sum::<usize>();
     assert_eq!((pairs.len(), ["known_issues", "predicted_issues", "matched_issues"].map(sum)), (6, [5, 4, 1]));
     let columns = ["pair", "kind", "issue", "outcome", "counterpart", "overlap", "confidence", "a_x", "b_w"];

@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use super::partition::{Claim, Group, MAX_RUNS, Overlap, Undecidable, common_place, loosen_unnamed, runs_among};
 use super::{Ledger, naming};
 use crate::error::{Error, Kind, Result};
-use crate::model::{Code, Convention, Example, Failure, Notices, Origin};
+use crate::model::{BoxScale, Code, Convention, Example, Failure, Notices, Origin, Side};
 use crate::run::Submission;
 use crate::run::answer::WrittenAnswer;
 use crate::run::record::too_large;
@@ -30,6 +30,16 @@ impl Entry {
         self.answer.as_deref().unwrap_or_default()
     }
 
+    /// Whether it has a box in the pixels of this screenshot, where `fallback` stands for what it does not state.
+    pub fn is_in_pixels_of(&self, side: Side, fallback: Convention) -> bool {
+        let Convention { box_scale, box_side, .. } = self.convention.or(fallback);
+        let takes_sideless = box_side.is_some_and(|chosen| chosen.includes(side));
+        let is_boxed = |issue: &WrittenIssue| {
+            issue.boxes[side as usize].is_some() || takes_sideless && issue.sideless_box.is_some()
+        };
+        box_scale == Some(BoxScale::Pixels) && self.issues().iter().any(is_boxed)
+    }
+
     /// Rows of one file add up. After a failure they start afresh, unless it was their number that failed.
     fn takes_row(&self, row: &Self) -> bool {
         let goes_on = self.answer.as_ref().err().is_none_or(|failed| failed.failure == Failure::TooLarge);
@@ -46,7 +56,7 @@ impl Entry {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct RecordPosition {
     pub(super) file: Option<Arc<str>>,
     pub(super) line: usize,

@@ -2,8 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use super::{Machine, files};
 use crate::error::Result;
-use crate::native::{Machine, files};
 use crate::run::Input;
 
 pub struct RunArgument {

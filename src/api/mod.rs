@@ -1,12 +1,15 @@
 //! The public Rust API. The JavaScript API is the same calls over another transport.
 
+pub(crate) mod options;
+
 use bytes::Bytes;
 
+pub use self::options::Options;
 use crate::dataset::{InMemory, Loaded, Source, Transport};
 use crate::error::{Error, Result};
-use crate::model::{Benchmark, BoxOrder, BoxScale, BoxSide, Convention, Conversion, Matcher, Protocol};
-use crate::report::{self, Depth, Evaluation, Export, RunReport, SeriesReport};
-use crate::run::{Fields, Input, RunFile, Study};
+use crate::model::Benchmark;
+use crate::report::{self, Depth, Evaluation, RunReport, SeriesReport};
+use crate::run::{Input, RunFile, Study};
 use crate::score::Metric;
 
 /// Scores a run.
@@ -19,7 +22,7 @@ use crate::score::Metric;
 /// If an option is out of range, the dataset cannot be read, or the run answers none of its pairs.
 /// Lesser faults, such as a broken line, become [notices](Report::notices).
 pub fn score(dataset: &[impl AsRef<[u8]>], run: impl AsRef<[u8]>, options: &Options) -> Result<Report, Error> {
-    in_memory(dataset, options.inputs(&[run.as_ref()]), false, options)
+    in_memory(dataset, unnamed_inputs(&[run.as_ref()], options), false, options)
 }
 
 /// Scores runs that each have a name. Those with one name are the samples of a series.
@@ -46,7 +49,7 @@ pub fn compare(
     other: impl AsRef<[u8]>,
     options: &Options,
 ) -> Result<Report, Error> {
-    in_memory(dataset, options.inputs(&[base.as_ref(), other.as_ref()]), true, options)
+    in_memory(dataset, unnamed_inputs(&[base.as_ref(), other.as_ref()], options), true, options)
 }
 
 /// Like [`compare`], for runs or series with two names. The first name is BASE.
@@ -60,63 +63,6 @@ pub fn compare_runs(
     options: &Options,
 ) -> Result<Report, Error> {
     in_memory(dataset, named_inputs(runs), true, options)
-}
-
-/// The command's flags. Start from [`Options::default`], which is the benchmark's rules.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Options {
-    /// The overlap that a match needs, from 0 to 1.
-    pub iou: f64,
-    /// How predictions are assigned to known issues.
-    pub matcher: Matcher,
-    /// Removes predictions under this confidence. A missing confidence is 1.
-    pub min_confidence: Option<f64>,
-    /// Leaves out failed and missing pairs, to score a pilot.
-    pub answered_only: bool,
-    /// What the numbers of a four-number array are. This and the next two apply to runs whose records do not state them.
-    pub box_order: BoxOrder,
-    /// The value that stands for an image's full width or height.
-    pub box_scale: BoxScale,
-    /// Where a box lies if it names no side.
-    pub box_side: Option<BoxSide>,
-    /// Where records keep the pair's id, as keys and indexes joined by dots.
-    pub id_field: Option<String>,
-    /// Where records keep the model's answer.
-    pub answer_field: Option<String>,
-    /// Also makes this file, for [`Report::exported`].
-    pub export: Option<Export>,
-    /// Adds the causes of misses, chance recall, curves and static controls to the JSON.
-    pub explain: bool,
-    /// What the report calls the run; in [`compare`], `other`.
-    pub name: Option<String>,
-    /// What the report of [`compare`] calls `base`.
-    pub base_name: Option<String>,
-    is_order_stated: bool,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        let Protocol { iou, matcher, min_confidence, answered_only } = Benchmark::built_in().protocol;
-        let Conversion { box_order, box_scale, box_side } = Conversion::default();
-        let (id_field, answer_field, export, explain, name, base_name, is_order_stated) = Default::default();
-        Self {
-            iou,
-            matcher,
-            min_confidence,
-            answered_only,
-            box_order,
-            box_scale,
-            box_side,
-            id_field,
-            answer_field,
-            export,
-            explain,
-            name,
-            base_name,
-            is_order_stated,
-        }
-    }
 }
 
 /// The result of a scoring. The getters describe the last run, which is OTHER in a comparison. If that run is a sample,
@@ -196,40 +142,9 @@ impl Report {
     }
 }
 
-impl Options {
-    /// Sets [`Options::box_order`]. An order that is stated raises no `array_box` notice, even if it is the default.
-    pub fn state_box_order(&mut self, order: BoxOrder) {
-        (self.box_order, self.is_order_stated) = (order, true);
-    }
-
-    /// For one input, or for BASE and OTHER: what it is called by default, and the name that the caller gave it.
-    pub(crate) fn names(&self, inputs: usize) -> Vec<(&str, Option<String>)> {
-        let names = if inputs == 1 {
-            vec![("run", &self.name)]
-        } else {
-            vec![("base", &self.base_name), ("other", &self.name)]
-        };
-        // One name for both would make them one series.
-        let are_distinct = inputs == 1 || self.name != self.base_name;
-        names
-            .into_iter()
-            .map(|(usual, given)| (given.as_deref().unwrap_or(usual), given.clone().filter(|_| are_distinct)))
-            .collect()
-    }
-
-    fn inputs(&self, runs: &[&[u8]]) -> Vec<Input> {
-        self.names(runs.len())
-            .into_iter()
-            .zip(runs)
-            .map(|((name, given_name), bytes)| input(name, given_name, bytes))
-            .collect()
-    }
-
-    fn convention(&self) -> Convention {
-        let Self { box_order, box_scale, box_side, is_order_stated, .. } = *self;
-        let stated = Convention { box_order: is_order_stated.then_some(box_order), ..Convention::default() };
-        stated.or(Conversion { box_order, box_scale, box_side }.into())
-    }
+fn unnamed_inputs(runs: &[&[u8]], options: &Options) -> Vec<Input> {
+    let named = options.names(runs.len()).into_iter().zip(runs);
+    named.map(|((name, given_name), bytes)| input(name, given_name, bytes)).collect()
 }
 
 fn named_inputs(runs: &[(&str, impl AsRef<[u8]>)]) -> Vec<Input> {
@@ -257,13 +172,12 @@ pub(crate) async fn evaluate(
     options: &Options,
     transport: &impl Transport,
 ) -> Result<Report> {
-    let Options { iou, matcher, min_confidence, answered_only, explain, .. } = *options;
-    let protocol = Protocol { iou, matcher, min_confidence, answered_only }.checked()?;
+    let (protocol, explain) = (options.protocol()?, options.explain);
     if inputs.is_empty() {
         return Err(Error::input("no run was given"));
     }
     let (loaded, benchmark) = (Loaded::open(source, transport).await?, Benchmark::built_in());
-    let fields = Fields { id: options.id_field.clone(), answer: options.answer_field.clone() };
+    let fields = options.fields();
     let mut study = Study::new(&loaded, options.convention(), &fields);
     for input in inputs {
         study.add(input, transport, drop).await?;

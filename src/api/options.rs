@@ -1,0 +1,156 @@
+//! The options of a call, which the Rust, JavaScript and Python APIs share.
+
+use std::str::FromStr;
+
+use crate::error::{Error, Result};
+use crate::model::{Benchmark, BoxOrder, BoxScale, BoxSide, Convention, Conversion, Matcher, Protocol};
+use crate::report::Export;
+use crate::run::Fields;
+use crate::text::{Json, quoted};
+
+/// The command's flags. Start from [`Options::default`], which is the benchmark's rules.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Options {
+    /// The overlap that a match needs, from 0 to 1.
+    pub iou: f64,
+    /// How predictions are assigned to known issues.
+    pub matcher: Matcher,
+    /// Removes predictions under this confidence. A missing confidence is 1.
+    pub min_confidence: Option<f64>,
+    /// Leaves out failed and missing pairs, to score a pilot.
+    pub answered_only: bool,
+    /// What the numbers of a four-number array are. This and the next two apply to runs whose records do not state them.
+    pub box_order: BoxOrder,
+    /// The value that stands for an image's full width or height.
+    pub box_scale: BoxScale,
+    /// Where a box lies if it names no side.
+    pub box_side: Option<BoxSide>,
+    /// Where records keep the pair's id, as keys and indexes joined by dots.
+    pub id_field: Option<String>,
+    /// Where records keep the model's answer.
+    pub answer_field: Option<String>,
+    /// Also makes this file, for [`Report::exported`].
+    pub export: Option<Export>,
+    /// Adds the causes of misses, chance recall, curves and static controls to the JSON.
+    pub explain: bool,
+    /// What the report calls the run; in [`compare`], `other`.
+    pub name: Option<String>,
+    /// What the report of [`compare`] calls `base`.
+    pub base_name: Option<String>,
+    is_order_stated: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let Protocol { iou, matcher, min_confidence, answered_only } = Benchmark::built_in().protocol;
+        let Conversion { box_order, box_scale, box_side } = Conversion::default();
+        let (id_field, answer_field, export, explain, name, base_name, is_order_stated) = Default::default();
+        Self {
+            iou,
+            matcher,
+            min_confidence,
+            answered_only,
+            box_order,
+            box_scale,
+            box_side,
+            id_field,
+            answer_field,
+            export,
+            explain,
+            name,
+            base_name,
+            is_order_stated,
+        }
+    }
+}
+
+impl Options {
+    /// Sets [`Options::box_order`]. An order that is stated raises no `array_box` notice, even if it is the default.
+    pub fn state_box_order(&mut self, order: BoxOrder) {
+        (self.box_order, self.is_order_stated) = (order, true);
+    }
+
+    /// For one input, or for BASE and OTHER: what it is called by default, and the name that the caller gave it.
+    pub(crate) fn names(&self, inputs: usize) -> Vec<(&str, Option<String>)> {
+        let names = if inputs == 1 {
+            vec![("run", &self.name)]
+        } else {
+            vec![("base", &self.base_name), ("other", &self.name)]
+        };
+        // One name for both would make them one series.
+        let are_distinct = inputs == 1 || self.name != self.base_name;
+        names
+            .into_iter()
+            .map(|(usual, given)| (given.as_deref().unwrap_or(usual), given.clone().filter(|_| are_distinct)))
+            .collect()
+    }
+
+    pub(crate) fn convention(&self) -> Convention {
+        let Self { box_order, box_scale, box_side, is_order_stated, .. } = *self;
+        let stated = Convention { box_order: is_order_stated.then_some(box_order), ..Convention::default() };
+        stated.or(Conversion { box_order, box_scale, box_side }.into())
+    }
+
+    pub(crate) fn protocol(&self) -> Result<Protocol> {
+        let Self { iou, matcher, min_confidence, answered_only, .. } = *self;
+        Protocol { iou, matcher, min_confidence, answered_only }.checked()
+    }
+
+    pub(crate) fn fields(&self) -> Fields {
+        Fields { id: self.id_field.clone(), answer: self.answer_field.clone() }
+    }
+
+    /// Sets an option by its name, in any spelling: `minConfidence`, `min_confidence` or `min-confidence`.
+    /// `known` lists the names for a user who mistyped one.
+    pub(crate) fn set(&mut self, key: &str, value: &Json<'_>, known: &str) -> Result<()> {
+        match key.replace(['-', '_'], "").to_lowercase().as_str() {
+            "iou" => self.iou = number(value)?,
+            "matcher" => self.matcher = named(value)?,
+            "minconfidence" => self.min_confidence = Some(number(value)?),
+            "answeredonly" => self.answered_only = switch(value)?,
+            "boxorder" => self.state_box_order(named(value)?),
+            "boxscale" => self.box_scale = named(value)?,
+            "boxside" => self.box_side = Some(named(value)?),
+            "idfield" => self.id_field = Some(text(value)?),
+            "answerfield" => self.answer_field = Some(text(value)?),
+            "format" => self.export = Some(named(value)?),
+            "explain" => self.explain = switch(value)?,
+            "name" => self.name = Some(text(value)?),
+            "basename" => self.base_name = Some(text(value)?),
+            _ => return Err(unknown(known)),
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn unknown(known: &str) -> Error {
+    Error::input(format!("there is no such option. The options are {known}"))
+}
+
+pub(crate) fn number(value: &Json<'_>) -> Result<f64> {
+    if let Json::Number(number) = value { Ok(*number) } else { Err(mistyped(value, "a number")) }
+}
+
+pub(crate) fn switch(value: &Json<'_>) -> Result<bool> {
+    if let Json::Bool(is_on) = value { Ok(*is_on) } else { Err(mistyped(value, "a boolean")) }
+}
+
+fn text(value: &Json<'_>) -> Result<String> {
+    value.text().map(str::to_owned).ok_or_else(|| mistyped(value, "a string"))
+}
+
+/// A scale may be given as a number.
+fn named<T: FromStr<Err = Error>>(value: &Json<'_>) -> Result<T> {
+    number(value).map_or_else(|_| text(value), |number| Ok(number.to_string()))?.parse()
+}
+
+fn mistyped(value: &Json<'_>, expected: &str) -> Error {
+    let found = match value {
+        Json::String(text) => format!("string {}", quoted(text)),
+        Json::Number(number) => format!("number {number}"),
+        Json::Bool(_) => "boolean".to_owned(),
+        _ => "object".to_owned(),
+    };
+    Error::input(format!("invalid type: {found}, expected {expected}"))
+}

@@ -1,0 +1,147 @@
+//! An open dataset, with the machine that reads its screenshots.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyDict, PyList};
+
+use super::report::{self, Argument, Scored};
+use super::waiting::{Notes, wait_for};
+use super::{judging, options};
+use crate::dataset::{ImageSizes, Loaded};
+use crate::error::{Error, Result};
+use crate::model::{Benchmark, Side};
+use crate::native::{Machine, chat};
+use crate::report::TaskKit;
+use crate::text::quoted;
+
+#[pyclass(frozen, module = "scry_eval._core")]
+pub struct OpenDataset(Arc<Shared>);
+
+pub struct Shared {
+    pub loaded: Loaded,
+    pub machine: Machine,
+    pub notes: Notes,
+    /// Replaced as a whole, so that no lock is held while completions are judged.
+    sizes: Mutex<Arc<ImageSizes>>,
+}
+
+impl Shared {
+    /// Does I/O or long work. See [`wait_for`].
+    pub fn wait_for<T: Send + 'static>(
+        self: &Arc<Self>,
+        py: Python<'_>,
+        work: impl AsyncFnOnce(&Arc<Self>) -> Result<T> + Send + 'static,
+    ) -> PyResult<T> {
+        let shared = self.clone();
+        wait_for(py, &self.notes, async move || work(&shared).await)
+    }
+
+    pub fn find(&self, id: &str) -> Result<usize> {
+        self.loaded.dataset.find(id).ok_or_else(|| {
+            let example = self.loaded.dataset.pairs.first().map_or("", |pair| &pair.id);
+            Error::input(format!("the dataset has no pair {}. Its ids are like {}", quoted(id), quoted(example)))
+        })
+    }
+
+    pub fn sizes(&self) -> Arc<ImageSizes> {
+        self.sizes.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub async fn measure(&self, screenshots: &[(usize, Side)]) -> Result<()> {
+        if self.sizes().is_empty() {
+            self.machine.note_measuring(self.loaded.download_size(screenshots));
+        }
+        let measured = self.loaded.image_sizes(screenshots, &self.machine).await?;
+        Arc::make_mut(&mut self.sizes.lock().unwrap_or_else(PoisonError::into_inner)).extend(measured);
+        Ok(())
+    }
+}
+
+impl OpenDataset {
+    fn open(py: Python<'_>, open: impl AsyncFnOnce(&Machine) -> Result<Loaded> + Send + 'static) -> PyResult<Self> {
+        let notes = Notes::default();
+        wait_for(py, &notes.clone(), async move || {
+            let machine = Machine::new(notes.clone());
+            let loaded = open(&machine).await?;
+            Ok(Self(Arc::new(Shared { loaded, machine, notes, sizes: Mutex::default() })))
+        })
+    }
+}
+
+#[pymethods]
+impl OpenDataset {
+    #[staticmethod]
+    fn load(py: Python<'_>, source: Option<String>) -> PyResult<Self> {
+        Self::open(py, async move |machine| machine.opening(source.as_deref(), &Benchmark::built_in()).await)
+    }
+
+    #[staticmethod]
+    fn take_over(py: Python<'_>, state: String) -> PyResult<Self> {
+        Self::open(py, async move |_| Loaded::take_over(&state))
+    }
+
+    fn hand_over(&self) -> String {
+        self.0.loaded.hand_over()
+    }
+
+    fn source(&self) -> &str {
+        &self.0.loaded.dataset.provenance.source
+    }
+
+    fn pairs(&self) -> Vec<(&str, Option<&str>)> {
+        self.0.loaded.dataset.pairs.iter().map(|pair| (pair.id.as_str(), pair.app.as_deref())).collect()
+    }
+
+    fn has(&self, id: &str) -> bool {
+        self.0.loaded.dataset.find(id).is_some()
+    }
+
+    fn find(&self, id: &str) -> Result<usize> {
+        self.0.find(id)
+    }
+
+    /// The tags, the prompt and the schema.
+    fn task(&self) -> (Vec<&str>, String, String) {
+        let dataset = &self.0.loaded.dataset;
+        let TaskKit { prompt, schema } = TaskKit::new(dataset);
+        (TaskKit::tags(dataset), prompt, schema)
+    }
+
+    fn screenshot<'py>(&self, py: Python<'py>, pair: usize, is_a: bool) -> PyResult<Bound<'py, PyBytes>> {
+        let side = if is_a { Side::A } else { Side::B };
+        let read = async move |own: &Arc<Shared>| own.loaded.required_screenshot(pair, side, &own.machine).await;
+        Ok(PyBytes::new(py, &self.0.wait_for(py, read)?))
+    }
+
+    /// As JSON.
+    fn messages(&self, py: Python<'_>, pair: usize) -> PyResult<String> {
+        self.0.wait_for(py, async move |own| {
+            let url =
+                async |side| chat::image_url(&own.loaded.required_screenshot(pair, side, &own.machine).await?, side);
+            let images = [url(Side::A).await?, url(Side::B).await?];
+            Ok(chat::messages(&TaskKit::new(&own.loaded.dataset).prompt, &images).to_string())
+        })
+    }
+
+    fn evaluate(&self, runs: Vec<Argument>, is_comparison: bool, options: &Bound<'_, PyDict>) -> PyResult<Scored> {
+        let (py, (options, gate)) = (options.py(), options::read(options, options::OF_REPORT)?);
+        self.0.wait_for(py, async move |own| report::evaluate(own, runs, is_comparison, &options, gate).await)
+    }
+
+    /// `as_json` writes a completion that is not text, and `judgement` is the class of a result.
+    #[expect(clippy::needless_pass_by_value, reason = "PyO3 hands over a list by value")]
+    fn judge<'py>(
+        &self,
+        ids: Vec<Bound<'py, PyAny>>,
+        completions: Vec<Bound<'py, PyAny>>,
+        options: &Bound<'py, PyDict>,
+        as_json: &Bound<'py, PyAny>,
+        judgement: &Bound<'py, PyAny>,
+    ) -> PyResult<Bound<'py, PyList>> {
+        let (options, _) = options::read(options, options::OF_JUDGE)?;
+        let given = judging::read(&self.0, &ids, &completions, as_json)?;
+        let judged = judging::judge(judgement.py(), &self.0, &given, &options)?;
+        judging::results(&ids, &judged, judgement)
+    }
+}

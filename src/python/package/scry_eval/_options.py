@@ -1,0 +1,26 @@
+"""The types of the options, which are the command's flags in snake case."""
+
+from typing import Literal, TypedDict
+
+
+class JudgeOptions(TypedDict, total=False):
+    iou: float | None
+    matcher: Literal["maximum", "greedy-iou", "greedy-confidence"] | None
+    min_confidence: float | None
+    box_order: Literal["xywh", "xyxy", "yxyx"] | None
+    box_scale: Literal[1, 100, 1000, "1", "100", "1000", "pixels"] | None
+    box_side: Literal["a", "b", "both"] | None
+
+
+class ScoreOptions(JudgeOptions, total=False):
+    answered_only: bool | None
+    id_field: str | None
+    answer_field: str | None
+    explain: bool | None
+    strict: bool | None
+    fail_under: float | None
+    name: str | None
+
+
+class CompareOptions(ScoreOptions, total=False):
+    base_name: str | None

@@ -1,0 +1,65 @@
+//! What a reader sees first of a report, in a terminal or a notebook.
+
+use super::tables::{comparison_tables, leaderboard_table, plus_minus, run_tables, series_tables};
+use super::{Report, RunReport, SeriesReport, Table};
+use crate::model::Benchmark;
+use crate::text::{counted, decimal, grouped, percent};
+
+pub enum Block {
+    /// A statement, and then its details.
+    Lines(Vec<String>),
+    Table(Table),
+}
+
+/// `pilot_option` is how the reader asks for answered pairs only.
+pub fn overview(report: &Report, benchmark: &Benchmark, pilot_option: &str) -> Vec<Block> {
+    let pilot_advice = |run: &RunReport| {
+        run.pilot_remark().map(|remark| format!("{remark} To score only the answered pairs, add {pilot_option}."))
+    };
+    let line = |text: String| Block::Lines(vec![text]);
+    let mut blocks = Vec::new();
+    for series in &report.series {
+        let (mean, sd) = (percent(series.mean.known_issue_recall), plus_minus(series.sd.known_issue_recall));
+        let samples = counted(series.runs.len(), "sample");
+        let headline = format!("{}: {mean}{sd} recall over {samples} ({})", series.name, series.standing());
+        let advice = report.samples_of(series).find_map(pilot_advice);
+        blocks.push(Block::Lines(std::iter::once(headline).chain(advice).collect()));
+        blocks.extend(series_tables(report, series, benchmark).into_iter().map(Block::Table));
+    }
+    // A series has a table of its samples, and a comparison has its own slices. The rest is left out unless asked for.
+    for run in report.runs.iter().filter(|run| run.series.is_none() || run.explanation.is_some()) {
+        blocks.push(summary(run, pilot_advice(run)));
+        let shown = if report.comparison.is_some() && run.explanation.is_none() { 1 } else { usize::MAX };
+        blocks.extend(run_tables(run, benchmark).into_iter().take(shown).map(Block::Table));
+    }
+    if let Some(comparison) = &report.comparison {
+        blocks.extend(comparison_tables(comparison).into_iter().map(Block::Table));
+        blocks.extend([comparison.legend(), comparison.summary.clone()].map(line));
+    } else if report.runs.len() > 1 || report.static_controls.is_some() || report.is_comparable() {
+        blocks.push(Block::Table(leaderboard_table(report, benchmark)));
+    }
+    blocks.extend(report.series.first().map(|_| line(SeriesReport::METHOD.to_owned())));
+    blocks.push(line(report.stamp_naming(&report.dataset.source)));
+    blocks
+}
+
+fn summary(run: &RunReport, pilot_advice: Option<String>) -> Block {
+    let (metrics, coverage) = (&run.metrics, &run.coverage);
+    let [answered, failed, missing] = [coverage.answered, coverage.failed, coverage.missing].map(grouped);
+    let lines = [
+        Some(format!("{}: {} recall ({})", run.name, percent(metrics.known_issue_recall), run.standing())),
+        Some(format!(
+            "{} predictions per pair, {} tags per prediction",
+            decimal(metrics.predictions_per_pair),
+            decimal(metrics.tags_per_prediction)
+        )),
+        Some(format!(
+            "{answered} answered, {failed} failed, {missing} missing, {}",
+            counted(coverage.unknown_ids, "unknown id")
+        )),
+        pilot_advice,
+        run.cost_text(),
+        run.matcher_spread(),
+    ];
+    Block::Lines(lines.into_iter().flatten().collect())
+}

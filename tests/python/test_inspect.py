@@ -1,0 +1,117 @@
+"""The real `inspect eval` runs the task against a loopback model that replays the demo's runs."""
+
+import base64
+import collections
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from inspect_ai.log import read_eval_log
+
+from support import CAREFUL, DEMO, EAGER, command_report, records, server
+
+METRICS = ["known_issue_recall", "diagnostic_precision", "issue_f1", "screen_hit_rate", "control_flag_rate"]
+
+
+class Model:
+    def __init__(self, dataset, reply):
+        self.pairs = {pair.image_b: pair.id for pair in dataset}
+        self.reply, self.requests, self.asked = reply, [], collections.Counter()
+
+    def __call__(self, body):
+        [message] = json.loads(body)["messages"]
+        self.requests.append(message["content"])
+        *_, image_b = (part["image_url"]["url"] for part in message["content"] if "image_url" in part)
+        pair = self.pairs[base64.b64decode(image_b.split(",")[1])]
+        self.asked[pair] += 1
+        text, finish_reason = self.reply(pair, self.asked[pair])
+        if text is None:
+            return 400, {"error": {"message": "The mock refuses this pair."}}
+        choice = {
+            "index": 0,
+            "message": {"role": "assistant", "content": text},
+            "finish_reason": finish_reason,
+        }
+        return 200, {
+            "id": "1",
+            "object": "chat.completion",
+            "created": 0,
+            "model": "mock",
+            "choices": [choice],
+        }
+
+
+def inspect_eval(model, folder, *options):
+    with server(model) as url:
+        done = subprocess.run(
+            [
+                *(sys.executable, "-m", "inspect_ai", "eval", "scry_eval/design_diff"),
+                *("--model=openai-api/local/mock", "--display=none", f"--log-dir={folder}"),
+                *("-T", f"dataset={DEMO.name}/annotations.jsonl", *options),
+            ],
+            cwd=DEMO.parent,
+            env={**os.environ, "LOCAL_BASE_URL": url, "LOCAL_API_KEY": "none"},
+            capture_output=True,
+            text=True,
+        )
+    assert done.returncode == 0, done.stdout + done.stderr
+    [path] = folder.glob("*.eval")
+    log = read_eval_log(path)
+    assert log.status == "success", log.error
+    return path, {name: one.value for score in log.results.scores for name, one in score.metrics.items()}
+
+
+def answers(path):
+    return {row["id"]: row["issues"] for row in records(path)}
+
+
+def test_the_metrics_of_epochs_equal_the_commands(demo, tmp_path):
+    runs = [answers(CAREFUL), answers(EAGER)]
+
+    def reply(pair, turn):
+        if (pair, turn) == (demo[0].id, 1):
+            return None, None
+        text = json.dumps({"issues": runs[turn - 1][pair]})
+        return (text[:40], "length") if (pair, turn) == (demo[1].id, 2) else (text, "stop")
+
+    model = Model(demo, reply)
+    log, metrics = inspect_eval(model, tmp_path / "logs", "--epochs=2")
+    report = command_report("score", log, "--dataset", DEMO)
+    [series] = report["series"]
+    assert sum(run["coverage"]["failed"] for run in report["runs"]) == 2
+    assert {name: metrics[name] for name in METRICS} == {name: series["mean"][name] for name in METRICS}
+    assert [metrics["recall_low"], metrics["recall_high"]] == series["intervals"]["known_issue_recall"]
+    assert 0 < metrics["known_issue_recall"] < metrics["recall_on_answered"]
+
+    # Every request holds the same words, so none holds a pair's ground truth.
+    words = {tuple(part["text"] for part in request if "text" in part) for request in model.requests}
+    assert words == {tuple(part["text"] for part in demo[0].messages()[0]["content"] if "text" in part)}
+
+
+def test_a_pilot_with_a_box_convention_needs_no_flag_later(demo, tmp_path):
+    careful = answers(CAREFUL)
+
+    def corners(box):
+        return box and [1000 * v for v in (box["y"], box["x"], box["y"] + box["h"], box["x"] + box["w"])]
+
+    def reply(pair, _):
+        issues = [
+            {**one, **{key: corners(one.get(key)) for key in ("box_a", "box_b")}} for one in careful[pair]
+        ]
+        return json.dumps({"issues": issues}), "stop"
+
+    options = ["--limit=5", "-T", "box_order=yxyx", "-T", "box_scale=1000"]
+    log, metrics = inspect_eval(Model(demo, reply), tmp_path / "logs", *options)
+    [run] = command_report("score", log, "--dataset", DEMO)["runs"]
+    assert {name: metrics.get(name) for name in METRICS} == {name: run["metrics"][name] for name in METRICS}
+    judged = demo.judge([pair.id for pair in demo[:5]], [careful[pair.id] for pair in demo[:5]])
+    assert run["metrics"]["matched_issues"] == sum(one.matched for one in judged) > 0
+    recall = sum(one.matched for one in judged) / sum(one.known for one in judged)
+    assert metrics["recall_on_answered"] == pytest.approx(recall, abs=1e-6)
+
+
+def test_a_model_that_never_answers_scores_nothing(demo, tmp_path):
+    _, metrics = inspect_eval(Model(demo, lambda *_: ("I cannot.", "stop")), tmp_path / "logs", "--limit=2")
+    assert metrics["known_issue_recall"] == 0
