@@ -8,7 +8,7 @@ const LAYERS: &[&[&str]] = &[
     &["error", "parallel", "sorting"],
     &["model"],
     &["text"],
-    &["dataset"],
+    &["dataset", "picture"],
     &["run"],
     &["score"],
     &["analysis"],

@@ -37,6 +37,7 @@ mod model;
 #[cfg(feature = "native")]
 mod native;
 mod parallel;
+mod picture;
 #[cfg(feature = "python")]
 mod python;
 mod report;

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use crate::model::{Answer, Dataset, Issue, Rect, Run, named_enum};
-use crate::sorting;
 
 named_enum! {
     Control {
@@ -20,8 +19,7 @@ impl Control {
             Self::FullScreen => (1, 1),
             Self::Grid => (4, 8),
         };
-        let mut tags = dataset.tags.clone();
-        sorting::sort(&mut tags);
+        let tags = dataset.every_tag();
         let cell = |index: u8| {
             let (w, h) = (1.0 / f64::from(columns), 1.0 / f64::from(rows));
             let rect = Rect::new([f64::from(index % columns) * w, f64::from(index / columns) * h, w, h]).ok();

@@ -1,6 +1,7 @@
 //! Diagnostics: why issues were missed, how sure a score is, and how runs differ.
 
 mod audit;
+mod baselines;
 mod causes;
 mod clusters;
 mod comparison;
@@ -14,6 +15,7 @@ mod samples;
 mod tests;
 
 pub use audit::{Audit, AuditEstimate, Extra, Verdict, Verdicts, prediction_key};
+pub use baselines::{ALIGNED_DIFF, PIXEL_DIFF, aligned_diff};
 pub use causes::{MissCause, UnmatchedCause, diagnose_known, diagnose_predicted};
 pub use clusters::Clusters;
 pub use comparison::{Comparison, Difference, Found};

@@ -82,6 +82,8 @@ pub enum Baseline {
     Grid,
     /// An issue with every tag for each region where the screenshots differ
     PixelDiff,
+    /// An issue with every tag for each element that differs once the screenshots are aligned
+    AlignedDiff,
 }
 
 #[derive(clap::Args)]

@@ -82,6 +82,12 @@ pub enum Progress {
         done: usize,
         total: usize,
     },
+    /// What is being done to each pair.
+    Pairs {
+        doing: &'static str,
+        done: usize,
+        total: usize,
+    },
     /// In bytes.
     Log {
         done: u64,
@@ -101,6 +107,7 @@ impl std::fmt::Display for Progress {
         match self {
             Self::Shards { done, total } => write!(f, "Reading annotations: {done} of {total} shards"),
             Self::Screenshots { done, total } => write!(f, "Measuring screenshots: {done} of {total}"),
+            Self::Pairs { doing, done, total } => write!(f, "{doing}: {done} of {total} pairs"),
             Self::Log { done, total } => {
                 write!(f, "Reading the log: {} of {} MB", done / 1_000_000, total.div_ceil(1_000_000))
             }

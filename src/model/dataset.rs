@@ -115,6 +115,13 @@ impl Dataset {
         self.fingerprint.get_or_init(|| fingerprint(&self.pairs))
     }
 
+    /// What a baseline claims for each of its boxes, sorted as the tags of an issue are.
+    pub fn every_tag(&self) -> Vec<Tag> {
+        let mut tags = self.tags.clone();
+        sorting::sort(&mut tags);
+        tags
+    }
+
     pub fn has_tag(&self, tag: &Tag) -> bool {
         self.vocabulary.has(tag)
     }

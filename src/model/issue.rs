@@ -13,6 +13,10 @@ named_enum! {
 impl Side {
     pub const BOTH: [Self; 2] = [Self::A, Self::B];
 
+    pub fn other(self) -> Self {
+        Self::BOTH[1 - self as usize]
+    }
+
     pub fn letter(self) -> &'static str {
         ["A", "B"][self as usize]
     }

@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 
+use crate::analysis::{ALIGNED_DIFF, PIXEL_DIFF};
 use crate::model::{Benchmark, Dataset, Protocol, Run, named_enum};
 use crate::text::{counted, grouped};
 
@@ -50,7 +51,7 @@ pub(super) fn caveats(runs: &[&Run]) -> Vec<String> {
         _ => format!("{} of {} failed or missing", grouped(unanswered), counted(all, "answer")),
     };
     let baseline = |name: &String| match name.as_str() {
-        "pixel-diff" => "pixel-diff baseline: claims every tag, so it measures location only".to_owned(),
+        PIXEL_DIFF | ALIGNED_DIFF => format!("{name} baseline: claims every tag, so it measures location only"),
         _ => format!("static control ({name}), not a model"),
     };
     let conventions: IndexSet<&str> = runs.iter().flat_map(|run| &run.converted_from).map(String::as_str).collect();

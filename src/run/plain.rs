@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::stated::{BASELINE_KEY, CONVERTED_KEY, DOUBT_KEY, RUN_KEY, SERIES_KEY};
+use crate::error::Error;
 use crate::model::{Answer, Dataset, Failed, Failure, Issue, Origin, Run, Side, Tag};
 
 /// A line for each pair that the run has. Read again, with any flags, it gives the same score and caveats.
@@ -38,10 +39,13 @@ pub fn plain_records(run: &Run, dataset: &Dataset) -> String {
 }
 
 /// One line of a plain run, marked so that its score is labelled as a baseline's wherever it appears.
-pub fn baseline_record(baseline: &str, id: &str, issues: &[Issue]) -> String {
-    let mut record = issues_record(id, issues);
+pub fn baseline_record(baseline: &str, id: &str, issues: Result<&[Issue], &Error>) -> String {
+    let mut record = match issues {
+        Ok(issues) => issues_record(id, issues),
+        Err(error) => json!({ "id": id, "error": error.to_string() }),
+    };
     record[BASELINE_KEY] = baseline.into();
-    record.to_string()
+    record.to_string() + "\n"
 }
 
 fn issues_record(id: &str, issues: &[Issue]) -> Value {

@@ -1,6 +1,7 @@
 //! The Yew page and its worker: the shell around `workspace`.
 
 mod components;
+mod decoding;
 mod page;
 mod worker;
 

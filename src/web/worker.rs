@@ -9,8 +9,11 @@ use js_sys::{Array, Function, Promise, Uint8Array};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, BlobPropertyBag};
 
+use super::decoding;
 use crate::dataset::{Progress, take_damaged_shard};
+use crate::error::{Error, Result};
 use crate::fetch::Fetch;
+use crate::picture::{Picture, Pixels, check_size};
 use crate::text::FileKind;
 use crate::workspace::{Ticket, Worker, WorkerRequest, WorkerTransport};
 
@@ -57,6 +60,15 @@ pub fn cause_of_trap() -> String {
 impl WorkerTransport for Fetch {
     fn with_files_of(self, other: &Self) -> Self {
         self.with_blobs_of(other)
+    }
+
+    async fn decode(&self, image: &[u8]) -> Result<Picture> {
+        let unreadable = || Error::input("a screenshot is not an image that this browser can decode");
+        let stated = imagesize::blob_size(image).map_err(|_| unreadable())?;
+        check_size([stated.width, stated.height].map(|length| u32::try_from(length).unwrap_or(u32::MAX)))?;
+        let (samples, size) =
+            decoding::samples(&blob_of(image).ok_or_else(unreadable)?).await.map_err(|_| unreadable())?;
+        Ok(Picture::new(&Pixels::new(&samples, size)?))
     }
 }
 

@@ -49,6 +49,8 @@ pub enum Event {
     /// For every run whose boxes are in pixels.
     MeasureAll,
     CancelMeasuring,
+    RunBaseline,
+    CancelBaseline,
     ChooseFields {
         run: RunId,
         fields: Fields,

@@ -5,6 +5,7 @@
 //! asks for those that it lacks, and lets the others go. So a late answer finds no place to land.
 
 mod address;
+mod baseline;
 mod datasets;
 mod derived;
 mod events;
@@ -78,6 +79,8 @@ pub struct Workspace {
     datasets: Datasets,
     intake: Intake,
     measuring: Vec<Measuring>,
+    /// The dataset whose aligned diff the user waits for.
+    baseline_of: Option<Ticket>,
     exports: Vec<ExportOrder>,
     host: Host,
     answers: Answers,
@@ -105,6 +108,7 @@ impl Workspace {
             datasets: Datasets::default(),
             intake: Intake::default(),
             measuring: Vec::new(),
+            baseline_of: None,
             exports: Vec::new(),
             host: Host::default(),
             answers: Answers::default(),
@@ -154,6 +158,8 @@ impl Workspace {
             Event::Convert { run, convention } => self.convert(&run, convention),
             Event::MeasureAll => self.measure_all(),
             Event::CancelMeasuring => self.measuring.clear(),
+            Event::RunBaseline => self.baseline_of = self.dataset().map(|open| open.ticket),
+            Event::CancelBaseline => self.baseline_of = None,
             Event::ChooseFields { run, fields } => self.choose_fields(&run, fields),
             Event::Group(choices) => self.group(choices),
             Event::CancelDrop => self.intake.cancel(),
@@ -185,7 +191,12 @@ impl Workspace {
             self.follow_dataset();
             self.runs = self.list_runs();
             let has_changed = self.saving.is_loaded()
-                && (self.place_drop() || self.split_run() || self.admit_run() || self.measure() || self.serve_host());
+                && (self.finish_baseline()
+                    || self.place_drop()
+                    || self.split_run()
+                    || self.admit_run()
+                    || self.measure()
+                    || self.serve_host());
             if !has_changed {
                 return self.finish_exports();
             }
@@ -198,6 +209,7 @@ impl Workspace {
             .into_iter()
             .flatten()
             .chain(self.measure_request())
+            .chain(self.baseline_request())
             .chain(self.export_requests())
             .chain(self.host_request())
             .collect()
@@ -229,6 +241,7 @@ impl Workspace {
         self.address.route = self.address.route.without(&[Key::Run, Key::Versus, Key::Search]);
         self.intake = Intake::default();
         self.measuring.clear();
+        self.baseline_of = None;
         self.exports.clear();
         self.forget_datasets();
         self.messages = Messages::default();

@@ -12,6 +12,7 @@ use super::{GivenFile, RunId};
 use crate::analysis::{Audit, Comparison, Explanation, Verdicts};
 use crate::error::{Error, Result};
 use crate::model::{Benchmark, Convention, Conversion, Counts, Notice, OrderExample, Origin, Protocol, Side};
+use crate::picture::Alignment;
 use crate::report::{ControlReport, DatasetReport, Depth, Export, Filter, PairDetail, PairRow, Report};
 use crate::run::{Fields, Proposal};
 
@@ -28,6 +29,10 @@ pub enum WorkerRequest {
     /// The sizes that the run's boxes need and that the request does not have.
     Measure(ReadRequest),
     Query(Scope, Query),
+    /// The aligned diff of every pair of this dataset, as a run's file.
+    Baseline(Ticket),
+    /// Of two screenshots that the page already holds.
+    Align([GivenFile; 2]),
     /// `is_fresh` passes over what was fetched before.
     Screenshot {
         dataset: Ticket,
@@ -104,6 +109,8 @@ pub enum WorkerReply {
         reading: Reading,
     },
     Sizes(Vec<ImageSize>),
+    /// `None` where the screenshots have nothing in common.
+    Alignment(Option<Rc<Alignment>>),
     Report(Rc<Report>),
     /// With the notice about confidences, which its curves use even if the report does not.
     Explanation(Rc<(Explanation, Option<Notice>)>),
@@ -168,6 +175,9 @@ pub struct DatasetInfo {
     pub partial: Option<String>,
     pub is_official: bool,
     pub is_saved_copy: bool,
+    pub has_screenshots: bool,
+    /// What reading all of them would download, if that is known.
+    pub screenshot_bytes: Option<u64>,
     pub tags: Vec<String>,
     pub apps: Vec<String>,
     pub first_id: String,
@@ -182,7 +192,8 @@ impl WorkerRequest {
             Self::Sort(files) => files.iter().collect(),
             Self::Open(open) => open.files.iter().chain(open.copy.iter().map(|copy| &copy.file)).collect(),
             Self::Read(read) | Self::Measure(read) => read.files.iter().collect(),
-            Self::Download(_) | Self::Query(..) | Self::Screenshot { .. } => Vec::new(),
+            Self::Align(files) => files.iter().collect(),
+            Self::Download(_) | Self::Baseline(_) | Self::Query(..) | Self::Screenshot { .. } => Vec::new(),
         }
     }
 

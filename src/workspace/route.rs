@@ -51,6 +51,7 @@ named_enum! {
         SingleSamples = "single",
         Sort = "sort",
         Mode = "mode",
+        Aligned = "align",
         Hidden = "hide",
         Order = "order",
         Expanded = "open",
@@ -165,6 +166,14 @@ impl Route {
             is_shared: self.get(Key::Shared) == Some("1"),
             sort: self.parsed(Key::Sort),
         }
+    }
+
+    pub fn is_aligned(&self) -> bool {
+        self.get(Key::Aligned) != Some("0")
+    }
+
+    pub fn switching_alignment(&self) -> Self {
+        self.with(Key::Aligned, if self.is_aligned() { "0" } else { "" })
     }
 
     pub fn hides(&self, layer: Status) -> bool {

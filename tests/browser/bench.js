@@ -27,6 +27,8 @@ await dropToHeadline();
 await againstNative();
 await longestTasks();
 await pagingMemory();
+await aligning();
+await alignedDiff();
 await Promise.all([browser, site, hub].map((closable) => closable.close()));
 
 async function median(measure) {
@@ -163,4 +165,50 @@ async function pagingMemory() {
     }
     row("The tab's resident memory at pair 1, 100, 200 and 311", `${samples.join(", ")} MB`);
   });
+}
+
+/** From handing the worker both files to its reply, so the browser's decoding counts. */
+async function aligning() {
+  await visit("?dataset=demo#/pairs", async (page) => {
+    await page.evaluate(() => {
+      const { postMessage } = Worker.prototype;
+      Worker.prototype.postMessage = function (message) {
+        const start = performance.now();
+        const note = ({ data }) =>
+          data.ticket === message.ticket && window.aligned(performance.now() - start);
+        if (message.blobs?.length === 2) this.addEventListener("message", note);
+        postMessage.call(this, message);
+      };
+    });
+    await page.locator(".pair-row").first().click();
+    const once = async () => {
+      const time = page.evaluate(() => new Promise((done) => (window.aligned = done)));
+      await page.keyboard.press("ArrowRight");
+      return time;
+    };
+    await page.evaluate(() => new Promise((done) => (window.aligned = done)));
+    row("Decoding and aligning one pair of the demo", `${Math.round(await median(once))} ms`);
+  });
+}
+
+async function alignedDiff() {
+  const folder = join(data, "drift-0-101");
+  const served = await startSite(folder, { cors: true });
+  const input = execFileSync(command, ["baseline", "aligned-diff", "--dataset", folder], { stdio: "pipe" });
+  const report = execFileSync(command, ["score", "-", "--dataset", folder, "--format", "json"], {
+    input,
+    stdio: "pipe",
+  });
+  const { metrics } = JSON.parse(report).runs[0];
+  await visit(`?dataset=${served.url}annotations.jsonl`, async (page) => {
+    const start = performance.now();
+    await page.getByRole("button", { name: "Run the aligned diff" }).click();
+    await page.locator("[data-metric]").first().waitFor({ timeout: 600_000 });
+    row("The aligned diff of 120 drifting pairs", `${((performance.now() - start) / 1000).toFixed(1)} s`);
+    for (const [key, name] of Object.entries({ known_issue_recall: "recall", issue_f1: "F1" })) {
+      const shown = await page.locator(`[data-metric="${key}"]`).textContent();
+      row(`Its ${name}, against the command's`, `${shown} against ${(metrics[key] * 100).toFixed(1)}%`);
+    }
+  });
+  await served.close();
 }

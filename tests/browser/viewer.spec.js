@@ -95,7 +95,7 @@ test("selection, hover and layers link the list and the boxes", async ({ page, s
 });
 
 test("zoom and pan keep A and B in step, in every mode", async ({ page, site }) => {
-  await openDemo(page, site, "#/pair/quillmint__1");
+  await openDemo(page, site, "#/pair/quillmint__1?align=0");
   const frames = () => Promise.all(["a", "b"].map((side) => picture(page, side).boundingBox()));
   const fitted = await frames();
   await page.keyboard.press("+");

@@ -21,14 +21,17 @@ fn each_control_scores_as_the_explanation_says_it_does() {
 }
 
 #[test]
-fn pixel_diff_finds_the_change_in_any_format_and_size() {
-    let desk = Desk::with_pairs(1);
-    for (a, b, width) in [(Png, Jpeg, 200), (Jpeg, WebP, 400), (WebP, Png, 600)] {
+fn each_diff_finds_the_change_in_any_format_and_size() {
+    let (desk, forms) = (Desk::with_pairs(1), [(Png, Jpeg, 200), (Jpeg, WebP, 400), (WebP, Png, 600)]);
+    // The aligned diff's boxes have a margin of about two points, and this block is only twenty high.
+    let diffs = [("pixel-diff", 0.8), ("aligned-diff", 0.7)];
+    for ((name, iou), (a, b, width)) in diffs.into_iter().flat_map(|diff| forms.map(|form| (diff, form))) {
         desk.write("own/shots/a.png", screenshot(a, 400, false));
         desk.write("own/shots/b.png", screenshot(b, width, true));
-        desk.write("run.jsonl", desk.run("baseline pixel-diff --dataset own").exits(0).stdout);
-        let metrics = &desk.run("score run.jsonl --dataset own --iou 0.8 --format json").scored()["metrics"];
-        assert_eq!([&metrics["predicted_issues"], &metrics["matched_issues"]], [1, 1], "{a:?} and {b:?}");
+        desk.write("run.jsonl", desk.run(&format!("baseline {name} --dataset own")).exits(0).stdout);
+        let metrics =
+            &desk.run(&format!("score run.jsonl --dataset own --iou {iou} --format json")).scored()["metrics"];
+        assert_eq!([&metrics["predicted_issues"], &metrics["matched_issues"]], [1, 1], "{name} on {a:?} and {b:?}");
     }
     assert!(desk.run("score run.jsonl --dataset own").stdout.contains("measures location only"));
 }

@@ -3,55 +3,64 @@
 use std::io::Cursor;
 
 use image::imageops::FilterType;
-use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, Limits, RgbImage, metadata};
+use image::{ColorType, DynamicImage, ImageDecoder, ImageError, ImageReader, Limits, RgbImage, metadata};
 
 use crate::dataset::Orientation;
 use crate::error::{Error, Result};
+use crate::picture::{Picture, Pixels, WIDTH, check_size};
 
-/// A phone's width in points, so that a pixel here is the unit that designers work in.
-const WIDTH: u32 = 390;
-/// About ten screens. A longer capture is squeezed.
+/// About ten screens. For the pixel diff, a longer capture is squeezed.
 const MAX_HEIGHT: u32 = 8192;
-/// Ten times a large phone's screenshot.
-const MAX_PIXELS: u64 = 40_000_000;
-const MAX_SIDE: u32 = 32_768;
-const MAX_DECODED_BYTES: u64 = 4 * MAX_PIXELS;
+const MAX_DECODED_BYTES: u64 = 160_000_000;
 
-pub fn decode(bytes: &[u8]) -> Result<RgbImage> {
+pub fn for_aligning(bytes: &[u8]) -> Result<Picture> {
+    let mut decoded = on_white(bytes)?;
+    turn(&mut decoded, Orientation::of(bytes));
+    if !matches!(decoded.color(), ColorType::Rgb8 | ColorType::Rgba8) {
+        decoded = decoded.into_rgb8().into();
+    }
+    Ok(Picture::new(&Pixels::new(decoded.as_bytes(), [decoded.width(), decoded.height()])?))
+}
+
+/// To a phone's width in points.
+pub fn scaled(bytes: &[u8]) -> Result<RgbImage> {
+    let (decoded, orientation) = (on_white(bytes)?, Orientation::of(bytes));
+    let [width, height] = orientation.turn([decoded.width(), decoded.height()]);
+    let height = (f64::from(height) * WIDTH as f64 / f64::from(width)).round() as u32;
+    // Turning makes a copy, so it comes after shrinking.
+    let [width, height] = orientation.turn([WIDTH as u32, height.clamp(1, MAX_HEIGHT)]);
+    let mut picture = decoded.resize_exact(width, height, FilterType::Triangle);
+    turn(&mut picture, orientation);
+    Ok(picture.into_rgb8())
+}
+
+fn on_white(bytes: &[u8]) -> Result<DynamicImage> {
+    let too_large = || Error::input("the image is over the limit of 40 megapixels, or 160 MB decoded");
     let unreadable = |error: ImageError| match error {
         ImageError::Limits(_) => too_large(),
         error => Error::input(format!("not a readable PNG, JPEG or WebP image ({error})")),
     };
     let mut limits = Limits::default();
-    (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
     limits.max_alloc = Some(MAX_DECODED_BYTES);
     let mut reader = ImageReader::new(Cursor::new(bytes));
     reader.set_format(image::guess_format(bytes).map_err(unreadable)?);
     reader.limits(limits);
     let decoder = reader.into_decoder().map_err(unreadable)?;
-    let orientation = Orientation::of(bytes);
-    let [width, height] = orientation.turn(decoder.dimensions().into());
-    if u64::from(width) * u64::from(height) > MAX_PIXELS || decoder.total_bytes() > MAX_DECODED_BYTES {
+    check_size(decoder.dimensions().into())?;
+    if decoder.total_bytes() > MAX_DECODED_BYTES {
         return Err(too_large());
     }
-    let height = (f64::from(height) * f64::from(WIDTH) / f64::from(width)).round() as u32;
     let mut picture = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
     put_on_white(&mut picture);
-    // Turning makes a copy, so it comes after shrinking.
-    let [width, height] = orientation.turn([WIDTH, height.clamp(1, MAX_HEIGHT)]);
-    picture = picture.resize_exact(width, height, FilterType::Triangle);
-    picture.apply_orientation(
-        metadata::Orientation::from_exif(orientation.0).unwrap_or(metadata::Orientation::NoTransforms),
-    );
-    Ok(picture.into_rgb8())
+    Ok(picture)
+}
+
+fn turn(picture: &mut DynamicImage, Orientation(exif): Orientation) {
+    picture.apply_orientation(metadata::Orientation::from_exif(exif).unwrap_or(metadata::Orientation::NoTransforms));
 }
 
 pub fn stretched(picture: &RgbImage, height: u32) -> RgbImage {
     DynamicImage::from(picture.clone()).resize_exact(picture.width(), height, FilterType::Triangle).into_rgb8()
-}
-
-fn too_large() -> Error {
-    Error::input("the image is over the limit of 40 megapixels, 160 MB decoded, or 32,768 pixels a side")
 }
 
 /// What lies under a transparent pixel is not seen, and so is no difference. Scaling would mix it into its neighbours.

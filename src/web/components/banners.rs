@@ -27,6 +27,7 @@ pub fn banners(app: &App) -> Html {
             { for app.runs().iter().filter_map(|run| question(app, run)) }
             { app.drop_step().map(|step| banner("working", step, button("", "Cancel", app.on(Event::CancelDrop)))) }
             { app.job().map(|(run, step)| job(app, run, step)) }
+            { app.baseline_step().map(|step| banner("working", step, button("", "Cancel", app.on(Event::CancelBaseline)))) }
             { unmeasured(app) }
             { for app.absent_runs().into_iter().map(|(key, name, run)| absent(app, key, name, run)) }
             if !waiting.is_empty() && (app.dataset_error().is_some() || app.opening_step().is_some()) {

@@ -20,6 +20,7 @@ const KEYS: &[[&str; 2]] = &[
     ["f", "Zoom to the selected issue"],
     ["Shift ← ↑ → ↓", "Pan (or drag)"],
     ["m", "Side by side, swipe, difference"],
+    ["a", "Align the screenshots, or not"],
     ["r", "The next run on this pair"],
     ["1 2 3", "Show or hide matched, missed, extra"],
     ["y n u", "Judge an extra: real, not real, unsure"],

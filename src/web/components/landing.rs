@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use super::parts::{CopyButton, button, card, code, link};
-use super::{dialogs, leaderboard, runs};
+use super::{baseline, dialogs, leaderboard, runs};
 use crate::text::counted;
 use crate::web::page::App;
 use crate::workspace::{DatasetChoice, Event, View};
@@ -51,7 +51,7 @@ pub fn drop_zone(app: &App) -> Html {
                     { button("", "Paste text", Callback::from(|_| dialogs::paste())) }
                 }
             </div>
-            if !app.is_embedded() { <p>{ "No file yet? " }{ button("quiet", "Try the demo", app.on(Event::Choose(DatasetChoice::Demo))) }</p> }
+            if !app.is_embedded() { <p>{ "No file yet? " }{ button("quiet", "Try the demo", app.on(Event::Choose(DatasetChoice::Demo))) }{ baseline::button(app, "quiet") }</p> }
             if !app.is_embedded() { { runs::shelved(app) } }
         </div>
     }

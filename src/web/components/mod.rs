@@ -3,6 +3,7 @@
 mod analysis;
 mod audit;
 mod banners;
+mod baseline;
 mod box_order;
 mod compare;
 mod confusion;

@@ -5,7 +5,7 @@ use crate::report::{PROMPT_VERSION, TaskKit};
 use crate::web::page::App;
 
 const RUN: &str = "scry-eval run --base-url http://127.0.0.1:8000/v1 --model YOUR_MODEL --out run.jsonl --limit 20";
-const BASELINE: &str = "scry-eval baseline pixel-diff > pixel-diff.jsonl";
+const BASELINE: &str = "scry-eval baseline aligned-diff > aligned-diff.jsonl";
 
 pub fn task(app: &App) -> Html {
     let document = |title: &str, remark: &str, copy: &'static str, file_name: &'static str, text: &String| {
@@ -21,7 +21,8 @@ pub fn task(app: &App) -> Html {
         <>
             <p>{ "The command sends each pair to any OpenAI-compatible endpoint and writes a file to drop here. Leave out the limit to finish the run." }</p>
             { code("Run a model", RUN) }
-            <p>{ "Without a model or a key, a pixel-diff baseline gives a run that measures location only." }</p>
+            <p>{ "Without a model or a key, the aligned diff gives a run that measures location only." }</p>
+            { super::baseline::button(app, "") }
             { code("Run the baseline", BASELINE) }
         </>
     };

@@ -1,9 +1,10 @@
-//! How components hear the keyboard.
+//! How components hear the keyboard, and learn their size.
 
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::utils::{document, window};
 use wasm_bindgen::JsCast;
-use web_sys::{Element, EventTarget, KeyboardEvent};
+use wasm_bindgen::closure::Closure;
+use web_sys::{Element, EventTarget, KeyboardEvent, ResizeObserver};
 use yew::prelude::*;
 
 /// What takes the keys for itself. A closed dialog does not, although it keeps the focus until the next frame.
@@ -42,5 +43,22 @@ fn use_keys_at(listening: EventTarget, handle: Callback<KeyboardEvent, bool>) {
             },
         );
         move || drop(listener)
+    });
+}
+
+/// Keeps `size` at the element's inner width and height in pixels.
+#[hook]
+pub fn use_size(node: &NodeRef, size: UseStateSetter<[f64; 2]>) {
+    use_effect_with(node.clone(), move |node| {
+        let observed = node.cast::<Element>().and_then(|element| {
+            let measured = element.clone();
+            let measure = move || size.set([measured.client_width(), measured.client_height()].map(f64::from));
+            measure();
+            let measure = Closure::<dyn Fn()>::new(measure);
+            let observer = ResizeObserver::new(measure.as_ref().unchecked_ref()).ok()?;
+            observer.observe(&element);
+            Some((observer, measure))
+        });
+        move || observed.map_or((), |(observer, _measure)| observer.disconnect())
     });
 }

@@ -7,11 +7,11 @@ use std::rc::Rc;
 use futures_util::FutureExt;
 use futures_util::future::{LocalBoxFuture, Shared};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{HtmlImageElement, Url};
+use web_sys::{Blob, HtmlImageElement, Url};
 
 use super::Tab;
 use crate::model::Side;
-use crate::workspace::{Ticket, WorkerRequest};
+use crate::workspace::{GivenFile, Ticket, WorkerReply, WorkerRequest};
 
 const HELD: usize = 8;
 
@@ -27,6 +27,7 @@ pub enum Shot {
 #[derive(PartialEq)]
 pub struct Picture {
     pub url: String,
+    pub blob: Blob,
     /// Height over width.
     pub aspect: f64,
     /// In pixels.
@@ -100,6 +101,24 @@ impl Tab {
         wasm_bindgen_futures::spawn_local(pending.clone().map(drop));
         pending
     }
+
+    /// Asks the worker about two screenshots that the page holds. They travel with the request, so nothing is downloaded again.
+    pub async fn compare(
+        &self,
+        pictures: &[Rc<Picture>; 2],
+        request: fn([GivenFile; 2]) -> WorkerRequest,
+    ) -> Option<WorkerReply> {
+        let file = |side: Side| {
+            let size = pictures[side as usize].blob.size() as u64;
+            GivenFile { id: side.to_string(), path: side.to_string(), size, modified: 0.0 }
+        };
+        let blobs = pictures.each_ref().map(|picture| Some(picture.blob.clone()));
+        self.engine
+            .ask(self.screenshots.new_ticket(), &request(Side::BOTH.map(file)), &blobs, Box::new(drop))
+            .await?
+            .0
+            .ok()
+    }
 }
 
 async fn load(tab: &Tab, request: &WorkerRequest) -> Result<Shot, String> {
@@ -109,7 +128,7 @@ async fn load(tab: &Tab, request: &WorkerRequest) -> Result<Shot, String> {
     let Some((_, blob)) = attachments.pop() else { return Ok(Shot::Absent) };
     let undecodable = |_| "The file is not an image that this browser can decode.".to_owned();
     let mut picture =
-        Picture { url: Url::create_object_url_with_blob(&blob).map_err(undecodable)?, aspect: 1.0, width: 1.0 };
+        Picture { url: Url::create_object_url_with_blob(&blob).map_err(undecodable)?, blob, aspect: 1.0, width: 1.0 };
     let image = HtmlImageElement::new().map_err(undecodable)?;
     image.set_src(&picture.url);
     JsFuture::from(image.decode()).await.map_err(undecodable)?;

@@ -263,4 +263,8 @@ impl WorkerTransport for Network {
     fn with_files_of(self, other: &Self) -> Self {
         other.clone()
     }
+
+    async fn decode(&self, _image: &[u8]) -> Result<crate::picture::Picture> {
+        Err(Error::input("this browser decodes nothing"))
+    }
 }

@@ -1,6 +1,7 @@
 //! Answers the workspace's requests. It keeps each dataset and run under the ticket of the request that made it,
 //! and has no notion of a current one.
 
+mod comparing;
 mod grouping;
 mod opening;
 mod queries;
@@ -16,9 +17,11 @@ use bytes::Bytes;
 use super::listing::linked_file_name;
 use super::requests::ReadRequest;
 use super::{FileId, GivenFile, Ticket, WorkerReply, WorkerRequest};
+use crate::analysis::ALIGNED_DIFF;
 use crate::dataset::{Loaded, Transport, download};
 use crate::error::{Error, Result};
 use crate::model::{Benchmark, Run};
+use crate::picture::{Alignment, Picture};
 use crate::run::{RunFile, check_size};
 use crate::text::short_hash;
 
@@ -27,6 +30,9 @@ pub trait WorkerTransport: Transport {
     /// This one, reading the files of `other` in place of its own.
     #[must_use]
     fn with_files_of(self, other: &Self) -> Self;
+
+    /// The page brings no decoders of its own.
+    async fn decode(&self, image: &[u8]) -> Result<Picture>;
 }
 
 /// Bytes that travel back beside a reply, for the shell to keep under these ids.
@@ -87,6 +93,15 @@ impl<T: WorkerTransport> Worker<T> {
             WorkerRequest::Query(scope, query) => {
                 let held = self.dataset(scope.dataset)?;
                 queries::answer(scope, query, &held.loaded.dataset, &held.benchmark, &mut self.runs.borrow_mut())?
+            }
+            WorkerRequest::Baseline(dataset) => {
+                let held = self.dataset(*dataset)?;
+                let run = comparing::baseline(&held.loaded, &transport.with_files_of(&held.transport)).await?;
+                WorkerReply::File(Some(attach(format!("{ALIGNED_DIFF}.jsonl"), run.into(), &mut attachments)))
+            }
+            WorkerRequest::Align(files) => {
+                let [a, b] = comparing::decoded(files, &transport).await?;
+                WorkerReply::Alignment(Alignment::new(&a, &b).map(Rc::new))
             }
             WorkerRequest::Screenshot { dataset, pair, side, is_fresh } => {
                 let HeldDataset { loaded, transport, .. } = &*self.dataset(*dataset)?;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Attachments, attach};
 use crate::dataset::{File, HUGGING_FACE, Loaded, Pack, Place, Source, Transport};
 use crate::error::{Error, Kind, Result};
-use crate::model::{Benchmark, Dataset};
+use crate::model::{Benchmark, Side};
 use crate::report::{Comparable, DatasetReport, TaskKit, judge};
 use crate::sorting;
 use crate::text::{file_name, quoted};
@@ -42,7 +42,7 @@ pub async fn open(
             (loaded, Some(SavedCopy { file: attach("saved copy".to_owned(), json.into(), attachments), shards }))
         }
     };
-    let info = describe(&loaded.dataset, &request.benchmark, is_saved_copy);
+    let info = describe(&loaded, &request.benchmark, is_saved_copy);
     Ok((loaded, WorkerReply::Opened(Rc::new(info), copy)))
 }
 
@@ -101,7 +101,9 @@ async fn restore(request: &OpenRequest, transport: &impl Transport) -> Result<Lo
     serde_json::from_slice::<Pack>(&bytes).map_err(|_| Error::input("the saved copy is damaged"))?.restore()
 }
 
-fn describe(dataset: &Dataset, benchmark: &Benchmark, is_saved_copy: bool) -> DatasetInfo {
+fn describe(loaded: &Loaded, benchmark: &Benchmark, is_saved_copy: bool) -> DatasetInfo {
+    let dataset = &loaded.dataset;
+    let screenshots: Vec<_> = (0..dataset.pairs.len()).flat_map(|pair| Side::BOTH.map(|side| (pair, side))).collect();
     let TaskKit { prompt, schema } = TaskKit::new(dataset);
     let mut apps: Vec<&str> = dataset.pairs.iter().filter_map(|pair| pair.app.as_deref()).collect();
     // An app's pairs mostly lie together, so this leaves little to sort.
@@ -114,6 +116,8 @@ fn describe(dataset: &Dataset, benchmark: &Benchmark, is_saved_copy: bool) -> Da
         partial: dataset.provenance.partial.clone(),
         is_official: judge(dataset, benchmark.protocol, benchmark).0 == Comparable::Yes,
         is_saved_copy,
+        has_screenshots: loaded.has_screenshots(),
+        screenshot_bytes: loaded.download_size(&screenshots),
         tags: dataset.tags.iter().map(|tag| tag.name().to_owned()).collect(),
         apps: apps.into_iter().map(str::to_owned).collect(),
         first_id: dataset.pairs.first().map(|pair| pair.id.clone()).unwrap_or_default(),

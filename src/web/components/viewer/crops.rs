@@ -4,7 +4,6 @@ use yew::prelude::*;
 
 use super::Scene;
 use super::marks::Mark;
-use super::shots::Shots;
 use crate::model::{Rect, Side};
 use crate::web::page::screenshots::Shot;
 
@@ -12,7 +11,7 @@ use crate::web::page::screenshots::Shot;
 const SHAPE: f64 = 1.4;
 
 pub(super) fn crops(scene: &Scene) -> Html {
-    let Some(mark) = scene.mark(*scene.selected).filter(|mark| !areas(mark, &scene.shots).is_empty()) else {
+    let Some(mark) = scene.mark(*scene.selected).filter(|mark| !areas(mark, scene).is_empty()) else {
         return html! { <p class="crops hint">{ "Select an issue or a box to see it enlarged on A and B." }</p> };
     };
     let crop = |(side, [x, y, w, h]): (Side, [f64; 4])| {
@@ -36,13 +35,14 @@ pub(super) fn crops(scene: &Scene) -> Html {
             </figure>
         }
     };
-    html! { <div class="crops">{ for Side::BOTH.into_iter().zip(areas(mark, &scene.shots)).map(crop) }</div> }
+    html! { <div class="crops">{ for Side::BOTH.into_iter().zip(areas(mark, scene)).map(crop) }</div> }
 }
 
-/// What to show of A and of B, at one scale, in screenshot widths. A side without a box shows the other's place.
+/// What to show of A and of B, at one scale, in screenshot widths. A side without a box shows the corresponding place.
 /// Empty for an issue with no box.
-pub(super) fn areas(mark: &Mark, shots: &Shots) -> Vec<[f64; 4]> {
-    let [a, b] = Side::BOTH.map(|side| mark.issue.boxes[side as usize].map(|rect| in_widths(rect, shots.aspect(side))));
+fn areas(mark: &Mark, scene: &Scene) -> Vec<[f64; 4]> {
+    let boxes = scene.followed().map_or(mark.issue.boxes, |alignment| alignment.completed(mark.issue.boxes));
+    let [a, b] = Side::BOTH.map(|side| boxes[side as usize].map(|rect| in_widths(rect, scene.shots.aspect(side))));
     let Some((a, b)) = a.or(b).zip(b.or(a)) else { return Vec::new() };
     let width = (a[2].max(b[2]).max(a[3].max(b[3]) * SHAPE) + 0.08).max(0.2);
     [a, b].map(|[x, y, w, h]| [x + (w - width) / 2.0, y + (h - width / SHAPE) / 2.0, width, width / SHAPE]).into()

@@ -2,8 +2,11 @@
 
 mod camera;
 mod crops;
+mod gestures;
 mod issues;
 mod marks;
+mod places;
+mod redrawn;
 mod shots;
 mod stage;
 mod toolbar;
@@ -15,14 +18,15 @@ use yew::prelude::*;
 use self::camera::Camera;
 pub use self::marks::Wanted;
 use self::marks::{Mark, MarkId, marks};
-use self::shots::Shots;
+use self::shots::{Shots, use_comparison};
 pub use self::shots::{use_prefetch, use_shots};
 use self::stage::Stage;
-use crate::model::named_enum;
+use crate::model::{Side, named_enum};
+use crate::picture::Alignment;
 use crate::report::{PairDetail, Status};
 use crate::web::page::App;
 use crate::web::page::hooks::use_keys_first;
-use crate::workspace::{Event, Key};
+use crate::workspace::{Event, Key, WorkerReply, WorkerRequest};
 
 named_enum! {
     Mode {
@@ -49,6 +53,10 @@ struct Scene {
     app: App,
     marks: Rc<[Mark]>,
     shots: Shots,
+    alignment: Option<Rc<Alignment>>,
+    has_nothing_in_common: bool,
+    /// In pixels.
+    stage_size: UseStateHandle<[f64; 2]>,
     mode: Mode,
     selected: UseStateHandle<Option<MarkId>>,
     hovered: UseStateHandle<Option<MarkId>>,
@@ -60,9 +68,14 @@ struct Scene {
 #[function_component]
 pub fn Viewer(ViewerProps { app, detail, wanted, on_shown }: &ViewerProps) -> Html {
     let marks: Rc<[Mark]> = marks(detail, wanted, app.route()).into();
+    let shots = use_shots(app, &detail.id);
+    let compared = use_comparison(app, &shots, WorkerRequest::Align);
     let scene = Scene {
         app: app.clone(),
-        shots: use_shots(app, &detail.id),
+        shots,
+        has_nothing_in_common: compared == Some(WorkerReply::Alignment(None)),
+        alignment: if let Some(WorkerReply::Alignment(alignment)) = compared { alignment } else { None },
+        stage_size: use_state_eq(|| [800.0, 600.0]),
         mode: app.route().parsed(Key::Mode).unwrap_or(Mode::SideBySide),
         selected: use_state_eq(|| marks.iter().find(|mark| mark.is_wanted).map(|mark| mark.id)),
         hovered: use_state_eq(|| None),
@@ -109,19 +122,21 @@ impl Scene {
         })
     }
 
+    /// Where the selected issue is on the stage: its box on B, or else on A.
+    fn selected_area(&self) -> Option<[f64; 4]> {
+        let boxes = self.mark(*self.selected)?.issue.boxes;
+        [Side::B, Side::A].into_iter().find_map(|side| Some(self.area_on_stage(side, boxes[side as usize]?)))
+    }
+
     fn zoom_to_selection(&self) {
-        if let Some(area) =
-            self.mark(*self.selected).and_then(|mark| crops::areas(mark, &self.shots).into_iter().next_back())
-        {
-            self.camera.set(Camera::framing(area, self.shots.tallest()));
+        if let Some([x, y, w, h]) = self.selected_area() {
+            self.camera.set(self.layout().framing([x - 0.06, y - 0.06, w + 0.12, h + 0.12]));
         }
     }
 
     fn on_key(&self, event: &KeyboardEvent) -> bool {
-        let (app, camera) = (&self.app, *self.camera);
-        let pan = |x: f64, y: f64| {
-            self.camera.set(camera.panned([x * 0.2 / camera.zoom, y * 0.2 / camera.zoom], self.shots.tallest()));
-        };
+        let (app, camera) = (&self.app, self.view());
+        let pan = |x: f64, y: f64| self.camera.set(camera.panned([x * 0.2 / camera.zoom, y * 0.2 / camera.zoom]));
         let layer = |layer| app.send(Event::Adjust(app.route().toggling(layer)));
         match (event.key().as_str(), event.shift_key()) {
             ("ArrowLeft", true) => pan(-1.0, 0.0),
@@ -135,6 +150,7 @@ impl Scene {
             ("0", _) => self.camera.set(Camera::default()),
             ("f", _) => self.zoom_to_selection(),
             ("m", _) => app.bind(Key::Mode).emit(Mode::ALL[(self.mode as usize + 1) % Mode::ALL.len()].to_string()),
+            ("a", _) => app.send(Event::Adjust(app.route().switching_alignment())),
             ("r", _) => self.show_next_run(),
             ("1", _) => layer(Status::Matched),
             ("2", _) => layer(Status::Missed),

@@ -1,11 +1,14 @@
 //! Loading a pair's screenshots, and the next pair's.
 
+use std::rc::Rc;
+
 use gloo::timers::callback::Timeout;
 use yew::prelude::*;
 
 use crate::model::Side;
 use crate::web::page::App;
-use crate::web::page::screenshots::Shot;
+use crate::web::page::screenshots::{Picture, Shot};
+use crate::workspace::{GivenFile, WorkerReply, WorkerRequest};
 
 /// A phone's, for a frame without a screenshot.
 const BLANK_ASPECT: f64 = 844.0 / 390.0;
@@ -27,6 +30,10 @@ impl Shots {
     pub fn aspect(&self, side: Side) -> f64 {
         let known = |shot: &Shot| if let Shot::Ready(picture) = shot { Some(picture.aspect) } else { None };
         known(self.of(side)).or_else(|| self.sides.iter().find_map(known)).unwrap_or(BLANK_ASPECT)
+    }
+
+    pub fn pictures(&self) -> Option<[Rc<Picture>; 2]> {
+        if let [Shot::Ready(a), Shot::Ready(b)] = &self.sides { Some([a.clone(), b.clone()]) } else { None }
     }
 
     pub fn are_shown(&self) -> bool {
@@ -57,6 +64,22 @@ pub fn use_shots(app: &App, pair: &str) -> Shots {
         move || drop(timer)
     });
     Shots { sides, retry }
+}
+
+/// The worker's reply about both screenshots, once they have arrived.
+#[hook]
+pub fn use_comparison(app: &App, shots: &Shots, request: fn([GivenFile; 2]) -> WorkerRequest) -> Option<WorkerReply> {
+    let reply = use_state(|| None);
+    let (tab, setter) = (app.tab.clone(), reply.setter());
+    use_effect_with(shots.pictures(), move |pictures| {
+        let ask = |pictures| {
+            let compare = async move { setter.set(tab.compare(&pictures, request).await) };
+            Timeout::new(SETTLE_MS, move || wasm_bindgen_futures::spawn_local(compare))
+        };
+        let timer = pictures.clone().map(ask);
+        move || drop(timer)
+    });
+    (*reply).clone()
 }
 
 /// Loads `next` once the user has stayed on `current`, and `current` has arrived.

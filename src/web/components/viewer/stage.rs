@@ -2,20 +2,18 @@
 
 use gloo::events::{EventListener, EventListenerOptions};
 use wasm_bindgen::JsCast;
-use web_sys::Element;
 use yew::prelude::*;
 
-use super::camera::Camera;
+use super::gestures::{self, Gesture};
 use super::marks::Mark;
+use super::redrawn::Redrawn;
 use super::{Mode, Scene};
 use crate::model::{Rect, Side};
 use crate::sorting;
 use crate::web::components::banners::with_code;
 use crate::web::components::parts::button;
+use crate::web::page::hooks::use_size;
 use crate::web::page::screenshots::Shot;
-
-/// A pointer that moves less than this is clicking.
-const DRAG_PIXELS: f64 = 4.0;
 
 #[derive(Properties, PartialEq)]
 pub(super) struct StageProps {
@@ -24,7 +22,8 @@ pub(super) struct StageProps {
 
 #[function_component]
 pub(super) fn Stage(StageProps { scene }: &StageProps) -> Html {
-    let (node, grip) = (use_node_ref(), use_mut_ref(|| None::<([f64; 2], Camera)>));
+    let (node, gesture) = (use_node_ref(), use_mut_ref(Gesture::default));
+    use_size(&node, scene.stage_size.setter());
     let current = use_mut_ref(|| scene.clone());
     *current.borrow_mut() = scene.clone();
     use_effect_with(node.clone(), move |node| {
@@ -32,55 +31,55 @@ pub(super) fn Stage(StageProps { scene }: &StageProps) -> Html {
         let options = EventListenerOptions::enable_prevent_default();
         let on_wheel = move |event: &Event| {
             let scene = current.borrow().clone();
-            wheel(&scene, event.unchecked_ref());
+            gestures::wheel(&scene, event.unchecked_ref());
         };
         let listener = node.get().map(|node| EventListener::new_with_options(&node, "wheel", options, on_wheel));
         move || drop(listener)
     });
 
-    let onpointerdown = {
-        let (grip, camera) = (grip.clone(), *scene.camera);
-        move |event: PointerEvent| *grip.borrow_mut() = Some((pointer(&event), camera))
+    let handler = |handle: fn(&mut Gesture, &Scene, &PointerEvent)| {
+        let (gesture, scene) = (gesture.clone(), scene.clone());
+        Callback::from(move |event| handle(&mut gesture.borrow_mut(), &scene, &event))
     };
-    let dragged = scene.clone();
-    let onpointermove = move |event: PointerEvent| {
-        let held = *grip.borrow();
-        if let Some((from, camera)) = held.filter(|_| event.buttons() == 1) {
-            drag(&dragged, &event, from, camera);
-        }
-    };
+    let (onpointerdown, onpointermove) = (handler(Gesture::press), handler(|gesture, _, event| gesture.follow(event)));
+    let (onpointerup, onpointercancel) =
+        (handler(|gesture, _, _| gesture.release()), handler(|gesture, _, _| gesture.release()));
     let clicked = scene.clone();
-    let ondblclick = move |event: MouseEvent| {
-        let anchor = Geometry::at(&event).map_or([0.0; 2], |geometry| geometry.anchor(&event));
-        clicked.camera.set(if clicked.camera.zoom > 1.0 {
-            Camera::default()
-        } else {
-            clicked.camera.zoomed(3.0, anchor)
-        });
-    };
+    let ondblclick = move |event| gestures::double_click(&clicked, &event);
 
-    let Camera { zoom, offset: [x, y] } = *scene.camera;
-    let style = format!("--zoom:{zoom};--x:{x};--y:{y};--tallest:{};--swipe:{}", scene.shots.tallest(), *scene.swipe);
+    let (layout, view) = (scene.layout(), scene.view());
+    let style = format!("--width:{}px;--x:{};--swipe:{}", layout.width * view.zoom, view.centre[0], *scene.swipe);
     let class = classes!(
         "stage",
         scene.mode.name(),
-        (zoom > 1.0).then_some("zoomed"),
+        layout.is_stacked.then_some("stacked"),
+        (!layout.rests(view)).then_some("zoomed"),
         scene.mark(*scene.selected).map(|_| "has-selection")
     );
+    let overlay = format!(
+        "--aspect:{};--y:{}",
+        scene.frame_height(Side::A).max(scene.frame_height(Side::B)),
+        scene.middle(Side::A)
+    );
+    let remark = match (scene.has_nothing_in_common, scene.followed()) {
+        (true, _) => " · nothing in common, so not aligned",
+        (_, Some(_)) => " · aligned",
+        _ => "",
+    };
     let pane = |title: &str, sides: &[Side]| {
         html! {
             <div class="pane-column">
                 <p class="pane-title">{ title }</p>
-                <div class="pane">{ for sides.iter().map(|&side| frame(scene, side)) }<div class="overlay" /></div>
+                <div class="pane">{ for sides.iter().map(|&side| frame(scene, side)) }<div class="overlay" style={overlay.clone()} /></div>
             </div>
         }
     };
     html! {
-        <div ref={node} {class} {style} {onpointerdown} {onpointermove} {ondblclick}>
+        <div ref={node} {class} {style} {onpointerdown} {onpointermove} {onpointerup} {onpointercancel} {ondblclick}>
             { match scene.mode {
                 Mode::SideBySide => html! { <>{ pane("A · reference", &[Side::A]) }{ pane("B · implementation", &[Side::B]) }</> },
-                Mode::Swipe => pane("A on the left · B on the right", &Side::BOTH),
-                Mode::Difference => pane("A minus B · black where they agree", &Side::BOTH),
+                Mode::Swipe => pane(&format!("A on the left · B on the right{remark}"), &Side::BOTH),
+                Mode::Difference => pane(&format!("Black where A and B agree{remark}"), &Side::BOTH),
             } }
         </div>
     }
@@ -106,75 +105,24 @@ fn frame(scene: &Scene, side: Side) -> Html {
             </div>
         },
     };
+    let redrawn = scene.redrawn_by().and(scene.alignment.clone()).zip(scene.shots.pictures());
+    let style = format!("--aspect:{};--y:{}", scene.frame_height(side), scene.middle(side));
     html! {
-        <div class="frame" data-side={side.name()} style={format!("--aspect:{}", scene.shots.aspect(side))}>
-            { picture }{ for boxed.into_iter().map(|(mark, rect)| drawn(scene, mark, rect)) }
+        <div class="frame" data-side={side.name()} {style}>
+            { picture }
+            { redrawn.map(|(alignment, pictures)| html! { <Redrawn {pictures} {alignment} {side} /> }) }
+            { for boxed.into_iter().map(|(mark, rect)| drawn(scene, mark, scene.area_in_frame(side, rect))) }
         </div>
     }
 }
 
 /// The list beside the stage says the same to a keyboard and a screen reader.
-fn drawn(scene: &Scene, mark: &Mark, rect: Rect) -> Html {
-    let [x, y, w, h] = rect.xywh().map(|fraction| fraction * 100.0);
+fn drawn(scene: &Scene, mark: &Mark, area: [f64; 4]) -> Html {
+    let [x, y, w, h] = area.map(|fraction| fraction * 100.0);
     let [onclick, onmouseenter, onmouseleave] = scene.handlers(mark.id);
     let kind = if mark.id.0 == 'K' { "known" } else { "predicted" };
     html! {
         <div class={classes!("box", (mark.id.0 == 'Q').then_some("second"), scene.emphasis(mark))} data-box={kind} data-label={mark.id.to_string()}
             style={format!("left:{x}%;top:{y}%;width:{w}%;height:{h}%")} title={mark.issue.tags.join(", ")} aria-hidden="true" {onclick} {onmouseenter} {onmouseleave} />
     }
-}
-
-/// Where the pane under the pointer and its screenshot are, in pixels.
-struct Geometry {
-    pane: Element,
-    frame_left: f64,
-    frame_width: f64,
-}
-
-impl Geometry {
-    fn at(event: &MouseEvent) -> Option<Self> {
-        let pane = event.target()?.dyn_into::<Element>().ok()?.closest(".pane").ok()??;
-        let frame = pane.first_element_child()?.get_bounding_client_rect();
-        Some(Self { frame_left: frame.left(), frame_width: frame.width().max(1.0), pane })
-    }
-
-    /// The pointer's distance from the middle of the pane, in screenshot widths.
-    fn anchor(&self, event: &MouseEvent) -> [f64; 2] {
-        let (pane, [x, y]) = (self.pane.get_bounding_client_rect(), pointer(event));
-        [x - pane.left().midpoint(pane.right()), y - pane.top().midpoint(pane.bottom())]
-            .map(|pixels| pixels / self.frame_width)
-    }
-}
-
-fn pointer(event: &MouseEvent) -> [f64; 2] {
-    [event.client_x(), event.client_y()].map(f64::from)
-}
-
-fn drag(scene: &Scene, event: &PointerEvent, from: [f64; 2], camera: Camera) {
-    let to = pointer(event);
-    let moved = [from[0] - to[0], from[1] - to[1]];
-    let Some(geometry) = Geometry::at(event).filter(|_| moved[0].hypot(moved[1]) >= DRAG_PIXELS) else { return };
-    // From here on the pane gets the pointer's events, so letting go clicks no box.
-    let _ = geometry.pane.set_pointer_capture(event.pointer_id());
-    if scene.mode == Mode::Swipe && camera.zoom == 1.0 {
-        scene.swipe.set(((to[0] - geometry.frame_left) / geometry.frame_width).clamp(0.0, 1.0));
-    } else {
-        scene.camera.set(camera.panned(moved.map(|pixels| pixels / geometry.frame_width), scene.shots.tallest()));
-    }
-}
-
-fn wheel(scene: &Scene, event: &WheelEvent) {
-    let (Some(geometry), camera) = (Geometry::at(event), *scene.camera) else { return };
-    let pixels = if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL { 1.0 } else { 16.0 };
-    let by = [event.delta_x() * pixels, event.delta_y() * pixels];
-    // A pinch on a touchpad arrives as a wheel with Ctrl.
-    let moved = match (event.ctrl_key() || event.meta_key(), camera.zoom > 1.0) {
-        (true, _) => camera
-            .zoomed((-by[1].clamp(-40.0, 40.0) / 100.0).exp(), geometry.anchor(event))
-            .panned([0.0; 2], scene.shots.tallest()),
-        (false, true) => camera.panned(by.map(|pixels| pixels / geometry.frame_width), scene.shots.tallest()),
-        (false, false) => return,
-    };
-    event.prevent_default();
-    scene.camera.set(moved);
 }

@@ -8,7 +8,7 @@ use crate::web::page::browser;
 use crate::workspace::{Key, View};
 
 pub(super) fn toolbar(scene: &Scene) -> Html {
-    let (app, camera) = (&scene.app, *scene.camera);
+    let (app, camera) = (&scene.app, scene.view());
     let modes = [(Mode::SideBySide, "Side by side"), (Mode::Swipe, "Swipe"), (Mode::Difference, "Difference")];
     let mode = |(mode, label): (Mode, &str)| {
         toggle("", label, mode == scene.mode, app.replace_with(app.route().with(Key::Mode, mode.name())))
@@ -34,6 +34,7 @@ pub(super) fn toolbar(scene: &Scene) -> Html {
     html! {
         <div class="toolbar">
             <div class="segments" role="group" aria-label="Mode">{ for modes.map(mode) }</div>
+            <div class="segments">{ toggle("", "Align", app.route().is_aligned(), app.replace_with(app.route().switching_alignment())) }</div>
             if scene.mode == Mode::Swipe {
                 <input type="range" aria-label="Swipe position" min="0" max="1" step="0.01" value={scene.swipe.to_string()} oninput={on_swipe} />
             }
