@@ -1,4 +1,4 @@
-"""Measures the diff baselines: their scores on synthetic drift, and their CPU time. Prints Markdown tables."""
+"""Measures the diff baselines: scores on synthetic drift, and CPU time. Prints Markdown tables."""
 
 import argparse
 import json
@@ -39,9 +39,8 @@ def main() -> None:
             write_drifting(screens, folder, seed, PAIRS)
         for baseline in BASELINES:
             figures = zip(*(scores(args.command, baseline, folder) for folder in folders), strict=True)
-            print(
-                f"| {name} | `{baseline}` | {' | '.join(f'{min(one):.0%} to {max(one):.0%}' for one in figures)} |"
-            )
+            ranges = " | ".join(f"{min(one):.0%} to {max(one):.0%}" for one in figures)
+            print(f"| {name} | `{baseline}` | {ranges} |")
     against_odiff(args.command, args.odiff, as_png(pairs, args.data / "equal-sized"))
     by_height(args.command, pairs[0], args.data / "tall")
 
@@ -93,9 +92,8 @@ def cpu_seconds(commands: Sequence[Sequence[str | Path]]) -> float:
 
 def against_odiff(command: str, odiff: str, folders: Sequence[Path]) -> None:
     theirs = cpu_seconds([[odiff, folder / "a.png", folder / "b.png"] for folder in folders])
-    print(
-        f"\n| {len(folders)} pairs of equal size, a process for each | CPU time | Against odiff |\n|---|---:|---:|"
-    )
+    print(f"\n| {len(folders)} pairs of equal size, a process for each | CPU time | Against odiff |")
+    print("|---|---:|---:|")
     print(f"| odiff, with no output image | {theirs:.3f} s | |")
     for baseline in BASELINES:
         ours = cpu_seconds([[command, "baseline", baseline, "--dataset", folder] for folder in folders])
@@ -114,9 +112,8 @@ def by_height(command: str, pair: tuple[Path, Path], folder: Path) -> None:
             for top in range(0, height, screen.height):
                 page.paste(screen, (0, top))
             page.save(one_pair(folder) / name)
-        print(
-            f"| {height:,} pixels high | {cpu_seconds([[command, 'baseline', 'aligned-diff', '--dataset', folder]]):.2f} s |"
-        )
+        seconds = cpu_seconds([[command, "baseline", "aligned-diff", "--dataset", folder]])
+        print(f"| {height:,} pixels high | {seconds:.2f} s |")
 
 
 if __name__ == "__main__":

@@ -124,6 +124,12 @@ impl Verdicts {
         }
     }
 
+    pub fn on_pairs(&self, is_wanted: impl Fn(&str) -> bool) -> Self {
+        let mut kept = self.clone();
+        kept.0.retain(|pair, _| is_wanted(pair));
+        kept
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (Extra, Verdict)> {
         self.0.iter().flat_map(|(pair, verdicts)| {
             verdicts.iter().map(|(key, &verdict)| (Extra { pair: pair.clone(), key: key.clone() }, verdict))

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::staging::Staging;
 use super::terminal;
-use crate::dataset::{Loaded, Pack};
+use crate::dataset::{Loaded, MANIFEST, Pack, image_path, is_safe_in_name};
 use crate::error::{Error, Result};
 use crate::model::{Benchmark, Side};
 use crate::native::Machine;
@@ -17,7 +17,6 @@ use crate::text::{FileKind, counted, is_hidden, quoted};
 
 const IMAGES: &str = "images";
 const ANNOTATIONS: &str = "annotations.jsonl";
-const MANIFEST: &str = "pack.json";
 const STAGING: &str = ".packing";
 
 /// The path inside the pack of each screenshot that it holds.
@@ -99,7 +98,7 @@ fn is_image_name(name: &str) -> bool {
     let stem = name.rsplit_once('.').map_or("", |(stem, _)| stem);
     let is_number = |number: &str| number.len() >= 4 && number.bytes().all(|byte| byte.is_ascii_digit());
     stem.split_once('-').is_some_and(|(number, _)| is_number(number))
-        && stem.chars().all(is_safe)
+        && stem.chars().all(is_safe_in_name)
         && (stem.ends_with("_a") || stem.ends_with("_b"))
 }
 
@@ -120,16 +119,6 @@ fn stage_images(loaded: &Loaded, machine: &Machine, staging: &Path) -> Result<Im
         }
     }
     Ok(paths)
-}
-
-/// The number keeps names apart where ids differ only in case or in what is replaced, and off reserved names.
-fn image_path(index: usize, id: &str, side: Side, extension: &str) -> String {
-    let id: String = id.chars().take(80).map(|c| if is_safe(c) { c } else { '_' }).collect();
-    format!("{IMAGES}/{:04}-{id}_{side}.{extension}", index + 1)
-}
-
-fn is_safe(c: char) -> bool {
-    c.is_ascii_alphanumeric() || matches!(c, '-' | '_')
 }
 
 /// The annotations leave first and arrive last, so that nothing opens until all is in place. The manifest is there

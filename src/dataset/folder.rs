@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use super::{File, Transport, download, lines, pack};
 use crate::error::{Error, Result};
 use crate::sorting;
-use crate::text::{FileKind, file_name, has_extension, is_hidden, listed};
+use crate::text::{FileKind, file_name, has_extension, is_hidden, is_image_name, listed};
 
 /// The files that are read.
 pub struct Contents<'a> {
@@ -39,19 +39,23 @@ const TEST: &str = "test";
 const SPLITS: [&[&str]; 3] = [&[TEST, "testing"], &["train", "training"], &["validation", "valid", "val", "dev"]];
 
 /// The container that lies nearest to the top wins, so that a copy in a subfolder never hides its original.
-pub async fn contents<'a>(files: &'a [File], transport: &impl Transport) -> Result<Contents<'a>> {
+/// `None` where there are pictures and no annotations.
+pub async fn contents<'a>(files: &'a [File], transport: &impl Transport) -> Result<Option<Contents<'a>>> {
     if let [only] = files
         && !has_extension(&only.name, &["parquet"])
         && file_name(&only.name) != pack::MANIFEST
     {
         let is_shard = only.size.is_some() && FileKind::of(&head(only, transport).await?) == FileKind::Parquet;
         let container = if is_shard { Container::Shards } else { Container::Lines };
-        return Ok(Contents { container, files: vec![only], choice: None });
+        return Ok(Some(Contents { container, files: vec![only], choice: None }));
     }
     let mut visible: Vec<&File> = files.iter().filter(|file| !is_hidden(&file.name)).collect();
     sorting::sort_by(&mut visible, |a, b| a.name.cmp(&b.name));
     let candidates = candidates(&visible, transport).await?;
-    let nearest = candidates.iter().min_by_key(|candidate| candidate.rank()).ok_or_else(|| no_dataset(&visible))?;
+    let Some(nearest) = candidates.iter().min_by_key(|candidate| candidate.rank()) else {
+        let has_pictures = visible.iter().any(|file| is_image_name(&file.name));
+        return if has_pictures { Ok(None) } else { Err(no_dataset(&visible)) };
+    };
     let container = nearest.container;
     let is_wanted = |other: &&Candidate<'_>| {
         other.container == container && (container != Container::Pack || other.rank() == nearest.rank())
@@ -62,7 +66,7 @@ pub async fn contents<'a>(files: &'a [File], transport: &impl Transport) -> Resu
         return Err(Error::input(format!("it holds several packs ({names}). Give the folder of one")));
     }
     let choice = (chosen.len() < candidates.len()).then(|| names.replace('`', ""));
-    Ok(Contents { container, files: chosen.iter().map(|candidate| candidate.file).collect(), choice })
+    Ok(Some(Contents { container, files: chosen.iter().map(|candidate| candidate.file).collect(), choice }))
 }
 
 /// `files` are in order of name.
@@ -164,6 +168,12 @@ pub fn is_dataset_file(name: &str, head: &[u8]) -> bool {
         || file_name(name) == pack::MANIFEST
         || FileKind::of(head) == FileKind::Parquet
         || lines::starts_annotations(head)
+}
+
+pub async fn is_zip(file: &File, transport: &impl Transport) -> Result<bool> {
+    let is_unnamed = file.size.is_some() && !file_name(&file.name).contains('.');
+    Ok(has_extension(&file.name, &["zip"])
+        || is_unnamed && FileKind::of(&head(file, transport).await?) == FileKind::Zip)
 }
 
 async fn head(file: &File, transport: &impl Transport) -> Result<bytes::Bytes> {

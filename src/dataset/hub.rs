@@ -91,7 +91,7 @@ impl Listing {
 
     pub async fn open(self, transport: &impl Transport) -> Result<Loaded> {
         let Provenance { source, revision, .. } = self.provenance.clone();
-        let mut loaded = Loaded::from_files(&self.files, self.provenance, transport).await?;
+        let mut loaded = Loaded::from_files(&self.files, self.provenance, transport).await?.decided()?;
         // A repository at a commit always gives the same files, so these two say which were read.
         (loaded.dataset.provenance.source, loaded.dataset.provenance.revision) = (source, revision);
         Ok(loaded)

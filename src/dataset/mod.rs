@@ -1,10 +1,12 @@
 //! From a SOURCE to pairs and screenshots. Bytes arrive through a [`Transport`].
 
+mod archive;
 mod download;
 mod folder;
 mod handover;
 mod hub;
 mod known;
+mod labels;
 mod lines;
 mod links;
 mod memory;
@@ -12,6 +14,7 @@ mod numbering;
 mod opening;
 mod orientation;
 mod pack;
+mod pairing;
 mod parquet;
 mod ranges;
 mod row;
@@ -21,12 +24,17 @@ mod source;
 #[cfg(all(test, not(target_family = "wasm")))]
 pub mod tests;
 mod transport;
+mod zip;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use bytes::Bytes;
+use serde::{Deserialize, Serialize};
 
 pub use self::parquet::{parquet_as_json_lines, parquet_columns, take_damaged_shard};
+pub use self::zip::{Member, ReadRange, check_zip_members, zip_members};
+pub use archive::{Archive, Unzipping};
 pub use download::download;
 pub use folder::{HEAD_BYTES, is_dataset_file};
 pub use hub::{HUGGING_FACE, Repository};
@@ -34,7 +42,8 @@ pub use lines::sheet_of_annotations;
 pub use memory::InMemory;
 pub use numbering::shard_numbering;
 pub use orientation::Orientation;
-pub use pack::Pack;
+pub use pack::{MANIFEST, Pack, image_path, is_safe_in_name};
+pub use pairing::{Pairing, shared_folder};
 pub use screenshots::ImageSizes;
 pub use source::Source;
 pub use transport::{
@@ -44,8 +53,9 @@ pub use transport::{
 use self::parquet::Shard;
 use self::ranges::Ranges;
 use self::row::{Row, Screenshot};
-use crate::error::Result;
-use crate::model::{Dataset, Provenance};
+use crate::error::{Error, Result};
+use crate::model::{Dataset, DeclaredTag, Provenance};
+use crate::text::quoted;
 
 /// As many as a browser opens to one host.
 const CONNECTIONS: usize = 6;
@@ -55,8 +65,21 @@ pub struct Loaded {
     pub dataset: Dataset,
     /// One for each pair, in the same order.
     rows: Vec<Row>,
+    stock: Stock,
+    /// How the pairs were found, if the dataset is only screenshots.
+    pub pairing: Option<Pairing>,
+}
+
+/// The files that hold a dataset's screenshots.
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Stock {
     shards: Vec<File>,
-    ranges: Ranges,
+    archives: Vec<Arc<Archive>>,
+    /// Of the screenshots that are files, by place, as far as their folder was listed.
+    #[serde(skip)]
+    sizes: Arc<HashMap<Place, u64>>,
+    #[serde(skip)]
+    ranges: Arc<Ranges>,
 }
 
 impl Loaded {
@@ -67,10 +90,10 @@ impl Loaded {
             Source::Demo => Self::demo(),
             Source::Hub(repository) => repository.list(transport).await?.open(transport).await,
             Source::Url(url) => match source::file_at(url) {
-                Some(file) => Self::from_files(&[file], provenance, transport).await,
-                None => Self::from_folder_url(url, provenance, transport).await,
+                Some(file) => Self::from_files(&[file], provenance, transport).await?.decided(),
+                None => Self::from_folder_url(url, provenance, &Unzipping(&[], transport)).await,
             },
-            Source::Files { files, .. } => Self::from_files(files, provenance, transport).await,
+            Source::Files { files, .. } => Self::from_files(files, provenance, transport).await?.decided(),
         }
     }
 
@@ -78,21 +101,62 @@ impl Loaded {
         let file = File { name: "demo".into(), place: Place::Demo("annotations.jsonl".into()), size: None };
         let rows = lines::read(include_bytes!("../../www/demo/annotations.jsonl"), &file)?;
         let provenance = Provenance { source: "demo".into(), synthetic: true, ..Provenance::default() };
-        Self::new(rows, Vec::new(), provenance, Ranges::default())
+        Self::new(rows, provenance, Vec::new(), Stock::default())
     }
 
     /// Adds the pairs of an earlier reading of other shards of the same set. `shards` names those of both.
-    pub fn completed_by(self, earlier: Self, shards: &[String]) -> Result<Self> {
-        let ids: HashSet<&str> = self.dataset.pairs.iter().map(|pair| pair.id.as_str()).collect();
-        let mut rows = self.rows;
-        rows.extend(earlier.rows.into_iter().filter(|row| !ids.contains(row.id.as_str())));
-        let provenance = Provenance { partial: numbering::absent_shards(shards), ..self.dataset.provenance };
-        Self::new(rows, self.shards, provenance, self.ranges)
+    pub fn completed_by(mut self, earlier: Self, shards: &[String]) -> Result<Self> {
+        self.dataset.provenance.partial = numbering::absent_shards(shards);
+        // Each has the default tags only for as long as it has no others.
+        self.dataset.declared.clear();
+        self.joined(earlier)
     }
 
-    fn new(mut rows: Vec<Row>, shards: Vec<File>, provenance: Provenance, ranges: Ranges) -> Result<Self> {
-        let dataset = rows::into_dataset(&mut rows, provenance)?;
-        Ok(Self { dataset, rows, shards, ranges })
+    /// Adds the pairs of `other` that it lacks.
+    pub fn joined(mut self, other: Self) -> Result<Self> {
+        let ids: HashSet<&str> = self.dataset.pairs.iter().map(|pair| pair.id.as_str()).collect();
+        for mut row in other.rows.into_iter().filter(|row| !ids.contains(row.id.as_str())) {
+            for screenshot in row.screenshots.iter_mut().flatten() {
+                if let Screenshot::InShard { shard, .. } = screenshot {
+                    *shard = shard.saturating_add(self.stock.shards.len());
+                }
+            }
+            self.rows.push(row);
+        }
+        if let Some((ours, theirs)) = self.pairing.as_mut().zip(other.pairing) {
+            ours.pairs.extend(theirs.pairs);
+        }
+        self.stock.shards.extend(other.stock.shards);
+        self.stock.archives.extend(other.stock.archives);
+        Arc::make_mut(&mut self.stock.sizes).extend(Arc::unwrap_or_clone(other.stock.sizes));
+        let declared = std::mem::take(&mut self.dataset.declared);
+        self.declaring(declared)
+    }
+
+    pub fn declaring(self, tags: Vec<DeclaredTag>) -> Result<Self> {
+        Ok(Self { pairing: self.pairing, ..Self::new(self.rows, self.dataset.provenance, tags, self.stock)? })
+    }
+
+    /// Exchanges A and B, where nothing but the screenshots' names said which is which.
+    pub fn swap_sides(&mut self) {
+        if let Some(pairing) = &mut self.pairing {
+            pairing.pairs.values_mut().chain(&mut pairing.undecided).for_each(|sides| sides.reverse());
+            self.rows.iter_mut().for_each(|row| row.screenshots.reverse());
+        }
+    }
+
+    fn decided(self) -> Result<Self> {
+        let Some([first, second]) = self.pairing.as_ref().and_then(|pairing| pairing.undecided.as_ref()) else {
+            return Ok(self);
+        };
+        let cause = format!("the names {} and {} do not say which is the design", quoted(first), quoted(second));
+        let advice = "Name them `reference` and `implementation`, or drop them on the page, which asks";
+        Err(Error::input(cause).then(advice).at(&self.dataset.provenance.source))
+    }
+
+    fn new(mut rows: Vec<Row>, provenance: Provenance, tags: Vec<DeclaredTag>, stock: Stock) -> Result<Self> {
+        let dataset = rows::into_dataset(&mut rows, provenance, tags)?;
+        Ok(Self { dataset, rows, stock, pairing: None })
     }
 }
 

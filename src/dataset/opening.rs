@@ -1,38 +1,94 @@
 //! Reads the annotations from the files that a source has.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt, stream};
 
 use super::folder::{self, Container, Contents};
 use super::numbering::absent_shards;
-use super::{CONNECTIONS, File, Loaded, Progress, Ranges, Row, Shard, Transport, lines, links, pack, source, whole};
+use super::row::RowOrigin;
+use super::{
+    Archive, CONNECTIONS, File, Loaded, Pairing, Progress, Ranges, Row, Screenshot, Shard, Stock, Transport, Unzipping,
+    lines, links, pack, shared_folder, source, whole,
+};
 use crate::error::{Error, Kind, Result};
 use crate::model::Provenance;
-use crate::text::{FileKind, file_name, listed};
+use crate::text::{FileKind, file_name, is_hidden, listed};
 
 /// A web server does not list a folder, so these names are tried in turn. The last two are an imagefolder's.
 const NAMES_IN_FOLDER: [&str; 4] = [pack::MANIFEST, pack::ANNOTATIONS, "metadata.jsonl", "metadata.csv"];
 
 impl Loaded {
-    pub(super) async fn from_files(
-        all: &[File],
+    /// Where the screenshots' names do not say which side is which, its `pairing` does say so.
+    pub async fn from_files(files: &[File], provenance: Provenance, transport: &impl Transport) -> Result<Self> {
+        let plain = Unzipping(&[], transport);
+        let archive = match files {
+            [only] if folder::is_zip(only, &plain).await? => {
+                Arc::new(Archive::open(only, transport).await.map_err(|error| error.at(&only.name))?)
+            }
+            _ => return Self::from_folder(files, provenance, &plain).await,
+        };
+        let (mut files, archives) = (archive.files(), vec![archive]);
+        let folder = shared_folder(files.iter().map(|file| file.name.as_str())).len();
+        for file in &mut files {
+            file.name.replace_range(..folder, "");
+        }
+        let mut loaded = Self::from_folder(&files, provenance, &Unzipping(&archives, transport)).await?;
+        loaded.stock.archives = archives;
+        Ok(loaded)
+    }
+
+    async fn from_folder(all: &[File], provenance: Provenance, transport: &impl Transport) -> Result<Self> {
+        let mut loaded = match folder::contents(all, transport).await.map_err(|error| error.at(&provenance.source))? {
+            Some(contents) => Self::from_contents(contents, provenance, transport).await?,
+            None => Self::from_screenshots(all, provenance)?,
+        };
+        links::resolve(&mut loaded.rows, all);
+        loaded.stock.sizes = Arc::new(all.iter().filter_map(|file| Some((file.place.clone(), file.size?))).collect());
+        Ok(loaded)
+    }
+
+    fn from_screenshots(files: &[File], provenance: Provenance) -> Result<Self> {
+        let by_name: BTreeMap<&str, &File> =
+            files.iter().filter(|file| !is_hidden(&file.name)).map(|file| (file.name.as_str(), file)).collect();
+        let pairing = Pairing::of(&by_name.keys().copied().collect::<Vec<_>>());
+        if pairing.is_empty() {
+            let cause =
+                format!("it has no annotations, and its pictures ({}) do not pair up", listed(&pairing.left_over, 4));
+            let advice =
+                "Put the designs in a folder `a`, and the implementations under the same names in a folder `b`";
+            return Err(Error::input(cause).then(advice).at(&provenance.source));
+        }
+        let row = |(id, paths): (&String, &[String; 2])| Row {
+            id: id.clone(),
+            issues: "[]".to_owned(),
+            app_slug: None,
+            app_name: None,
+            stated_issues: None,
+            is_reviewed: false,
+            screenshots: paths.each_ref().map(|path| Some(Screenshot::File(by_name[path.as_str()].place.clone()))),
+            origin: RowOrigin { file: paths[0].as_str().into(), unit: "pair".into(), number: 1 },
+        };
+        let loaded = Self::new(pairing.pairs.iter().map(row).collect(), provenance, Vec::new(), Stock::default())?;
+        Ok(Self { pairing: Some(pairing), ..loaded })
+    }
+
+    async fn from_contents(
+        Contents { container, files, choice }: Contents<'_>,
         mut provenance: Provenance,
         transport: &impl Transport,
     ) -> Result<Self> {
-        let Contents { container, files, choice } =
-            folder::contents(all, transport).await.map_err(|error| error.at(&provenance.source))?;
         provenance.source.extend(choice.map(|choice| format!(" ({choice})")));
-        let mut loaded = if container == Container::Shards {
-            Self::from_shards(files.into_iter().cloned().collect(), provenance, transport).await?
-        } else {
-            let mut texts = Vec::new();
-            for file in files {
-                texts.push((file, whole(file, transport).await?));
-            }
-            Self::from_texts(&texts, provenance, transport).await?
-        };
-        links::resolve(&mut loaded.rows, all);
-        Ok(loaded)
+        if container == Container::Shards {
+            return Self::from_shards(files.into_iter().cloned().collect(), provenance, transport).await;
+        }
+        let mut texts = Vec::new();
+        for file in files {
+            texts.push((file, whole(file, transport).await?));
+        }
+        Self::from_texts(&texts, provenance, transport).await
     }
 
     pub(super) async fn from_folder_url(url: &str, provenance: Provenance, transport: &impl Transport) -> Result<Self> {
@@ -65,7 +121,7 @@ impl Loaded {
             if rows.is_empty() { rows = read } else { rows.extend(read) }
         }
         let provenance = Provenance { partial: absent_shards(texts.iter().map(|(file, _)| &file.name)), ..provenance };
-        Self::new(rows, Vec::new(), provenance, Ranges::default())
+        Self::new(rows, provenance, Vec::new(), Stock::default())
     }
 
     async fn from_shards(mut shards: Vec<File>, provenance: Provenance, transport: &impl Transport) -> Result<Self> {
@@ -90,6 +146,6 @@ impl Loaded {
             rows.extend(shard_rows);
         }
         let provenance = Provenance { partial: absent_shards(shards.iter().map(|file| &file.name)), ..provenance };
-        Self::new(rows, shards, provenance, ranges)
+        Self::new(rows, provenance, Vec::new(), Stock { shards, ranges: Arc::new(ranges), ..Stock::default() })
     }
 }

@@ -3,16 +3,17 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::row::{ISSUES_COLUMN, Row};
+use super::row::{IMAGE_COLUMNS, ISSUES_COLUMN, REVIEWED_COLUMN, Row};
 use super::transport::{is_url, without_query};
-use super::{File, Loaded, Place, Ranges, Screenshot, Transport, lines, whole};
+use super::{File, Loaded, Place, Screenshot, Stock, Transport, lines, whole};
 use crate::error::{Error, Result};
-use crate::model::{Benchmark, Provenance, Side};
+use crate::model::{Benchmark, DeclaredTag, Provenance, Side};
 use crate::text::{Json, decode, file_name, has_later_form};
 
-pub(super) const MANIFEST: &str = "pack.json";
+pub const MANIFEST: &str = "pack.json";
 pub(super) const ANNOTATIONS: &str = "annotations.jsonl";
-const FORMAT: u32 = 1;
+/// Format 2 adds declared tags, pairs that are not reviewed, and amended copies. A pack without them is format 1.
+const FORMAT: u32 = 2;
 
 /// The text of a pack's two files.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,6 +30,8 @@ struct Manifest {
     fingerprint: String,
     /// Where the screenshots are that the pack does not hold.
     shards: Vec<RemoteShard>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    tags: Vec<DeclaredTag>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -44,8 +47,11 @@ impl Pack {
             Place::Url(url) => Some(RemoteShard { url: url.clone(), size: file.size }),
             _ => None,
         };
-        let shards: Vec<RemoteShard> = loaded.shards.iter().map(remote).collect::<Option<_>>().unwrap_or_default();
-        let mut annotations = String::new();
+        let shards: Vec<RemoteShard> =
+            loaded.stock.shards.iter().map(remote).collect::<Option<_>>().unwrap_or_default();
+        let (dataset, mut annotations) = (&loaded.dataset, String::new());
+        let is_format_1 =
+            dataset.declared.is_empty() && dataset.counts().unreviewed == 0 && dataset.provenance.copy_of.is_none();
         for (pair, row) in loaded.rows.iter().enumerate() {
             let image = |side: Side| match (packed_path(pair, side), &row.screenshots[side as usize]) {
                 (Some(path), _) => json!(path),
@@ -55,19 +61,22 @@ impl Pack {
                 }
                 _ => Value::Null,
             };
-            let line = json!({
+            let mut line = json!({
                 "id": row.id, "app_slug": row.app_slug, "app_name": row.app_name, "n_issues": row.stated_issues,
                 ISSUES_COLUMN: row.issues, "image_a": image(Side::A), "image_b": image(Side::B),
             });
+            if !is_format_1 {
+                line[REVIEWED_COLUMN] = row.is_reviewed.into();
+            }
             annotations.extend([&line.to_string(), "\n"]);
         }
-        let dataset = &loaded.dataset;
         let manifest = Manifest {
-            format: FORMAT,
+            format: if is_format_1 { 1 } else { FORMAT },
             packed_from: dataset.provenance.clone(),
             attribution: benchmark.is_origin_of(dataset).then(|| benchmark.credit.attribution()),
             fingerprint: dataset.fingerprint().to_owned(),
             shards,
+            tags: dataset.declared.clone(),
         };
         Self { manifest: format!("{:#}\n", json!(manifest)), annotations }
     }
@@ -77,12 +86,35 @@ impl Pack {
         [(ANNOTATIONS, &self.annotations), (MANIFEST, &self.manifest)]
     }
 
+    /// The `metadata.jsonl` by which `datasets` reads the pairs that have both their screenshots in the pack.
+    pub fn image_folder(&self) -> String {
+        let renamed = |line: &str| {
+            let mut row: serde_json::Map<String, Value> = serde_json::from_str(line).ok()?;
+            for [ours, theirs] in IMAGE_COLUMNS {
+                let path = row.shift_remove(ours).filter(|path| path.as_str().is_some_and(|path| !is_url(path)))?;
+                row.insert(theirs.to_owned(), path);
+            }
+            Some(Value::from(row).to_string() + "\n")
+        };
+        self.annotations.lines().filter_map(renamed).collect()
+    }
+
     /// Opens a pack that we saved ourselves, and so may believe about its origin.
     pub fn restore(&self) -> Result<Loaded> {
         let manifest = Manifest::parse(self.manifest.as_bytes())?;
         let file = File { name: ANNOTATIONS.into(), place: Place::Local(ANNOTATIONS.into()), size: None };
         manifest.load(self.annotations.as_bytes(), &file, manifest.packed_from.clone())
     }
+}
+
+/// The number keeps names apart where ids differ only in case or in what is replaced, and off reserved names.
+pub fn image_path(index: usize, id: &str, side: Side, extension: &str) -> String {
+    let id: String = id.chars().take(80).map(|c| if is_safe_in_name(c) { c } else { '_' }).collect();
+    format!("images/{:04}-{id}_{side}.{extension}", index + 1)
+}
+
+pub fn is_safe_in_name(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '-' | '_')
 }
 
 pub(super) async fn open(
@@ -118,7 +150,11 @@ impl Manifest {
             })
         };
         let shards = self.shards.iter().map(shard).collect::<Option<_>>().unwrap_or_default();
-        let loaded = Loaded::new(lines::read(annotations, file)?, shards, provenance, Ranges::default())?;
+        if !self.tags.is_empty() {
+            DeclaredTag::check(&self.tags).map_err(|error| error.at(MANIFEST))?;
+        }
+        let stock = Stock { shards, ..Stock::default() };
+        let loaded = Loaded::new(lines::read(annotations, file)?, provenance, self.tags.clone(), stock)?;
         let is_read_anew =
             |row: &Row| Json::with_loose(&row.issues, |list| list.items().iter().any(has_later_form)) == Ok(true);
         if loaded.dataset.fingerprint() != self.fingerprint && !loaded.rows.iter().any(is_read_anew) {

@@ -1,4 +1,4 @@
-//! Fetched pieces of shards, kept under a memory cap.
+//! Fetched pieces of shards and zips, kept under a memory cap.
 
 use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
@@ -34,6 +34,19 @@ impl Ranges {
         }
         self.keep(&file.place, &piece);
         Ok(piece)
+    }
+
+    pub async fn size_of(&self, file: &File, transport: &impl Transport) -> Result<u64> {
+        if let Some(size) = file.size {
+            return Ok(size);
+        }
+        let mut piece = download::piece(file, Some(0..1), transport).await?;
+        // A server on another origin may hide `Content-Range`.
+        if piece.file_size.is_none() {
+            piece = download::piece(file, None, transport).await?;
+        }
+        self.keep(&file.place, &piece);
+        Ok(piece.file_size.unwrap_or(piece.bytes.len() as u64))
     }
 
     pub fn keep(&self, place: &Place, piece: &Piece) {

@@ -10,11 +10,12 @@ use crate::error::{Error, Result};
 use crate::text::{Json, listed, quoted};
 
 pub const ISSUES_COLUMN: &str = "ground_truth_issues";
+pub const REVIEWED_COLUMN: &str = "reviewed";
 /// Each side's column, and the name that an imagefolder of `datasets` gives it.
 pub const IMAGE_COLUMNS: [[&str; 2]; 2] = [["image_a", "image_a_file_name"], ["image_b", "image_b_file_name"]];
 
 /// A pack writes these back, so nothing is lost on the way.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Row {
     pub id: String,
     /// JSON text.
@@ -22,12 +23,13 @@ pub struct Row {
     pub app_slug: Option<String>,
     pub app_name: Option<String>,
     pub stated_issues: Option<f64>,
+    pub is_reviewed: bool,
     pub screenshots: [Option<Screenshot>; 2],
     pub origin: RowOrigin,
 }
 
 /// For messages, such as `annotations.jsonl: line 12`.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct RowOrigin {
     pub file: Arc<str>,
     pub unit: Cow<'static, str>,
@@ -69,9 +71,19 @@ impl Row {
             app_slug: name("app_slug"),
             app_name: name("app_name"),
             stated_issues: record.get("n_issues").and_then(Json::number).filter(|stated| stated.is_finite()),
+            is_reviewed: record.get(REVIEWED_COLUMN).map_or(Ok(true), is_reviewed)?,
             screenshots: [a?, b?],
             origin,
         })
+    }
+}
+
+/// As JSON, a spreadsheet or pandas writes it. An empty cell is the same as no column.
+fn is_reviewed(value: &Json<'_>) -> Result<bool> {
+    match value.to_string().trim().to_lowercase().as_str() {
+        "" | "true" | "yes" | "1" | "1.0" => Ok(true),
+        "false" | "no" | "0" | "0.0" => Ok(false),
+        other => Err(Error::input(format!("`{REVIEWED_COLUMN}` must be true or false, but it is {}", quoted(other)))),
     }
 }
 

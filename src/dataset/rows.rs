@@ -3,7 +3,7 @@
 use super::known::KnownIssues;
 use super::row::{ISSUES_COLUMN, Row};
 use crate::error::{Error, Result};
-use crate::model::{Code, Dataset, Example, Pair, Provenance, Vocabulary};
+use crate::model::{Code, Dataset, DeclaredTag, Example, Pair, Provenance, Vocabulary};
 use crate::text::{Json, WrittenIssue, check_issues, grouped, issues_of_columns, quoted};
 use crate::{parallel, sorting};
 
@@ -28,7 +28,7 @@ fn check_count(count: usize, most: usize, things: &str) -> Result<()> {
 }
 
 /// Sorts `rows` into the order of the dataset's pairs.
-pub fn into_dataset(rows: &mut [Row], provenance: Provenance) -> Result<Dataset> {
+pub fn into_dataset(rows: &mut [Row], provenance: Provenance, declared: Vec<DeclaredTag>) -> Result<Dataset> {
     if rows.is_empty() {
         return Err(Error::input("it holds no pairs").at(&provenance.source));
     }
@@ -43,20 +43,25 @@ pub fn into_dataset(rows: &mut [Row], provenance: Provenance) -> Result<Dataset>
         return Err(Error::input(message).at(&second.origin));
     }
     let (mut vocabulary, mut reader) = (Vocabulary::default(), KnownIssues::default());
+    // A tag keeps the first spelling that is met.
+    for tag in &declared {
+        vocabulary.tag(&tag.name);
+    }
     let apps_in_ids = ids_name_apps(rows);
     let (mut pairs, mut issues) = (Vec::with_capacity(rows.len()), 0);
     let add = |(row, written): (&Row, Result<Vec<WrittenIssue>>)| {
         let mut written = written
             .map_err(|error| error.at(format_args!("{}: `{ISSUES_COLUMN}` of {}", row.origin, quoted(&row.id))))?;
         vocabulary.adopt(written.iter_mut().flat_map(|issue| &mut issue.tags));
-        let known = reader.read(row, written);
+        let known = if row.is_reviewed { reader.read(row, written) } else { Vec::new() };
         issues += known.len();
         check_count(issues, MAX_KNOWN_ISSUES, "known issues")
             .and(check_count(vocabulary.spellings(), MAX_TAG_SPELLINGS, "spellings of tags"))
             .map_err(|error| error.at(&provenance.source))?;
         let app =
             row.app_slug.as_deref().or(row.app_name.as_deref()).or_else(|| app_in(&row.id).filter(|_| apps_in_ids));
-        pairs.push(Pair { id: row.id.clone(), app: app.map(str::to_owned), known });
+        let (is_unreviewed, accepted) = (!row.is_reviewed, row.accepted());
+        pairs.push(Pair { id: row.id.clone(), app: app.map(str::to_owned), known, is_unreviewed, accepted });
         Ok(())
     };
     parallel::pipe(rows.iter(), |row| row.issues.len(), |tags, row| (row, written_issues(&row.issues, tags)), add)?;
@@ -64,7 +69,7 @@ pub fn into_dataset(rows: &mut [Row], provenance: Provenance) -> Result<Dataset>
     if let Some(partial) = &provenance.partial {
         notices.add(Code::PartialDataset, || Example { detail: partial.clone(), ..Example::default() });
     }
-    Ok(Dataset::new(pairs, vocabulary, provenance, notices.finish()))
+    Ok(Dataset::new(pairs, vocabulary, provenance, notices.finish()).declaring(declared))
 }
 
 /// Puts `app__9` before `app__10`.
@@ -84,13 +89,17 @@ fn ids_name_apps(rows: &[Row]) -> bool {
 }
 
 fn written_issues(json: &str, vocabulary: &mut Vocabulary) -> Result<Vec<WrittenIssue>> {
+    each_issue(json, |item| WrittenIssue::read(item, vocabulary, None))
+}
+
+pub(super) fn each_issue<T>(json: &str, mut read_one: impl FnMut(&Json<'_>) -> T) -> Result<Vec<T>> {
     let read = |list: &Json<'_>| {
         let columns = issues_of_columns(list).map(Json::Array);
         let list = columns.as_ref().unwrap_or(list);
         check_issues(list.items().len())?;
         match list {
             Json::Array(items) if items.iter().all(|item| matches!(item, Json::Object(_))) => {
-                Ok(items.iter().map(|item| WrittenIssue::read(item, vocabulary, None)).collect())
+                Ok(items.iter().map(&mut read_one).collect())
             }
             Json::Null => Ok(Vec::new()),
             _ => Err(Error::input(format!("expected a JSON array of issues, but found {}", quoted(json)))),

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt, stream};
 
-use super::{CONNECTIONS, File, Loaded, Orientation, Place, Progress, Screenshot, Shard, Transport, whole};
+use super::{CONNECTIONS, File, Loaded, Orientation, Place, Progress, Screenshot, Shard, Transport, Unzipping, whole};
 use crate::error::{Error, Result};
 use crate::model::Side;
 use crate::text::{file_name, quoted};
@@ -22,18 +22,19 @@ impl Loaded {
 
     /// The image file as the dataset stores it, or `None` where it has none.
     pub async fn screenshot(&self, pair: usize, side: Side, transport: &impl Transport) -> Result<Option<Bytes>> {
+        let transport = &Unzipping(&self.stock.archives, transport);
         match self.locate(pair, side) {
             None | Some(Screenshot::Elsewhere { .. }) => Ok(None),
             Some(Screenshot::File(place)) => {
-                let (Place::Url(name) | Place::Local(name) | Place::Demo(name)) = place;
-                let file = File { name: file_name(name).to_owned(), place: place.clone(), size: None };
+                let file = File { name: file_name(place.text()).to_owned(), place: place.clone(), size: None };
                 whole(&file, transport).await.map(Some)
             }
             Some(&Screenshot::InShard { shard, row }) => {
-                let Some(file) = self.shards.get(shard) else { return Ok(None) };
-                let turn = self.ranges.turn(&file.place, side);
+                let Some(file) = self.stock.shards.get(shard) else { return Ok(None) };
+                let turn = self.stock.ranges.turn(&file.place, side);
                 let _turn = turn.lock().await;
-                let read = async { Shard::open(file, &self.ranges, transport).await?.screenshot(row, side).await };
+                let read =
+                    async { Shard::open(file, &self.stock.ranges, transport).await?.screenshot(row, side).await };
                 read.await.map_err(|error| error.at(file_name(&file.name))).inspect_err(|_| self.forget(pair, side))
             }
         }
@@ -52,8 +53,8 @@ impl Loaded {
 
     /// Makes the next read of this screenshot a fresh one.
     pub fn forget(&self, pair: usize, side: Side) {
-        if let Some(file) = self.shard_of(pair, side).and_then(|shard| self.shards.get(shard)) {
-            self.ranges.forget(&file.place);
+        if let Some(file) = self.shard_of(pair, side).and_then(|shard| self.stock.shards.get(shard)) {
+            self.stock.ranges.forget(&file.place);
         }
     }
 
@@ -79,9 +80,23 @@ impl Loaded {
         let shards: HashSet<usize> = wanted.iter().filter_map(|&(pair, side)| self.shard_of(pair, side)).collect();
         let remote = shards
             .into_iter()
-            .filter_map(|shard| self.shards.get(shard))
+            .filter_map(|shard| self.stock.shards.get(shard))
             .filter(|file| matches!(file.place, Place::Url(_)));
         remote.map(|file| file.size).try_fold(0_u64, |sum, size| Some(sum.saturating_add(size?)))
+    }
+
+    /// The files that a pair's screenshots are, each with its size if that is known.
+    pub fn files_of(&self, pair: usize) -> [Option<(&Place, Option<u64>)>; 2] {
+        Side::BOTH.map(|side| match self.locate(pair, side)? {
+            Screenshot::File(place) => Some((place, self.stock.sizes.get(place).copied())),
+            _ => None,
+        })
+    }
+
+    /// The size of all the screenshots, as far as it is known.
+    pub fn screenshot_bytes(&self) -> u64 {
+        let of_files = (0..self.rows.len()).flat_map(|pair| self.files_of(pair)).filter_map(|file| file?.1);
+        of_files.chain(self.stock.shards.iter().filter_map(|shard| shard.size)).fold(0, u64::saturating_add)
     }
 
     fn locate(&self, pair: usize, side: Side) -> Option<&Screenshot> {

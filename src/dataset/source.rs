@@ -78,7 +78,7 @@ fn shown(url: &str) -> String {
 }
 
 fn is_data_file(name: &str) -> bool {
-    has_extension(name, &["parquet", "jsonl", "ndjson", "json", "csv", "tsv"])
+    has_extension(name, &["parquet", "jsonl", "ndjson", "json", "csv", "tsv", "zip"])
 }
 
 /// The file that a URL names, unless it names a folder.

@@ -133,6 +133,11 @@ pub enum Place {
 }
 
 impl Place {
+    pub fn text(&self) -> &str {
+        let (Self::Url(text) | Self::Local(text) | Self::Demo(text)) = self;
+        text
+    }
+
     /// The place that a file here means by `path`. It may not lead out of this file's folder,
     /// or a dataset could have any file of the user's sent to a model.
     pub(super) fn beside(&self, path: &str) -> Option<Self> {

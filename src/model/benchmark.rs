@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Dataset, Protocol};
+use super::{Dataset, Protocol, Provenance};
 use crate::error::{Error, Result};
 
 /// What `www/benchmark.json` says: the defaults and the published results.
@@ -33,6 +33,8 @@ pub struct Counts {
     pub pairs: usize,
     pub known_issues: usize,
     pub controls: usize,
+    #[serde(default)]
+    pub unreviewed: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,7 +67,15 @@ impl Benchmark {
     /// Whether a dataset is the benchmark or a part of it, as far as its counts or the name of its source tell.
     pub fn is_origin_of(&self, dataset: &Dataset) -> bool {
         let name = self.repository.rsplit('/').next().unwrap_or_default().to_lowercase();
-        dataset.counts() == self.counts || dataset.provenance.source.to_lowercase().contains(&name)
+        let Provenance { source, copy_of, .. } = &dataset.provenance;
+        dataset.counts() == self.counts
+            || copy_of.iter().chain([source]).any(|text| text.to_lowercase().contains(&name))
+    }
+
+    /// Whether a dataset stands by itself, and is no flawed or changed copy of another.
+    pub fn is_unrelated_to(&self, dataset: &Dataset) -> bool {
+        let Provenance { partial, synthetic, copy_of, .. } = &dataset.provenance;
+        !self.is_origin_of(dataset) && partial.is_none() && !synthetic && copy_of.is_none()
     }
 
     pub fn parse(json: &str) -> Result<Self> {

@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashMapExt};
 use serde::{Deserialize, Serialize};
 use unicode_normalization::char::decompose_canonical;
 
-use super::{Counts, Issue, Notice, Tag, Vocabulary, named_enum, short_hash};
+use super::{Accepted, Counts, DeclaredTag, Issue, Notice, Tag, Vocabulary, named_enum, short_hash};
 use crate::sorting;
 
 /// The pairs that runs are scored against.
@@ -15,6 +15,8 @@ pub struct Dataset {
     pub pairs: Vec<Pair>,
     /// The tags of the known issues, the most frequent first.
     pub tags: Vec<Tag>,
+    /// Empty where the dataset declares none, and its known issues have tags.
+    pub declared: Vec<DeclaredTag>,
     pub vocabulary: Vocabulary,
     pub provenance: Provenance,
     pub notices: Vec<Notice>,
@@ -24,12 +26,16 @@ pub struct Dataset {
     by_folded_id: OnceLock<HashMap<String, Option<usize>>>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Pair {
     pub id: String,
     pub app: Option<String>,
     /// The scored issues: those with a tag.
     pub known: Vec<Issue>,
+    /// Such a pair has no known issues yet, and is left out of every score.
+    pub is_unreviewed: bool,
+    /// The predictions that some of the known issues were made from.
+    pub accepted: Vec<Accepted>,
 }
 
 /// Where a dataset really came from.
@@ -42,6 +48,9 @@ pub struct Provenance {
     /// What is absent from an incomplete set of shards.
     pub partial: Option<String>,
     pub synthetic: bool,
+    /// What it is an amended copy of.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub copy_of: Option<String>,
 }
 
 named_enum! {
@@ -66,6 +75,10 @@ impl Density {
 }
 
 impl Pair {
+    pub fn is_control(&self) -> bool {
+        self.known.is_empty() && !self.is_unreviewed
+    }
+
     pub fn density(&self) -> Density {
         match self.known.len() {
             0 => Density::Control,
@@ -81,6 +94,7 @@ impl Dataset {
     pub fn new(pairs: Vec<Pair>, vocabulary: Vocabulary, provenance: Provenance, notices: Vec<Notice>) -> Self {
         Self {
             tags: tags_by_frequency(&pairs),
+            declared: Vec::new(),
             fingerprint: OnceLock::new(),
             by_id: pairs.iter().enumerate().map(|(index, pair)| (pair.id.clone(), index)).collect(),
             by_folded_id: OnceLock::new(),
@@ -89,6 +103,21 @@ impl Dataset {
             provenance,
             notices,
         }
+    }
+
+    /// With these tags, or with the default ones if it would have none at all.
+    pub fn declaring(mut self, tags: Vec<DeclaredTag>) -> Self {
+        self.declared = if tags.is_empty() && self.tags.is_empty() { DeclaredTag::defaults() } else { tags };
+        for tag in &self.declared {
+            self.vocabulary.tag(&tag.name);
+        }
+        self
+    }
+
+    /// The tags to choose from: the declared ones, or else those in use.
+    pub fn offered_tags(&self) -> Vec<DeclaredTag> {
+        let in_use = |tag: &Tag| DeclaredTag { name: tag.name().to_owned(), meaning: String::new() };
+        if self.declared.is_empty() { self.tags.iter().map(in_use).collect() } else { self.declared.clone() }
     }
 
     /// The pair with this id, ignoring case, how accents are encoded, outer spaces and a file extension.
@@ -118,7 +147,9 @@ impl Dataset {
     /// What a baseline claims for each of its boxes, sorted as the tags of an issue are.
     pub fn every_tag(&self) -> Vec<Tag> {
         let mut tags = self.tags.clone();
+        tags.extend(self.declared.iter().filter_map(|tag| self.vocabulary.get(&tag.name).cloned()));
         sorting::sort(&mut tags);
+        tags.dedup();
         tags
     }
 
@@ -130,7 +161,8 @@ impl Dataset {
         Counts {
             pairs: self.pairs.len(),
             known_issues: self.pairs.iter().map(|pair| pair.known.len()).sum(),
-            controls: self.pairs.iter().filter(|pair| pair.known.is_empty()).count(),
+            controls: self.pairs.iter().filter(|pair| pair.is_control()).count(),
+            unreviewed: self.pairs.iter().filter(|pair| pair.is_unreviewed).count(),
         }
     }
 }
@@ -168,13 +200,14 @@ fn tags_by_frequency(pairs: &[Pair]) -> Vec<Tag> {
     tags.into_iter().map(|(tag, _)| tag.clone()).collect()
 }
 
-/// Hashes what decides a score: ids, tags and boxes.
+/// Hashes what decides a score: ids, tags, boxes, and which pairs are reviewed.
 fn fingerprint(pairs: &[Pair]) -> String {
     let (mut bytes, mut issues) = (Vec::new(), Vec::<&Issue>::new());
     for pair in pairs {
         bytes.extend_from_slice(&(pair.id.len() as u64).to_le_bytes());
         bytes.extend_from_slice(pair.id.as_bytes());
-        bytes.extend_from_slice(&(pair.known.len() as u64).to_le_bytes());
+        let count = if pair.is_unreviewed { u64::MAX } else { pair.known.len() as u64 };
+        bytes.extend_from_slice(&count.to_le_bytes());
         issues.extend(&pair.known);
         sorting::sort_by(&mut issues, |a, b| a.cmp_content(b));
         issues.drain(..).for_each(|issue| issue.write_content(&mut bytes));

@@ -165,9 +165,13 @@ impl Notices {
 }
 
 impl Notice {
+    pub fn is_about_unanswered(&self) -> bool {
+        self.code.wording()[2] == UNANSWERED
+    }
+
     /// As it reads where unanswered pairs are left out of the score.
     pub fn under_answered_only(mut self) -> Self {
-        if self.code.wording()[2] == UNANSWERED {
+        if self.is_about_unanswered() {
             "They are left out of the score.".clone_into(&mut self.effect);
         }
         if self.code == Code::MissingPair {

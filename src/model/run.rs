@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Code, Conversion, Dataset, Issue, Notice, Origin, Side, named_enum};
+use super::{Code, Conversion, Dataset, Issue, Notice, Origin, Pair, Side, named_enum};
 
 /// One model's answers, joined to one dataset.
 #[derive(Clone, Debug, Default)]
@@ -32,6 +32,11 @@ impl Run {
     /// What must be said beside a figure that depends on confidence.
     pub fn confidence_notice(&self) -> Option<&Notice> {
         self.notices.iter().find(|notice| notice.code == Code::OddConfidence)
+    }
+
+    /// Its answers on the pairs that are reviewed.
+    pub fn scored_answers<'a>(&'a self, dataset: &'a Dataset) -> impl Iterator<Item = (&'a Pair, &'a Answer)> {
+        dataset.pairs.iter().zip(&self.answers).filter(|(pair, _)| !pair.is_unreviewed)
     }
 
     /// The ids of the failed and missing pairs, one a line.

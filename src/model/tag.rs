@@ -80,7 +80,11 @@ impl Vocabulary {
     }
 
     pub fn has_spelling(&self, spelling: &str) -> bool {
-        self.tags.contains_key(&key_of(spelling))
+        self.get(spelling).is_some()
+    }
+
+    pub fn get(&self, spelling: &str) -> Option<&Tag> {
+        self.tags.get(&key_of(spelling))
     }
 
     pub fn spellings(&self) -> usize {

@@ -11,10 +11,10 @@ use include_dir::{Dir, include_dir};
 
 use super::http::Downloader;
 use super::{Observer, cache, files, variable};
-use crate::dataset::{HUGGING_FACE, HttpRequest, HttpResponse, Loaded, Progress, Source, Transport};
+use crate::dataset::{HUGGING_FACE, HttpRequest, HttpResponse, Loaded, Pairing, Progress, Source, Transport};
 use crate::error::{Error, Result};
 use crate::model::{Benchmark, Conversion};
-use crate::text::megabytes;
+use crate::text::{counted, listed, megabytes};
 
 static DEMO: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/www/demo");
 
@@ -46,10 +46,15 @@ impl Machine {
             Some(source) => source,
             None => Source::Files { label: text.to_owned(), files: files::dataset_files(Path::new(text))? },
         };
-        match &source {
-            Source::Hub(repository) => cache::open(repository, benchmark, self).await,
-            _ => Loaded::open(&source, self).await,
+        let loaded = match &source {
+            Source::Hub(repository) => cache::open(repository, benchmark, self).await?,
+            _ => Loaded::open(&source, self).await?,
+        };
+        if let Some(Pairing { pairs, left_over, .. }) = &loaded.pairing {
+            let (paired, names) = (counted(pairs.len(), "pair"), listed(left_over, 5));
+            self.note(&format!("the screenshots make {paired}. Left over, without a partner: {names}"));
         }
+        Ok(loaded)
     }
 
     /// Runs the core's I/O to its end, and tells the observer so.

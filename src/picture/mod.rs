@@ -16,7 +16,7 @@ mod tests;
 mod tint;
 
 pub use self::alignment::{Alignment, Band};
-pub use self::differences::differences;
+pub use self::differences::{Difference, differences};
 use self::plane::Plane;
 pub use self::shrinking::{Pixels, check_size};
 

@@ -89,8 +89,14 @@ impl OpenDataset {
         &self.0.loaded.dataset.provenance.source
     }
 
-    fn pairs(&self) -> Vec<(&str, Option<&str>)> {
-        self.0.loaded.dataset.pairs.iter().map(|pair| (pair.id.as_str(), pair.app.as_deref())).collect()
+    fn pairs(&self) -> Vec<(&str, Option<&str>, bool)> {
+        self.0
+            .loaded
+            .dataset
+            .pairs
+            .iter()
+            .map(|pair| (pair.id.as_str(), pair.app.as_deref(), !pair.is_unreviewed))
+            .collect()
     }
 
     fn has(&self, id: &str) -> bool {
@@ -102,10 +108,10 @@ impl OpenDataset {
     }
 
     /// The tags, the prompt and the schema.
-    fn task(&self) -> (Vec<&str>, String, String) {
+    fn task(&self) -> (Vec<String>, String, String) {
         let dataset = &self.0.loaded.dataset;
         let TaskKit { prompt, schema } = TaskKit::new(dataset);
-        (TaskKit::tags(dataset), prompt, schema)
+        (TaskKit::tags(dataset).into_iter().map(|tag| tag.name).collect(), prompt, schema)
     }
 
     fn screenshot<'py>(&self, py: Python<'py>, pair: usize, is_a: bool) -> PyResult<Bound<'py, PyBytes>> {

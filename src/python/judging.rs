@@ -17,6 +17,7 @@ use crate::error::Error;
 use crate::model::Failure;
 use crate::run::Completion;
 use crate::score::{Judge, Judgement};
+use crate::text::quoted;
 
 /// A completion whose text stays in Python's memory.
 pub struct Given {
@@ -37,6 +38,11 @@ pub fn read(
     }
     let given = |(id, completion): (&Bound<'_, PyAny>, &Bound<'_, PyAny>)| {
         let pair = dataset.find(&id.str()?.to_string_lossy())?;
+        if dataset.loaded.dataset.pairs[pair].is_unreviewed {
+            let cause =
+                format!("the pair {} is not reviewed, so there is nothing to judge by", quoted(&id.to_string()));
+            return Err(Error::input(cause).then("Keep the pairs whose `reviewed` is true").into());
+        }
         // Text with half of a surrogate pair is not UTF-8, so it takes the second way too.
         Ok(match completion.cast::<PyString>().ok().and_then(|text| text.clone().try_into().ok()) {
             Some(text) => Given { pair, text, is_json: false },

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use crate::analysis::{ALIGNED_DIFF, PIXEL_DIFF};
-use crate::model::{Benchmark, Dataset, Protocol, Run, named_enum};
+use crate::model::{Accepted, Benchmark, Dataset, Pair, Protocol, Run, named_enum};
 use crate::text::{counted, grouped};
 
 named_enum! {
@@ -18,19 +18,18 @@ named_enum! {
 /// The value, and its reason as it is shown beside a score.
 pub fn judge(dataset: &Dataset, protocol: Protocol, benchmark: &Benchmark) -> (Comparable, String) {
     let (provenance, counts) = (&dataset.provenance, dataset.counts());
-    let other_data = if provenance.synthetic {
+    let sizes = format!("{}, {}", counted(counts.pairs, "pair"), counted(counts.known_issues, "known issue"));
+    if benchmark.is_unrelated_to(dataset) {
+        return (Comparable::No, standing(&format!("own dataset ({sizes})"), &protocol.departures(benchmark.protocol)));
+    }
+    let other_data = if let Some(original) = &provenance.copy_of {
+        Some(format!("an amended copy of {original}"))
+    } else if provenance.synthetic {
         Some("synthetic demo data".to_owned())
     } else if let Some(partial) = &provenance.partial {
         Some(format!("partial dataset ({partial})"))
     } else {
-        let differs = || {
-            format!(
-                "another dataset ({}, {})",
-                counted(counts.pairs, "pair"),
-                counted(counts.known_issues, "known issue")
-            )
-        };
-        (counts != benchmark.counts).then(differs)
+        (counts != benchmark.counts).then(|| format!("another dataset ({sizes})"))
     };
     let reasons: Vec<String> = other_data.into_iter().chain(protocol.departures(benchmark.protocol)).collect();
     if !reasons.is_empty() {
@@ -43,8 +42,8 @@ pub fn judge(dataset: &Dataset, protocol: Protocol, benchmark: &Benchmark) -> (C
 }
 
 /// Of one run, or of the samples of a series.
-pub(super) fn caveats(runs: &[&Run]) -> Vec<String> {
-    let answers = || runs.iter().flat_map(|run| &run.answers);
+pub(super) fn caveats(runs: &[&Run], dataset: &Dataset) -> Vec<String> {
+    let answers = || runs.iter().flat_map(|run| run.scored_answers(dataset)).map(|(_, answer)| answer);
     let (all, unanswered) = (answers().count(), answers().filter(|answer| !answer.is_answered()).count());
     let unanswered_in_words = || match runs {
         [_] => format!("{} of {} unanswered", grouped(unanswered), counted(all, "pair")),
@@ -56,7 +55,15 @@ pub(super) fn caveats(runs: &[&Run]) -> Vec<String> {
     };
     let conventions: IndexSet<&str> = runs.iter().flat_map(|run| &run.converted_from).map(String::as_str).collect();
     let models: IndexSet<&str> = runs.iter().filter_map(|run| run.origin.model.as_deref()).collect();
+    let (counts, accepted) = (dataset.counts(), accepted_from(runs, dataset));
     [
+        (counts.unreviewed > 0).then(|| {
+            format!("{} of {} not reviewed, so not scored", grouped(counts.unreviewed), counted(counts.pairs, "pair"))
+        }),
+        (accepted > 0).then(|| {
+            let known = counted(counts.known_issues, "known issue");
+            format!("{} of {known} accepted from its own predictions, which flatters it", grouped(accepted))
+        }),
         runs.iter().find_map(|run| run.baseline.as_ref()).map(baseline),
         (unanswered > 0).then(unanswered_in_words),
         (!conventions.is_empty())
@@ -67,6 +74,18 @@ pub(super) fn caveats(runs: &[&Run]) -> Vec<String> {
     .into_iter()
     .flatten()
     .collect()
+}
+
+/// How many known issues were made from these runs' predictions. A run is known by its boxes, whatever it is called now.
+fn accepted_from(runs: &[&Run], dataset: &Dataset) -> usize {
+    let is_source = |run: &Run, pair: usize, Accepted { from, key }: &Accepted| {
+        run.baseline.as_ref() == Some(from)
+            || run.answers[pair].issues().iter().any(|issue| Accepted::key_of(issue.boxes) == *key)
+    };
+    let on_pair = |(index, pair): (usize, &Pair)| {
+        pair.accepted.iter().filter(|accepted| runs.iter().any(|run| is_source(run, index, accepted))).count()
+    };
+    dataset.pairs.iter().enumerate().map(on_pair).sum()
 }
 
 /// Comparability and caveats on one line.

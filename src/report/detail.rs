@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::{MissCause, UnmatchedCause, diagnose_known, diagnose_predicted, prediction_key};
-use crate::model::{Answer, Density, Failed, Issue, Pair, Rect, Side, Tag, named_enum};
+use crate::model::{Answer, Density, Failed, Issue, Label, Pair, PairLabels, Rect, Side, Tag, named_enum};
 use crate::score::{Match, PairScore, Rule};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -13,11 +13,14 @@ pub struct PairDetail {
     pub density: Density,
     /// One for each run shown. With no run, one that holds only the known issues.
     pub runs: Vec<RunOnPair>,
+    /// The known issues as they can be edited.
+    pub labels: PairLabels,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RunOnPair {
     pub name: Option<String>,
+    pub baseline: Option<String>,
     pub is_missing: bool,
     pub failed: Option<Failed>,
     pub known: Vec<IssueDetail>,
@@ -52,14 +55,14 @@ named_enum! {
 }
 
 impl PairDetail {
-    pub fn new(pair: &Pair, mut runs: Vec<RunOnPair>) -> Self {
+    pub fn new(pair: &Pair, labels: PairLabels, mut runs: Vec<RunOnPair>) -> Self {
         if runs.is_empty() {
             runs.push(RunOnPair {
                 known: pair.known.iter().map(IssueDetail::unjudged).collect(),
                 ..RunOnPair::default()
             });
         }
-        Self { id: pair.id.clone(), app: pair.app.clone(), density: pair.density(), runs }
+        Self { id: pair.id.clone(), app: pair.app.clone(), density: pair.density(), runs, labels }
     }
 }
 
@@ -67,6 +70,7 @@ impl RunOnPair {
     pub fn new(name: &str, score: &PairScore<'_>, rule: Rule) -> Self {
         Self {
             name: Some(name.to_owned()),
+            baseline: None,
             is_missing: matches!(score.answer, Answer::Missing),
             failed: if let Answer::Failed(failed) = score.answer { Some((**failed).clone()) } else { None },
             known: (0..score.pair.known.len()).map(|index| known(score, index, rule)).collect(),
@@ -82,6 +86,16 @@ impl IssueDetail {
             boxes: issue.boxes,
             note: issue.note.as_deref().map(str::to_owned),
             confidence: issue.confidence,
+            ..Self::of_label(&Label::default())
+        }
+    }
+
+    pub fn of_label(label: &Label) -> Self {
+        Self {
+            tags: label.tags.clone(),
+            boxes: label.boxes,
+            note: Some(label.note.clone()).filter(|note| !note.is_empty()),
+            confidence: None,
             status: Status::Known,
             outcome: String::new(),
             verdict: String::new(),
@@ -139,6 +153,7 @@ fn predicted(score: &PairScore<'_>, index: usize, rule: Rule) -> IssueDetail {
         (Some(UnmatchedCause::Unusable), _) => {
             format!("Cannot match: no {}", if issue.has_box() { "tag" } else { "usable box" })
         }
+        _ if score.pair.is_unreviewed => "Not scored, since the pair is not reviewed".to_owned(),
         _ => "No known issue here; it may still be real".to_owned(),
     };
     let (status, outcome) = cause.map_or((Status::Matched, "matched"), |cause| (Status::Extra, cause.name()));

@@ -31,6 +31,7 @@ pub struct Filter {
     pub samples: Option<Consistency>,
     /// Only the pairs that count in both OTHER and BASE.
     pub is_shared: bool,
+    pub is_reviewed: Option<bool>,
     pub sort: Option<Sort>,
 }
 
@@ -80,6 +81,7 @@ pub struct PairRow {
     pub extra: usize,
     /// "failed" or "missing".
     pub trouble: Option<String>,
+    pub is_unreviewed: bool,
 }
 
 /// The first of `other` is the run being looked at, and the rest are the other samples of its series. `base` is the run or
@@ -89,6 +91,11 @@ pub fn list_pairs(dataset: &Dataset, other: &[Scoring<'_>], base: &[Scoring<'_>]
     let row = |(index, pair): (usize, &Pair)| {
         let left_out;
         let score = match other.first().map(|scoring| (scoring, scoring.pair(index))) {
+            // No figure counts it, so it is listed only where the filter is no figure's.
+            _ if pair.is_unreviewed => {
+                let Filter { search, is_reviewed, sort, .. } = filter.clone();
+                (*filter == Filter { search, is_reviewed, sort, ..Filter::default() }).then_some(None)?
+            }
             // Unanswered pairs are counted even where they are not scored, so they can be listed too.
             Some((scoring, None)) if matches!(filter.outcome, Some(Outcome::Failed | Outcome::Missing)) => {
                 left_out = PairScore::new(index, pair, &scoring.run.answers[index], scoring.protocol);
@@ -98,6 +105,7 @@ pub fn list_pairs(dataset: &Dataset, other: &[Scoring<'_>], base: &[Scoring<'_>]
             None => None,
         };
         let is_kept = filter.density.is_none_or(|density| density == pair.density())
+            && filter.is_reviewed != Some(pair.is_unreviewed)
             && (filter.app.is_none() || filter.app == pair.app)
             && search.as_ref().is_none_or(|search| mentions(pair, score.map_or(&[], |score| &score.predicted), search))
             && match score {
@@ -190,6 +198,7 @@ impl PairRow {
             id: pair.id.clone(),
             tags: Vec::from_iter(tags).join(", "),
             known: pair.known.len(),
+            is_unreviewed: pair.is_unreviewed,
             matched: score.map_or(0, |score| score.matches.len()),
             extra: score.map_or(0, |score| score.predicted.len() - score.matches.len()),
             trouble: score.filter(|score| !score.answer.is_answered()).map(|score| score.answer.status().to_owned()),

@@ -18,8 +18,11 @@ pub enum Group {
 }
 
 impl Group {
-    pub fn heading(self) -> &'static str {
+    /// `is_own` is for a dataset that has nothing to do with the benchmark.
+    pub fn heading(self, is_own: bool) -> &'static str {
         match self {
+            Self::Apart if is_own => "Runs on this dataset",
+            Self::Controls if is_own => "Baselines",
             Self::Ranked => "Ranked on the official data",
             Self::Unverified => "Unranked: counts match, source not verified",
             Self::Apart => "Not comparable with the published results",

@@ -72,6 +72,8 @@ pub struct DatasetReport {
     pub pairs: usize,
     pub known_issues: usize,
     pub controls: usize,
+    /// These are among `pairs`, and in no score.
+    pub unreviewed: usize,
     pub partial: bool,
     pub synthetic: bool,
 }
@@ -171,6 +173,7 @@ impl DatasetReport {
             pairs: counts.pairs,
             known_issues: counts.known_issues,
             controls: counts.controls,
+            unreviewed: counts.unreviewed,
             partial: provenance.partial.is_some(),
             synthetic: provenance.synthetic,
         }

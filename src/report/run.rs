@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::comparable::{caveats, standing};
 use super::{Comparable, judge};
 use crate::analysis::{Clusters, Explanation, Interval, clustered_wilson, interval_of};
-use crate::model::{Answer, Benchmark, Code, Conversion, Cost, Density, Matcher, Notice, Protocol, Run, Tag, ratio};
+use crate::model::{Answer, Benchmark, Code, Conversion, Cost, Dataset, Density, Matcher, Notice, Run, Tag, ratio};
 use crate::score::{Fraction, Metric, Scoring, Tally};
 use crate::sorting;
 use crate::text::{counted, decimal, grouped};
@@ -98,17 +98,22 @@ impl RunReport {
         let tag = |tag: &Tag| (tag.name().to_owned(), TagSlice::new(&clusters, tag));
         // The explanation has curves by confidence.
         let uses_confidence = explain || protocol.uses_confidence();
-        let notices = run.notices.iter().filter(|notice| uses_confidence || notice.code != Code::OddConfidence);
+        let coverage = Coverage::new(run, dataset);
+        let matters = |notice: &&Notice| {
+            (uses_confidence || notice.code != Code::OddConfidence)
+                && (coverage.failed + coverage.missing > 0 || !notice.is_about_unanswered())
+        };
+        let notices = run.notices.iter().filter(matters);
         Self {
             name: run.name.clone(),
             series: run.series.clone(),
             comparable,
             comparable_reason,
-            caveats: caveats(&[run]),
+            caveats: caveats(&[run], dataset),
             metrics: total.into(),
             intervals: Metric::ALL.iter().map(interval).collect(),
             matches_by_matcher: Matcher::ALL.iter().map(matches).collect(),
-            coverage: Coverage::new(run),
+            coverage,
             by_density: Density::ALL.iter().map(density).filter(|(_, slice)| slice.pairs > 0).collect(),
             by_tag: dataset.tags.iter().map(tag).filter(|(_, slice)| slice.known_issues > 0).collect(),
             by_app: clusters.apps().map(|(app, tally)| (app.to_owned(), Slice::new(&[tally]))).collect(),
@@ -116,7 +121,7 @@ impl RunReport {
             suggested_conversion: run.suggested_conversion,
             baseline: run.baseline.clone(),
             cost: run.cost,
-            notices: most_serious_first(notices.chain(&dataset.notices), protocol),
+            notices: most_serious_first(notices.chain(&dataset.notices), scoring),
             explanation: explain.then(|| Explanation::new(scoring)),
         }
     }
@@ -165,8 +170,15 @@ impl RunReport {
     }
 }
 
-fn most_serious_first<'a>(notices: impl Iterator<Item = &'a Notice>, protocol: Protocol) -> Vec<Notice> {
-    let worded = |notice: Notice| if protocol.answered_only { notice.under_answered_only() } else { notice };
+fn most_serious_first<'a>(notices: impl Iterator<Item = &'a Notice>, scoring: &Scoring<'_>) -> Vec<Notice> {
+    let has_unreviewed = scoring.dataset.counts().unreviewed > 0;
+    let worded = |notice: Notice| {
+        let mut notice = if scoring.protocol.answered_only { notice.under_answered_only() } else { notice };
+        if has_unreviewed && notice.is_about_unanswered() {
+            notice.effect += " Those that are not reviewed change no score.";
+        }
+        notice
+    };
     let mut notices: Vec<Notice> = notices.cloned().map(worded).collect();
     sorting::sort_by_key(&mut notices, |notice| notice.code);
     notices
@@ -226,8 +238,8 @@ impl Metrics {
 }
 
 impl Coverage {
-    pub(super) fn new(run: &Run) -> Self {
-        let count = |is: fn(&Answer) -> bool| run.answers.iter().filter(|answer| is(answer)).count();
+    pub(super) fn new(run: &Run, dataset: &Dataset) -> Self {
+        let count = |is: fn(&Answer) -> bool| run.scored_answers(dataset).filter(|(_, answer)| is(answer)).count();
         Self {
             answered: count(Answer::is_answered),
             failed: count(|answer| matches!(answer, Answer::Failed(_))),

@@ -73,7 +73,7 @@ impl SeriesReport {
             runs: runs.iter().map(|run| run.name.clone()).collect(),
             comparable,
             comparable_reason,
-            caveats: caveats(&runs),
+            caveats: caveats(&runs, dataset),
             mean: OverSamples::mean(&metrics),
             sd: OverSamples::new(&metrics, standard_deviation),
             intervals: Metric::ALL.iter().map(|&metric| (metric, interval_of(metric, &clusters))).collect(),

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::model::{Dataset, Tag};
+use crate::model::{Dataset, DeclaredTag};
 use crate::sorting;
 
 /// Rises with any change to `prompt.txt`, since scores from different prompts are different results.
@@ -24,10 +24,10 @@ impl TaskKit {
     }
 
     /// Alphabetical, since the dataset's own order would tell the model which tags are frequent.
-    pub fn tags(dataset: &Dataset) -> Vec<&str> {
-        let mut tags: Vec<&Tag> = dataset.tags.iter().collect();
-        sorting::sort(&mut tags);
-        tags.into_iter().map(Tag::name).collect()
+    pub fn tags(dataset: &Dataset) -> Vec<DeclaredTag> {
+        let mut tags = dataset.offered_tags();
+        sorting::sort_by_key(&mut tags, |tag| dataset.vocabulary.get(&tag.name));
+        tags
     }
 
     /// `{tags}` in the template becomes the list of the dataset's tags.
@@ -37,7 +37,7 @@ impl TaskKit {
         Self {
             // A run names its prompt by a hash, which must not depend on a checkout's line endings.
             prompt: template.replace("\r\n", "\n").replace("{tags}", &list.join("\n")),
-            schema: format!("{:#}\n", schema(&tags)),
+            schema: format!("{:#}\n", schema(&tags.iter().map(|tag| tag.name.as_str()).collect::<Vec<_>>())),
         }
     }
 }

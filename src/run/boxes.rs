@@ -120,8 +120,8 @@ impl<'a> Placer<'a> {
         sorting::sort_by_key(&mut unknown, |(_, (count, _))| std::cmp::Reverse(*count));
         for (tag, (count, first)) in unknown {
             self.notices.add_many(Code::UnknownTag, count, || {
-                let nearest =
-                    nearest(&tag, &self.dataset.tags).map(|tag| format!("; the nearest is {}", quoted(tag.name())));
+                let nearest = nearest(&tag, &self.dataset.every_tag())
+                    .map(|tag| format!("; the nearest is {}", quoted(tag.name())));
                 Example {
                     detail: format!("{}: {}{}", first.detail, quoted(tag.name()), nearest.unwrap_or_default()),
                     ..first

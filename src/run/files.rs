@@ -6,7 +6,7 @@ use bytes::Bytes;
 
 use super::ledger::Ledger;
 use super::{containers, inspect, table};
-use crate::dataset::{MAX_FILE_BYTES, parquet_as_json_lines};
+use crate::dataset::{MAX_FILE_BYTES, check_zip_members, parquet_as_json_lines};
 use crate::error::{Error, Kind, Result};
 use crate::model::Vocabulary;
 use crate::sorting;
@@ -14,7 +14,6 @@ use crate::text::{FileKind, Json, check_record_size, file_name, is_hidden, text_
 
 /// A zip of gzipped files, gzipped. Deeper than that is a trap, not a run.
 const MAX_ARCHIVE_DEPTH: usize = 3;
-const MAX_ZIP_MEMBERS: usize = 200_000;
 
 #[derive(Clone)]
 pub struct RunFile {
@@ -43,14 +42,6 @@ pub fn check_size(bytes: u64) -> Result<()> {
         return Err(Error::limit(
             "the run is larger than 256 MB, which is the limit. Leave out echoed prompts and images",
         ));
-    }
-    Ok(())
-}
-
-/// The zip reader keeps a few hundred bytes for each entry of the directory.
-pub fn check_zip_members(directory: &[u8]) -> Result<()> {
-    if memchr::memmem::find_iter(directory, b"PK\x01\x02").nth(MAX_ZIP_MEMBERS).is_some() {
-        return Err(Error::limit("the zip holds more than 200,000 files, which is the limit"));
     }
     Ok(())
 }

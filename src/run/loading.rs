@@ -5,17 +5,14 @@ use futures_util::FutureExt;
 use futures_util::future::join_all;
 
 use super::{RunFile, check_size, inspect};
-use crate::dataset::{File, HEAD_BYTES, Place, Transport};
+use crate::dataset::{File, HEAD_BYTES, Transport};
 use crate::error::Result;
 
 /// Each file, or why it cannot be read. `files` are local. The error is that together they are past the limit.
 pub async fn load_files(files: &[File], transport: &impl Transport) -> Result<Vec<Result<RunFile>>> {
     let size = |file: &File| file.size.unwrap_or(0);
     let check = |bytes| check_size(bytes).map_err(|error| error.at(files.first().map_or("", |file| &file.name)));
-    let read = async |file: &File, range| {
-        let (Place::Local(path) | Place::Url(path) | Place::Demo(path)) = &file.place;
-        transport.read(path, range).await
-    };
+    let read = async |file: &File, range| transport.read(file.place.text(), range).await;
     check(files.iter().map(|file| size(file).min(HEAD_BYTES)).sum())?;
     let heads = join_all(files.iter().map(|file| read(file, 0..HEAD_BYTES))).await;
     // `None` for a file that is still to be read whole. Logs take their turns, so that memory holds a part of only one.

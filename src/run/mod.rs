@@ -11,6 +11,7 @@ mod boxes;
 mod completion;
 mod containers;
 mod conventions;
+mod exported;
 mod files;
 mod inspect;
 mod issue_rows;
@@ -34,6 +35,7 @@ mod thinking;
 mod usage;
 
 pub use completion::Completion;
+pub use exported::RUNS_FOLDER;
 pub use files::{RunFile, check_size, run_name};
 pub use inspect::starts_log;
 pub use loading::load_files;

@@ -18,7 +18,7 @@ pub struct Scoring<'a> {
     pub dataset: &'a Dataset,
     pub run: &'a Run,
     pub protocol: Protocol,
-    /// In the dataset's order. Only `answered_only` leaves pairs out.
+    /// In the dataset's order. Pairs that are not reviewed are left out, and so are others under `answered_only`.
     pub pairs: Vec<PairScore<'a>>,
 }
 
@@ -37,7 +37,7 @@ impl<'a> Scoring<'a> {
     pub fn new(dataset: &'a Dataset, run: &'a Run, protocol: Protocol) -> Self {
         let score = |index| PairScore::new(index, &dataset.pairs[index], &run.answers[index], protocol);
         let mut pairs = parallel::map(run.answers.len(), score);
-        pairs.retain(|score| counts(score.answer, protocol));
+        pairs.retain(|score| counts(score.pair, score.answer, protocol));
         Self { dataset, run, protocol, pairs }
     }
 
@@ -78,14 +78,14 @@ pub fn total(dataset: &Dataset, run: &Run, protocol: Protocol) -> Tally {
     let tally = |index: usize| {
         let (known, answer) = (&dataset.pairs[index].known, &run.answers[index]);
         let predicted = passing(answer, protocol);
-        counts(answer, protocol)
+        counts(&dataset.pairs[index], answer, protocol)
             .then(|| Tally::of(known, &predicted, count_matches(known, &predicted, protocol.into())))
     };
     parallel::map(run.answers.len(), tally).into_iter().flatten().sum()
 }
 
-fn counts(answer: &Answer, protocol: Protocol) -> bool {
-    answer.is_answered() || !protocol.answered_only
+fn counts(pair: &Pair, answer: &Answer, protocol: Protocol) -> bool {
+    !pair.is_unreviewed && (answer.is_answered() || !protocol.answered_only)
 }
 
 fn passing(answer: &Answer, protocol: Protocol) -> Vec<&Issue> {

@@ -15,7 +15,8 @@ pub fn is_image_name(name: &str) -> bool {
 }
 
 /// Whether a path inside a folder or archive is a tool's own: `.cache`, `.DS_Store`, `__MACOSX`.
+/// `.reg` is not, since reg-suit keeps the screenshots there.
 pub fn is_hidden(path: &str) -> bool {
-    let is_tools = |part: &str| part.starts_with('.') && part != "." && part != "..";
+    let is_tools = |part: &str| part.starts_with('.') && ![".", "..", ".reg"].contains(&part);
     path.split(['/', '\\']).any(|part| is_tools(part) || matches!(part, "__MACOSX" | "Thumbs.db" | "desktop.ini"))
 }

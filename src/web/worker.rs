@@ -15,11 +15,13 @@ use crate::error::{Error, Result};
 use crate::fetch::Fetch;
 use crate::picture::{Picture, Pixels, check_size};
 use crate::text::FileKind;
-use crate::workspace::{Ticket, Worker, WorkerRequest, WorkerTransport};
+use crate::workspace::{FileId, Ticket, Worker, WorkerRequest, WorkerTransport, bundle_id};
 
 thread_local! {
     static WORKER: Rc<Worker<Fetch>> = Rc::default();
     static UNDER_WAY: RefCell<HashMap<Ticket, AbortHandle>> = RefCell::default();
+    /// Files that are being written. The browser holds their parts, and may keep them on disk.
+    static WRITTEN: RefCell<HashMap<FileId, Array>> = RefCell::default();
 }
 
 /// Resolves to `[reply, [[id, blob], ...]]`, or to nothing if the request was released first.
@@ -36,10 +38,18 @@ pub fn answer(ticket: Ticket, request: &[u8], blobs: &Array, demo_url: String, o
     let (work, handle) = abortable(async move { WORKER.with(Rc::clone).answer(ticket, &request, fetch).await });
     UNDER_WAY.with_borrow_mut(|under_way| under_way.insert(ticket, handle));
     wasm_bindgen_futures::future_to_promise(async move {
-        let Ok(outcome) = work.await else { return Ok(JsValue::NULL) };
+        let outcome = work.await;
+        let id = bundle_id(ticket);
+        let whole = WRITTEN
+            .with_borrow_mut(|written| written.remove(&id))
+            .and_then(|parts| Blob::new_with_blob_sequence(&parts).ok());
+        let Ok(outcome) = outcome else { return Ok(JsValue::NULL) };
         UNDER_WAY.with_borrow_mut(|under_way| under_way.remove(&ticket));
         let attachments = outcome.iter().flat_map(|(_, attachments)| attachments);
         let blobs: Array = attachments.map(|(id, bytes)| Array::of2(&id.into(), &blob_of(bytes).into())).collect();
+        if let Some(whole) = whole {
+            blobs.push(&Array::of2(&id.into(), &whole));
+        }
         let encoded = postcard::to_allocvec(&outcome.map(|(reply, _)| reply)).unwrap_or_default();
         Ok(Array::of2(&Uint8Array::from(&encoded[..]), &blobs).into())
     })
@@ -60,6 +70,10 @@ pub fn cause_of_trap() -> String {
 impl WorkerTransport for Fetch {
     fn with_files_of(self, other: &Self) -> Self {
         self.with_blobs_of(other)
+    }
+
+    fn append(&self, file: &FileId, bytes: &[u8]) {
+        WRITTEN.with_borrow_mut(|written| written.entry(file.clone()).or_default().push(&blob_of(bytes).into()));
     }
 
     async fn decode(&self, image: &[u8]) -> Result<Picture> {

@@ -3,12 +3,14 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
+use super::edits::{DatasetSetup, Edit};
 use super::library::{DROPPED, ImageSize, SavedCopy};
 use super::requests::{DatasetInfo, OpenRequest, misunderstood};
 use super::{
-    Change, Effect, FileId, GivenFile, Key, RunId, StoredDataset, Ticket, WorkerReply, WorkerRequest, Workspace,
+    Change, Effect, FileId, GivenFile, Key, Route, RunId, StoredDataset, Ticket, View, WorkerReply, WorkerRequest,
+    Workspace,
 };
-use crate::dataset::{HUGGING_FACE, Source};
+use crate::dataset::{HUGGING_FACE, Pairing, Source};
 use crate::error::{Error, Result};
 
 const DEMO: &str = "demo";
@@ -44,6 +46,10 @@ pub struct OpenDataset {
     /// Its name in the library.
     pub source: String,
     pub info: Rc<DatasetInfo>,
+    pub pairing: Option<Rc<Pairing>>,
+    /// Under which the worker keeps it with the user's labels. `None` until it does.
+    pub(super) labels: Option<Ticket>,
+    setup: DatasetSetup,
     pub(super) copy: Option<FileId>,
     /// Those that this tab has measured since it opened the dataset.
     pub(super) sizes: Vec<ImageSize>,
@@ -62,8 +68,11 @@ struct Opening {
     /// Files that came for this opening, and go again if they are refused.
     given: Vec<FileId>,
     copy: Option<FileId>,
+    setup: DatasetSetup,
     may_save: bool,
     step: String,
+    /// The view that came with it.
+    route: Option<Route>,
 }
 
 impl Datasets {
@@ -74,6 +83,21 @@ impl Datasets {
     pub fn note_progress(&mut self, ticket: Ticket, step: &str) {
         if let Some(opening) = self.opening.as_mut().filter(|opening| opening.ticket == ticket) {
             step.clone_into(&mut opening.step);
+        }
+    }
+
+    pub fn show_once_open(&mut self, route: Option<Route>) {
+        if let Some(opening) = &mut self.opening {
+            opening.route = route;
+        }
+    }
+
+    pub fn note_labels(&mut self, amended: Option<(Ticket, Rc<DatasetInfo>)>) {
+        if let Some(open) = &mut self.open {
+            open.labels = amended.map(|(ticket, info)| {
+                open.info = info;
+                ticket
+            });
         }
     }
 
@@ -93,6 +117,11 @@ impl Workspace {
 
     pub fn info(&self) -> Option<&DatasetInfo> {
         self.dataset().map(|dataset| &*dataset.info)
+    }
+
+    /// Whether the open dataset stands by itself, so that nothing sets it against the benchmark.
+    pub fn has_own_dataset(&self) -> bool {
+        self.info().is_some_and(|info| info.is_own)
     }
 
     /// What is being done to open a dataset.
@@ -164,9 +193,12 @@ impl Workspace {
             return;
         }
         let stored = self.dataset().and_then(|open| self.library().dataset(&open.source));
-        let newer_copy = stored.filter(|stored| stored.is_dropped()).map(|stored| stored.copy_id().cloned());
-        match (&mut self.datasets.open, newer_copy) {
-            (Some(open), Some(copy)) if open.copy != copy => open.copy = copy,
+        let newest =
+            stored.filter(|stored| stored.is_dropped()).map(|stored| (stored.copy_id().cloned(), stored.setup()));
+        match (&mut self.datasets.open, newest) {
+            (Some(open), Some((copy, setup))) if open.copy != copy || open.setup != setup => {
+                (open.copy, open.setup) = (copy, setup);
+            }
             (Some(_), _) => return,
             (None, _) => {}
         }
@@ -230,7 +262,8 @@ impl Workspace {
     }
 
     fn adopt(&mut self, ticket: Ticket, info: Rc<DatasetInfo>, new_copy: Option<SavedCopy>) {
-        let Some(Opening { source, named, is_chosen, is_latest, copy, may_save, .. }) = self.datasets.opening.take()
+        let Some(Opening { source, named, is_chosen, is_latest, copy, setup, may_save, route, .. }) =
+            self.datasets.opening.take()
         else {
             return;
         };
@@ -244,7 +277,9 @@ impl Workspace {
                 .report("The latest version could not be loaded, so this is the copy that this browser saved.");
         }
         if is_chosen {
-            self.address.links.retain(|url| !SAMPLE_RUNS.contains(&url.as_str()));
+            self.address
+                .links
+                .retain(|url| info.summary.synthetic && source != DEMO || !SAMPLE_RUNS.contains(&url.as_str()));
             if source == DEMO {
                 self.address.links.extend(SAMPLE_RUNS.map(str::to_owned));
                 self.address.route = self.route().without(&[Key::Run]);
@@ -253,7 +288,15 @@ impl Workspace {
         }
         self.address.dataset = if source.starts_with(DROPPED) { Some(source.clone()) } else { named };
         self.datasets.error = None;
-        self.datasets.open = Some(OpenDataset { ticket, source, info, copy, sizes: Vec::new(), measured: Vec::new() });
+        let is_for_labelling = source.starts_with(DROPPED) && info.declares_tags;
+        let (pairing, labels, (sizes, measured)) = (info.pairing.clone(), Some(ticket), Default::default());
+        if let Some(route) = route.or((is_chosen && pairing.is_some()).then(|| self.route().to(View::Score))) {
+            self.address.route = route;
+        }
+        self.datasets.open = Some(OpenDataset { ticket, source, info, pairing, labels, setup, copy, sizes, measured });
+        if is_for_labelling && self.edits().is_none() {
+            self.edit(Edit::Begin);
+        }
     }
 
     fn save_opened(&mut self, source: &str, info: &DatasetInfo, copy: Option<SavedCopy>) {
@@ -276,13 +319,14 @@ impl Workspace {
         let (ticket, source) = (self.answers.new_ticket(), self.source_of(named.as_deref()));
         let stored = self.library().dataset(&source).cloned().unwrap_or_default();
         let files: Vec<GivenFile> = stored.files.iter().chain(self.held_shards(&stored)).cloned().collect();
-        let copy = stored.copy_id().cloned();
+        let (copy, setup) = (stored.copy_id().cloned(), stored.setup());
         let request = OpenRequest {
             source: source.clone(),
             has_all_files: files.len() == stored.all_files().count(),
             files,
             copy: stored.copy,
             is_latest,
+            setup: setup.clone(),
             benchmark: self.benchmark().clone(),
         };
         self.effects.push(Effect::Ask(ticket, Rc::new(WorkerRequest::Open(Box::new(request)))));
@@ -295,8 +339,10 @@ impl Workspace {
             is_latest,
             given,
             copy,
+            setup,
             may_save: true,
             step,
+            route: None,
         })
     }
 

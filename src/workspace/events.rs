@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use super::{
-    Address, Change, DatasetChoice, ExportOrder, GivenFile, Library, Route, RunId, Ticket, WorkerReply, WorkerRequest,
+    Address, BundleForm, Change, DatasetChoice, ExportOrder, FileId, GivenFile, LabelEvent, Library, Route, RunId,
+    Ticket, WorkerReply, WorkerRequest,
 };
 use crate::analysis::{Extra, Verdict};
 use crate::error::Result;
@@ -64,6 +65,9 @@ pub enum Event {
         takes_imported: bool,
     },
     Export(ExportOrder),
+    /// `None` cancels it.
+    Bundle(Option<BundleForm>),
+    Label(LabelEvent),
     Dismiss,
     /// Tries again whatever has failed.
     Retry,
@@ -77,6 +81,8 @@ pub enum Event {
     Synced(Option<Library>),
     /// Another tab has written to storage.
     ChangedElsewhere,
+    /// The browser's answer to [`Effect::AskToPersist`].
+    Persisted(bool),
 }
 
 #[derive(Clone, Debug)]
@@ -95,6 +101,14 @@ pub enum Effect {
         name: String,
         text: Rc<String>,
     },
+    /// `name` has no extension, and `file` is a zip.
+    SaveBundle {
+        name: String,
+        file: FileId,
+        form: BundleForm,
+    },
+    /// Asks the browser never to clear this page's storage by itself.
+    AskToPersist,
     /// The report as JSON, or why there is none.
     TellHost {
         message: u32,

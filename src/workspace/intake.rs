@@ -3,15 +3,16 @@
 use std::collections::HashSet;
 
 use super::library::{DROPPED, Stage, StoredRun, label_of};
-use super::requests::{FileGroup, Role, misunderstood};
+use super::merging::Merging;
+use super::requests::{Enclosed, FileGroup, Role, misunderstood};
 use super::settings::{RunSettings, Setting};
 use super::{
-    Change, GivenFile, Key, Offer, RunId, RunState, StoredDataset, View, WorkerReply, WorkerRequest, Workspace,
+    Change, GivenFile, Key, Offer, Route, RunId, RunState, StoredDataset, View, WorkerReply, WorkerRequest, Workspace,
 };
 use crate::dataset::shard_numbering;
 use crate::error::Kind;
 use crate::run::run_name;
-use crate::text::{file_name, is_hidden, is_image_name};
+use crate::text::{file_name, is_hidden, is_image_name, quoted};
 
 /// The path that the shell gives to pasted text.
 pub const PASTED: &str = "pasted";
@@ -22,6 +23,8 @@ pub struct Intake {
     drops: Vec<Vec<GivenFile>>,
     /// Runs that came to this tab, of which the user has not yet heard whether they can be scored.
     pub arrivals: Vec<RunId>,
+    /// Later drops wait for it.
+    pub merging: Option<Merging>,
 }
 
 impl Intake {
@@ -38,7 +41,9 @@ impl Intake {
     }
 
     pub fn files(&self) -> impl Iterator<Item = &GivenFile> {
-        self.drops.iter().flatten()
+        let enclosed = self.merging.iter().flat_map(|merging| &merging.enclosed).flat_map(|enclosed| &enclosed.runs);
+        let merging = self.merging.iter().flat_map(|merging| &merging.files);
+        self.drops.iter().flatten().chain(merging).chain(enclosed.map(|(_, file)| file))
     }
 }
 
@@ -61,25 +66,35 @@ impl Workspace {
 
     /// Stores the oldest drop, if it has been sorted.
     pub(super) fn place_drop(&mut self) -> bool {
-        let Some(outcome) = self.intake.requests().first().and_then(|request| self.answers.outcome(request)) else {
-            return false;
-        };
+        let oldest = self.intake.requests().into_iter().next().filter(|_| self.intake.merging.is_none());
+        let Some(outcome) = oldest.and_then(|request| self.answers.outcome(&request)) else { return false };
         let files = self.intake.drops.remove(0);
         let roles =
             outcome.and_then(|reply| if let WorkerReply::Roles(roles) = reply { Ok(roles) } else { misunderstood() });
         let roles = roles.unwrap_or_else(|error| vec![Role::Refused(error)]);
-        let (mut dataset, mut runs) = (Vec::new(), Vec::new());
+        let (mut dataset, mut runs, mut enclosed) = (Vec::new(), Vec::new(), None);
         for (file, role) in files.into_iter().zip(roles) {
             match role {
                 Role::Dataset => dataset.push(file),
+                Role::Archive(_) if enclosed.is_some() => {
+                    self.messages.report(format!("Drop one dataset at a time. {} was left out.", quoted(&file.path)));
+                }
+                Role::Archive(inside) => {
+                    dataset.push(file);
+                    enclosed = Some(inside);
+                }
+                Role::Ignored => {}
                 Role::Run(size) => runs.push(GivenFile { size, ..file }),
                 Role::Undecided(key) => drop(self.add_run(vec![file], Stage::Undecided(key))),
                 Role::Verdicts(verdicts) => self.import_verdicts(verdicts),
                 Role::Refused(error) => self.messages.report(error.to_string()),
             }
         }
-        if !dataset.is_empty() {
+        if !dataset.is_empty() && self.edits().is_some() && !dataset.iter().any(GivenFile::is_shard) {
+            self.intake.merging = Some(Merging { files: dataset, enclosed });
+        } else if !dataset.is_empty() {
             self.add_dataset(dataset);
+            self.take_enclosed(enclosed);
         }
         if !runs.is_empty() {
             let stage = if runs.len() == 1 { Stage::OneRun } else { Stage::Ungrouped };
@@ -87,6 +102,23 @@ impl Workspace {
             self.intake.arrivals.push(id);
         }
         true
+    }
+
+    /// The runs do not count as arrivals, since the export says itself which of them to show.
+    pub(super) fn take_enclosed(&mut self, enclosed: Option<Enclosed>) {
+        let Some(Enclosed { runs, verdicts, route }) = enclosed else { return };
+        for (name, file) in runs {
+            if !self.library().file_ids().contains(&file.id) {
+                let id = RunId::Given(self.new_id());
+                self.saving.change(Change::AddRun(new_run(id, name, vec![file], Stage::OneRun)));
+            }
+        }
+        if let Some(verdicts) = verdicts {
+            let merged = self.messages.confirmation.take();
+            self.import_verdicts(verdicts);
+            self.messages.confirmation = merged;
+        }
+        self.datasets.show_once_open(route.as_deref().map(Route::parse));
     }
 
     pub(super) fn decide(&mut self, id: &RunId, is_dataset: bool) {
@@ -108,7 +140,7 @@ impl Workspace {
         id
     }
 
-    fn add_dataset(&mut self, files: Vec<GivenFile>) {
+    pub(super) fn add_dataset(&mut self, files: Vec<GivenFile>) {
         let source = self.home_of(&files).unwrap_or_else(|| format!("{DROPPED}{}", self.new_id()));
         let label = label_of(&files);
         // Shards beside loose screenshots hold only annotations, so they are small.

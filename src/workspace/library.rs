@@ -1,15 +1,16 @@
 //! All that the user has given to this browser, and the changes that can be made to it.
 //!
-//! As JSON this is version 2 of the browser's storage. A change to these types needs a new version and a migration.
+//! As JSON this is version 3 of the browser's storage. A change to these types needs a new version and a migration.
 
 use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::edits::{DatasetSetup, Edit, Edits};
 use super::settings::{RunSettings, Setting};
 use crate::analysis::{Extra, Verdict, Verdicts};
 use crate::model::{Counts, Side};
-use crate::text::{counted, file_name, has_extension};
+use crate::text::{counted, file_name, has_extension, is_image_name};
 
 /// What the SOURCE of dropped files starts with. Alone, it stands for those dropped last.
 pub const DROPPED: &str = "dropped:";
@@ -56,6 +57,9 @@ pub struct StoredDataset {
     /// Known once it has been opened.
     pub counts: Option<Counts>,
     pub sizes: Vec<ImageSize>,
+    /// `None` unless it can be labelled. Version 2 had none.
+    #[serde(default)]
+    pub edits: Option<Edits>,
 }
 
 /// A dataset's annotations, as a pack.
@@ -120,6 +124,7 @@ pub enum Change {
         copy: Option<FileId>,
         sizes: Vec<ImageSize>,
     },
+    Edit(String, Edit),
     RemoveDataset(String),
     Judge(Extra, Option<Verdict>),
     /// Never replaces a verdict.
@@ -150,7 +155,9 @@ impl Library {
                     dataset.files.retain(|file| !ids.contains(&file.id));
                     dataset.unkept.retain(|file| !ids.contains(&file.id));
                 }
-                self.datasets.retain(|dataset| dataset.copy.is_some() || dataset.all_files().next().is_some());
+                self.datasets.retain(|dataset| {
+                    dataset.copy.is_some() || dataset.edits.is_some() || dataset.all_files().next().is_some()
+                });
             }
             Change::KeepShards(source, ids) => {
                 if let Some(StoredDataset { files, unkept, .. }) = self.dataset_mut(source) {
@@ -162,6 +169,12 @@ impl Library {
                     self.dataset_mut(source).filter(|dataset| dataset.has_screenshots_of(copy.as_ref()))
                 {
                     dataset.sizes.extend_from_slice(sizes);
+                }
+            }
+            Change::Edit(source, edit) => {
+                if let Some(dataset) = self.dataset_mut(source) {
+                    dataset.edits.get_or_insert_default().apply(edit);
+                    dataset.sizes.retain(|_| !matches!(edit, Edit::Sides { .. }));
                 }
             }
             Change::RemoveDataset(source) => self.datasets.retain(|dataset| dataset.source != *source),
@@ -187,7 +200,7 @@ impl Library {
     }
 
     pub fn to_json(&self) -> String {
-        serde_json::to_string_pretty(self).unwrap_or_default()
+        serde_json::to_string(self).unwrap_or_default()
     }
 
     pub fn parse(json: &str) -> Option<Self> {
@@ -221,6 +234,10 @@ impl StoredDataset {
         self.files.iter().chain(&self.unkept)
     }
 
+    pub(super) fn setup(&self) -> DatasetSetup {
+        self.edits.as_ref().map(|edits| edits.setup.clone()).unwrap_or_default()
+    }
+
     pub(super) fn copy_id(&self) -> Option<&FileId> {
         self.copy.as_ref().map(|copy| &copy.file.id)
     }
@@ -231,13 +248,15 @@ impl StoredDataset {
     }
 
     fn stored_files(&self) -> impl Iterator<Item = &GivenFile> {
-        self.files.iter().chain(self.copy.iter().map(|copy| &copy.file))
+        let added = self.edits.iter().flat_map(|edits| edits.setup.additions.iter().flatten());
+        self.files.iter().chain(added).chain(self.copy.iter().map(|copy| &copy.file))
     }
 
     /// A shard that is dropped again takes the place of the one that can no longer be read.
     fn add_files(&mut self, added: &Self) {
         self.unkept.retain(|old| !added.all_files().any(|new| new.is_same_as(old)));
-        let is_new = |new: &&GivenFile| !self.files.iter().any(|old| new.is_same_as(old));
+        let known: HashSet<_> = self.files.iter().map(GivenFile::identity).collect();
+        let is_new = |new: &&GivenFile| !known.contains(&new.identity());
         let [files, unkept] =
             [&added.files, &added.unkept].map(|files| files.iter().filter(is_new).cloned().collect::<Vec<_>>());
         self.files.extend(files);
@@ -297,6 +316,7 @@ pub fn label_of(files: &[GivenFile]) -> String {
         ([only], _) => file_name(&only.path).to_owned(),
         (_, [Some(folder)]) => (*folder).to_owned(),
         _ if files.iter().all(GivenFile::is_shard) => "dropped shards".to_owned(),
+        _ if files.iter().all(|file| is_image_name(&file.path)) => "screenshots".to_owned(),
         _ => counted(files.len(), "file"),
     }
 }

@@ -187,7 +187,8 @@ impl Workspace {
         inherited: &[ImageSize],
     ) -> Vec<ListedRun> {
         // A run that came while a dataset opens is meant for that one.
-        let is_early = self.opening_step().is_some() && self.intake.arrivals.contains(&run.id);
+        let is_early =
+            (self.opening_step().is_some() || self.intake.merging.is_some()) && self.intake.arrivals.contains(&run.id);
         let Some(dataset) = self.dataset().filter(|_| !is_early) else { return vec![run] };
         if let Some((_, error)) = self.suspect.as_ref().filter(|(suspect, _)| *suspect == run.id) {
             return vec![ListedRun { state: RunState::Failed(error.clone()), ..run }];

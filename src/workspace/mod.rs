@@ -6,17 +6,21 @@
 
 mod address;
 mod baseline;
+mod bundling;
 mod datasets;
 mod derived;
+mod edits;
 mod events;
 mod exports;
 mod figures;
 mod host;
 mod intake;
 mod judging;
+mod labelling;
 mod library;
 mod listing;
 mod measuring;
+mod merging;
 mod messages;
 mod migration;
 mod requests;
@@ -34,6 +38,8 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 pub use self::address::Address;
+pub use self::bundling::BundleForm;
+use self::bundling::Bundling;
 use self::datasets::Datasets;
 pub use self::datasets::{DatasetChoice, OpenDataset};
 use self::derived::Answers;
@@ -45,6 +51,8 @@ use self::host::Host;
 use self::intake::Intake;
 pub use self::intake::PASTED;
 pub use self::judging::Judging;
+pub use self::labelling::LabelEvent;
+use self::labelling::Labelling;
 pub use self::library::{Change, FileId, GivenFile, Library, RunId, StoredDataset};
 pub use self::listing::{ListedRun, RunState};
 use self::measuring::Measuring;
@@ -53,7 +61,7 @@ pub use self::migration::Migration;
 pub use self::requests::{Ticket, WorkerReply, WorkerRequest};
 pub use self::route::{Key, Route, View};
 use self::saving::Saving;
-pub use self::worker::{Worker, WorkerTransport};
+pub use self::worker::{Worker, WorkerTransport, bundle_id};
 use crate::error::{Error, Result};
 use crate::model::{Benchmark, Protocol};
 
@@ -82,6 +90,8 @@ pub struct Workspace {
     /// The dataset whose aligned diff the user waits for.
     baseline_of: Option<Ticket>,
     exports: Vec<ExportOrder>,
+    bundling: Option<Bundling>,
+    labelling: Labelling,
     host: Host,
     answers: Answers,
     /// Worked out afresh after every event.
@@ -110,6 +120,8 @@ impl Workspace {
             measuring: Vec::new(),
             baseline_of: None,
             exports: Vec::new(),
+            bundling: None,
+            labelling: Labelling::default(),
             host: Host::default(),
             answers: Answers::default(),
             runs: Vec::new(),
@@ -167,6 +179,9 @@ impl Workspace {
             Event::Judge(extra, verdict) => self.saving.change(Change::Judge(extra, verdict)),
             Event::SettleConflicts { takes_imported } => self.settle_conflicts(takes_imported),
             Event::Export(order) => self.order_export(order),
+            Event::Bundle(form) => self.order_bundle(form),
+            Event::Label(event) => self.label(event),
+            Event::Persisted(is_promised) => self.saving.is_lasting = Some(is_promised),
             Event::Dismiss => self.messages.dismiss(),
             Event::Retry => self.retry(),
             Event::Forget => {
@@ -189,15 +204,19 @@ impl Workspace {
     fn settle(&mut self) {
         loop {
             self.follow_dataset();
+            self.follow_labels();
             self.runs = self.list_runs();
             let has_changed = self.saving.is_loaded()
                 && (self.finish_baseline()
+                    || self.finish_adoption()
+                    || self.finish_merge()
                     || self.place_drop()
                     || self.split_run()
                     || self.admit_run()
                     || self.measure()
                     || self.serve_host());
             if !has_changed {
+                self.finish_bundle();
                 return self.finish_exports();
             }
         }
@@ -205,9 +224,11 @@ impl Workspace {
 
     /// The worker takes them in this order, so the headline comes before the rest of a view.
     fn wanted(&self) -> Vec<WorkerRequest> {
-        [self.intake.requests(), self.run_requests(), self.view_requests()]
+        [self.intake.requests(), self.labelling_requests().collect(), self.run_requests(), self.view_requests()]
             .into_iter()
             .flatten()
+            .chain(self.merge_request())
+            .chain(self.bundle_request())
             .chain(self.measure_request())
             .chain(self.baseline_request())
             .chain(self.export_requests())
@@ -243,9 +264,10 @@ impl Workspace {
         self.measuring.clear();
         self.baseline_of = None;
         self.exports.clear();
+        self.labelling = Labelling::default();
         self.forget_datasets();
         self.messages = Messages::default();
-        self.messages.confirm("Your runs, verdicts and datasets are removed from this browser.");
+        self.messages.confirm("Your runs, labels, verdicts and datasets are removed from this browser.");
         self.effects.push(Effect::ClearFields);
     }
 
@@ -305,6 +327,15 @@ impl Workspace {
 
     pub fn can_save(&self) -> bool {
         !self.saving.has_failed()
+    }
+
+    /// Whether the browser may clear its storage by itself, as it does when the disk is nearly full.
+    pub fn may_lose_storage(&self) -> bool {
+        self.saving.is_lasting != Some(true)
+    }
+
+    pub fn has_unsaved_labels(&self) -> bool {
+        self.saving.has_unsaved_labels()
     }
 
     pub fn messages(&self) -> &Messages {

@@ -2,17 +2,22 @@
 //!
 //! A request holds, or names by ticket, every input of its answer. Equal requests have equal answers.
 
+use std::collections::BTreeSet;
 use std::mem::discriminant;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use super::edits::{DatasetSetup, Labels};
 use super::library::{ImageSize, SavedCopy};
-use super::{GivenFile, RunId};
-use crate::analysis::{Audit, Comparison, Explanation, Verdicts};
+use super::{FileId, GivenFile, RunId};
+use crate::analysis::{Audit, Comparison, Explanation, Extra, Verdicts};
+use crate::dataset::Pairing;
 use crate::error::{Error, Result};
-use crate::model::{Benchmark, Convention, Conversion, Counts, Notice, OrderExample, Origin, Protocol, Side};
-use crate::picture::Alignment;
+use crate::model::{
+    Benchmark, Convention, Conversion, Counts, DeclaredTag, Notice, OrderExample, Origin, PairEdit, Protocol, Side,
+};
+use crate::picture::{Alignment, Difference};
 use crate::report::{ControlReport, DatasetReport, Depth, Export, Filter, PairDetail, PairRow, Report};
 use crate::run::{Fields, Proposal};
 
@@ -24,6 +29,15 @@ pub enum WorkerRequest {
     /// What each file of a drop is.
     Sort(Vec<GivenFile>),
     Open(Box<OpenRequest>),
+    /// That dataset with these labels. It is kept under this request's ticket.
+    Amend(Ticket, Labels),
+    /// What these files would add to that dataset.
+    Merge {
+        dataset: Ticket,
+        files: Vec<GivenFile>,
+        is_swapped: bool,
+    },
+    Bundle(Box<BundleRequest>),
     Download(String),
     Read(ReadRequest),
     /// The sizes that the run's boxes need and that the request does not have.
@@ -31,8 +45,9 @@ pub enum WorkerRequest {
     Query(Scope, Query),
     /// The aligned diff of every pair of this dataset, as a run's file.
     Baseline(Ticket),
-    /// Of two screenshots that the page already holds.
+    /// This and the next are about two screenshots that the page already holds.
     Align([GivenFile; 2]),
+    Differences([GivenFile; 2]),
     /// `is_fresh` passes over what was fetched before.
     Screenshot {
         dataset: Ticket,
@@ -51,7 +66,15 @@ pub struct OpenRequest {
     pub copy: Option<SavedCopy>,
     /// Whether to ask the Hub for its latest commit although there is a copy.
     pub is_latest: bool,
+    pub setup: DatasetSetup,
     pub benchmark: Benchmark,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BundleRequest {
+    pub scope: Scope,
+    pub route: String,
+    pub verdicts: Verdicts,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -70,6 +93,8 @@ pub struct ReadRequest {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scope {
     pub dataset: Ticket,
+    /// The same dataset with the user's labels, if there are any.
+    pub labels: Ticket,
     pub runs: Vec<ScopedRun>,
     pub protocol: Protocol,
 }
@@ -94,6 +119,8 @@ pub enum Query {
     Pairs(Box<Filter>, usize),
     Pair(String),
     Audit,
+    /// The labels that these extras would become.
+    Adopted(Vec<Extra>),
     Export(Export, Depth),
 }
 
@@ -111,6 +138,9 @@ pub enum WorkerReply {
     Sizes(Vec<ImageSize>),
     /// `None` where the screenshots have nothing in common.
     Alignment(Option<Rc<Alignment>>),
+    Differences(Rc<Vec<Difference>>),
+    Merge(Option<Merge>),
+    Steps(Vec<PairEdit>),
     Report(Rc<Report>),
     /// With the notice about confidences, which its curves use even if the report does not.
     Explanation(Rc<(Explanation, Option<Notice>)>),
@@ -125,12 +155,37 @@ pub enum WorkerReply {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Role {
     Dataset,
+    /// A dataset in a zip.
+    Archive(Enclosed),
+    /// It lies among screenshots, as a test tool's report does.
+    Ignored,
     /// With the size of what is kept of it. Of a log, that is only the answers.
     Run(u64),
     /// A dataset, or a run with its answers under this key.
     Undecided(String),
     Verdicts(Verdicts),
     Refused(Error),
+}
+
+/// What the page's export holds beside its dataset.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Enclosed {
+    /// Each with its name.
+    pub runs: Vec<(String, GivenFile)>,
+    pub verdicts: Option<Verdicts>,
+    pub route: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Merge {
+    /// From our labels to theirs, where theirs say something else.
+    pub steps: Vec<PairEdit>,
+    pub tags: Vec<DeclaredTag>,
+    pub new_pairs: usize,
+    /// The files that the new pairs come from.
+    pub needed: BTreeSet<FileId>,
+    /// How many pairs have the same id and another screenshot.
+    pub other_screenshots: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -156,6 +211,8 @@ pub struct RunReading {
     pub needs_sizes: bool,
     /// What measuring its screenshots would download, if that is known.
     pub download: Option<u64>,
+    /// About how large it is as plain records.
+    pub plain_bytes: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -168,13 +225,28 @@ pub struct FileGroup {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[expect(clippy::struct_excessive_bools, reason = "they are separate facts")]
 pub struct DatasetInfo {
     pub summary: DatasetReport,
     pub counts: Counts,
     /// What is absent from a partial set of shards.
     pub partial: Option<String>,
     pub is_official: bool,
+    /// Whether it stands by itself, so that nothing sets it against the benchmark.
+    pub is_own: bool,
+    pub is_amended: bool,
     pub is_saved_copy: bool,
+    /// Whether it is made for labelling, so that no copy is needed.
+    pub declares_tags: bool,
+    pub offered_tags: Vec<DeclaredTag>,
+    /// How many apps, or pairs without one, have a known issue. An interval needs enough of them.
+    pub clusters: usize,
+    pub first_unreviewed: Option<String>,
+    pub pairing: Option<Rc<Pairing>>,
+    /// Whether they may be the benchmark's, which an export only links to.
+    pub has_borrowed_screenshots: bool,
+    /// About how large it is in an export.
+    pub packed_bytes: u64,
     pub has_screenshots: bool,
     /// What reading all of them would download, if that is known.
     pub screenshot_bytes: Option<u64>,
@@ -189,11 +261,19 @@ impl WorkerRequest {
     /// The files whose bytes must travel with it.
     pub fn files(&self) -> Vec<&GivenFile> {
         match self {
-            Self::Sort(files) => files.iter().collect(),
-            Self::Open(open) => open.files.iter().chain(open.copy.iter().map(|copy| &copy.file)).collect(),
+            Self::Sort(files) | Self::Merge { files, .. } => files.iter().collect(),
+            Self::Open(open) => {
+                let added = open.setup.additions.iter().flatten();
+                open.files.iter().chain(added).chain(open.copy.iter().map(|copy| &copy.file)).collect()
+            }
             Self::Read(read) | Self::Measure(read) => read.files.iter().collect(),
-            Self::Align(files) => files.iter().collect(),
-            Self::Download(_) | Self::Baseline(_) | Self::Query(..) | Self::Screenshot { .. } => Vec::new(),
+            Self::Align(files) | Self::Differences(files) => files.iter().collect(),
+            Self::Amend(..)
+            | Self::Bundle(_)
+            | Self::Download(_)
+            | Self::Baseline(_)
+            | Self::Query(..)
+            | Self::Screenshot { .. } => Vec::new(),
         }
     }
 
@@ -201,6 +281,7 @@ impl WorkerRequest {
     pub(super) fn has_subject_of(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Read(ours), Self::Read(theirs)) => ours.dataset == theirs.dataset && ours.run == theirs.run,
+            (Self::Amend(ours, _), Self::Amend(theirs, _)) => ours == theirs,
             (Self::Query(ours, query), Self::Query(theirs, other)) => {
                 let is_one_question = match query {
                     Query::Export(..) => query == other,

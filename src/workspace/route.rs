@@ -48,6 +48,8 @@ named_enum! {
         Found = "found",
         FoundIn = "in",
         Shared = "shared",
+        Reviewed = "reviewed",
+        Labelling = "label",
         SingleSamples = "single",
         Sort = "sort",
         Mode = "mode",
@@ -73,6 +75,7 @@ impl Key {
         Self::Found,
         Self::FoundIn,
         Self::Shared,
+        Self::Reviewed,
     ];
 }
 
@@ -135,7 +138,7 @@ impl Route {
 
     /// The list of pairs under these filters and no others.
     pub fn pairs(&self, filters: &[(Key, &str)]) -> Self {
-        let unfiltered = self.without(Key::FILTERS).without(&[Key::Sort]).to(View::Pairs);
+        let unfiltered = self.without(Key::FILTERS).without(&[Key::Sort, Key::Labelling]).to(View::Pairs);
         filters.iter().fold(unfiltered, |route, (key, value)| route.with(*key, value))
     }
 
@@ -164,6 +167,7 @@ impl Route {
             found: self.parsed(Key::Found),
             samples: self.parsed(Key::FoundIn),
             is_shared: self.get(Key::Shared) == Some("1"),
+            is_reviewed: self.get(Key::Reviewed).map(|value| value != "0"),
             sort: self.parsed(Key::Sort),
         }
     }

@@ -4,6 +4,7 @@
 
 use std::rc::Rc;
 
+use super::edits::Edit;
 use super::{Change, Library};
 
 #[derive(Clone)]
@@ -17,6 +18,8 @@ pub struct Saving {
     due: Due,
     has_failed: bool,
     may_store: bool,
+    /// Whether the browser has promised to keep what is stored. `None` until it is asked.
+    pub is_lasting: Option<bool>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,6 +39,7 @@ impl Saving {
             due: Due::Read,
             has_failed: false,
             may_store,
+            is_lasting: None,
         }
     }
 
@@ -49,6 +53,15 @@ impl Saving {
 
     pub fn is_loaded(&self) -> bool {
         self.stored.is_some()
+    }
+
+    pub fn may_store(&self) -> bool {
+        self.may_store
+    }
+
+    /// Whether closing the tab now would lose labels.
+    pub fn has_unsaved_labels(&self) -> bool {
+        self.sent.iter().flatten().chain(&self.queued).any(|change| matches!(change, Change::Edit(_, Edit::Label(_))))
     }
 
     pub fn has_failed(&self) -> bool {

@@ -28,7 +28,10 @@ impl Workspace {
             View::Audit => vec![self.ask_audit(), self.ask_pair()],
             View::Score | View::Task => vec![],
         };
-        [self.ask_report()].into_iter().chain(own).flatten().collect()
+        let mut requests: Vec<_> = [self.ask_report()].into_iter().chain(own).collect();
+        // Each label changes the report, and the next pair must not wait for that.
+        requests.rotate_left(usize::from(self.is_labelling()));
+        requests.into_iter().flatten().collect()
     }
 
     /// Of all the ready runs, with the selected run's position among them.
@@ -113,6 +116,9 @@ impl Workspace {
 
     fn ask_pair(&self) -> Option<WorkerRequest> {
         match &self.route().view {
+            View::Pair(id) if self.is_labelling() => {
+                self.ask(self.ready_runs(), Query::Pair(id.clone())).filter(|_| !self.is_reading())
+            }
             View::Pair(id) => self.ask_of_viewed(Query::Pair(id.clone())),
             _ => self.ask([self.selected()?], Query::Pair(self.judging().value()?.current.as_ref()?.1.pair.clone())),
         }
@@ -146,7 +152,11 @@ impl Workspace {
             })
         };
         let runs = runs.iter().map(scoped).collect::<Option<_>>()?;
-        Some(WorkerRequest::Query(Scope { dataset: self.dataset()?.ticket, runs, protocol: self.protocol() }, query))
+        let open = self.dataset()?;
+        Some(WorkerRequest::Query(
+            Scope { dataset: open.ticket, labels: open.labels?, runs, protocol: self.protocol() },
+            query,
+        ))
     }
 
     pub(super) fn text(&self, request: Option<WorkerRequest>) -> Derived<Rc<String>> {
@@ -160,7 +170,9 @@ impl Workspace {
             self.run(&scoped.id).is_some_and(|run| matches!(run.state, RunState::Ready { is_earlier: true, .. }))
         };
         match self.answers.get(&request).and_then(|(_, reply)| pick(reply).cloned().map_or_else(misunderstood, Ok)) {
-            Derived::Ready(value) if scope.runs.iter().any(is_read_again) => Derived::Earlier(value),
+            Derived::Ready(value) if self.labelling.is_behind || scope.runs.iter().any(is_read_again) => {
+                Derived::Earlier(value)
+            }
             answer => answer,
         }
     }

@@ -1,5 +1,5 @@
 // Starts the page and its worker.
-import { ignoreSecondClicks } from "./clicks.js";
+import { ignoreSecondClicks, returnKeysToViewer } from "./clicks.js";
 import { startEngine } from "./engine.js";
 import { gatherFiles } from "./intake.js";
 import init, { compiled, start } from "./page.js";
@@ -18,6 +18,7 @@ async function boot() {
 const started = boot();
 gatherFiles(started);
 ignoreSecondClicks();
+returnKeysToViewer();
 restoreScrolling();
 started.catch((error) => {
   const alert = /** @type {HTMLElement} */ (document.getElementById("fatal"));

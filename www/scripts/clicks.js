@@ -1,5 +1,6 @@
-// A double click on a button is one action. Its second click would land on whatever the first one brought up.
+// What a click does besides its own action.
 
+/** A double click on a button is one action. Its second click would land on whatever the first one brought up. */
 export function ignoreSecondClicks() {
   let hasActed = false;
   /** @param {MouseEvent} event */
@@ -19,4 +20,19 @@ export function ignoreSecondClicks() {
     },
     { capture: true },
   );
+}
+
+/** In the viewer, a control that was used with a pointer gives the keys back. One reached by keyboard keeps them. */
+export function returnKeysToViewer() {
+  let isKeyboard = false;
+  addEventListener("keydown", ({ key }) => (isKeyboard ||= key === "Tab"), { capture: true });
+  addEventListener("pointerdown", () => (isKeyboard = false), { capture: true });
+  /** @param {string} controls */
+  const leaving = (controls) => (/** @type {Event} */ event) => {
+    const main = /** @type {HTMLElement | null} */ (document.querySelector(".fills-window > main"));
+    const control = event.target instanceof Element && event.target.closest(controls);
+    if (!isKeyboard && control && !control.closest("dialog")) main?.focus({ preventScroll: true });
+  };
+  addEventListener("change", leaving("select, input[type=range]"), { capture: true });
+  addEventListener("click", leaving("button, a, input[type=range], .stage"), { capture: true });
 }

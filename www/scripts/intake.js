@@ -91,6 +91,6 @@ async function filesUnder(entry) {
     /** @type {FileSystemEntry[]} */
     const batch = await new Promise((done) => reader.readEntries(done, () => done([])));
     if (!batch.length) return (await Promise.all(found)).flat();
-    found.push(...batch.filter(({ name }) => !name.startsWith(".")).map(filesUnder));
+    found.push(...batch.filter(({ name }) => !name.startsWith(".") || name === ".reg").map(filesUnder));
   }
 }

@@ -33,7 +33,8 @@ mod tests {
     #[test]
     fn a_pilot_grows_and_takes_from_every_app_before_any_twice() {
         let apps = ["large"; 20].into_iter().chain(["small", "small", "tiny"]);
-        let pair = |(index, app): (usize, &str)| Pair { id: index.to_string(), app: Some(app.into()), known: vec![] };
+        let pair =
+            |(index, app): (usize, &str)| Pair { id: index.to_string(), app: Some(app.into()), ..Pair::default() };
         let pairs: Vec<Pair> = apps.enumerate().map(pair).collect();
         let apps_of =
             |limit| first(&pairs, limit).iter().filter_map(|&pair| pairs[pair].app.clone()).collect::<Vec<_>>();

@@ -22,8 +22,8 @@ use self::guard::guarded;
 pub use self::guard::take_damaged_shard;
 pub use self::records::parquet_as_json_lines;
 use self::sparse::Sparse;
-use super::download::{self, Piece};
-use super::row::{IMAGE_COLUMNS, ISSUES_COLUMN, Row, RowOrigin, Screenshot};
+use super::download::Piece;
+use super::row::{IMAGE_COLUMNS, ISSUES_COLUMN, REVIEWED_COLUMN, Row, RowOrigin, Screenshot};
 use super::rows::check_pairs;
 use super::{File, Ranges, Transport};
 use crate::error::{Error, Result};
@@ -38,7 +38,7 @@ const MAX_FOOTER_BYTES: u64 = 16 * 1024 * 1024;
 /// Reading across a gap this small is cheaper than another request.
 const GAP_BYTES: u64 = 4096;
 
-const TEXT_COLUMNS: [&str; 5] = ["id", ISSUES_COLUMN, "app_slug", "app_name", "n_issues"];
+const TEXT_COLUMNS: [&str; 6] = ["id", ISSUES_COLUMN, REVIEWED_COLUMN, "app_slug", "app_name", "n_issues"];
 
 pub struct Shard<'a, T> {
     file: File,
@@ -60,7 +60,7 @@ impl<'a, T: Transport> Shard<'a, T> {
     }
 
     async fn open_from_tail(tail_bytes: u64, file: &File, ranges: &'a Ranges, transport: &'a T) -> Result<Self> {
-        let size = size_of(file, ranges, transport).await?;
+        let size = ranges.size_of(file, transport).await?;
         let file = File { size: Some(size), ..file.clone() };
         if size == 0 {
             return Err(Error::input("the file is empty. Download it again"));
@@ -195,19 +195,6 @@ impl<'a, T: Transport> Shard<'a, T> {
 fn is_under(leaf: &ColumnDescriptor, path: &[&str]) -> bool {
     let parts = leaf.path().parts();
     parts.len() >= path.len() && parts.iter().zip(path).all(|(part, name)| same_key(part, name))
-}
-
-async fn size_of(file: &File, ranges: &Ranges, transport: &impl Transport) -> Result<u64> {
-    if let Some(size) = file.size {
-        return Ok(size);
-    }
-    let mut piece = download::piece(file, Some(0..1), transport).await?;
-    // A server on another origin may hide `Content-Range`.
-    if piece.file_size.is_none() {
-        piece = download::piece(file, None, transport).await?;
-    }
-    ranges.keep(&file.place, &piece);
-    Ok(piece.file_size.unwrap_or(piece.bytes.len() as u64))
 }
 
 fn not_parquet(head: &[u8], ending: &[u8], size: u64) -> Error {

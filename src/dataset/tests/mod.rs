@@ -7,6 +7,7 @@ mod memory;
 mod mutations;
 mod packs;
 mod pages;
+mod screenshots;
 mod shards;
 mod sources;
 

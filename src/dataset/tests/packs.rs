@@ -63,7 +63,7 @@ fn a_damaged_or_newer_pack_is_refused() {
     let edits: [(&str, Edit); 4] = [
         ("annotations.jsonl", |text| text.lines().take(5).collect()),
         ("annotations.jsonl", |text| text.replace("0.12", "0.13")),
-        ("pack.json", |_| r#"{"format": 2}"#.to_owned()),
+        ("pack.json", |_| r#"{"format": 3}"#.to_owned()),
         ("pack.json", |_| "{}".to_owned()),
     ];
     let messages = edits.map(|(name, edit)| {

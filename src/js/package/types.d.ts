@@ -21,6 +21,8 @@ export interface DatasetReport {
   pairs: number;
   known_issues: number;
   controls: number;
+  /** The pairs that are not labelled yet. They are among `pairs`, and in no score. */
+  unreviewed: number;
   partial: boolean;
   synthetic: boolean;
 }

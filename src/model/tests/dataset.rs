@@ -57,6 +57,6 @@ fn density_follows_the_number_of_known_issues() {
 #[test]
 fn pairs_are_counted_and_tags_are_listed_by_frequency() {
     let dataset = dataset(vec![pair("a", issues(&[BELL, LINE, "Typography"])), pair("b", Vec::new())]);
-    assert_eq!(dataset.counts(), Counts { pairs: 2, known_issues: 3, controls: 1 });
+    assert_eq!(dataset.counts(), Counts { pairs: 2, known_issues: 3, controls: 1, unreviewed: 0 });
     assert_eq!(dataset.tags.iter().map(Tag::name).collect::<Vec<_>>(), ["Typography", "Icon/Nav", "Separator"]);
 }

@@ -36,7 +36,7 @@ pub fn dataset(pairs: Vec<Pair>) -> Dataset {
 }
 
 pub fn pair(id: &str, known: Vec<Issue>) -> Pair {
-    Pair { id: id.to_owned(), app: id.split_once("__").map(|(app, _)| app.to_owned()), known }
+    Pair { id: id.to_owned(), app: id.split_once("__").map(|(app, _)| app.to_owned()), known, ..Pair::default() }
 }
 
 pub fn run<'a>(name: &str, answers: impl IntoIterator<Item = &'a [&'a str]>) -> Run {

@@ -5,7 +5,7 @@ use crate::model::{Benchmark, Counts, Matcher, Protocol};
 fn the_built_in_benchmark_is_the_published_one() {
     let benchmark = Benchmark::built_in();
     assert_eq!(benchmark.protocol, DEFAULT);
-    assert_eq!(benchmark.counts, Counts { pairs: 311, known_issues: 557, controls: 77 });
+    assert_eq!(benchmark.counts, Counts { pairs: 311, known_issues: 557, controls: 77, unreviewed: 0 });
 }
 
 #[test]

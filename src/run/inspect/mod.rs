@@ -10,17 +10,14 @@ use std::ops::Range;
 
 use bytes::Bytes;
 use futures_util::FutureExt;
-use futures_util::future::{LocalBoxFuture, ready};
+use futures_util::future::ready;
 
 use self::sample::Answers;
-use crate::dataset::{HEAD_BYTES, InMemory, MAX_FILE_BYTES, Progress};
+use crate::dataset::{HEAD_BYTES, InMemory, MANIFEST, MAX_FILE_BYTES, Progress, ReadRange, zip_members};
 use crate::error::{Error, Result};
 use crate::text::{FileKind, ID_KEYS, Strings, WithoutBlobs, decode, entries, items, respell};
 
 const PIECE_BYTES: u64 = 4 * 1024 * 1024;
-
-/// Reads the part of a range that the log has.
-type ReadRange<'r, 'f> = &'r dyn Fn(Range<u64>) -> LocalBoxFuture<'f, Result<Bytes>>;
 
 /// Whether a file that starts like this is a log as JSON.
 pub fn starts_log(head: &[u8]) -> bool {
@@ -32,7 +29,7 @@ pub fn starts_log(head: &[u8]) -> bool {
         && !ID_KEYS.iter().any(|key| value(key).is_some())
 }
 
-/// The log's samples as JSON Lines, or `None` if the file is no log.
+/// As JSON Lines: a log's samples, or the runs in the page's export. `None` for any other file.
 pub async fn answers(
     head: &[u8],
     size: u64,
@@ -40,7 +37,10 @@ pub async fn answers(
     report: &dyn Fn(Progress),
 ) -> Result<Option<String>> {
     match FileKind::of(head) {
-        FileKind::Zip => archive::answers(head, size, read, report).await,
+        FileKind::Zip => match zip_members(size, read).await? {
+            Some(members) if members.contains_key(MANIFEST) => super::exported::runs_in(&members, read).await.map(Some),
+            members => archive::answers(head, size, members, read, report).await,
+        },
         FileKind::Other if starts_log(head) => answers_in_json(size, read, report).await.map(Some),
         _ => Ok(None),
     }

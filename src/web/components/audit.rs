@@ -11,7 +11,7 @@ use crate::report::range;
 use crate::text::{counted, grouped, percent};
 use crate::web::page::browser;
 use crate::web::page::hooks::use_keys;
-use crate::workspace::{Derived, Event, Judging, View};
+use crate::workspace::{Derived, Event, Judging, LabelEvent, View};
 
 const VERDICTS: [(Verdict, &str, &str); 3] =
     [(Verdict::Real, "y", "Real"), (Verdict::NotReal, "n", "Not real"), (Verdict::Unsure, "u", "Unsure")];
@@ -85,6 +85,11 @@ pub fn AuditQueue(scored: &Scored) -> Html {
 fn estimate(scored: &Scored, Judging { estimate, .. }: &Judging) -> Html {
     let [real, not_real, unsure] = estimate.counts.map(grouped);
     let app = scored.app.clone();
+    let adopt = if app.edits().is_some() {
+        "Add the real ones to the labels"
+    } else {
+        "Add the real ones to a copy of the dataset"
+    };
     html! {
         <div class="estimate">
             <span>
@@ -97,6 +102,7 @@ fn estimate(scored: &Scored, Judging { estimate, .. }: &Judging) -> Html {
                 </span>
             </span>
             <span class="actions">
+                if estimate.counts[Verdict::Real as usize] > 0 { { button("quiet", adopt, app.on(Event::Label(LabelEvent::AdoptExtras))) } }
                 { button("quiet", "Export verdicts", Callback::from(move |_| browser::download("verdicts.json", &app.library().verdicts.to_json()))) }
                 { button("quiet", "Import verdicts", Callback::from(|_| dialogs::pick_files())) }
             </span>

@@ -28,6 +28,8 @@ pub fn banners(app: &App) -> Html {
             { app.drop_step().map(|step| banner("working", step, button("", "Cancel", app.on(Event::CancelDrop)))) }
             { app.job().map(|(run, step)| job(app, run, step)) }
             { app.baseline_step().map(|step| banner("working", step, button("", "Cancel", app.on(Event::CancelBaseline)))) }
+            { app.bundle_step().map(|step| banner("working", step, button("", "Cancel", app.on(Event::Bundle(None))))) }
+            { super::labelling::banners(app) }
             { unmeasured(app) }
             { for app.absent_runs().into_iter().map(|(key, name, run)| absent(app, key, name, run)) }
             if !waiting.is_empty() && (app.dataset_error().is_some() || app.opening_step().is_some()) {
@@ -37,7 +39,7 @@ pub fn banners(app: &App) -> Html {
     }
 }
 
-fn banner(class: &'static str, text: &str, actions: Html) -> Html {
+pub fn banner(class: &'static str, text: &str, actions: Html) -> Html {
     let role = if class == "error" { "alert" } else { "status" };
     html! { <div class={classes!("banner", class)} {role}><p>{ with_code(text) }</p><div class="actions">{ actions }</div></div> }
 }

@@ -59,7 +59,7 @@ fn head_to_head(scored: &Scored, sides @ [base, other]: &[Vec<&ListedRun>; 2]) -
         let chips = scored.report.runs.iter().find(|report| report.name == side[0].name).map(|run| {
             let caveats =
                 scored.report.series_of(run).filter(|_| side.len() > 1).map_or(&run.caveats, |series| &series.caveats);
-            standing(run.comparable, &run.comparable_reason, caveats)
+            standing(app, run.comparable, &run.comparable_reason, caveats)
         });
         html! { <div class="stack tight">{ select(label, &side[0].name, entrants.clone(), choose) }{ chips }</div> }
     };

@@ -30,6 +30,21 @@ const KEYS: &[[&str; 2]] = &[
     ["?", "This help"],
 ];
 
+const LABELLING_KEYS: &[[&str; 2]] = &[
+    ["1–0", "Give or take a tag"],
+    ["Enter", "Mark the pair as reviewed, and open the next"],
+    ["y n", "Accept or dismiss the selected candidate"],
+    ["j k", "Select the next or previous label or candidate"],
+    ["b", "A new box in the middle of the view (or drag)"],
+    ["← ↑ → ↓", "Move the selected box; with Shift, resize it"],
+    ["s", "Work on the box of the other side"],
+    ["x", "Remove the box on that side, or add it again"],
+    ["e", "Write a note"],
+    ["Del", "Delete the label"],
+    ["z Z", "Undo and redo"],
+    ["Shift", "With a drag, pan (or use two fingers)"],
+];
+
 pub fn pick_files() {
     let _ = browser::element::<HtmlElement>("pick-files").map(|input| input.click());
 }
@@ -50,9 +65,14 @@ pub fn pickers() -> Html {
 }
 
 pub fn dialogs(app: &App) -> Html {
-    let keys = KEYS.iter().map(|[keys, effect]| {
-        vec![keys.split(' ').map(|key| html! { <kbd>{ key }</kbd> }).collect(), Html::from(*effect)]
-    });
+    let keys = |title: &str, keys: &[[&str; 2]]| {
+        let row = |[keys, effect]: &[&str; 2]| {
+            vec![keys.split(' ').map(|key| html! { <kbd>{ key }</kbd> }).collect(), Html::from(*effect)]
+        };
+        table(title, &[title, "What it does"], keys.iter().map(row).collect())
+    };
+    let keys =
+        html! { <>if app.edits().is_some() { { keys("While labelling", LABELLING_KEYS) } }{ keys("Key", KEYS) }</> };
     let tab = app.tab.clone();
     let paste =
         move |_| browser::element::<HtmlTextAreaElement>("pasted").map_or((), |field| tab.paste(&field.value()));
@@ -64,14 +84,14 @@ pub fn dialogs(app: &App) -> Html {
     };
     let forget = html! {
         <>
-            <p>{ "This removes your runs, verdicts and datasets from this browser, in all its tabs. Your own files are not touched." }</p>
+            <p>{ "This removes your runs, labels, verdicts and datasets from this browser, in all its tabs. Your own files are not touched." }</p>
             <button class="primary" onclick={app.on(Event::Forget)}>{ "Forget everything" }</button>
         </>
     };
     html! {
         <>
             { pickers() }
-            { dialog(HELP, "Keyboard", table("Keys", &["Key", "What it does"], keys.collect())) }
+            { dialog(HELP, "Keyboard", keys) }
             { dialog(PASTE, "Paste predictions", paste) }
             { dialog(DATASET, "Dataset", library(app)) }
             { dialog(FORGET, "Forget my data", forget) }

@@ -39,6 +39,7 @@ pub fn filters(app: &App) -> Html {
             { choice("Tag", Key::Tag, "Any", names(&info.tags)) }
             { choice("Density", Key::Density, "Any", choices(Density::ALL, Density::label)) }
             if !info.apps.is_empty() { { choice("App", Key::App, "Any", names(&info.apps)) } }
+            if info.counts.unreviewed > 0 { { choice("Review", Key::Reviewed, "Any", vec![("1".into(), "Reviewed".into()), ("0".into(), "Not reviewed".into())]) } }
             if app.selected().is_some() {
                 { choice("Outcome", Key::Outcome, "Any", choices(Outcome::ALL, Outcome::label)) }
                 { choice("Cause of a miss", Key::Missed, "Any", choices(MissCause::ALL, |cause| cause.wording()[0])) }
@@ -71,6 +72,7 @@ pub fn in_words(app: &App) -> Vec<String> {
         filter.waived.map(|waiver| format!("Matches change: {}", waiver.label().to_lowercase())),
         found,
         filter.samples.map(|samples| format!("Found by: {}", samples.label())),
+        filter.is_reviewed.map(|is_reviewed| if is_reviewed { "Reviewed" } else { "Not reviewed" }.to_owned()),
         filter.is_shared.then(|| "Answered on both sides of the comparison".to_owned()),
     ]
     .into_iter()

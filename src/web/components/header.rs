@@ -2,7 +2,7 @@ use yew::prelude::*;
 
 use super::parts::{button, select};
 use super::{Scored, dialogs, library};
-use crate::text::{counted, shorten};
+use crate::text::{counted, grouped, shorten};
 use crate::web::page::{App, browser};
 use crate::workspace::{Event, Key, OpenDataset, View};
 
@@ -44,7 +44,7 @@ pub fn header(app: &App, scored: Option<&Scored>) -> Html {
             <div class="source">
                 { source(app) }
                 if is_off_default {
-                    <span class="chip warn">{ format!("Not comparable: {}", app.protocol().departures(app.benchmark().protocol).join("; ")) }</span>
+                    <span class="chip warn">{ format!("{}: {}", if app.has_own_dataset() { "Changed rules" } else { "Not comparable" }, app.protocol().departures(app.benchmark().protocol).join("; ")) }</span>
                     { button("quiet", "Reset rules", app.replace_with(app.route().without(Key::RULES))) }
                 }
                 if !app.can_save() { <span class="chip warn">{ "This browser cannot save here: a reload forgets your work" }</span> }
@@ -82,6 +82,8 @@ pub fn source(app: &App) -> Html {
 fn dataset_line(OpenDataset { info, .. }: &OpenDataset, name: Option<&str>) -> Html {
     let summary = &info.summary;
     let (class, label) = match &info.partial {
+        _ if info.is_amended => ("chip warn", "Amended copy".to_owned()),
+        _ if info.is_own => ("chip", "Own dataset".to_owned()),
         _ if summary.synthetic => ("chip warn", "Synthetic demo".to_owned()),
         Some(partial) => ("chip warn", format!("Partial: {partial}")),
         None if info.is_official => ("chip good", "Official dataset".to_owned()),
@@ -93,6 +95,7 @@ fn dataset_line(OpenDataset { info, .. }: &OpenDataset, name: Option<&str>) -> H
         info.is_saved_copy.then(|| "saved copy".to_owned()),
         Some(counted(summary.pairs, "pair")),
         Some(counted(summary.known_issues, "known issue")),
+        (summary.unreviewed > 0).then(|| format!("{} not reviewed", grouped(summary.unreviewed))),
     ];
     html! {
         <>

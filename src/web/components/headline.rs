@@ -40,7 +40,7 @@ pub fn headline(scored: &Scored) -> Html {
             <section class="card headline">
                 <div class="title">
                     if is_sample { <h2>{ "Sample: " }{ &run.name }</h2> } else { <h1>{ &run.name }</h1> }
-                    { standing(run.comparable, &run.comparable_reason, &run.caveats) }
+                    { standing(app, run.comparable, &run.comparable_reason, &run.caveats) }
                 </div>
                 if let Some(remark) = run.pilot_remark() { <div class="banner" data-offer="pilot"><p>{ remark }</p>{ score_pilot() }</div> }
                 <div class="metrics">{ for Metric::ALL.iter().map(figure) }</div>

@@ -52,6 +52,7 @@ pub fn drop_zone(app: &App) -> Html {
                 }
             </div>
             if !app.is_embedded() { <p>{ "No file yet? " }{ button("quiet", "Try the demo", app.on(Event::Choose(DatasetChoice::Demo))) }{ baseline::button(app, "quiet") }</p> }
+            if !app.is_embedded() { <p class="remark">{ "Or drop two folders of your own screenshots, to label them as a benchmark." }</p> }
             if !app.is_embedded() { { runs::shelved(app) } }
         </div>
     }

@@ -34,7 +34,9 @@ pub fn leaderboard(app: &App, title: &str, report: Option<&Report>, controls: &[
     let (runs, series) = report.map_or((&[][..], &[][..]), |report| (&report.runs, &report.series));
     let columns = &COLUMNS[..if runs.is_empty() { 3 } else { 5 }];
     let order = columns.iter().find(|column| Some(column.name) == app.route().get(Key::Order)).unwrap_or(&COLUMNS[0]);
-    let mut rows = report::leaderboard(runs, series, controls, &app.benchmark().published);
+    let is_own = report.is_some() && app.has_own_dataset();
+    let published = if is_own { &[] } else { &app.benchmark().published[..] };
+    let mut rows = report::leaderboard(runs, series, controls, published);
     let value = |row: &Standing| (order.value)(&row.figures).unwrap_or(-1.0);
     sorting::sort_by(&mut rows, |a, b| a.group.cmp(&b.group).then(value(b).total_cmp(&value(a))));
     let heading = |column: &Column| {
@@ -44,7 +46,7 @@ pub fn leaderboard(app: &App, title: &str, report: Option<&Report>, controls: &[
     let group = |rows: &[Standing]| {
         html! {
             <tbody data-group={format!("{:?}", rows[0].group).to_lowercase()}>
-                if !runs.is_empty() { <tr class="group"><th scope="rowgroup" colspan="7">{ rows[0].group.heading() }</th></tr> }
+                if !runs.is_empty() { <tr class="group"><th scope="rowgroup" colspan="7">{ rows[0].group.heading(is_own) }</th></tr> }
                 { for rows.iter().map(|standing| with_samples(app, standing, columns)) }
             </tbody>
         }
@@ -55,6 +57,9 @@ pub fn leaderboard(app: &App, title: &str, report: Option<&Report>, controls: &[
             { for rows.chunk_by(|a, b| a.group == b.group).map(group) }
         </table>
     };
+    if is_own {
+        return card(title, "", scrolling(title, table));
+    }
     let sources: indexmap::IndexSet<&str> = app.benchmark().published.iter().map(|row| row.source.as_str()).collect();
     let body = html! { <>{ scrolling(title, table) }{ also_published(app) }</> };
     card(title, &format!("Published rows are from {}.", Vec::from_iter(sources).join(" and ")), body)

@@ -53,8 +53,9 @@ pub fn keep_shards(app: &App, dataset: &StoredDataset) -> Option<Html> {
 fn row(app: &App, dataset: &StoredDataset) -> Html {
     let is_open = app.dataset().is_some_and(|open| open.source == dataset.source);
     let facts = [
-        dataset.counts.map(|counts| {
-            format!("{}, {}", counted(counts.pairs, "pair"), counted(counts.known_issues, "known issue"))
+        dataset.counts.map(|counts| match &dataset.edits {
+            Some(edits) => format!("{}, {} labelled here", counted(counts.pairs, "pair"), edits.labels.len()),
+            None => format!("{}, {}", counted(counts.pairs, "pair"), counted(counts.known_issues, "known issue")),
         }),
         Some(file_size(dataset.bytes())),
         (!dataset.is_dropped()).then(|| "screenshots need the network".to_owned()),
@@ -62,6 +63,17 @@ fn row(app: &App, dataset: &StoredDataset) -> Html {
             .then(|| format!("the screenshots of {} are not kept", counted(dataset.unkept.len(), "shard"))),
     ];
     let open = app.on(Event::Choose(DatasetChoice::Saved(dataset.source.clone())));
+    let (remove, labelled) = (
+        app.on(Event::RemoveDataset(dataset.source.clone())),
+        dataset.edits.as_ref().map_or(0, |edits| edits.labels.len()),
+    );
+    let warning =
+        format!("This also deletes your labels on {}, unless you have exported them.", counted(labelled, "pair"));
+    let remove = Callback::from(move |_| {
+        if labelled == 0 || browser::confirm(&warning) {
+            remove.emit(());
+        }
+    });
     html! {
         <li key={dataset.source.as_str()} data-library="dataset">
             <span class="about">
@@ -74,7 +86,7 @@ fn row(app: &App, dataset: &StoredDataset) -> Html {
             } else {
                 <button aria-label={format!("Open {}", dataset.label)} onclick={open}>{ "Open" }</button>
             }
-            { row_button("Remove", &dataset.label, app.on(Event::RemoveDataset(dataset.source.clone()))) }
+            { row_button("Remove", &dataset.label, remove) }
         </li>
     }
 }

@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use super::parts::{derived, link, select};
 use super::viewer::{Viewer, Wanted, use_prefetch};
-use super::{AppProps, filters};
+use super::{AppProps, filters, labelling};
 use crate::text::grouped;
 use crate::web::page::App;
 use crate::web::page::hooks::use_keys;
@@ -41,7 +41,8 @@ pub fn PairPage(AppProps { app }: &AppProps) -> Html {
                 <div class="actions">{ step("Previous pair", "←", previous) }{ step("Next pair", "→", next) }{ link(app.link(View::Pairs), place) }</div>
                 <h1 aria-live="polite">{ detail.value().map_or(&id, |detail| &detail.id) }</h1>
                 <span class="chips">{ for filters::in_words(app).into_iter().map(|word| html! { <span class="chip">{ word }</span> }) }</span>
-                if others.len() > 1 { { select("Also show", app.versus().map_or("", |run| &run.name), others, app.bind(Key::Versus)) } }
+                <div class="actions ends">{ labelling::controls(app, &id) }</div>
+                if others.len() > 1 && !app.is_labelling() { { select("Also show", app.versus().map_or("", |run| &run.name), others, app.bind(Key::Versus)) } }
             </div>
             { derived(app, &detail, "", |detail| html! { <Viewer key={detail.id.as_str()} app={app.clone()} wanted={Wanted::Filtered} detail={detail.clone()} /> }) }
             if let Derived::Failed(_) = detail { <p class="empty">{ link(app.pairs_link(&[]), "See all pairs") }</p> }

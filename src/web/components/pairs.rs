@@ -75,11 +75,11 @@ fn numbered_row(list: &Route, row: &PairRow, is_scored: bool, is_first: bool) ->
     html! {
         <li key={row.id.as_str()}>
             <a class="pair-row" id={is_first.then_some(FIRST_ROW)} href={list.to(View::Pair(row.id.clone())).hash()}>
-                <span class="about"><b>{ &row.id }</b><small>{ if row.known == 0 { "Control: no known issue" } else { &row.tags } }</small></span>
+                <span class="about"><b>{ &row.id }</b><small>{ if row.is_unreviewed { "Not reviewed yet" } else if row.known == 0 { "Control: no known issue" } else { &row.tags } }</small></span>
                 if let Some(trouble) = &row.trouble { <span class="chip warn">{ trouble }</span> }
                 if is_scored {
                     { count("matched", "✓ ", row.matched) }{ count("missed", "✕ ", row.missed()) }{ count("extra", "+ ", row.extra) }
-                } else {
+                } else if !row.is_unreviewed {
                     <span class="muted">{ counted(row.known, "issue") }</span>
                 }
             </a>

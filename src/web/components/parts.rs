@@ -129,10 +129,11 @@ pub fn choices<T: Copy + ToString>(all: &[T], label: impl Fn(T) -> &'static str)
 }
 
 /// What must stand beside a run's score wherever it is shown.
-pub fn standing(comparable: Comparable, reason: &str, caveats: &[String]) -> Html {
+pub fn standing(app: &App, comparable: Comparable, reason: &str, caveats: &[String]) -> Html {
     let (class, mark) = match comparable {
         Comparable::Yes => ("chip good", "✓ "),
         Comparable::Unverified => ("chip", "≈ "),
+        Comparable::No if app.has_own_dataset() => ("chip", ""),
         Comparable::No => ("chip warn", "≠ "),
     };
     html! {

@@ -4,7 +4,8 @@ use super::audit::AuditQueue;
 use super::pair::PairPage;
 use super::pairs::PairList;
 use super::{
-    AppProps, Scored, analysis, banners, compare, dialogs, embed, footer, header, landing, score, task, unscored,
+    AppProps, Scored, analysis, banners, compare, dialogs, embed, footer, header, labelling, landing, score, task,
+    unscored,
 };
 use crate::text::{counted, percent};
 use crate::web::page::hooks::use_keys;
@@ -52,6 +53,7 @@ fn view(app: &App, scored: Option<Scored>) -> Html {
         (View::Compare, Some(scored)) => compare::compare(&scored),
         (View::Audit, Some(scored)) => html! { <AuditQueue ..scored /> },
         _ if app.selected().is_some() || app.is_reading() => unscored::unscored(app),
+        (View::Score, None) if app.edits().is_some() => labelling::start(app),
         (View::Score, None) => landing::landing(app),
         _ => landing::nothing_yet(app),
     }

@@ -1,7 +1,9 @@
 use yew::prelude::*;
 
 use super::parts::{BelowTheFold, card, derived, link};
-use super::{Scored, conversion, exports, headline, health, leaderboard, pairs, rules, series, slices};
+use super::{
+    Scored, conversion, exports, headline, health, labelling, leaderboard, pairs, rules, series, sharing, slices,
+};
 use crate::report::{PairRow, Sort};
 use crate::text::counted;
 use crate::web::page::App;
@@ -16,9 +18,10 @@ pub fn score(scored: &Scored) -> Html {
             { conversion::question(scored) }
             { series::offer(app) }
             { headline::headline(scored) }
+            { labelling::progress(app) }
             { health::health(scored) }
             { rules::rules(app) }
-            { leaderboard::with_controls(scored, "Beside the published results") }
+            { leaderboard::with_controls(scored, if app.has_own_dataset() { "All runs" } else { "Beside the published results" }) }
             <BelowTheFold>
                 <div class="columns">
                     { slices::by_tag(scored) }
@@ -26,6 +29,8 @@ pub fn score(scored: &Scored) -> Html {
                 </div>
                 { card("Pairs with the most misses", "", derived(app, &app.most_missed(), "Listing…", |rows| most_missed(app, rows))) }
                 { exports::exports(scored, false) }
+                { sharing::zip_button(app) }
+                { labelling::details(app) }
             </BelowTheFold>
         </div>
     }

@@ -38,7 +38,7 @@ pub fn summary(scored: &Scored, series: &SeriesReport) -> Html {
         <section class="card headline" data-series={series.name.clone()}>
             <div class="title">
                 <h1>{ &series.name }</h1><span class="chip">{ format!("mean of {}", counted(series.runs.len(), "sample")) }</span>
-                { standing(series.comparable, &series.comparable_reason, &series.caveats) }
+                { standing(&scored.app, series.comparable, &series.comparable_reason, &series.caveats) }
             </div>
             <div class="metrics">{ for Metric::ALL.iter().map(figure) }</div>
             <ul class="coverage"><li>{ "Known issues found:" }</li>{ for series.found_by.iter().map(found) }</ul>

@@ -25,7 +25,11 @@ pub fn reset_forms() {
 }
 
 pub fn download(file_name: &str, text: &str) {
-    let url = text_blob(text).and_then(|blob| Url::create_object_url_with_blob(&blob).ok());
+    text_blob(text).inspect(|blob| download_blob(file_name, blob));
+}
+
+pub fn download_blob(file_name: &str, blob: &Blob) {
+    let url = Url::create_object_url_with_blob(blob).ok();
     if let Some((link, url)) = document().create_element("a").ok().zip(url) {
         let link: HtmlAnchorElement = link.unchecked_into();
         link.set_href(&url);
@@ -41,6 +45,13 @@ pub async fn copy(text: &str) -> bool {
     !clipboard.is_undefined() && JsFuture::from(clipboard.write_text(text)).await.is_ok()
 }
 
+/// Whether the browser promises never to clear this page's storage by itself. Plain HTTP cannot ask.
+pub async fn persist() -> bool {
+    let storage = window().navigator().storage();
+    let Some(asked) = (!storage.is_undefined()).then(|| storage.persist().ok()).flatten() else { return false };
+    JsFuture::from(asked).await.is_ok_and(|answer| answer.is_truthy())
+}
+
 pub fn element<T: JsCast>(id: &str) -> Option<T> {
     document().get_element_by_id(id).map(JsCast::unchecked_into)
 }
@@ -49,12 +60,22 @@ pub fn focus(id: &str) {
     let _ = element::<HtmlElement>(id).map(|element| element.focus());
 }
 
+pub fn confirm(question: &str) -> bool {
+    window().confirm_with_message(question).unwrap_or(false)
+}
+
 pub fn open_dialog(id: &str) {
     let _ = element::<web_sys::HtmlDialogElement>(id).map(|dialog| dialog.show_modal());
 }
 
 pub fn property(object: &JsValue, name: &str) -> JsValue {
     Reflect::get(object, &name.into()).unwrap_or_default()
+}
+
+/// Whether Enter on this event's target does something by itself.
+pub fn is_on_control(event: &web_sys::Event) -> bool {
+    let target = event.target().and_then(|target| target.dyn_into::<web_sys::Element>().ok());
+    target.is_some_and(|target| target.matches("a, button, summary").unwrap_or(false))
 }
 
 /// What a `CustomEvent` from the page's scripts carries.

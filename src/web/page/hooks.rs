@@ -10,7 +10,8 @@ use yew::prelude::*;
 /// What takes the keys for itself. A closed dialog does not, although it keeps the focus until the next frame.
 const TAKES_KEYS: &str = "dialog[open], :is(input, select, textarea):not(dialog *)";
 
-/// Calls `handle` for keys pressed outside fields and dialogs. It returns whether it used the key.
+/// Calls `handle` for keys pressed outside fields and dialogs. Of the shortcuts, it hears only Ctrl and Z.
+/// It returns whether it used the key.
 #[hook]
 pub fn use_keys(handle: Callback<KeyboardEvent, bool>) {
     use_keys_at(window().into(), handle);
@@ -35,7 +36,8 @@ fn use_keys_at(listening: EventTarget, handle: Callback<KeyboardEvent, bool>) {
                 let Some(event) = event.dyn_ref::<KeyboardEvent>() else { return };
                 let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
                 let is_typing = target.is_some_and(|target| target.closest(TAKES_KEYS).ok().flatten().is_some());
-                let is_shortcut = event.ctrl_key() || event.meta_key() || event.alt_key();
+                let is_undo = matches!(event.key().as_str(), "z" | "Z");
+                let is_shortcut = (event.ctrl_key() || event.meta_key()) && !is_undo || event.alt_key();
                 let handle = current.borrow().clone();
                 if !is_typing && !is_shortcut && !event.default_prevented() && handle.emit(event.clone()) {
                     event.prevent_default();

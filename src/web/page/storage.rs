@@ -1,8 +1,9 @@
 //! What survives a reload, in `IndexedDB`. Every method gives `None` where storage is denied or full.
 //!
-//! This is version 2 of a stored format: the library as JSON, and each of its files as a blob under its id.
+//! This is version 3 of a stored format: the library as JSON, and each of its files as a blob under its id. Version 2
+//! differs only in having no labels. The number rose so that a tab of that version cannot write them away.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -18,7 +19,7 @@ use super::browser::property;
 use crate::workspace::{Change, FileId, GivenFile, Library, Migration};
 
 const NAME: &str = "scry-eval";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 /// Also the one key of its store.
 const LIBRARY: &str = "library";
 const FILES: &str = "files";
@@ -30,19 +31,22 @@ type Connecting = Shared<LocalBoxFuture<'static, Option<Rc<Database>>>>;
 pub struct Storage {
     is_allowed: bool,
     database: OnceCell<Connecting>,
+    /// The last JSON that was read or written, and its library. Reading it again would slow each label down.
+    last_seen: Cell<Option<(JsValue, Library)>>,
 }
 
 impl Storage {
     pub fn new(is_allowed: bool) -> Self {
-        Self { is_allowed, database: OnceCell::new() }
+        Self { is_allowed, database: OnceCell::new(), last_seen: Cell::default() }
     }
 
     /// All of the changes are stored or none. `blobs` holds the files that they add.
     pub async fn apply(&self, changes: &[Change], blobs: &HashMap<FileId, Blob>) -> Option<Library> {
         let transaction = self.begin(TransactionMode::ReadWrite).await?;
-        let Some(library) = write(&transaction, changes, blobs).await else {
+        let Some((json, library)) = write(&transaction, self.last_seen.take(), changes, blobs).await else {
             return transaction.abort().ok().and(None);
         };
+        self.last_seen.set(Some((json, library.clone())));
         transaction.await.ok()?.is_committed().then_some(library)
     }
 
@@ -66,12 +70,18 @@ impl Storage {
     }
 }
 
-async fn write(transaction: &Transaction, changes: &[Change], blobs: &HashMap<FileId, Blob>) -> Option<Library> {
+async fn write(
+    transaction: &Transaction,
+    last_seen: Option<(JsValue, Library)>,
+    changes: &[Change],
+    blobs: &HashMap<FileId, Blob>,
+) -> Option<(JsValue, Library)> {
     let (store, files) = (transaction.object_store(LIBRARY).ok()?, transaction.object_store(FILES).ok()?);
-    let json = store.get(JsValue::from(LIBRARY)).ok()?.await.ok()?;
-    let before = match &json {
-        Some(json) => Library::parse(&json.as_string()?)?,
-        None => migrate(transaction).await?,
+    let mut json = store.get(JsValue::from(LIBRARY)).ok()?.await.ok()?;
+    let before = match (&json, last_seen) {
+        (Some(json), Some((seen, library))) if *json == seen => library,
+        (Some(json), _) => Library::parse(&json.as_string()?)?,
+        (None, _) => migrate(transaction).await?,
     };
     let mut after = before.clone();
     for change in changes {
@@ -85,9 +95,9 @@ async fn write(transaction: &Transaction, changes: &[Change], blobs: &HashMap<Fi
         for (id, blob) in new.difference(&old).filter_map(|&id| Some((id, blobs.get(id)?))) {
             files.put(blob, Some(&id.into())).ok()?;
         }
-        store.put(&after.to_json().into(), Some(&LIBRARY.into())).ok()?;
+        store.put(json.insert(after.to_json().into()), Some(&LIBRARY.into())).ok()?;
     }
-    Some(after)
+    Some((json?, after))
 }
 
 /// Moves what version 1 stored. It is part of the first write, so an interrupted migration has changed nothing.

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use gloo::events::EventListener;
+use gloo::events::{EventListener, EventListenerOptions};
 use gloo::utils::{document, window};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
@@ -64,6 +64,13 @@ impl Tab {
             self.listen(&document(), "visibilitychange", |this, _| this.dispatch(Event::ChangedElsewhere));
         }
         self.listen_for_files();
+        let (this, options) = (self.clone(), EventListenerOptions::enable_prevent_default());
+        let hold_back = move |event: &web_sys::Event| {
+            if this.workspace().has_unsaved_labels() {
+                event.prevent_default();
+            }
+        };
+        EventListener::new_with_options(&window(), "beforeunload", options, hold_back).forget();
         self.dispatch(Event::Navigated(address::current()));
         if self.workspace().is_embedded() {
             self.listen_to_host();
@@ -112,9 +119,21 @@ impl Tab {
             Effect::Sync(changes) => spawn_local(self.clone().sync(changes)),
             Effect::SetAddress { address, is_step } => address::set(&address, is_step),
             Effect::Download { name, text } => browser::download(&name, &text),
+            Effect::SaveBundle { name, file, form } => {
+                let zip = self.blobs.borrow_mut().remove(&file);
+                zip.into_iter().for_each(|zip| self.save_bundle(&name, zip, form));
+            }
+            Effect::AskToPersist => {
+                let this = self.clone();
+                spawn_local(async move { this.dispatch(Event::Persisted(browser::persist().await)) });
+            }
             Effect::TellHost { message, report } => self.tell_host(message, report),
             Effect::ClearFields => browser::reset_forms(),
         }
+    }
+
+    fn save_bundle(self: &Rc<Self>, name: &str, zip: Blob, _form: crate::workspace::BundleForm) {
+        browser::download_blob(&format!("{name}.zip"), &zip);
     }
 
     async fn ask(self: Rc<Self>, ticket: Ticket, request: Rc<WorkerRequest>, mut blobs: Vec<Option<Blob>>) {

@@ -28,6 +28,7 @@ pub struct Browser {
     pub quota: Option<usize>,
     /// An empty one is down.
     pub web: Rc<RefCell<HashMap<String, Bytes>>>,
+    pub written: Rc<RefCell<Vec<u8>>>,
     ids: usize,
 }
 
@@ -51,6 +52,8 @@ pub enum Step {
 pub struct Network {
     pub files: Blobs,
     pub web: Rc<RefCell<HashMap<String, Bytes>>>,
+    /// The file that the worker writes piece by piece.
+    pub written: Rc<RefCell<Vec<u8>>>,
 }
 
 impl Browser {
@@ -139,6 +142,7 @@ impl Browser {
                     tab.history.truncate(tab.history.len() - usize::from(!is_step));
                     tab.history.push(address);
                 }
+                Effect::AskToPersist => {}
                 other => tab.outputs.push(other),
             }
         }
@@ -169,7 +173,7 @@ impl Browser {
                 let found = request.files().into_iter().filter_map(|file| Some((file, bytes(file)?)));
                 let files =
                     found.flat_map(|(file, bytes)| [(file.id.clone(), bytes.clone()), (file.path.clone(), bytes)]);
-                let network = Network { files: files.collect(), web: self.web.clone() };
+                let network = Network { files: files.collect(), web: self.web.clone(), written: self.written.clone() };
                 let outcome = block_on(self.tabs[tab].worker.answer(ticket, &request, network));
                 let attachments = outcome.as_ref().map(|(_, attachments)| attachments.clone()).unwrap_or_default();
                 self.deliver(tab, Event::Answered(ticket, outcome.map(|(reply, _)| reply)), attachments);
@@ -262,6 +266,10 @@ impl Transport for Network {
 impl WorkerTransport for Network {
     fn with_files_of(self, other: &Self) -> Self {
         other.clone()
+    }
+
+    fn append(&self, _file: &FileId, bytes: &[u8]) {
+        self.written.borrow_mut().extend(bytes);
     }
 
     async fn decode(&self, _image: &[u8]) -> Result<crate::picture::Picture> {

@@ -5,6 +5,7 @@ mod data;
 mod datasets;
 mod drops;
 mod figures;
+mod labelling;
 mod random;
 mod runs;
 mod storage;

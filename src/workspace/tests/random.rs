@@ -233,7 +233,11 @@ impl Trial {
 
     /// From the original files, by a way that shares nothing with the workspace.
     fn open_afresh(&self, page: &Workspace, source: &str) -> (Loaded, Network) {
-        let network = Network { files: self.originals.clone().into_iter().collect(), web: self.browser.web.clone() };
+        let network = Network {
+            files: self.originals.clone().into_iter().collect(),
+            web: self.browser.web.clone(),
+            written: self.browser.written.clone(),
+        };
         let source = Source::parse(source, HUGGING_FACE).unwrap().unwrap_or_else(|| {
             let name = format!("{}/pairs.jsonl", page.library().dataset(source).unwrap().label);
             let file = File { place: Place::Local(name.clone()), size: None, name };

@@ -1,8 +1,10 @@
 //! Answers the workspace's requests. It keeps each dataset and run under the ticket of the request that made it,
 //! and has no notion of a current one.
 
+mod bundle;
 mod comparing;
 mod grouping;
+mod merging;
 mod opening;
 mod queries;
 mod reading;
@@ -15,13 +17,13 @@ use std::rc::Rc;
 use bytes::Bytes;
 
 use super::listing::linked_file_name;
-use super::requests::ReadRequest;
+use super::requests::{DatasetInfo, ReadRequest};
 use super::{FileId, GivenFile, Ticket, WorkerReply, WorkerRequest};
 use crate::analysis::ALIGNED_DIFF;
 use crate::dataset::{Loaded, Transport, download};
 use crate::error::{Error, Result};
 use crate::model::{Benchmark, Run};
-use crate::picture::{Alignment, Picture};
+use crate::picture::{Alignment, Picture, differences};
 use crate::run::{RunFile, check_size};
 use crate::text::short_hash;
 
@@ -33,6 +35,9 @@ pub trait WorkerTransport: Transport {
 
     /// The page brings no decoders of its own.
     async fn decode(&self, image: &[u8]) -> Result<Picture>;
+
+    /// Adds to a file that travels back beside the reply, and may be too large to hold here.
+    fn append(&self, file: &FileId, bytes: &[u8]);
 }
 
 /// Bytes that travel back beside a reply, for the shell to keep under these ids.
@@ -49,7 +54,8 @@ pub struct Worker<T> {
 struct HeldDataset<T> {
     loaded: Loaded,
     benchmark: Benchmark,
-    transport: T,
+    is_saved_copy: bool,
+    transport: Rc<T>,
 }
 
 impl<T> Default for Worker<T> {
@@ -69,10 +75,29 @@ impl<T: WorkerTransport> Worker<T> {
         let reply = match request {
             WorkerRequest::Sort(files) => WorkerReply::Roles(sorting::sort(files, &transport, &mut attachments).await),
             WorkerRequest::Open(open) => {
-                let (loaded, reply) = opening::open(open, &transport, &mut attachments).await?;
-                let held = HeldDataset { loaded, benchmark: open.benchmark.clone(), transport };
-                self.datasets.borrow_mut().insert(ticket, Rc::new(held));
-                reply
+                let (loaded, is_saved_copy, copy) = opening::open(open, &transport, &mut attachments).await?;
+                let (benchmark, transport) = (open.benchmark.clone(), Rc::new(transport));
+                WorkerReply::Opened(
+                    self.keep(ticket, HeldDataset { loaded, benchmark, is_saved_copy, transport }),
+                    copy,
+                )
+            }
+            WorkerRequest::Amend(dataset, labels) => {
+                let held = self.dataset(*dataset)?;
+                let (loaded, benchmark, transport) =
+                    (held.loaded.amended(labels)?, held.benchmark.clone(), held.transport.clone());
+                WorkerReply::Opened(self.keep(ticket, HeldDataset { loaded, benchmark, transport, ..*held }), None)
+            }
+            WorkerRequest::Merge { dataset, files, is_swapped } => WorkerReply::Merge(
+                merging::merge(&self.dataset(*dataset)?.loaded, files, *is_swapped, &transport).await?,
+            ),
+            WorkerRequest::Bundle(order) => {
+                let (held, id) = (self.dataset(order.scope.labels)?, bundle_id(ticket));
+                let runs = queries::plain_runs(&order.scope, &held.loaded.dataset, &mut self.runs.borrow_mut())?;
+                let transport = transport.with_files_of(&held.transport);
+                let append = |bytes: &[u8]| transport.append(&id, bytes);
+                bundle::write(order, (&held.loaded, &held.benchmark), runs, &transport, &append).await?;
+                WorkerReply::File(Some(GivenFile { id, path: String::new(), size: 0, modified: 0.0 }))
             }
             WorkerRequest::Download(url) => {
                 let name = linked_file_name(url);
@@ -91,8 +116,8 @@ impl<T: WorkerTransport> Worker<T> {
                 WorkerReply::Sizes(reading::measure(read, &files, &held.loaded, &transport).await?)
             }
             WorkerRequest::Query(scope, query) => {
-                let held = self.dataset(scope.dataset)?;
-                queries::answer(scope, query, &held.loaded.dataset, &held.benchmark, &mut self.runs.borrow_mut())?
+                let held = self.dataset(scope.labels)?;
+                queries::answer(scope, query, &held.loaded, &held.benchmark, &mut self.runs.borrow_mut())?
             }
             WorkerRequest::Baseline(dataset) => {
                 let held = self.dataset(*dataset)?;
@@ -103,13 +128,17 @@ impl<T: WorkerTransport> Worker<T> {
                 let [a, b] = comparing::decoded(files, &transport).await?;
                 WorkerReply::Alignment(Alignment::new(&a, &b).map(Rc::new))
             }
+            WorkerRequest::Differences(files) => {
+                let [a, b] = comparing::decoded(files, &transport).await?;
+                WorkerReply::Differences(Rc::new(differences(&a, &b)))
+            }
             WorkerRequest::Screenshot { dataset, pair, side, is_fresh } => {
                 let HeldDataset { loaded, transport, .. } = &*self.dataset(*dataset)?;
                 let Some(index) = loaded.dataset.find(pair) else { return Ok((WorkerReply::File(None), attachments)) };
                 if *is_fresh {
                     loaded.forget(index, *side);
                 }
-                let bytes = loaded.screenshot(index, *side, transport).await?;
+                let bytes = loaded.screenshot(index, *side, &**transport).await?;
                 WorkerReply::File(bytes.map(|bytes| attach(pair.clone(), bytes, &mut attachments)))
             }
         };
@@ -127,6 +156,12 @@ impl<T: WorkerTransport> Worker<T> {
         [self.datasets.borrow().len(), self.runs.borrow().values().map(Vec::len).sum()]
     }
 
+    fn keep(&self, ticket: Ticket, held: HeldDataset<T>) -> Rc<DatasetInfo> {
+        let info = opening::describe(&held.loaded, &held.benchmark, held.is_saved_copy);
+        self.datasets.borrow_mut().insert(ticket, Rc::new(held));
+        Rc::new(info)
+    }
+
     fn dataset(&self, ticket: Ticket) -> Result<Rc<HeldDataset<T>>> {
         self.datasets.borrow().get(&ticket).cloned().ok_or_else(|| Error::input("the dataset is no longer open"))
     }
@@ -135,6 +170,11 @@ impl<T: WorkerTransport> Worker<T> {
         let files = read_whole(&read.files.iter().collect::<Vec<_>>(), transport).await?;
         Ok((self.dataset(read.dataset)?, files))
     }
+}
+
+/// Names the file that this request writes with [`WorkerTransport::append`].
+pub fn bundle_id(ticket: Ticket) -> FileId {
+    format!("bundle-{ticket}")
 }
 
 /// Refuses files that together are past the limit of a run.

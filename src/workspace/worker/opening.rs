@@ -1,17 +1,22 @@
 //! Opens a dataset from its source, its saved copy, or both.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::{Attachments, attach};
-use crate::dataset::{File, HUGGING_FACE, Loaded, Pack, Place, Source, Transport};
+use crate::dataset::{File, HUGGING_FACE, Loaded, Pack, Place, Source, Transport, shared_folder};
 use crate::error::{Error, Kind, Result};
-use crate::model::{Benchmark, Side};
+use crate::model::{Benchmark, Provenance, Side};
 use crate::report::{Comparable, DatasetReport, TaskKit, judge};
 use crate::sorting;
 use crate::text::{file_name, quoted};
+use crate::workspace::GivenFile;
+use crate::workspace::edits::{DEMO_COPY, DatasetSetup};
 use crate::workspace::library::{DROPPED, SavedCopy};
 use crate::workspace::requests::{DatasetInfo, OpenRequest};
-use crate::workspace::{GivenFile, WorkerReply};
+
+/// What a pair takes in a pack, and so does a known issue, as a rule.
+const ROW_BYTES: u64 = 300;
 
 /// A dataset, and how it stands to its saved copy.
 enum OpenedAs {
@@ -22,11 +27,12 @@ enum OpenedAs {
     NeedsNoCopy(Loaded),
 }
 
+/// The dataset, whether it is its saved copy, and a new copy to save.
 pub async fn open(
     request: &OpenRequest,
     transport: &impl Transport,
     attachments: &mut Attachments,
-) -> Result<(Loaded, WorkerReply)> {
+) -> Result<(Loaded, bool, Option<SavedCopy>)> {
     let opened = if request.source.starts_with(DROPPED) {
         open_dropped(request, transport).await?
     } else {
@@ -42,8 +48,38 @@ pub async fn open(
             (loaded, Some(SavedCopy { file: attach("saved copy".to_owned(), json.into(), attachments), shards }))
         }
     };
-    let info = describe(&loaded, &request.benchmark, is_saved_copy);
-    Ok((loaded, WorkerReply::Opened(Rc::new(info), copy)))
+    Ok((set_up(loaded, &request.setup, transport).await?, is_saved_copy, copy))
+}
+
+async fn set_up(mut loaded: Loaded, setup: &DatasetSetup, transport: &impl Transport) -> Result<Loaded> {
+    for files in &setup.additions {
+        loaded = loaded.joined(open_files(files.iter(), setup.is_swapped == Some(true), transport).await?)?;
+    }
+    if setup.copy_of.is_some() {
+        let provenance = &mut loaded.dataset.provenance;
+        (provenance.copy_of, provenance.hub_repository) = (setup.copy_of.clone(), None);
+    }
+    if setup.tags.is_empty() { Ok(loaded) } else { loaded.declaring(setup.tags.clone()) }
+}
+
+/// Their names start inside the folder that was dropped, as they do in the command.
+pub async fn open_files<'f>(
+    given: impl Iterator<Item = &'f GivenFile> + Clone,
+    is_swapped: bool,
+    transport: &impl Transport,
+) -> Result<Loaded> {
+    let top = shared_folder(given.clone().map(|file| file.path.as_str())).len();
+    let file = |file: &GivenFile| File {
+        name: file.path[top..].to_owned(),
+        place: Place::Local(file.path.clone()),
+        size: Some(file.size),
+    };
+    let provenance = Provenance { source: "dropped files".to_owned(), ..Provenance::default() };
+    let mut loaded = Loaded::from_files(&given.map(file).collect::<Vec<_>>(), provenance, transport).await?;
+    if is_swapped {
+        loaded.swap_sides();
+    }
+    Ok(loaded)
 }
 
 async fn open_source(request: &OpenRequest, transport: &impl Transport) -> Result<OpenedAs> {
@@ -69,16 +105,13 @@ async fn open_source(request: &OpenRequest, transport: &impl Transport) -> Resul
 /// The copy stands in for the shards that were dropped on an earlier visit and not kept.
 async fn open_dropped(request: &OpenRequest, transport: &impl Transport) -> Result<OpenedAs> {
     let given: Vec<&GivenFile> = request.files.iter().filter(|file| request.has_all_files || file.is_shard()).collect();
+    if given.is_empty() && request.copy.is_none() && request.setup.copy_of.as_deref() == Some(DEMO_COPY) {
+        return Loaded::demo().map(OpenedAs::NeedsNoCopy);
+    }
     if given.is_empty() {
         return restore(request, transport).await.map(OpenedAs::FromCopy);
     }
-    let file = |file: &&GivenFile| File {
-        name: file.path.clone(),
-        place: Place::Local(file.path.clone()),
-        size: Some(file.size),
-    };
-    let source = Source::Files { label: "dropped files".to_owned(), files: given.iter().map(file).collect() };
-    let mut loaded = Loaded::open(&source, transport).await?;
+    let mut loaded = open_files(given.iter().copied(), request.setup.is_swapped == Some(true), transport).await?;
     let mut shards: Vec<String> =
         given.iter().filter(|file| file.is_shard()).map(|file| file_name(&file.path).to_owned()).collect();
     if shards.is_empty() {
@@ -101,7 +134,12 @@ async fn restore(request: &OpenRequest, transport: &impl Transport) -> Result<Lo
     serde_json::from_slice::<Pack>(&bytes).map_err(|_| Error::input("the saved copy is damaged"))?.restore()
 }
 
-fn describe(loaded: &Loaded, benchmark: &Benchmark, is_saved_copy: bool) -> DatasetInfo {
+/// Those of the benchmark are not ours to copy, and a part of a set of shards may be the benchmark's.
+pub fn has_borrowed_screenshots(loaded: &Loaded, benchmark: &Benchmark) -> bool {
+    benchmark.is_origin_of(&loaded.dataset) || loaded.dataset.provenance.partial.is_some()
+}
+
+pub fn describe(loaded: &Loaded, benchmark: &Benchmark, is_saved_copy: bool) -> DatasetInfo {
     let dataset = &loaded.dataset;
     let screenshots: Vec<_> = (0..dataset.pairs.len()).flat_map(|pair| Side::BOTH.map(|side| (pair, side))).collect();
     let TaskKit { prompt, schema } = TaskKit::new(dataset);
@@ -110,9 +148,25 @@ fn describe(loaded: &Loaded, benchmark: &Benchmark, is_saved_copy: bool) -> Data
     apps.dedup();
     sorting::sort(&mut apps);
     apps.dedup();
+    let defective = dataset.pairs.iter().filter(|pair| !pair.known.is_empty());
+    let clusters: HashSet<_> = defective.map(|pair| pair.app.as_ref().ok_or(&pair.id)).collect();
+    let (counts, has_borrowed_screenshots) = (dataset.counts(), has_borrowed_screenshots(loaded, benchmark));
+    let (annotations, own_screenshots) = (
+        (counts.pairs + counts.known_issues) as u64 * ROW_BYTES,
+        if has_borrowed_screenshots { 0 } else { loaded.screenshot_bytes() },
+    );
     DatasetInfo {
+        is_own: benchmark.is_unrelated_to(dataset),
+        is_amended: dataset.provenance.copy_of.is_some(),
+        declares_tags: !dataset.declared.is_empty(),
+        offered_tags: dataset.offered_tags(),
+        clusters: clusters.len(),
+        first_unreviewed: dataset.pairs.iter().find(|pair| pair.is_unreviewed).map(|pair| pair.id.clone()),
+        pairing: loaded.pairing.clone().map(Rc::new),
+        has_borrowed_screenshots,
+        packed_bytes: annotations.saturating_add(own_screenshots),
         summary: DatasetReport::new(dataset),
-        counts: dataset.counts(),
+        counts,
         partial: dataset.provenance.partial.clone(),
         is_official: judge(dataset, benchmark.protocol, benchmark).0 == Comparable::Yes,
         is_saved_copy,

@@ -3,40 +3,58 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::Runs;
+use super::{Runs, merging};
 use crate::analysis::{Audit, Explanation};
+use crate::dataset::Loaded;
 use crate::error::{Error, Result};
 use crate::model::{Benchmark, Dataset, Run};
 use crate::report::{Depth, Evaluation, Filter, PairDetail, RunOnPair, Sort, list_pairs};
+use crate::run::plain_records;
 use crate::score::PairScore;
 use crate::text::quoted;
 use crate::workspace::requests::{Query, Scope, ScopedRun, misunderstood};
 use crate::workspace::{Ticket, WorkerReply};
 
-pub fn answer(
-    scope: &Scope,
-    query: &Query,
-    dataset: &Dataset,
-    benchmark: &Benchmark,
-    held: &mut HashMap<Ticket, Runs>,
-) -> Result<WorkerReply> {
+/// The runs of a scope, under the names that it gives them.
+fn scoped_runs<'h>(scope: &Scope, held: &'h mut HashMap<Ticket, Runs>) -> Result<Vec<&'h Run>> {
     for scoped in &scope.runs {
         let found =
             held.get_mut(&scoped.reading).and_then(|runs| runs.iter_mut().find(|(key, _)| key == scoped.id.split().1));
         let (_, run) = found.ok_or_else(|| Error::input("the run is no longer loaded"))?;
         (run.name, run.series) = (scoped.name.clone(), scoped.series.clone());
     }
+    let held = &*held;
     let find = |scoped: &ScopedRun| {
         held[&scoped.reading].iter().find(|(key, _)| key == scoped.id.split().1).map(|(_, run)| run)
     };
-    let (runs, protocol) = (scope.runs.iter().filter_map(find), scope.protocol.checked()?);
+    Ok(scope.runs.iter().filter_map(find).collect())
+}
+
+/// Each run's name and records.
+pub fn plain_runs(scope: &Scope, dataset: &Dataset, held: &mut HashMap<Ticket, Runs>) -> Result<Vec<(String, String)>> {
+    Ok(scoped_runs(scope, held)?.into_iter().map(|run| (run.name.clone(), plain_records(run, dataset))).collect())
+}
+
+pub fn answer(
+    scope: &Scope,
+    query: &Query,
+    loaded: &Loaded,
+    benchmark: &Benchmark,
+    held: &mut HashMap<Ticket, Runs>,
+) -> Result<WorkerReply> {
+    let (dataset, runs, protocol) = (&loaded.dataset, scoped_runs(scope, held)?.into_iter(), scope.protocol.checked()?);
     if let Query::Pair(id) = query {
         let index = dataset.find(id).ok_or_else(|| Error::input(format!("The dataset has no pair {}.", quoted(id))))?;
         let pair = &dataset.pairs[index];
         let on_pair = |run: &Run| {
-            RunOnPair::new(&run.name, &PairScore::new(index, pair, &run.answers[index], protocol), protocol.into())
+            let matched = PairScore::new(index, pair, &run.answers[index], protocol);
+            RunOnPair { baseline: run.baseline.clone(), ..RunOnPair::new(&run.name, &matched, protocol.into()) }
         };
-        return Ok(WorkerReply::Pair(Rc::new(PairDetail::new(pair, runs.map(on_pair).collect()))));
+        return Ok(WorkerReply::Pair(Rc::new(PairDetail::new(
+            pair,
+            loaded.labels(index),
+            runs.map(on_pair).collect(),
+        ))));
     }
     let evaluation = Evaluation::new(dataset, runs, protocol, benchmark);
     Ok(match (query, &evaluation.scorings[..]) {
@@ -56,6 +74,7 @@ pub fn answer(
             WorkerReply::Pairs(Rc::new(list_pairs(dataset, &runs[*base..], &runs[..*base], filter)))
         }
         (Query::Audit, [run]) => WorkerReply::Audit(Rc::new(Audit::new(run))),
+        (Query::Adopted(extras), [run]) => WorkerReply::Steps(merging::adopted(loaded, run, extras)),
         (Query::Export(export, depth), _) => WorkerReply::Text(Rc::new(evaluation.file(*export, *depth))),
         _ => return misunderstood(),
     })

@@ -7,13 +7,17 @@ use twox_hash::XxHash64;
 use super::{Runs, grouping};
 use crate::dataset::{ImageSizes, Loaded, Transport};
 use crate::error::{Kind, Result};
-use crate::model::{BoxScale, Convention, Dataset, Side};
+use crate::model::{Answer, BoxScale, Convention, Dataset, Side};
 use crate::run::{RunFile, Submission, propose_fields, run_name};
 use crate::sorting;
 use crate::text::counted;
 use crate::workspace::WorkerReply;
 use crate::workspace::library::{ImageSize, label_of};
 use crate::workspace::requests::{ReadRequest, Reading, RunReading};
+
+/// What a plain record takes, and each of its issues without its note, as a rule.
+const RECORD_BYTES: usize = 110;
+const ISSUE_BYTES: usize = 170;
 
 pub fn read(request: &ReadRequest, files: &[RunFile], loaded: &Loaded) -> (Runs, WorkerReply) {
     let mut runs = Runs::new();
@@ -100,10 +104,14 @@ fn convert(
         order_examples: submission.order_examples(),
         needs_sizes: !unmeasured(&submission, given, sizes).is_empty(),
         download: loaded.download_size(&unmeasured(&submission, in_pixels, sizes)),
+        plain_bytes: 0,
     };
     if !reading.needs_sizes {
         let run = submission.into_run(given, sizes);
         reading.suggested = run.suggested_conversion;
+        let issues = run.answers.iter().flat_map(Answer::issues);
+        let of_issues = issues.map(|issue| ISSUE_BYTES + issue.note.as_deref().map_or(0, str::len));
+        reading.plain_bytes = (run.answers.len() * RECORD_BYTES + of_issues.sum::<usize>()) as u64;
         runs.push((reading.key.clone(), run));
     }
     Rc::new(reading)

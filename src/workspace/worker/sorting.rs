@@ -1,26 +1,39 @@
 //! Tells which files of a drop are a dataset, which are runs and which are verdicts.
 
 use std::cell::OnceCell;
+use std::sync::Arc;
 
 use futures_util::future::join_all;
 
-use super::{Attachments, read_whole};
+use super::{Attachments, bundle, read_whole};
 use crate::analysis::Verdicts;
-use crate::dataset::{File, HEAD_BYTES, Place, Transport, is_dataset_file, parquet_columns, sheet_of_annotations};
+use crate::dataset::{
+    Archive, File, HEAD_BYTES, MANIFEST, Pairing, Place, Transport, Unzipping, is_dataset_file, parquet_columns,
+    shared_folder, sheet_of_annotations,
+};
 use crate::error::Result;
 use crate::run::{is_prediction_column, load_files, run_name, starts_log};
-use crate::text::{Json, decode, file_name, is_image_name, items, same_key, stretches};
+use crate::text::{Json, decode, file_name, has_extension, is_image_name, items, same_key, stretches};
 use crate::workspace::GivenFile;
 use crate::workspace::requests::Role;
 
 /// The columns of a dataset that hold lists or objects.
 const NESTED_COLUMNS: [&str; 4] = ["ground_truth_issues", "issue_labels", "image_a", "image_b"];
 
+/// A zip of a run may have a file for each pair, and a dataset has few that are not pictures.
+const MEMBERS_LOOKED_AT: usize = 20;
+
 /// A run's bytes come back as a copy: a file can no longer be read once it changes on disk, as a growing run does.
 /// Of a log, only the answers come back.
 pub async fn sort(files: &[GivenFile], transport: &impl Transport, attachments: &mut Attachments) -> Vec<Role> {
-    let roles = join_all(files.iter().map(|file| role_alone(file, transport))).await;
+    let plain = Unzipping(&[], transport);
+    let roles = join_all(files.iter().map(|file| role_alone(file, &plain))).await;
     let mut roles: Vec<Role> = roles.into_iter().map(|role| role.unwrap_or_else(Role::Refused)).collect();
+    for (file, role) in files.iter().zip(&mut roles) {
+        if !file.path.contains('/') && has_extension(&file.path, &["zip"]) {
+            *role = role_of_zip(file, transport, attachments).await.unwrap_or_else(Role::Refused);
+        }
+    }
     // Only a dataset comes with screenshots.
     if !roles.contains(&Role::Dataset) && files.iter().any(|file| is_image_name(&file.path)) {
         roles.iter_mut().filter(|role| matches!(role, Role::Undecided(_))).for_each(|role| *role = Role::Dataset);
@@ -29,6 +42,14 @@ pub async fn sort(files: &[GivenFile], transport: &impl Transport, attachments: 
         // Beside a dataset lie its screenshots and its README, which are no runs.
         let companions = files.iter().zip(&mut roles).filter(|(file, _)| run_name(&file.path) == file_name(&file.path));
         companions.filter(|(_, role)| matches!(role, Role::Run(_))).for_each(|(_, role)| *role = Role::Dataset);
+    } else if are_screenshots(files.iter().map(|file| file.path.as_str())) {
+        for (file, role) in files.iter().zip(&mut roles).filter(|(_, role)| matches!(role, Role::Run(_))) {
+            if is_image_name(&file.path) {
+                *role = Role::Dataset;
+            } else if file.path.contains('/') && !has_extension(&file.path, &["jsonl", "eval"]) {
+                *role = Role::Ignored;
+            }
+        }
     }
     let runs: Vec<_> = files.iter().zip(&mut roles).filter(|(_, role)| matches!(role, Role::Run(_))).collect();
     let copies = load_files(&runs.iter().map(|(file, _)| readable(file)).collect::<Vec<_>>(), transport).await;
@@ -41,6 +62,31 @@ pub async fn sort(files: &[GivenFile], transport: &impl Transport, attachments: 
         });
     }
     roles
+}
+
+/// Pictures that do not pair up count too, if nothing else came, so that the user hears how to name them.
+fn are_screenshots<'p>(paths: impl Iterator<Item = &'p str> + Clone) -> bool {
+    let top = shared_folder(paths.clone()).len();
+    let paths: Vec<&str> = paths.map(|path| &path[top..]).collect();
+    paths.len() > 1 && paths.iter().all(|path| is_image_name(path)) || !Pairing::of(&paths).is_empty()
+}
+
+/// The reader of runs says best what is wrong with a damaged one.
+async fn role_of_zip(file: &GivenFile, transport: &impl Transport, attachments: &mut Attachments) -> Result<Role> {
+    let Ok(archive) = Archive::open(&readable(file), transport).await else { return Ok(Role::Run(file.size)) };
+    let (members, archives) = (archive.files(), [Arc::new(archive)]);
+    let inside = Unzipping(&archives, transport);
+    let mut is_dataset = are_screenshots(members.iter().map(|member| member.name.as_str()))
+        || members.iter().any(|member| file_name(&member.name) == MANIFEST);
+    for member in members.iter().filter(|member| !is_image_name(&member.name)).take(MEMBERS_LOOKED_AT) {
+        let (id, size) = (member.place.text().to_owned(), member.size.unwrap_or_default());
+        let member = GivenFile { id, path: member.name.clone(), size, modified: 0.0 };
+        is_dataset = is_dataset || role_alone(&member, &inside).await == Ok(Role::Dataset);
+    }
+    if !is_dataset {
+        return Ok(Role::Run(file.size));
+    }
+    bundle::enclosed(&members, &inside, attachments).await.map(Role::Archive).map_err(|error| error.at(&file.path))
 }
 
 fn readable(file: &GivenFile) -> File {

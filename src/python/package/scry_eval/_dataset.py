@@ -145,10 +145,12 @@ class Pair:
     id: str
     app: str | None
     """The app that it comes from, if the dataset says."""
+    reviewed: bool
+    """False until the pair is labelled. No score counts such a pair, and `judge` refuses it."""
 
     def __init__(self, dataset: Dataset, index: int) -> None:
         self._dataset, self._index = dataset, index
-        self.id, self.app = dataset._pairs[index]
+        self.id, self.app, self.reviewed = dataset._pairs[index]
 
     @property
     def image_a(self) -> bytes:

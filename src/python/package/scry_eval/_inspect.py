@@ -85,6 +85,8 @@ def pair_f1(source: str | None, boxes: dict[str, Any]) -> Scorer:
         ]
         pair, response = str(state.sample_id), {"choices": choices}
         record = {"id": pair, "epoch": state.epoch, "response": response, "error": state.output.error}
+        if not _load(source)[pair].reviewed:
+            return Score(value=0, explanation="Not reviewed, so in no metric.", metadata={"record": record})
         judged = await to_thread.run_sync(lambda: _load(source).judge(pair, record, **boxes))
         counts = f"{judged.matched} of {judged.known} known issues matched; {judged.predicted} predicted."
         return Score(

@@ -5,27 +5,26 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use super::camera::Camera;
+use super::editor::Editing;
+use super::editor::drag::Drag;
 use super::{Mode, Scene};
 use crate::model::Side;
 
 /// A pointer that moves less than this is clicking.
 const DRAG_PIXELS: f64 = 4.0;
+/// How near an edge of the selected box a mouse or a finger takes hold of it.
+const REACH_PIXELS: [f64; 2] = [7.0, 16.0];
 
-/// The pointers that are down, each with where it is, and how things stood when the last one came or went.
 #[derive(Default)]
 pub struct Gesture {
+    /// Those that are down, each with where it was when it last did something.
     pointers: Vec<(i32, [f64; 2])>,
-    start: Option<Start>,
+    pane: Option<Element>,
+    /// What one pointer does to a box. Without this, it pans.
+    drag: Option<Drag>,
 }
 
-struct Start {
-    scene: Scene,
-    pane: Pane,
-    pointers: Vec<[f64; 2]>,
-}
-
-/// A pane as it lay on the screen, in pixels.
-#[derive(Clone)]
+/// A pane as it lies on the screen, in pixels.
 struct Pane {
     element: Element,
     side: Side,
@@ -36,7 +35,10 @@ struct Pane {
 
 impl Pane {
     fn at(event: &MouseEvent) -> Option<Self> {
-        let element = event.target()?.dyn_into::<Element>().ok()?.closest(".pane").ok()??;
+        Self::of(event.target()?.dyn_into::<Element>().ok()?.closest(".pane").ok()??)
+    }
+
+    fn of(element: Element) -> Option<Self> {
         let frame = element.first_element_child()?;
         let side = frame.get_attribute("data-side")?.parse().ok()?;
         let (pane, frame) = (element.get_bounding_client_rect(), frame.get_bounding_client_rect());
@@ -61,6 +63,21 @@ impl Pane {
     fn zoomed(&self, scene: &Scene, factor: f64, point: [f64; 2]) -> Camera {
         scene.zoomed_at(self.side, factor, self.in_widths(self.middle, point))
     }
+
+    fn pan(&self, scene: &Scene, from: [f64; 2], to: [f64; 2]) {
+        if scene.mode == Mode::Swipe && scene.view().zoom == 1.0 {
+            scene.swipe.set(self.fractions(to)[0]);
+        }
+        scene.camera.set(scene.view().panned(self.in_widths(to, from)));
+    }
+
+    /// One finger is `still` while the other moves.
+    fn pinch(&self, scene: &Scene, still: [f64; 2], from: [f64; 2], to: [f64; 2]) {
+        let between = |moving: [f64; 2]| [0, 1].map(|axis| still[axis].midpoint(moving[axis]));
+        let zoomed = self.zoomed(scene, distance(still, to) / distance(still, from).max(1.0), between(from));
+        let moved = self.in_widths(between(to), between(from));
+        scene.camera.set(zoomed.panned(moved.map(|widths| widths * scene.view().zoom / zoomed.zoom)));
+    }
 }
 
 fn position(event: &MouseEvent) -> [f64; 2] {
@@ -77,37 +94,47 @@ impl Gesture {
             self.pointers.clear();
         }
         self.pointers.push((event.pointer_id(), position(event)));
-        let pointers = self.pointers.iter().map(|&(_, at)| at).collect();
-        self.start = Pane::at(event).map(|pane| Start { scene: scene.clone(), pane, pointers });
+        let pane = Pane::at(event);
+        let draws = self.pointers.len() == 1 && event.button() == 0 && !event.shift_key();
+        self.drag = scene.editing().zip(pane.as_ref()).filter(|_| draws).map(|(editing, pane)| {
+            let reach = REACH_PIXELS[usize::from(event.pointer_type() == "touch")];
+            editing.grab(pane.side, pane.fractions(position(event)), [reach / pane.frame[2], reach / pane.frame[3]])
+        });
+        // A second finger takes back what the first has begun to draw.
+        scene.editor.iter().for_each(|editor| editor.draft.set(None));
+        self.pane = pane.map(|pane| pane.element);
+    }
+
+    pub fn release(&mut self, scene: &Scene, event: &PointerEvent) {
+        scene.editing().filter(|_| self.drag.is_some()).inspect(Editing::let_go);
+        self.cancel(scene, event);
     }
 
     /// After a pinch, the finger that stays does nothing.
-    pub fn release(&mut self) {
+    pub fn cancel(&mut self, scene: &Scene, _: &PointerEvent) {
+        scene.editor.iter().for_each(|editor| editor.draft.set(None));
         *self = Self::default();
     }
 
-    pub fn follow(&mut self, event: &PointerEvent) {
-        let own = self.pointers.iter_mut().find(|(id, _)| *id == event.pointer_id()).filter(|_| event.buttons() != 0);
-        let (Some((_, at)), Some(Start { scene, pane, pointers })) = (own, &self.start) else { return };
-        *at = position(event);
-        match (&pointers[..], &self.pointers[..]) {
-            (&[from], &[(id, to)]) if distance(from, to) >= DRAG_PIXELS || pane.element.has_pointer_capture(id) => {
+    pub fn follow(&mut self, scene: &Scene, event: &PointerEvent) {
+        let (id, to) = (event.pointer_id(), position(event));
+        let own = self.pointers.iter().position(|&(other, _)| other == id).filter(|_| event.buttons() != 0);
+        let (Some(own), Some(pane)) = (own, self.pane.clone().and_then(Pane::of)) else { return };
+        let from = self.pointers[own].1;
+        match self.pointers[..] {
+            [_] if distance(from, to) < DRAG_PIXELS && !pane.element.has_pointer_capture(id) => return,
+            [_] => {
                 // From here on the pane gets the pointer's events, so letting go clicks no box.
                 let _ = pane.element.set_pointer_capture(id);
-                if scene.mode == Mode::Swipe && scene.view().zoom == 1.0 {
-                    scene.swipe.set(pane.fractions(to)[0]);
+                match scene.editing().zip(self.drag) {
+                    Some((editing, drag)) => editing.drag_to(drag, pane.fractions(to)),
+                    None => pane.pan(scene, from, to),
                 }
-                scene.camera.set(scene.view().panned(pane.in_widths(to, from)));
             }
-            (&[first, second], &[(_, first_now), (_, second_now)]) => {
-                let between = |a: [f64; 2], b: [f64; 2]| [a[0].midpoint(b[0]), a[1].midpoint(b[1])];
-                let factor = distance(first_now, second_now) / distance(first, second).max(1.0);
-                let zoomed = pane.zoomed(scene, factor, between(first, second));
-                let moved = pane.in_widths(between(first_now, second_now), between(first, second));
-                scene.camera.set(zoomed.panned(moved.map(|widths| widths * scene.view().zoom / zoomed.zoom)));
-            }
+            [_, _] => pane.pinch(scene, self.pointers[1 - own].1, from, to),
             _ => {}
         }
+        self.pointers[own].1 = to;
     }
 }
 

@@ -9,23 +9,30 @@ use crate::report::{PairDetail, RunOnPair, Status};
 use crate::web::components::parts::code;
 use crate::web::page::browser;
 
+/// `total` counts the hidden ones too, and `nothing` stands for an empty list.
+pub(super) fn section(scene: &Scene, letter: char, title: &str, total: usize, nothing: Html) -> Html {
+    let marks: Vec<&Mark> = scene.marks.iter().filter(|mark| mark.id.0 == letter).collect();
+    html! {
+        <section>
+            <h2><span class={classes!("swatch", letter.to_string())} aria-hidden="true" />{ title }if marks.len() < total { <small>{ format!(" {} hidden", total - marks.len()) }</small> }</h2>
+            if total == 0 { { nothing } } else { <ul>{ for marks.into_iter().map(|mark| item(scene, mark)) }</ul> }
+        </section>
+    }
+}
+
 pub(super) fn issues(scene: &Scene, detail: &PairDetail) -> Html {
-    let section = |letter: char, title: String, total: usize, nothing: Html| {
-        let marks: Vec<&Mark> = scene.marks.iter().filter(|mark| mark.id.0 == letter).collect();
-        html! {
-            <section>
-                <h2><span class={classes!("swatch", letter.to_string())} aria-hidden="true" />{ title }if marks.len() < total { <small>{ format!(" {} hidden", total - marks.len()) }</small> }</h2>
-                if total == 0 { { nothing } } else { <ul>{ for marks.into_iter().map(|mark| item(scene, mark)) }</ul> }
-            </section>
-        }
+    let without_issues = if detail.labels.is_reviewed {
+        "None: this pair is a control."
+    } else {
+        "This pair is not reviewed yet, so no score counts it."
     };
     let known = detail.runs.first().map_or(0, |run| run.known.len());
     let predicted = |(run, letter): (&RunOnPair, char)| {
-        Some(section(letter, format!("Predicted by {}", run.name.as_ref()?), run.predicted.len(), silence(run)))
+        Some(section(scene, letter, &format!("Predicted by {}", run.name.as_ref()?), run.predicted.len(), silence(run)))
     };
     html! {
         <div class="issues" role="group" aria-label="Issues" tabindex="0">
-            { section('K', "Known issues".into(), known, html! { <p class="muted">{ "None: this pair is a control." }</p> }) }
+            { section(scene, 'K', "Known issues", known, html! { <p class="muted">{ without_issues }</p> }) }
             { for detail.runs.iter().zip(['P', 'Q']).filter_map(predicted) }
         </div>
     }
@@ -63,7 +70,9 @@ fn item(scene: &Scene, mark: &Mark) -> Html {
                         if let Some(confidence) = issue.confidence { <small title="Confidence">{ format!("{confidence:.2}") }</small> }
                     </span>
                     if let Some(note) = &issue.note { <span class="note">{ note.as_str() }</span> }
-                    if issue.status != Status::Known { { verdict(issue.status, &issue.verdict) } }
+                    if scene.editor.is_some() {
+                        <small>{ &issue.verdict }</small>
+                    } else if issue.status != Status::Known { { verdict(issue.status, &issue.verdict) } }
                     if let Some((status, text)) = &mark.second { { verdict(*status, &format!("Second run: {text}")) } }
                 </span>
             </button>

@@ -4,7 +4,7 @@ use crate::analysis::{Found, MissCause, UnmatchedCause};
 use crate::report::{Filter, IssueDetail, Outcome, PairDetail, Status};
 use crate::workspace::Route;
 
-/// K for a known issue, P for a prediction, Q for a prediction of the second run; then its index.
+/// K for a known issue, P for a prediction, Q for a prediction of the second run, C for a candidate label; then its index.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct MarkId(pub char, pub usize);
 
@@ -31,6 +31,12 @@ pub struct Mark {
     pub second: Option<(Status, String)>,
     pub partners: Vec<MarkId>,
     pub is_wanted: bool,
+}
+
+impl Mark {
+    pub fn alone(id: MarkId, issue: IssueDetail) -> Self {
+        Self { id, issue, second: None, partners: Vec::new(), is_wanted: false }
+    }
 }
 
 /// Those of the layers that `route` shows, known issues first.

@@ -2,6 +2,7 @@
 
 mod camera;
 mod crops;
+mod editor;
 mod gestures;
 mod issues;
 mod marks;
@@ -16,6 +17,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use self::camera::Camera;
+use self::editor::{Editing, Editor, use_editor};
 pub use self::marks::Wanted;
 use self::marks::{Mark, MarkId, marks};
 use self::shots::{Shots, use_comparison};
@@ -53,6 +55,7 @@ struct Scene {
     app: App,
     marks: Rc<[Mark]>,
     shots: Shots,
+    editor: Option<Editor>,
     alignment: Option<Rc<Alignment>>,
     has_nothing_in_common: bool,
     /// In pixels.
@@ -67,36 +70,47 @@ struct Scene {
 
 #[function_component]
 pub fn Viewer(ViewerProps { app, detail, wanted, on_shown }: &ViewerProps) -> Html {
-    let marks: Rc<[Mark]> = marks(detail, wanted, app.route()).into();
     let shots = use_shots(app, &detail.id);
-    let compared = use_comparison(app, &shots, WorkerRequest::Align);
+    let editor = use_editor(app, detail, &shots);
+    let marks: Rc<[Mark]> = editor.as_ref().map_or_else(|| marks(detail, wanted, app.route()), Editor::marks).into();
+    let compared = use_comparison(app, shots.pictures(), WorkerRequest::Align);
     let scene = Scene {
         app: app.clone(),
         shots,
         has_nothing_in_common: compared == Some(WorkerReply::Alignment(None)),
         alignment: if let Some(WorkerReply::Alignment(alignment)) = compared { alignment } else { None },
         stage_size: use_state_eq(|| [800.0, 600.0]),
-        mode: app.route().parsed(Key::Mode).unwrap_or(Mode::SideBySide),
+        mode: app.route().parsed(Key::Mode).filter(|_| editor.is_none()).unwrap_or(Mode::SideBySide),
         selected: use_state_eq(|| marks.iter().find(|mark| mark.is_wanted).map(|mark| mark.id)),
         hovered: use_state_eq(|| None),
         camera: use_state_eq(Camera::default),
         swipe: use_state_eq(|| 0.5),
         marks,
+        editor,
     };
     let on_shown = on_shown.clone();
     use_effect_with(scene.shots.are_shown(), move |&are_shown| on_shown.emit(are_shown));
     let keyed = scene.clone();
     use_keys_first(Callback::from(move |event| keyed.on_key(&event)));
     use_effect_with(*scene.selected, |selected| selected.map_or((), issues::reveal));
+    let selected = scene.selected.clone();
+    use_effect_with(scene.editor.as_ref().is_some_and(Editor::has_candidates), move |&has_candidates| {
+        selected.set(selected.or(has_candidates.then_some(MarkId('C', 0))));
+    });
+    let beside = scene.editing().as_ref().map_or_else(|| issues::issues(&scene, detail), editor::panel);
     html! {
-        <div class="viewer">
+        <div class={classes!("viewer", scene.editor.as_ref().map(|_| "labelling"))}>
             <div class="looking">{ toolbar::toolbar(&scene) }<Stage scene={scene.clone()} /></div>
-            <div class="reading">{ crops::crops(&scene) }{ issues::issues(&scene, detail) }</div>
+            <div class="reading">{ crops::crops(&scene) }{ beside }</div>
         </div>
     }
 }
 
 impl Scene {
+    fn editing(&self) -> Option<Editing> {
+        Some(Editing { editor: self.editor.clone()?, scene: self.clone() })
+    }
+
     fn mark(&self, id: Option<MarkId>) -> Option<&Mark> {
         self.marks.iter().find(|mark| Some(mark.id) == id)
     }
@@ -115,7 +129,7 @@ impl Scene {
 
     /// Click, pointer enter and pointer leave.
     fn handlers(&self, id: MarkId) -> [Callback<MouseEvent>; 3] {
-        let toggled = Some(id).filter(|_| *self.selected != Some(id));
+        let toggled = Some(id).filter(|_| *self.selected != Some(id) || self.editor.is_some());
         [(&self.selected, toggled), (&self.hovered, Some(id)), (&self.hovered, None)].map(|(state, value)| {
             let state = state.clone();
             Callback::from(move |_| state.set(value))
@@ -135,6 +149,9 @@ impl Scene {
     }
 
     fn on_key(&self, event: &KeyboardEvent) -> bool {
+        if self.editing().is_some_and(|editing| editing.on_key(event)) {
+            return true;
+        }
         let (app, camera) = (&self.app, self.view());
         let pan = |x: f64, y: f64| self.camera.set(camera.panned([x * 0.2 / camera.zoom, y * 0.2 / camera.zoom]));
         let layer = |layer| app.send(Event::Adjust(app.route().toggling(layer)));
@@ -143,8 +160,8 @@ impl Scene {
             ("ArrowRight", true) => pan(1.0, 0.0),
             ("ArrowUp", true) => pan(0.0, -1.0),
             ("ArrowDown", true) => pan(0.0, 1.0),
-            ("ArrowUp", false) => self.step_selection(-1),
-            ("ArrowDown", false) => self.step_selection(1),
+            ("ArrowUp" | "k", false) => self.step_selection(-1),
+            ("ArrowDown" | "j", false) => self.step_selection(1),
             ("+" | "=", _) => self.camera.set(camera.stepped(1)),
             ("-", _) => self.camera.set(camera.stepped(-1)),
             ("0", _) => self.camera.set(Camera::default()),
@@ -155,7 +172,7 @@ impl Scene {
             ("1", _) => layer(Status::Matched),
             ("2", _) => layer(Status::Missed),
             ("3", _) => layer(Status::Extra),
-            ("Escape", _) if self.selected.is_some() => self.selected.set(None),
+            ("Escape", _) if self.mark(*self.selected).is_some() => self.selected.set(None),
             _ => return false,
         }
         true

@@ -68,10 +68,14 @@ pub fn use_shots(app: &App, pair: &str) -> Shots {
 
 /// The worker's reply about both screenshots, once they have arrived.
 #[hook]
-pub fn use_comparison(app: &App, shots: &Shots, request: fn([GivenFile; 2]) -> WorkerRequest) -> Option<WorkerReply> {
+pub fn use_comparison(
+    app: &App,
+    pictures: Option<[Rc<Picture>; 2]>,
+    request: fn([GivenFile; 2]) -> WorkerRequest,
+) -> Option<WorkerReply> {
     let reply = use_state(|| None);
     let (tab, setter) = (app.tab.clone(), reply.setter());
-    use_effect_with(shots.pictures(), move |pictures| {
+    use_effect_with(pictures, move |pictures| {
         let ask = |pictures| {
             let compare = async move { setter.set(tab.compare(&pictures, request).await) };
             Timeout::new(SETTLE_MS, move || wasm_bindgen_futures::spawn_local(compare))

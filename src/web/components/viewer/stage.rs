@@ -41,9 +41,8 @@ pub(super) fn Stage(StageProps { scene }: &StageProps) -> Html {
         let (gesture, scene) = (gesture.clone(), scene.clone());
         Callback::from(move |event| handle(&mut gesture.borrow_mut(), &scene, &event))
     };
-    let (onpointerdown, onpointermove) = (handler(Gesture::press), handler(|gesture, _, event| gesture.follow(event)));
-    let (onpointerup, onpointercancel) =
-        (handler(|gesture, _, _| gesture.release()), handler(|gesture, _, _| gesture.release()));
+    let [onpointerdown, onpointermove, onpointerup, onpointercancel] =
+        [Gesture::press, Gesture::follow, Gesture::release, Gesture::cancel].map(handler);
     let clicked = scene.clone();
     let ondblclick = move |event| gestures::double_click(&clicked, &event);
 
@@ -108,7 +107,7 @@ fn frame(scene: &Scene, side: Side) -> Html {
     let redrawn = scene.redrawn_by().and(scene.alignment.clone()).zip(scene.shots.pictures());
     let style = format!("--aspect:{};--y:{}", scene.frame_height(side), scene.middle(side));
     html! {
-        <div class="frame" data-side={side.name()} {style}>
+        <div class={classes!("frame", scene.editor.as_ref().filter(|editor| *editor.side == side).map(|_| "active"))} data-side={side.name()} {style}>
             { picture }
             { redrawn.map(|(alignment, pictures)| html! { <Redrawn {pictures} {alignment} {side} /> }) }
             { for boxed.into_iter().map(|(mark, rect)| drawn(scene, mark, scene.area_in_frame(side, rect))) }

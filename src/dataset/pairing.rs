@@ -1,0 +1,189 @@
+//! Pairs up screenshots by their names, and never by their order.
+//!
+//! An id is a screenshot's path without its extension and without the word that names its side. It owes nothing to the
+//! other files, so it stays the same when more are added.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Side, decomposed};
+use crate::text::{file_name, is_image_name};
+
+/// The words for A and for B, as a folder or as the end of a name.
+const SIDES: [&[&str]; 2] = [
+    &[
+        "a",
+        "before",
+        "design",
+        "designs",
+        "reference",
+        "references",
+        "baseline",
+        "expected",
+        "masterimage",
+        "bitmaps_reference",
+    ],
+    &["b", "after", "implementation", "implementations", "actual", "current", "testimage", BACKSTOP_TESTS],
+];
+/// It holds a folder for each time that the tests ran.
+const BACKSTOP_TESTS: &str = "bitmaps_test";
+/// Between two folders with other names, these tell which is which.
+const HINTS: [&[&str]; 2] = [&["snapshots", "__snapshots__", "golden", "goldens"], &["failures"]];
+/// What test tools write beside the two sides.
+const DIFF_ENDINGS: &[&str] = &["diff", "previous", "isolateddiff", "maskeddiff", "compare"];
+const DIFF_STARTS: &[&str] = &["failed_diff_", "delta-"];
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Pairing {
+    /// By id, the paths of A and of B.
+    pub pairs: BTreeMap<String, [String; 2]>,
+    /// The screenshots that have no partner.
+    pub left_over: Vec<String>,
+    /// How many pictures are a test tool's own, such as its diffs.
+    pub passed_over: usize,
+    /// The two folders or files, if their names do not say which is the design. The first stands as A.
+    pub undecided: Option<[String; 2]>,
+}
+
+/// A screenshot's side, and the id of its pair.
+type Claim = (Side, String);
+
+impl Pairing {
+    /// `paths` start inside the folder that the user gave. Those of other files than pictures are ignored.
+    pub fn of(paths: &[&str]) -> Self {
+        let pictures: BTreeSet<&str> = paths.iter().copied().filter(|path| is_image_name(path)).collect();
+        let (mut pairing, mut open) = (Self::default(), pictures.clone());
+        let latest = pictures.iter().filter_map(|path| backstop_time(path)).max();
+        open.retain(|path| backstop_time(path).is_none_or(|time| Some(time) == latest));
+        // Folders come first, since `design/plan-b.png` and `actual/price-compare.png` are screens like any other.
+        pairing.take(&mut open, &by_folder);
+        let folders = pairing.is_empty().then(|| two_folders(&open)).flatten();
+        open.retain(|path| !is_diff(path));
+        let unpaired = open.len();
+        pairing.passed_over = pictures.len() - 2 * pairing.pairs.len() - unpaired;
+        if let Some(folders) = folders.filter(|_| !open.iter().any(|path| is_sided_in(path, &open))) {
+            pairing.take_folders(&mut open, folders);
+        }
+        let are_folders_sides = !pairing.is_empty();
+        let is_free = |path: &str| !are_folders_sides || by_folder(path).is_none();
+        pairing.take(&mut open, &|path| by_ending(path).filter(|_| is_free(path)));
+        pairing.take(&mut open, &|path| is_free(path).then(|| as_roborazzi(path)));
+        // It may keep the design in another folder than the implementation.
+        pairing.take(&mut open, &|path| is_free(path).then(|| as_roborazzi(file_name(path))));
+        if let ([_, _], &[a, b]) = (paths, &open.iter().copied().collect::<Vec<_>>()[..]) {
+            let side = |path| by_ending(path).map(|(side, _)| side).or(side_of(stem(file_name(path)), SIDES));
+            let [a, b] = pairing.ordered([a, b], [a, b].map(side));
+            pairing.pairs.insert(stem(file_name(a)).to_owned(), [a, b].map(str::to_owned));
+            open.clear();
+        }
+        Self { left_over: open.into_iter().map(str::to_owned).collect(), ..pairing }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.pairs.is_empty()
+    }
+
+    /// Pairs the screenshots of `open` that are the only ones to claim their side of an id.
+    fn take(&mut self, open: &mut BTreeSet<&str>, claim: &dyn Fn(&str) -> Option<Claim>) {
+        let mut claims = BTreeMap::<String, [Vec<(&str, String)>; 2]>::new();
+        for (path, (side, id)) in open.iter().filter_map(|&path| Some((path, claim(path)?))) {
+            claims.entry(decomposed(&id.to_lowercase())).or_default()[side as usize].push((path, id));
+        }
+        for [a, b] in claims.into_values() {
+            if let ([(a, id)], [(b, _)]) = (&a[..], &b[..])
+                && !id.is_empty()
+                && !self.pairs.contains_key(id)
+            {
+                self.pairs.insert(id.clone(), [a, b].map(|path| open.take(path).unwrap_or_default().to_owned()));
+            }
+        }
+    }
+
+    fn take_folders(&mut self, open: &mut BTreeSet<&str>, folders: [&str; 2]) {
+        let hint = |folder: &str| {
+            let inside = open.iter().find(|path| top_folder(path) == Some(folder))?;
+            inside.split('/').find_map(|part| side_of(part, SIDES).or(side_of(part, HINTS)))
+        };
+        let [a, _] = self.ordered(folders, folders.map(hint));
+        let side = |path: &str| if top_folder(path) == Some(a) { Side::A } else { Side::B };
+        self.take(open, &|path| Some((side(path), stem(path.split_once('/')?.1).to_owned())));
+        self.take(open, &|path| Some((side(path), stem(file_name(path)).to_owned())));
+        self.undecided.take_if(|_| self.pairs.is_empty());
+    }
+
+    /// The design first, as far as one of them says which it is.
+    fn ordered<'p>(&mut self, [first, second]: [&'p str; 2], sides: [Option<Side>; 2]) -> [&'p str; 2] {
+        if sides[0] == sides[1] {
+            self.undecided = Some([first, second].map(str::to_owned));
+        } else if sides[0] == Some(Side::B) || sides[1] == Some(Side::A) {
+            return [second, first];
+        }
+        [first, second]
+    }
+}
+
+/// The first folder of all the paths, with its slash, if they share one.
+pub fn shared_folder<'p>(mut paths: impl Iterator<Item = &'p str>) -> &'p str {
+    let folder = paths.next().and_then(|path| Some(&path[..=path.find('/')?])).unwrap_or_default();
+    if paths.all(|path| path.starts_with(folder)) { folder } else { "" }
+}
+
+fn stem(path: &str) -> &str {
+    path.rsplit_once('.').map_or(path, |(stem, _)| stem)
+}
+
+fn top_folder(path: &str) -> Option<&str> {
+    Some(path.split_once('/')?.0)
+}
+
+fn two_folders<'p>(paths: &BTreeSet<&'p str>) -> Option<[&'p str; 2]> {
+    Vec::from_iter(paths.iter().filter_map(|path| top_folder(path)).collect::<BTreeSet<_>>()).try_into().ok()
+}
+
+fn side_of(word: &str, words: [&[&str]; 2]) -> Option<Side> {
+    Side::BOTH.into_iter().find(|&side| words[side as usize].iter().any(|known| word.eq_ignore_ascii_case(known)))
+}
+
+fn backstop_time(path: &str) -> Option<&str> {
+    let mut after = path.split('/').skip_while(|part| *part != BACKSTOP_TESTS).skip(1);
+    after.next().filter(|_| after.next().is_some())
+}
+
+fn by_folder(path: &str) -> Option<Claim> {
+    let mut parts: Vec<&str> = stem(path).split('/').collect();
+    let (at, side) =
+        parts[..parts.len() - 1].iter().enumerate().find_map(|(at, part)| Some((at, side_of(part, SIDES)?)))?;
+    parts.drain(at..=at + usize::from(backstop_time(path).is_some() && parts[at] == BACKSTOP_TESTS));
+    parts.retain(|part| *part != ".reg");
+    Some((side, parts.join("/")))
+}
+
+/// The last word of a name, and what comes before it. A name that is one word belongs to its folder.
+fn ending(path: &str) -> Option<(&str, &str)> {
+    stem(path).rsplit_once(['-', '_', '.', ' ', '/'])
+}
+
+fn by_ending(path: &str) -> Option<Claim> {
+    let (id, word) = ending(path)?;
+    Some((side_of(word, SIDES)?, id.trim_end_matches(['-', '_', ' ']).to_owned()))
+}
+
+/// Only the implementation's name has an ending.
+fn as_roborazzi(path: &str) -> Claim {
+    stem(path).strip_suffix("_actual").map_or((Side::A, stem(path).to_owned()), |id| (Side::B, id.to_owned()))
+}
+
+/// Whether its partner lies beside it, under the other side's ending. Its folder is then no side.
+fn is_sided_in(path: &str, all: &BTreeSet<&str>) -> bool {
+    let Some((Side::B, id)) = by_ending(path) else { return false };
+    let mut alike = all.range(id.as_str()..).take_while(|other| other.starts_with(&id));
+    alike
+        .any(|other| stem(path) == format!("{}_actual", stem(other)) || by_ending(other) == Some((Side::A, id.clone())))
+}
+
+fn is_diff(path: &str) -> bool {
+    ending(path).is_some_and(|(_, word)| DIFF_ENDINGS.iter().any(|known| word.eq_ignore_ascii_case(known)))
+        || DIFF_STARTS.iter().any(|start| file_name(path).starts_with(start))
+        || path.split('/').any(|part| part == "diff")
+}

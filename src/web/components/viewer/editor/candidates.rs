@@ -1,0 +1,61 @@
+//! What could become a label: a colleague's label, a run's prediction, or a difference between the screenshots.
+
+use crate::analysis::ALIGNED_DIFF;
+use crate::model::{Accepted, Label, Rect, Vocabulary};
+use crate::picture::Difference;
+use crate::report::PairDetail;
+use crate::web::page::App;
+
+/// A candidate that overlaps a label this much has nothing to add to it.
+const SAME_PLACE_IOU: f64 = 0.5;
+
+pub fn key(candidate: &Label) -> String {
+    Accepted::key_of(candidate.boxes)
+}
+
+/// Those that the user has neither accepted nor dismissed.
+pub fn open(app: &App, detail: &PairDetail, differences: &[Difference]) -> Vec<Label> {
+    let mut offered = Vocabulary::default();
+    for tag in app.info().iter().flat_map(|info| &info.offered_tags) {
+        offered.tag(&tag.name);
+    }
+    let candidate = |from: &str, tags: &[String], boxes, note: &str| Label {
+        tags: tags.iter().filter_map(|tag| Some(offered.get(tag)?.name().to_owned())).collect(),
+        boxes,
+        note: note.to_owned(),
+        accepted: Some(Accepted { from: from.to_owned(), key: Accepted::key_of(boxes) }),
+    };
+    let conflicts = app.label_conflicts().iter().filter(|conflict| conflict.pair == detail.id);
+    let mut all: Vec<Label> = conflicts.flat_map(|conflict| conflict.after.labels.clone()).collect();
+    let imported = all.len();
+    // The aligned diff is worked out below, whether or not it is among the runs.
+    for run in detail.runs.iter().filter(|run| run.baseline.as_deref() != Some(ALIGNED_DIFF)) {
+        let from = run.baseline.as_deref().or(run.name.as_deref()).unwrap_or_default();
+        all.extend(run.predicted.iter().map(|issue| {
+            // A baseline claims every tag.
+            let tags = if run.baseline.is_some() { &[] } else { &issue.tags[..] };
+            candidate(from, tags, issue.boxes, issue.note.as_deref().unwrap_or_default())
+        }));
+    }
+    all.extend(differences.iter().map(|found| candidate(ALIGNED_DIFF, &[], found.boxes, &found.note)));
+
+    let own = app.labels_of(detail);
+    let mut seen: Vec<String> =
+        own.labels.iter().filter_map(|label| Some(label.accepted.as_ref()?.key.clone())).collect();
+    seen.extend_from_slice(&own.dismissed);
+    let is_open = |(index, candidate): &(usize, Label)| {
+        let covers = |label: &Label| {
+            if *index < imported { label == candidate } else { is_same_place(label.boxes, candidate.boxes) }
+        };
+        let is_new = !seen.contains(&key(candidate));
+        seen.push(key(candidate));
+        is_new && candidate.boxes != [None; 2] && !own.labels.iter().any(covers)
+    };
+    all.into_iter().enumerate().filter(is_open).map(|(_, candidate)| candidate).collect()
+}
+
+fn is_same_place(one: [Option<Rect>; 2], other: [Option<Rect>; 2]) -> bool {
+    one.into_iter()
+        .zip(other)
+        .any(|(one, other)| one.zip(other).is_some_and(|(one, other)| one.iou(other) >= SAME_PLACE_IOU))
+}

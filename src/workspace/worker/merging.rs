@@ -1,0 +1,74 @@
+//! Works out what other labels would change: a colleague's, or those that a run's extras would become.
+
+use super::opening::open_files;
+use crate::analysis::{Extra, prediction_key};
+use crate::dataset::{Loaded, Transport};
+use crate::error::Result;
+use crate::model::{Accepted, Label, PairEdit, PairLabels};
+use crate::score::{PairScore, Scoring};
+use crate::text::is_image_name;
+use crate::workspace::GivenFile;
+use crate::workspace::requests::Merge;
+
+/// `None` unless the files are work on some of the same screenshots.
+pub async fn merge(
+    ours: &Loaded,
+    files: &[GivenFile],
+    is_swapped: bool,
+    transport: &impl Transport,
+) -> Result<Option<Merge>> {
+    let theirs = open_files(files.iter(), is_swapped, transport).await?;
+    let sizes = |loaded: &Loaded, pair| loaded.files_of(pair).map(|file| file?.1);
+    let (mut merge, mut shared, mut new_screenshots) = (Merge::default(), 0, std::collections::HashSet::new());
+    for (index, pair) in theirs.dataset.pairs.iter().enumerate() {
+        let Some(own) = ours.dataset.find(&pair.id).filter(|&own| ours.dataset.pairs[own].id == pair.id) else {
+            merge.new_pairs += 1;
+            new_screenshots.extend(theirs.files_of(index).into_iter().flatten().map(|(place, _)| place.text()));
+            continue;
+        };
+        // Boxes that were drawn on another picture would be wrong here.
+        if sizes(ours, own).into_iter().zip(sizes(&theirs, index)).any(|(a, b)| a.zip(b).is_some_and(|(a, b)| a != b)) {
+            merge.other_screenshots += 1;
+            continue;
+        }
+        shared += 1;
+        let (before, after) = (ours.labels(own), theirs.labels(index));
+        if before != after && !after.is_blank() && (after.is_reviewed || !before.is_reviewed) {
+            merge.steps.push(PairEdit { pair: pair.id.clone(), before, after });
+        }
+    }
+    let is_needed = |file: &&GivenFile| !is_image_name(&file.path) || new_screenshots.contains(file.path.as_str());
+    merge.needed = files.iter().filter(is_needed).map(|file| file.id.clone()).collect();
+    if theirs.pairing.is_none() {
+        merge.tags.clone_from(&theirs.dataset.declared);
+    }
+    Ok((shared > 0 && !theirs.dataset.declared.is_empty()).then_some(merge))
+}
+
+/// The steps that add these extras as known issues. One without a box or a known tag could never be matched.
+pub fn adopted(loaded: &Loaded, scoring: &Scoring<'_>, extras: &[Extra]) -> Vec<PairEdit> {
+    let step = |score: &PairScore<'_>| {
+        let own: Vec<&Extra> = extras.iter().filter(|extra| extra.pair == score.pair.id).collect();
+        let label = |index: usize| {
+            let (issue, key) = (score.predicted[index], prediction_key(score, index));
+            let tags = issue.tags.iter().filter(|tag| scoring.dataset.has_tag(tag));
+            let from = scoring.run.baseline.as_ref().unwrap_or(&scoring.run.name).clone();
+            let label = Label {
+                tags: tags.map(|tag| tag.name().to_owned()).collect(),
+                boxes: issue.boxes,
+                note: issue.note.as_deref().unwrap_or_default().to_owned(),
+                accepted: Some(Accepted { from, key: Accepted::key_of(issue.boxes) }),
+            };
+            (own.iter().any(|extra| extra.key == key) && issue.has_box() && !label.tags.is_empty()).then_some(label)
+        };
+        let unmatched =
+            (0..score.predicted.len()).filter(|&index| !own.is_empty() && score.match_of_predicted(index).is_none());
+        let added: Vec<Label> = unmatched.filter_map(label).collect();
+        (!added.is_empty()).then(|| {
+            let before = loaded.labels(score.index);
+            let after = PairLabels { labels: [&before.labels[..], &added].concat(), ..before.clone() };
+            PairEdit { pair: score.pair.id.clone(), before, after }
+        })
+    };
+    scoring.pairs.iter().filter_map(step).collect()
+}
