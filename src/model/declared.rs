@@ -6,7 +6,7 @@ use super::Vocabulary;
 use super::wording::quoted;
 use crate::error::{Error, Result};
 
-const MAX_TAGS: usize = 1000;
+const MAX_TAGS: usize = 10_000;
 const MAX_NAME_BYTES: usize = 100;
 
 /// The benchmark's ten main tags. The meanings are ours.
@@ -46,14 +46,12 @@ impl DeclaredTag {
     /// Refuses tags that an answer could not name, or could not tell apart.
     pub fn check(tags: &[Self]) -> Result<()> {
         if !(1..=MAX_TAGS).contains(&tags.len()) {
-            return Err(Error::input("a dataset declares from 1 to 1,000 tags"));
+            return Err(Error::input("a dataset declares from 1 to 10,000 tags"));
         }
         let mut seen = Vocabulary::default();
         for Self { name, .. } in tags {
             let fault = if name.len() > MAX_NAME_BYTES {
                 "is longer than 100 bytes. Put its meaning after a colon"
-            } else if name.contains([',', ';']) {
-                "has a comma or a semicolon, which an answer uses between tags"
             } else if seen.has_spelling(name) {
                 "is there twice. Tags must differ in their letters or digits"
             } else if seen.tag(name).is_none() {

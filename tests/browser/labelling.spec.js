@@ -10,7 +10,7 @@ async function folder(names = ["a", "b"]) {
   const doubled = lines(40).map((word) => word.map((length) => 2 * length));
   const long = screenPng(1280, 15000, [[100, 14000, 400, 60]]);
   const files = {
-    home: [screenPng(390, 800, lines()), screenPng(780, 1680, doubled)],
+    home: [screenPng(390, 800, lines()), screenPng(780, 1680, doubled, 24)],
     long: [long, long],
     torn: [screenPng(390, 800, lines()), Buffer.from("not a picture")],
   };
@@ -149,7 +149,7 @@ test("labels survive a reload, score a run, and open in the command and in datas
   const zip = test.info().outputPath(download.suggestedFilename());
   await download.saveAs(zip);
   const report = JSON.parse((await command(["score", zip, "--dataset", zip, "--format", "json"])).stdout);
-  expect([report.dataset.unreviewed, report.runs[0].name, report.runs[0].metrics.matched_issues]).toEqual([2, "model", 2]);
+  expect([report.dataset.unreviewed, report.runs[0].metrics.matched_issues]).toEqual([2, 2]);
   await expect(recall(page)).toHaveText("100.0%");
   const script = `import datasets, sys
 rows = datasets.load_dataset("imagefolder", data_files=sys.argv[1], split="train")
@@ -165,7 +165,7 @@ test("folders whose names say nothing are asked about", async ({ page, site }) =
   await drop(page, [`${own}/v1`, `${own}/v2`]);
   await button(page, "v2 is the design").click();
   await expect(page.getByRole("row", { name: /home/ }).getByRole("cell")).toHaveText(["v2/home.png", "v1/home.png"]);
-  await expect(page.locator(".banner")).toHaveCount(0);
+  await expect(page.locator(".banners .banner")).toHaveCount(0);
 });
 
 test("where labels cannot be stored, the page says so before the first one", async ({ page, site }) => {

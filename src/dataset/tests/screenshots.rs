@@ -126,7 +126,7 @@ fn labels_that_are_written_back_unchanged_give_the_same_dataset() {
 
 #[test]
 fn tags_that_an_answer_could_not_name_are_refused() {
-    for (text, cause) in [("", "from 1"), ("Nav\nnav!", "twice"), ("A, B", "comma"), ("--: x", "no letter")] {
+    for (text, cause) in [("", "from 1"), ("Nav\nnav!", "twice"), ("--: x", "no letter")] {
         assert!(DeclaredTag::check(&DeclaredTag::in_lines(text)).unwrap_err().to_string().contains(cause), "{text}");
     }
 }

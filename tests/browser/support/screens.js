@@ -1,13 +1,13 @@
 // Synthetic screenshots whose geometry a test knows exactly.
 import { crc32, deflateSync } from "node:zlib";
 
-/** A white PNG with black words, each `[left, top, width, height]` in pixels. `height` may be any. */
-export function screenPng(width, height, words) {
+/** A white PNG with black words, each `[left, top, width, height]` in pixels. `letter` is a letter's width. */
+export function screenPng(width, height, words, letter = 12) {
   const rows = Buffer.alloc((width + 1) * height, 255);
   for (let y = 0; y < height; y++) rows[y * (width + 1)] = 0;
   for (const [left, top, w, h] of words) {
     for (let y = top; y < top + h; y++) {
-      for (let x = left; x < left + w; x++) if ((x - left) % 12 < 8) rows[y * (width + 1) + 1 + x] = 0;
+      for (let x = left; x < left + w; x++) if ((x - left) % letter < (letter * 2) / 3) rows[y * (width + 1) + 1 + x] = 0;
     }
   }
   const number = (value) => Buffer.from(new Uint32Array([value]).buffer).reverse();
