@@ -133,15 +133,16 @@ fn matches_by_chance(scoring: &Scoring<'_>) -> usize {
 }
 
 /// For issues matched by place alone: each known tag with itself if it was named, else with each tag given instead.
-pub fn confusions<'a>(score: &PairScore<'a>, rule: Rule) -> Vec<(&'a Tag, &'a Tag)> {
+/// The number is the known issue's index.
+pub fn confusions<'a>(score: &PairScore<'a>, rule: Rule) -> Vec<(usize, &'a Tag, &'a Tag)> {
     let mut couples = Vec::new();
     for found in match_pair(&score.pair.known, &score.predicted, Waiver::Tags.loosen(rule)) {
         let given = score.predicted[found.predicted];
         for known in &score.pair.known[found.known].tags {
             if given.has_tag(known) {
-                couples.push((known, known));
+                couples.push((found.known, known, known));
             } else {
-                couples.extend(given.tags.iter().map(|tag| (known, tag)));
+                couples.extend(given.tags.iter().map(|tag| (found.known, known, tag)));
             }
         }
     }
@@ -150,7 +151,7 @@ pub fn confusions<'a>(score: &PairScore<'a>, rule: Rule) -> Vec<(&'a Tag, &'a Ta
 
 fn tag_confusion(scoring: &Scoring<'_>) -> IndexMap<String, IndexMap<String, usize>> {
     let mut counts = BTreeMap::<&Tag, BTreeMap<&Tag, usize>>::new();
-    for (known, given) in scoring.pairs.iter().flat_map(|score| confusions(score, scoring.rule())) {
+    for (_, known, given) in scoring.pairs.iter().flat_map(|score| confusions(score, scoring.rule())) {
         *counts.entry(known).or_default().entry(given).or_default() += 1;
     }
     let row = |known: &Tag| {

@@ -3,13 +3,14 @@
 use js_sys::{Array, Function, Promise};
 use wasm_bindgen::prelude::*;
 
-/// Starts the page. `benchmark` is the text of `benchmark.json`, and `engine` carries requests to the worker.
+/// Starts the page. `benchmark` is the text of `benchmark.json`, `engine` carries requests to the worker, and `site`
+/// saves the page as one file.
 ///
 /// # Errors
 /// If `benchmark.json` cannot be read.
 #[wasm_bindgen]
-pub fn start(benchmark: &str, engine: JsValue) -> Result<(), JsError> {
-    Ok(scry_eval::web::start(benchmark, engine)?)
+pub fn start(benchmark: &str, engine: JsValue, site: JsValue) -> Result<(), JsError> {
+    Ok(scry_eval::web::start(benchmark, engine, site)?)
 }
 
 /// In the worker, answers one request.

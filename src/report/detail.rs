@@ -8,6 +8,8 @@ use crate::score::{Match, PairScore, Rule};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PairDetail {
+    /// Its place in the dataset.
+    pub index: usize,
     pub id: String,
     pub app: Option<String>,
     pub density: Density,
@@ -55,14 +57,14 @@ named_enum! {
 }
 
 impl PairDetail {
-    pub fn new(pair: &Pair, labels: PairLabels, mut runs: Vec<RunOnPair>) -> Self {
+    pub fn new(index: usize, pair: &Pair, labels: PairLabels, mut runs: Vec<RunOnPair>) -> Self {
         if runs.is_empty() {
             runs.push(RunOnPair {
                 known: pair.known.iter().map(IssueDetail::unjudged).collect(),
                 ..RunOnPair::default()
             });
         }
-        Self { id: pair.id.clone(), app: pair.app.clone(), density: pair.density(), runs, labels }
+        Self { index, id: pair.id.clone(), app: pair.app.clone(), density: pair.density(), runs, labels }
     }
 }
 
@@ -80,7 +82,7 @@ impl RunOnPair {
 }
 
 impl IssueDetail {
-    fn unjudged(issue: &Issue) -> Self {
+    pub(super) fn unjudged(issue: &Issue) -> Self {
         Self {
             tags: issue.tags.iter().map(|tag| tag.name().to_owned()).collect(),
             boxes: issue.boxes,
@@ -111,7 +113,7 @@ impl IssueDetail {
     }
 }
 
-fn known(score: &PairScore<'_>, index: usize, rule: Rule) -> IssueDetail {
+pub(super) fn known(score: &PairScore<'_>, index: usize, rule: Rule) -> IssueDetail {
     let issue = &score.pair.known[index];
     let diagnosis = diagnose_known(score, index, rule);
     let counterpart =
@@ -134,7 +136,7 @@ fn known(score: &PairScore<'_>, index: usize, rule: Rule) -> IssueDetail {
     IssueDetail::judged(issue, couple.as_ref(), status, outcome, verdict)
 }
 
-fn predicted(score: &PairScore<'_>, index: usize, rule: Rule) -> IssueDetail {
+pub(super) fn predicted(score: &PairScore<'_>, index: usize, rule: Rule) -> IssueDetail {
     let issue = score.predicted[index];
     let diagnosis = diagnose_predicted(score, index, rule);
     let counterpart =

@@ -9,7 +9,7 @@ use crate::model::{Answer, Dataset, Density, Issue, Pair, named_enum};
 use crate::score::{PairScore, Rule, Scoring, count_matches};
 use crate::sorting;
 
-/// Conditions that must all hold. With a tag, those on issues must hold for an issue with that tag.
+/// Conditions that must all hold. Those on known issues must hold for one of them, and so must those on predictions.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, serde(default))]
 pub struct Filter {
@@ -74,6 +74,8 @@ named_enum! {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PairRow {
+    /// Its place in the dataset.
+    pub index: usize,
     pub id: String,
     pub tags: String,
     pub known: usize,
@@ -109,12 +111,10 @@ pub fn list_pairs(dataset: &Dataset, other: &[Scoring<'_>], base: &[Scoring<'_>]
             && (filter.app.is_none() || filter.app == pair.app)
             && search.as_ref().is_none_or(|search| mentions(pair, score.map_or(&[], |score| &score.predicted), search))
             && match score {
-                Some(score) => {
-                    filter.keeps_scored(score, other[0].rule()) && filter.keeps_among(index, pair, other, base)
-                }
+                Some(score) => filter.keeps_scored(score, other, base),
                 None => filter.tag.is_none() || pair.known.iter().any(|issue| filter.is_about(issue)),
             };
-        is_kept.then(|| PairRow::new(pair, score))
+        is_kept.then(|| PairRow::new(index, pair, score))
     };
     let mut rows: Vec<PairRow> = dataset.pairs.iter().enumerate().filter_map(row).collect();
     match filter.sort {
@@ -131,57 +131,95 @@ fn mentions(pair: &Pair, predicted: &[&Issue], search: &str) -> bool {
 }
 
 impl Filter {
-    fn is_about(&self, issue: &Issue) -> bool {
+    pub(super) fn is_about(&self, issue: &Issue) -> bool {
         self.tag.as_ref().is_none_or(|wanted| issue.tags.iter().any(|tag| tag.name() == wanted))
     }
 
-    fn keeps_scored(&self, score: &PairScore<'_>, rule: Rule) -> bool {
-        let known = || (0..score.pair.known.len()).filter(|&index| self.is_about(&score.pair.known[index]));
-        let predicted = || (0..score.predicted.len()).filter(|&index| self.is_about(score.predicted[index]));
+    /// Whether its conditions pick out some of a pair's issues, and not only the pair.
+    pub fn picks_issues(&self) -> bool {
+        self.is_about_predictions() || self.has_condition_on_known() || self.tag.is_some()
+    }
+
+    fn is_about_predictions(&self) -> bool {
+        self.unmatched.is_some() || matches!(self.outcome, Some(Outcome::Extra | Outcome::FlaggedControl))
+    }
+
+    fn has_condition_on_known(&self) -> bool {
+        matches!(self.outcome, Some(Outcome::Matched | Outcome::Missed | Outcome::NoHit))
+            || self.missed.is_some()
+            || self.predicted_tag.is_some()
+            || self.found.is_some()
+            || self.samples.is_some()
+    }
+
+    /// The known issues that it is about, by index. `other` and `base` are those of [`list_pairs`].
+    pub(super) fn known_in(&self, score: &PairScore<'_>, other: &[Scoring<'_>], base: &[Scoring<'_>]) -> Vec<usize> {
+        if self.is_about_predictions() && !self.has_condition_on_known() {
+            return Vec::new();
+        }
+        let rule = other[0].rule();
+        let mut indexes: Vec<usize> = (0..score.pair.known.len()).collect();
+        indexes.retain(|&index| {
+            self.is_about(&score.pair.known[index])
+                && match self.outcome {
+                    Some(Outcome::Matched) => score.match_of_known(index).is_some(),
+                    Some(Outcome::Missed) => score.match_of_known(index).is_none(),
+                    _ => true,
+                }
+                && self
+                    .missed
+                    .is_none_or(|cause| diagnose_known(score, index, rule).is_some_and(|found| found.cause == cause))
+        });
+        if let Some(given) = &self.predicted_tag {
+            let mut cells = confusions(score, rule);
+            cells.retain(|(_, known, predicted)| {
+                predicted.name() == given && self.tag.as_ref().is_none_or(|tag| tag == known.name())
+            });
+            indexes.retain(|index| cells.iter().any(|(known, ..)| known == index));
+        }
+        if let Some(wanted) = self.found {
+            let both = in_all(base, score.index).zip(in_all(other, score.index));
+            let finders: Vec<Found> = both.iter().flat_map(|(base, other)| Found::each(base, other)).collect();
+            indexes.retain(|&index| finders.get(index) == Some(&wanted));
+        }
+        if let Some(wanted) = self.samples {
+            let finders: Vec<Consistency> =
+                in_all(other, score.index).iter().flat_map(|all| Consistency::each(all)).collect();
+            indexes.retain(|&index| finders.get(index) == Some(&wanted));
+        }
+        indexes
+    }
+
+    /// The predictions that it is about, by index.
+    pub(super) fn predicted_in(&self, score: &PairScore<'_>, rule: Rule) -> Vec<usize> {
+        let is_sought = |&index: &usize| {
+            self.is_about(score.predicted[index])
+                && score.match_of_predicted(index).is_none()
+                && self.unmatched.is_none_or(|cause| {
+                    diagnose_predicted(score, index, rule).is_some_and(|found| found.cause == cause)
+                })
+        };
+        (0..score.predicted.len()).filter(|_| self.is_about_predictions()).filter(is_sought).collect()
+    }
+
+    fn keeps_scored(&self, score: &PairScore<'_>, other: &[Scoring<'_>], base: &[Scoring<'_>]) -> bool {
+        let (rule, is_control) = (other[0].rule(), score.pair.known.is_empty());
         let has_outcome = |outcome| match outcome {
-            Outcome::Matched => known().any(|index| score.match_of_known(index).is_some()),
-            Outcome::Missed => known().any(|index| score.match_of_known(index).is_none()),
-            Outcome::Extra => predicted().any(|index| score.match_of_predicted(index).is_none()),
-            Outcome::NoHit => !score.pair.known.is_empty() && score.matches.is_empty(),
-            Outcome::FlaggedControl => score.pair.known.is_empty() && predicted().next().is_some(),
-            Outcome::CleanControl => score.pair.known.is_empty() && score.predicted.is_empty(),
+            Outcome::Matched | Outcome::Missed | Outcome::Extra => true,
+            Outcome::NoHit => !is_control && score.matches.is_empty(),
+            Outcome::FlaggedControl => is_control,
+            Outcome::CleanControl => is_control && score.predicted.is_empty(),
             Outcome::Answered => score.answer.is_answered(),
             Outcome::Failed => matches!(score.answer, Answer::Failed(_)),
             Outcome::Missing => matches!(score.answer, Answer::Missing),
         };
-        let is_about_predictions =
-            self.unmatched.is_some() || matches!(self.outcome, Some(Outcome::Extra | Outcome::FlaggedControl));
-        let is_confused = |given: &String| {
-            let is_cell = |known: &str| self.tag.as_ref().is_none_or(|tag| tag == known);
-            confusions(score, rule).iter().any(|(known, predicted)| is_cell(known.name()) && predicted.name() == given)
-        };
-        (self.tag.is_none() || is_about_predictions || known().next().is_some())
-            && self.outcome.is_none_or(has_outcome)
-            && self.missed.is_none_or(|cause| {
-                known().filter_map(|index| diagnose_known(score, index, rule)).any(|found| found.cause == cause)
-            })
-            && self.unmatched.is_none_or(|cause| {
-                predicted().filter_map(|index| diagnose_predicted(score, index, rule)).any(|found| found.cause == cause)
-            })
-            && self.predicted_tag.as_ref().is_none_or(is_confused)
+        let needs_known = self.has_condition_on_known() || self.tag.is_some() && !self.is_about_predictions();
+        self.outcome.is_none_or(has_outcome)
+            && (!needs_known || !self.known_in(score, other, base).is_empty())
+            && (!self.is_about_predictions() || !self.predicted_in(score, rule).is_empty())
+            && (!self.is_shared || in_all(base, score.index).and(in_all(other, score.index)).is_some())
             && self.waived.is_none_or(|waiver| {
                 count_matches(&score.pair.known, &score.predicted, waiver.loosen(rule)) != score.matches.len()
-            })
-    }
-
-    /// The conditions that are about several runs.
-    fn keeps_among(&self, index: usize, pair: &Pair, other: &[Scoring<'_>], base: &[Scoring<'_>]) -> bool {
-        let both = || in_all(base, index).zip(in_all(other, index));
-        let is_wanted = |(fits, issue): (bool, &Issue)| fits && self.is_about(issue);
-        (!self.is_shared || both().is_some())
-            && self.found.is_none_or(|found| {
-                both().is_some_and(|(base, other)| {
-                    Found::each(&base, &other).map(|by| by == found).zip(&pair.known).any(is_wanted)
-                })
-            })
-            && self.samples.is_none_or(|found| {
-                in_all(other, index)
-                    .is_some_and(|all| Consistency::each(&all).map(|by| by == found).zip(&pair.known).any(is_wanted))
             })
     }
 }
@@ -191,10 +229,11 @@ impl PairRow {
         self.known - self.matched
     }
 
-    fn new(pair: &Pair, score: Option<&PairScore<'_>>) -> Self {
+    fn new(index: usize, pair: &Pair, score: Option<&PairScore<'_>>) -> Self {
         let tags: indexmap::IndexSet<&str> =
             pair.known.iter().flat_map(|issue| &issue.tags).map(crate::model::Tag::name).collect();
         Self {
+            index,
             id: pair.id.clone(),
             tags: Vec::from_iter(tags).join(", "),
             known: pair.known.len(),

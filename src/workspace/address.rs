@@ -58,6 +58,10 @@ impl Address {
 
 impl Workspace {
     pub(super) fn navigate(&mut self, address: Address) {
+        if self.is_saved_page() {
+            self.address.route = address.route;
+            return;
+        }
         if address.dataset != self.address.dataset {
             self.leave_dataset();
         }

@@ -31,6 +31,13 @@ impl Workspace {
         self.info().map_or(0, |info| info.packed_bytes) + of_runs.sum::<u64>()
     }
 
+    /// Without an extension.
+    pub fn bundle_name(&self) -> String {
+        let stored = self.dataset().and_then(|open| self.library().dataset(&open.source)).filter(|_| self.is_dropped());
+        let name = stored.map_or("scry-eval".to_owned(), |stored| run_name(&stored.label).replace(", ", "-"));
+        name.replace(|c: char| !c.is_alphanumeric() && c != '_', "-")
+    }
+
     pub(super) fn order_bundle(&mut self, form: Option<BundleForm>) {
         let route = self.route().hash();
         self.bundling = self.dataset().zip(form).map(|(open, form)| Bundling { dataset: open.ticket, form, route });
@@ -47,10 +54,7 @@ impl Workspace {
         let open = self.dataset().map(|open| open.ticket);
         self.bundling.take_if(|order| Some(order.dataset) != open);
         let Some(outcome) = self.bundle_request().and_then(|request| self.answers.outcome(&request)) else { return };
-        let stored = self.dataset().and_then(|open| self.library().dataset(&open.source));
-        let name = stored
-            .filter(|stored| stored.is_dropped())
-            .map_or("scry-eval".to_owned(), |stored| run_name(&stored.label));
+        let name = self.bundle_name();
         match (self.bundling.take(), outcome) {
             (Some(Bundling { form, .. }), Ok(WorkerReply::File(Some(file)))) => {
                 self.effects.push(Effect::SaveBundle { name, file: file.id, form });

@@ -119,6 +119,10 @@ impl Workspace {
         self.dataset().map(|dataset| &*dataset.info)
     }
 
+    pub fn is_dropped(&self) -> bool {
+        self.dataset().is_some_and(|open| open.source.starts_with(DROPPED))
+    }
+
     /// Whether the open dataset stands by itself, so that nothing sets it against the benchmark.
     pub fn has_own_dataset(&self) -> bool {
         self.info().is_some_and(|info| info.is_own)
@@ -158,6 +162,12 @@ impl Workspace {
             DatasetChoice::Typed(text) => Some(Source::typed(&text)).filter(|text| !text.is_empty()),
         };
         self.start_opening(named, is_latest).is_chosen = true;
+    }
+
+    pub(super) fn leave_demo(&mut self) {
+        self.leave_dataset();
+        self.address.links.retain(|url| !SAMPLE_RUNS.contains(&url.as_str()));
+        (self.address.dataset, self.address.route, self.is_history_step) = (None, Route::default(), true);
     }
 
     /// `dataset` holds the files that were just given.
@@ -200,6 +210,7 @@ impl Workspace {
                 (open.copy, open.setup) = (copy, setup);
             }
             (Some(_), _) => return,
+            (None, _) if self.setup.is_saved_page && self.address.dataset.is_none() => return,
             (None, _) => {}
         }
         self.start_opening(self.address.dataset.clone(), false);
@@ -267,6 +278,7 @@ impl Workspace {
         else {
             return;
         };
+        let is_first = self.dataset().is_none();
         self.close_dataset();
         let copy = new_copy.as_ref().map(|copy| copy.file.id.clone()).or(copy);
         if may_save {
@@ -284,12 +296,14 @@ impl Workspace {
                 self.address.links.extend(SAMPLE_RUNS.map(str::to_owned));
                 self.address.route = self.route().without(&[Key::Run]);
             }
-            (self.is_history_step, self.datasets.has_inherited_names) = (true, true);
+            (self.is_history_step, self.datasets.has_inherited_names) = (!is_first || !self.is_saved_page(), true);
         }
         self.address.dataset = if source.starts_with(DROPPED) { Some(source.clone()) } else { named };
         self.datasets.error = None;
         let is_for_labelling = source.starts_with(DROPPED) && info.declares_tags;
         let (pairing, labels, (sizes, measured)) = (info.pairing.clone(), Some(ticket), Default::default());
+        // After a reload, a saved page stays at the view that its address names.
+        let route = route.filter(|_| !is_first || !self.is_saved_page() || *self.route() == Route::default());
         if let Some(route) = route.or((is_chosen && pairing.is_some()).then(|| self.route().to(View::Score))) {
             self.address.route = route;
         }

@@ -35,6 +35,8 @@ pub enum Event {
     },
     Choose(DatasetChoice),
     CancelOpening,
+    /// Back to the first view, even if the benchmark cannot be loaded.
+    LeaveDemo,
     /// This and the next name a dataset by its SOURCE.
     KeepShards(String),
     RemoveDataset(String),
@@ -81,6 +83,8 @@ pub enum Event {
     Synced(Option<Library>),
     /// Another tab has written to storage.
     ChangedElsewhere,
+    /// With the cause, after [`Effect::SaveBundle`].
+    SavingFailed(String),
     /// The browser's answer to [`Effect::AskToPersist`].
     Persisted(bool),
 }

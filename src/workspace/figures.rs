@@ -28,7 +28,19 @@ pub enum Figure<'a> {
 }
 
 impl Route {
+    /// A figure that counts issues opens their gallery, and one that counts only pairs opens the list.
     pub fn behind(&self, figure: Figure<'_>) -> Self {
+        let counts_pairs = matches!(
+            figure,
+            Figure::Coverage(_)
+                | Figure::Gain(_)
+                | Figure::Density(Density::Control)
+                | Figure::Rest(Metric::ControlFlagRate)
+        );
+        self.filtered_by(figure).with(Key::Gallery, if counts_pairs { "" } else { "1" })
+    }
+
+    fn filtered_by(&self, figure: Figure<'_>) -> Self {
         let outcome = |outcome: Outcome| (Key::Outcome, outcome.name());
         let filter = match figure {
             Figure::Counted(Metric::ControlFlagRate) => outcome(Outcome::FlaggedControl),

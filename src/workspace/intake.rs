@@ -48,6 +48,10 @@ impl Intake {
 }
 
 impl Workspace {
+    pub fn has_drop(&self) -> bool {
+        !self.intake.drops.is_empty()
+    }
+
     /// How far the reading of a long log has come.
     pub fn drop_step(&self) -> Option<&str> {
         self.intake.requests().iter().find_map(|request| self.answers.step(request))

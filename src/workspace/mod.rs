@@ -73,10 +73,18 @@ pub struct Setup {
     pub benchmark: Benchmark,
     /// An embed never opens storage, so it has nothing of the user's to reveal.
     pub is_embedded: bool,
+    /// A page that was saved as one file opens no storage either, and starts with the dataset inside it.
+    pub is_saved_page: bool,
     /// Differs from tab to tab, so that two tabs never give one id to different things.
     pub tab: String,
     /// Makes a URL that is relative to the page absolute.
     pub resolve: fn(&str) -> String,
+}
+
+impl Setup {
+    pub fn may_store(&self) -> bool {
+        !self.is_embedded && !self.is_saved_page
+    }
 }
 
 #[derive(Clone)]
@@ -112,7 +120,7 @@ impl Workspace {
     /// Nothing happens until the first event, which is [`Event::Navigated`].
     pub fn new(setup: Setup) -> Self {
         Self {
-            saving: Saving::new(!setup.is_embedded),
+            saving: Saving::new(setup.may_store()),
             setup: Rc::new(setup),
             address: Address::default(),
             datasets: Datasets::default(),
@@ -163,6 +171,7 @@ impl Workspace {
             Event::HostSent { message, file } => self.host.receive(message, file),
             Event::Decide { run, is_dataset } => self.decide(&run, is_dataset),
             Event::Choose(choice) => self.choose_dataset(choice),
+            Event::LeaveDemo => self.leave_demo(),
             Event::CancelOpening => self.cancel_opening(),
             Event::KeepShards(source) => self.keep_shards(&source),
             Event::RemoveDataset(source) => self.saving.change(Change::RemoveDataset(source)),
@@ -182,6 +191,9 @@ impl Workspace {
             Event::Bundle(form) => self.order_bundle(form),
             Event::Label(event) => self.label(event),
             Event::Persisted(is_promised) => self.saving.is_lasting = Some(is_promised),
+            Event::SavingFailed(cause) => self
+                .messages
+                .report(format!("The page could not be saved ({cause}). Reload it and try again, or export the zip.")),
             Event::Dismiss => self.messages.dismiss(),
             Event::Retry => self.retry(),
             Event::Forget => {
@@ -307,6 +319,10 @@ impl Workspace {
 
     pub fn is_embedded(&self) -> bool {
         self.setup.is_embedded
+    }
+
+    pub fn is_saved_page(&self) -> bool {
+        self.setup.is_saved_page
     }
 
     pub fn address(&self) -> &Address {

@@ -18,7 +18,7 @@ use crate::model::{
     Benchmark, Convention, Conversion, Counts, DeclaredTag, Notice, OrderExample, Origin, PairEdit, Protocol, Side,
 };
 use crate::picture::{Alignment, Difference};
-use crate::report::{ControlReport, DatasetReport, Depth, Export, Filter, PairDetail, PairRow, Report};
+use crate::report::{ControlReport, DatasetReport, Depth, Export, Filter, IssueRow, PairDetail, PairRow, Report};
 use crate::run::{Fields, Proposal};
 
 /// Names a request, and afterwards the dataset or run that the worker keeps from it. None is used twice.
@@ -115,8 +115,11 @@ pub enum Query {
     /// With how many of the first runs are BASE's.
     Comparison(usize),
     MostMissed,
+    /// A few missed issues, each from another pair.
+    SomeMisses,
     /// With how many of the first runs are BASE's.
     Pairs(Box<Filter>, usize),
+    Issues(Box<Filter>, usize),
     Pair(String),
     Audit,
     /// The labels that these extras would become.
@@ -147,6 +150,7 @@ pub enum WorkerReply {
     Controls(Rc<Vec<ControlReport>>),
     Comparison(Rc<Comparison>),
     Pairs(Rc<Vec<PairRow>>),
+    Issues(Rc<Vec<IssueRow>>),
     Pair(Rc<PairDetail>),
     Audit(Rc<Audit>),
     Text(Rc<String>),

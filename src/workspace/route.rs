@@ -49,6 +49,8 @@ named_enum! {
         FoundIn = "in",
         Shared = "shared",
         Reviewed = "reviewed",
+        Gallery = "gallery",
+        Issue = "issue",
         Labelling = "label",
         SingleSamples = "single",
         Sort = "sort",
@@ -133,12 +135,28 @@ impl Route {
     }
 
     pub fn to(&self, view: View) -> Self {
-        Self { view, ..self.clone() }
+        Self { view, ..self.without(&[Key::Issue]) }
+    }
+
+    /// A pair, with the issue of this label selected.
+    pub fn to_issue(&self, pair: &str, label: &str) -> Self {
+        self.to(View::Pair(pair.to_owned())).with(Key::Issue, label)
+    }
+
+    pub fn is_gallery(&self) -> bool {
+        self.get(Key::Gallery) == Some("1")
+    }
+
+    /// Whether the gallery is shown, or the arrows of a pair step from issue to issue.
+    pub fn lists_issues(&self) -> bool {
+        let is_walk = matches!(self.view, View::Pair(_));
+        !(is_walk && self.get(Key::Labelling).is_some())
+            && (self.is_gallery() || is_walk && self.filter().picks_issues())
     }
 
     /// The list of pairs under these filters and no others.
     pub fn pairs(&self, filters: &[(Key, &str)]) -> Self {
-        let unfiltered = self.without(Key::FILTERS).without(&[Key::Sort, Key::Labelling]).to(View::Pairs);
+        let unfiltered = self.without(Key::FILTERS).without(&[Key::Sort, Key::Gallery, Key::Labelling]).to(View::Pairs);
         filters.iter().fold(unfiltered, |route, (key, value)| route.with(*key, value))
     }
 

@@ -18,6 +18,8 @@ pub struct Saving {
     due: Due,
     has_failed: bool,
     may_store: bool,
+    /// Whether labels were made where nothing is stored.
+    has_passing_labels: bool,
     /// Whether the browser has promised to keep what is stored. `None` until it is asked.
     pub is_lasting: Option<bool>,
 }
@@ -39,6 +41,7 @@ impl Saving {
             due: Due::Read,
             has_failed: false,
             may_store,
+            has_passing_labels: false,
             is_lasting: None,
         }
     }
@@ -61,7 +64,13 @@ impl Saving {
 
     /// Whether closing the tab now would lose labels.
     pub fn has_unsaved_labels(&self) -> bool {
-        self.sent.iter().flatten().chain(&self.queued).any(|change| matches!(change, Change::Edit(_, Edit::Label(_))))
+        self.has_passing_labels
+            || self
+                .sent
+                .iter()
+                .flatten()
+                .chain(&self.queued)
+                .any(|change| matches!(change, Change::Edit(_, Edit::Label(_))))
     }
 
     pub fn has_failed(&self) -> bool {
@@ -70,6 +79,7 @@ impl Saving {
 
     pub fn change(&mut self, change: Change) {
         Rc::make_mut(&mut self.library).apply(&change);
+        self.has_passing_labels |= !self.may_store && matches!(change, Change::Edit(_, Edit::Label(_)));
         if self.may_store {
             self.queued.push(change);
             self.due = Due::Write;

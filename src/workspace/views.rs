@@ -6,7 +6,7 @@ use super::requests::{Query, Scope, ScopedRun, misunderstood};
 use super::{Derived, ListedRun, RunState, View, WorkerReply, WorkerRequest, Workspace};
 use crate::analysis::{Audit, Comparison, Explanation};
 use crate::model::Notice;
-use crate::report::{ControlReport, PairDetail, PairRow, Report};
+use crate::report::{ControlReport, Filter, IssueRow, PairDetail, PairRow, Report};
 
 /// The answer to a request, which must be this variant of [`WorkerReply`].
 macro_rules! answer {
@@ -20,11 +20,13 @@ impl Workspace {
     pub(super) fn view_requests(&self) -> Vec<WorkerRequest> {
         let own = match self.route().view {
             _ if self.is_embedded() => vec![],
-            View::Score if self.selected().is_some() => vec![self.ask_controls(), self.ask_most_missed()],
+            View::Score if self.selected().is_some() => {
+                vec![self.ask_controls(), self.ask_most_missed(), self.ask_some_misses()]
+            }
             View::Analysis => vec![self.ask_explanation(), self.ask_controls()],
             View::Compare => vec![self.ask_comparison(), self.ask_controls()],
-            View::Pairs => vec![self.ask_pairs()],
-            View::Pair(_) => vec![self.ask_pair(), self.ask_pairs()],
+            View::Pairs => vec![self.ask_pairs(), self.ask_issues()],
+            View::Pair(_) => vec![self.ask_pair(), self.ask_pairs(), self.ask_issues()],
             View::Audit => vec![self.ask_audit(), self.ask_pair()],
             View::Score | View::Task => vec![],
         };
@@ -59,6 +61,15 @@ impl Workspace {
     /// Those that pass the route's filters.
     pub fn pairs(&self) -> Derived<Rc<Vec<PairRow>>> {
         answer!(self, self.ask_pairs(), Pairs)
+    }
+
+    /// The issues that the route's filters are about, if it [lists issues](super::Route::lists_issues).
+    pub fn issues(&self) -> Derived<Rc<Vec<IssueRow>>> {
+        answer!(self, self.ask_issues(), Issues)
+    }
+
+    pub fn some_misses(&self) -> Derived<Rc<Vec<IssueRow>>> {
+        answer!(self, self.ask_some_misses(), Issues)
     }
 
     /// The pair that the route names, or the one whose extra is to be judged.
@@ -103,7 +114,19 @@ impl Workspace {
         self.ask([self.selected()?], Query::MostMissed)
     }
 
+    fn ask_some_misses(&self) -> Option<WorkerRequest> {
+        self.ask([self.selected()?], Query::SomeMisses)
+    }
+
     fn ask_pairs(&self) -> Option<WorkerRequest> {
+        self.ask_filtered(Query::Pairs)
+    }
+
+    fn ask_issues(&self) -> Option<WorkerRequest> {
+        self.route().lists_issues().then(|| self.ask_filtered(Query::Issues))?
+    }
+
+    fn ask_filtered(&self, query: fn(Box<Filter>, usize) -> Query) -> Option<WorkerRequest> {
         let (filter, selected) = (Box::new(self.route().filter()), self.selected().filter(|run| run.is_ready()));
         let [base, other] = match (self.compared_sides(), selected) {
             (Some(sides), _) if filter.found.is_some() || filter.is_shared => sides,
@@ -111,7 +134,7 @@ impl Workspace {
             _ => [Vec::new(), Vec::from_iter(selected)],
         };
         (selected.is_some() || !self.is_reading())
-            .then(|| self.ask([&base[..], &other].concat(), Query::Pairs(filter, base.len())))?
+            .then(|| self.ask([&base[..], &other].concat(), query(filter, base.len())))?
     }
 
     fn ask_pair(&self) -> Option<WorkerRequest> {

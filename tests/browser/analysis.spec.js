@@ -20,22 +20,22 @@ test("causes add up, and lead to their pairs with the issue selected", async ({ 
   const missed = page.locator("section", { hasText: "Why known issues were missed" });
   await expect(missed.locator(".cause b")).toHaveText(["0", "1", "1", "0", "1", "8"]);
   await missed.locator("[data-cause=loose_box]").click();
-  await expect(page.locator(".pair-row")).toHaveCount(1);
-  await page.locator(".pair-row").click();
+  await expect(page.locator(".issue-tile")).toHaveCount(1);
+  await page.locator(".issue-tile").click();
   await expect(page.locator(".issue.selected")).toContainText(/IoU 0\.0\d on [AB], needs 0\.10/);
 });
 
 test("every figure of a slice or the matrix opens the list filtered", async ({ page, site, hub }) => {
   await openScored(page, site, hub, "strong");
   await page.getByRole("link", { name: "4+ issues" }).click();
-  await expect(page.locator(".pair-list").getByRole("status")).toHaveText("47 pairs");
+  await expect(page.locator(".pair-list").getByRole("status")).toHaveText("262 issues in 47 pairs");
   await page.goBack();
   await page.getByRole("link", { name: "Control flag rate" }).click();
   const flagged = Math.round(expected("strong").metrics.control_flag_rate * 77);
-  await expect(page.locator(".pair-list").getByRole("status")).toHaveText(`${flagged} pairs`);
+  await expect(page.locator(".pair-list").getByRole("status")).toContainText(` in ${flagged} pairs`);
   await tab(page, "Analysis").click();
   await page.locator(".matrix td:not(.agrees)").getByRole("link", { name: /^1: / }).first().click();
-  await expect(page.locator(".pair-row")).toHaveCount(1);
+  await expect(page.locator(".issue-tile")).toHaveCount(1);
 });
 
 test("the rules update everything, say so, and reset", async ({ page, site, hub, command }) => {
@@ -97,8 +97,8 @@ test("runs are compared, sorted, renamed and removed", async ({ page, site, hub 
   await expect(page.locator("[data-group=ranked] [scope=row]").first()).toContainText("Gemini 3.5 Flash");
 
   await page.locator("[data-found=base_only]").click();
-  await page.locator(".pair-row").first().click();
-  await expect(page.locator(".issue.selected")).toContainText(/missed.*Second run: Matched with Q/);
+  await page.locator(".issue-tile").first().click();
+  await expect(page.locator(".issue.selected")).toContainText(/missed.*weak: Matched with Q/);
   await expect(page.getByRole("heading", { name: "Predicted by weak" })).toBeVisible();
 
   await tab(page, "Compare").click();

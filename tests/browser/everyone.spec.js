@@ -9,6 +9,7 @@ const VIEWS = [
   ["#/analysis", ".matrix"],
   ["#/compare", ".summary"],
   ["#/pairs?outcome=missed", ".scroller .pair-row"],
+  ["#/pairs?gallery=1", "[data-drawn]"],
   ["#/pair/quillmint__1?vs=eager&outcome=missed", "[data-crop] image"],
   ["#/extras", ".estimate ~ .viewer img"],
   ["#/task", ".document"],

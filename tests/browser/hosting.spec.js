@@ -65,7 +65,7 @@ test("the content security policy stops any other script", async ({ page, site }
 
 test("a browser that is too old, and a site opened from disk, are told so", async ({ page, site }) => {
   await page.goto(pathToFileURL(join(SITE, "index.html")).href);
-  await expect(page.getByRole("alert")).toContainText("cannot run from a file on disk");
+  await expect(page.getByRole("alert")).toContainText("does not let it run from disk");
   await page.addInitScript(() => (CSS.supports = () => false));
   await page.goto(`${site.url}?dataset=demo`);
   await expect(page.getByRole("alert")).toContainText("Safari 17.5");

@@ -65,10 +65,16 @@ async function expectBoxes(page, pair, ...boxes) {
   await expect.poll(async () => (await stored(page, pair))?.labels.at(-1)?.boxes).toEqual(boxes.map(near));
 }
 
-test("a drawn box has the right fractions on unequal sides and under zoom, and can be changed", async ({ page, site }) => {
+test("a drawn box has the right fractions on unequal sides and under zoom, and can be changed", async ({
+  page,
+  site,
+}) => {
   await start(page, site);
   await drag(page, "a", [0.1, 0.55], [0.5, 0.6]);
-  const [onA, onB] = [[0.1, 0.55, 0.4, 0.05], [0.1, 480 / 840, 0.4, 40 / 840]];
+  const [onA, onB] = [
+    [0.1, 0.55, 0.4, 0.05],
+    [0.1, 480 / 840, 0.4, 40 / 840],
+  ];
   await expectBoxes(page, "home", onA, onB);
   await page.keyboard.press("f");
   await expect(button(page, "Fit")).toContainText("×");
@@ -106,21 +112,37 @@ test.describe("by touch", () => {
     const session = await page.context().newCDPSession(page);
     const touch = async (...steps) => {
       const send = (type, points) =>
-        session.send("Input.dispatchTouchEvent", { type, touchPoints: points.map(([x, y], id) => ({ x, y, id })) });
+        session.send("Input.dispatchTouchEvent", {
+          type,
+          touchPoints: points.map(([x, y], id) => ({ x, y, id })),
+        });
       for (const [at, points] of steps.entries()) await send(at ? "touchMove" : "touchStart", points);
       await send("touchEnd", []);
     };
     await touch([await point(page, "a", [0.2, 0.1])], [await point(page, "a", [0.8, 0.3])]);
     await expectBoxes(page, "home", [0.2, 0.1, 0.6, 0.2], [0.2, 80 / 840, 0.6, 160 / 840]);
-    await button(page, "Typography").tap();
+    // Chromium takes the first tap after so quick a stroke as the end of a fling.
+    await expect(async () => {
+      await button(page, "Typography").tap();
+      await expect(button(page, "Typography")).toHaveAttribute("aria-pressed", "true", { timeout: 1000 });
+    }).toPass();
     const [x, y] = await point(page, "b", [0.5, 0.6]);
-    await touch(...[15, 30, 45].map((apart) => [[x, y - apart], [x, y + apart]]));
+    await touch(
+      ...[15, 30, 45].map((apart) => [
+        [x, y - apart],
+        [x, y + apart],
+      ]),
+    );
     await expect(button(page, "Fit")).toHaveText("3.0×");
     expect((await stored(page, "home")).labels.map(({ tags }) => tags)).toEqual([["Typography"]]);
   });
 });
 
-test("labels survive a reload, score a run, and open in the command and in datasets", async ({ page, site, command }) => {
+test("labels survive a reload, score a run, and open in the command and in datasets", async ({
+  page,
+  site,
+  command,
+}) => {
   await start(page, site);
   await page.keyboard.press("n");
   await drag(page, "a", [0.1, 0.1], [0.5, 0.2]);
@@ -135,17 +157,25 @@ test("labels survive a reload, score a run, and open in the command and in datas
   await page.reload();
 
   const issue = (y) => ({ labels: ["Icon/Nav"], box_a: { x: 0.1, y, w: 0.4, h: 0.1 } });
-  await drop(page, await scratch("model.jsonl", jsonLines([{ id: "home", issues: [issue(0.1), issue(0.8)] }])));
+  await drop(
+    page,
+    await scratch("model.jsonl", jsonLines([{ id: "home", issues: [issue(0.1), issue(0.8)] }])),
+  );
   await goTo(page, "#/pair/home?label=1");
   await expect(page.locator(".issue.extra")).toHaveText([/From model/]);
   await page.keyboard.press("y");
   await expect(page.locator("[data-progress]")).toHaveText("1 of 3 reviewed · model: 100.0% recall");
   await goTo(page, "#/");
-  await expect(page.locator(".headline")).toContainText("1 of 2 known issues accepted from its own predictions");
+  await expect(page.locator(".headline")).toContainText(
+    "1 of 2 known issues accepted from its own predictions",
+  );
   await expect(page.locator("body")).not.toContainText(/not comparable|not verified|published/i);
   await expect(page.locator("[data-left-over]")).toContainText("a/alone.png");
 
-  const [download] = await Promise.all([page.waitForEvent("download"), page.locator("[data-export=zip]").click()]);
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.locator("[data-export=zip]").click(),
+  ]);
   const zip = test.info().outputPath(download.suggestedFilename());
   await download.saveAs(zip);
   const report = JSON.parse((await command(["score", zip, "--dataset", zip, "--format", "json"])).stdout);
@@ -164,7 +194,10 @@ test("folders whose names say nothing are asked about", async ({ page, site }) =
   const own = await folder(["v2", "v1"]);
   await drop(page, [`${own}/v1`, `${own}/v2`]);
   await button(page, "v2 is the design").click();
-  await expect(page.getByRole("row", { name: /home/ }).getByRole("cell")).toHaveText(["v2/home.png", "v1/home.png"]);
+  await expect(page.getByRole("row", { name: /home/ }).getByRole("cell")).toHaveText([
+    "v2/home.png",
+    "v1/home.png",
+  ]);
   await expect(page.locator(".banners .banner")).toHaveCount(0);
 });
 

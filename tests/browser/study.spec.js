@@ -221,10 +221,10 @@ test("a pilot is offered its own score, and every figure opens the pairs that it
   const tile = page.locator(".tile", { hasText: "Screen hit rate" });
   const [hit, all] = (await tile.innerText()).match(/(\d+) of (\d+)/).slice(1);
   await tile.locator(".metric").click();
-  await expect(listed(page)).toHaveText(`${hit} pairs`);
+  await expect(listed(page)).toContainText(` in ${hit} pairs`);
   await page.goBack();
   await tile.getByRole("link", { name: "with no match" }).click();
-  await expect(listed(page)).toHaveText(`${all - hit} pairs`);
+  await expect(listed(page)).toContainText(` in ${all - hit} pairs`);
 });
 
 test("charts keep their marks in a renderer that is no browser", async ({ page, site, hub }) => {

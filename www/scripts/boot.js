@@ -3,6 +3,7 @@ import { ignoreSecondClicks, returnKeysToViewer } from "./clicks.js";
 import { startEngine } from "./engine.js";
 import { gatherFiles } from "./intake.js";
 import init, { compiled, start } from "./page.js";
+import { moduleUrl, savedContents, site } from "./saved.js";
 import { restoreScrolling } from "./scroll.js";
 
 // Gradio's convention, which a Space or an embedding page may pass on.
@@ -10,9 +11,24 @@ const theme = new URLSearchParams(location.search).get("__theme");
 if (theme === "light" || theme === "dark") document.documentElement.style.colorScheme = theme;
 
 async function boot() {
-  const [benchmark] = await Promise.all([fetch("benchmark.json", { cache: "no-cache" }), init()]);
-  if (!benchmark.ok) throw new Error(`benchmark.json: status ${benchmark.status}`);
-  start(await benchmark.text(), startEngine(compiled()));
+  const saved = await savedContents();
+  if (saved) {
+    // A worker that is not from a server cannot be handed a compiled module, so it compiles its own.
+    const [wasm, benchmark] = [await saved.wasm.arrayBuffer(), saved.texts["benchmark.json"]];
+    const [worker] = await Promise.all([
+      moduleUrl("worker-boot.js", saved.texts),
+      init({ module_or_path: wasm }),
+    ]);
+    return start(benchmark, startEngine(worker, wasm), site(benchmark, saved));
+  }
+  const [response] = await Promise.all([fetch("benchmark.json", { cache: "no-cache" }), init()]);
+  if (!response.ok) throw new Error(`benchmark.json: status ${response.status}`);
+  const benchmark = await response.text();
+  start(
+    benchmark,
+    startEngine(new URL("worker-boot.js", import.meta.url), compiled()),
+    site(benchmark, saved),
+  );
 }
 
 const started = boot();

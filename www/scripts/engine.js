@@ -3,15 +3,18 @@
 /** @typedef {(step: string) => void} OnProgress */
 /** @typedef {{ resolve: (reply?: unknown) => void, onProgress: OnProgress }} Pending */
 
-/** @param {WebAssembly.Module} module */
-export function startEngine(module) {
+/**
+ * @param {URL | string} script
+ * @param {WebAssembly.Module | ArrayBuffer} module
+ */
+export function startEngine(script, module) {
   /** @type {Map<number, Pending>} */
   const pending = new Map();
   /** @type {Worker | undefined} */
   let worker = spawn();
 
   function spawn() {
-    const spawned = new Worker(new URL("worker-boot.js", import.meta.url), { type: "module" });
+    const spawned = new Worker(script, { type: "module" });
     spawned.onerror = () => stop(spawned, "its script did not load; the site may have been updated");
     spawned.onmessage = ({ data: { ticket, reply, step, crash } }) => {
       if (crash) stop(spawned, crash);

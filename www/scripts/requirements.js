@@ -2,7 +2,7 @@
 {
   const advice = () => {
     if (location.protocol === "file:") {
-      return "The scorer cannot run from a file on disk. Serve its folder, for example with: python3 -m http.server";
+      return "This folder is a web site, and a browser does not let it run from disk. Serve the folder, for example with python3 -m http.server, and open the address that it prints. To open a result from disk, use Save as one HTML file on the served page.";
     }
     if (origin === "null") {
       return "The scorer cannot run in this frame. The page that embeds it must add allow-same-origin to the frame's sandbox.";

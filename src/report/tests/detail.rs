@@ -45,6 +45,6 @@ fn a_near_miss_never_reads_as_reaching_the_threshold() {
 fn without_a_run_the_known_issues_are_unjudged() {
     let case = Case::new(&[("p", &[NAV], &[])]);
     let PairDetail { runs, .. } =
-        PairDetail::new(&case.dataset.pairs[0], crate::model::PairLabels::default(), Vec::new());
+        PairDetail::new(0, &case.dataset.pairs[0], crate::model::PairLabels::default(), Vec::new());
     assert_eq!((runs.len(), runs[0].known[0].status, runs[0].predicted.len()), (1, Status::Known, 0));
 }

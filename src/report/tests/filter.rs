@@ -83,6 +83,7 @@ fn rows_hold_the_counts_of_the_pairs_that_are_scored() {
         list_pairs(&case.dataset, &[case.score(Protocol { answered_only, ..DEFAULT })], &[], &Filter::default())
     };
     let first = PairRow {
+        index: 0,
         is_unreviewed: false,
         id: "bank__1".into(),
         tags: "Icon/Nav, Typography".into(),

@@ -10,18 +10,19 @@ use crate::workspace::Event;
 
 pub const HELP: &str = "help";
 pub const DATASET: &str = "dataset";
+pub const SHARE: &str = "share";
 const PASTE: &str = "paste";
 pub const FORGET: &str = "forget";
 
 const KEYS: &[[&str; 2]] = &[
-    ["← →", "Previous and next pair of the list"],
-    ["↑ ↓", "Previous and next issue of the pair"],
+    ["← →", "Previous and next pair, or issue if the filter is about issues"],
+    ["↑ ↓", "Previous and next issue of the pair, or row of the list"],
     ["+ − 0", "Zoom in, out, and to fit (or Ctrl and the wheel)"],
     ["f", "Zoom to the selected issue"],
     ["Shift ← ↑ → ↓", "Pan (or drag)"],
     ["m", "Side by side, swipe, difference"],
     ["a", "Align the screenshots, or not"],
-    ["r", "The next run on this pair"],
+    ["r", "The next run on this pair, or swap the two that are shown"],
     ["1 2 3", "Show or hide matched, missed, extra"],
     ["y n u", "Judge an extra: real, not real, unsure"],
     ["z", "Undo the last verdict"],
@@ -94,6 +95,7 @@ pub fn dialogs(app: &App) -> Html {
             { dialog(HELP, "Keyboard", keys) }
             { dialog(PASTE, "Paste predictions", paste) }
             { dialog(DATASET, "Dataset", library(app)) }
+            { dialog(SHARE, "Send this view as one file", super::sharing::choices(app, false)) }
             { dialog(FORGET, "Forget my data", forget) }
         </>
     }

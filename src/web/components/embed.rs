@@ -9,7 +9,7 @@ pub fn embed(app: &App, scored: Option<&Scored>) -> Html {
     html! {
         <main class="embed">
             <div class="top-row">
-                <span class="brand"><img src="icon.svg" alt="" width="22" height="22" />{ "scry-eval" }</span>
+                <span class="brand">{ header::icon() }{ "scry-eval" }</span>
                 <div class="top-actions">
                     if scored.is_some() { { button("", "Score another", Callback::from(|_| dialogs::pick_files())) } }
                     <a href={browser::url_of(&app.address().without_embed())} target="_blank" rel="noreferrer">{ "Open the full view" }</a>

@@ -26,7 +26,7 @@ pub fn filters(app: &App) -> Html {
     let leave = |event: KeyboardEvent| {
         if matches!(event.key().as_str(), "Escape" | "Enter" | "ArrowDown") {
             event.prevent_default();
-            browser::focus(if event.key() == "Escape" { "main" } else { super::pairs::FIRST_ROW });
+            browser::focus(&if event.key() == "Escape" { "main".to_owned() } else { super::window::item_id(0) });
         }
     };
     html! {

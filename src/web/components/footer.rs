@@ -15,7 +15,7 @@ pub fn footer(app: &App) -> Html {
             </p>
             <div class="actions">
                 { button("quiet", "Keyboard", Callback::from(|_| browser::open_dialog(dialogs::HELP))) }
-                { button("quiet", "Forget my data", Callback::from(|_| browser::open_dialog(dialogs::FORGET))) }
+                if !app.is_saved_page() { { button("quiet", "Forget my data", Callback::from(|_| browser::open_dialog(dialogs::FORGET))) } }
             </div>
         </footer>
     }

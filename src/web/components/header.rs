@@ -32,7 +32,7 @@ pub fn header(app: &App, scored: Option<&Scored>) -> Html {
     html! {
         <header class="top">
             <div class="top-row">
-                <a class="brand" href={app.link(View::Score)}><img src="icon.svg" alt="" width="22" height="22" />{ "scry-eval" }</a>
+                <a class="brand" href={app.link(View::Score)}>{ icon() }{ "scry-eval" }</a>
                 <nav aria-label="Views">{ for [View::Score, View::Analysis, View::Compare, View::Pairs, View::Audit, View::Task].map(tab) }</nav>
                 <div class="top-actions">
                     if has_runs {
@@ -48,8 +48,13 @@ pub fn header(app: &App, scored: Option<&Scored>) -> Html {
                     { button("quiet", "Reset rules", app.replace_with(app.route().without(Key::RULES))) }
                 }
                 if !app.can_save() { <span class="chip warn">{ "This browser cannot save here: a reload forgets your work" }</span> }
-                if app.selected().is_some() {
+                if app.is_saved_page() { <span class="chip warn">{ "Saved file: to keep a change, save it again" }</span> }
+                if app.dataset().is_some_and(|open| open.source == "demo") {
+                    { button("quiet", "Leave the demo", app.on(Event::LeaveDemo)) }
+                }
+                if app.selected().is_some() || app.edits().is_some() {
                     <span class="top-actions">
+                        { button("quiet", "Send as a file", Callback::from(|_| browser::open_dialog(dialogs::SHARE))) }
                         { button("quiet", "Choose a folder", Callback::from(|_| dialogs::pick_folder())) }
                         { button("quiet", "Paste text", Callback::from(|_| dialogs::paste())) }
                     </span>
@@ -57,6 +62,11 @@ pub fn header(app: &App, scored: Option<&Scored>) -> Html {
             </div>
         </header>
     }
+}
+
+/// It is part of the code, so that a saved page has it too.
+pub fn icon() -> Html {
+    html! { <span class="icon" aria-hidden="true">{ Html::from_html_unchecked(include_str!("../../../www/icon.svg").trim().into()) }</span> }
 }
 
 /// Where the dataset really came from, and what is under way.
@@ -84,7 +94,7 @@ fn dataset_line(OpenDataset { info, .. }: &OpenDataset, name: Option<&str>) -> H
     let (class, label) = match &info.partial {
         _ if info.is_amended => ("chip warn", "Amended copy".to_owned()),
         _ if info.is_own => ("chip", "Own dataset".to_owned()),
-        _ if summary.synthetic => ("chip warn", "Synthetic demo".to_owned()),
+        _ if summary.synthetic => ("chip warn", "Synthetic demo, with made-up runs".to_owned()),
         Some(partial) => ("chip warn", format!("Partial: {partial}")),
         None if info.is_official => ("chip good", "Official dataset".to_owned()),
         None => ("chip", "Source not verified".to_owned()),

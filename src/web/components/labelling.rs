@@ -76,7 +76,7 @@ pub fn progress(app: &App) -> Html {
                 { button("primary", label, app.on(Event::Go(labelling(app, info.first_unreviewed.as_ref().unwrap_or(&info.first_id))))) }
             </div>
             <p class="remark">{ interval }{ " About 100 known issues give a recall to within 10 points. Only reviewed pairs are scored." }</p>
-            if app.can_save() && app.may_lose_storage() {
+            if app.can_save() && app.may_lose_storage() && !app.is_saved_page() {
                 <p class="remark" data-storage="not-lasting">{ "Each edit is saved at once, but this browser has not promised to keep it, and may clear its storage when the disk is full or after a week without a visit. Export the zip when you pause." }</p>
             }
         </>

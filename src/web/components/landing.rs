@@ -4,9 +4,14 @@ use yew::prelude::*;
 
 use super::parts::{CopyButton, button, card, code, link};
 use super::{baseline, dialogs, leaderboard, runs};
+use crate::dataset::Loaded;
+use crate::model::{Issue, Side};
 use crate::text::counted;
 use crate::web::page::App;
 use crate::workspace::{DatasetChoice, Event, View};
+
+const EXAMPLE: &str = "quillmint__1";
+const EXAMPLE_ISSUES: usize = 3;
 
 pub fn landing(app: &App) -> Html {
     let counts = app.benchmark().counts;
@@ -19,8 +24,8 @@ pub fn landing(app: &App) -> Html {
     html! {
         <div class="page">
             <div class="hero">
-                <div><h1>{ "Score a model as a reviewer of mobile UI" }</h1><p class="lede">{ lede }</p></div>
-                { drop_zone(app) }
+                <div class="stack"><div><h1>{ "Score a model as a reviewer of mobile UI" }</h1><p class="lede">{ lede }</p></div>{ drop_zone(app) }</div>
+                if !app.is_saved_page() { { example() } }
             </div>
             <div class="columns">{ the_task(app) }{ the_file(app) }</div>
             { leaderboard::leaderboard(app, "Published results", None, &[]) }
@@ -51,11 +56,40 @@ pub fn drop_zone(app: &App) -> Html {
                     { button("", "Paste text", Callback::from(|_| dialogs::paste())) }
                 }
             </div>
-            if !app.is_embedded() { <p>{ "No file yet? " }{ button("quiet", "Try the demo", app.on(Event::Choose(DatasetChoice::Demo))) }{ baseline::button(app, "quiet") }</p> }
+            if !app.is_embedded() && !app.is_saved_page() { <p>{ "No file yet? " }{ button("quiet", "Try the demo", app.on(Event::Choose(DatasetChoice::Demo))) }{ baseline::button(app, "quiet") }</p> }
             if !app.is_embedded() { <p class="remark">{ "Or drop two folders of your own screenshots, to label them as a benchmark." }</p> }
             if !app.is_embedded() { { runs::shelved(app) } }
         </div>
     }
+}
+
+/// One pair of the demo, with a few of its known issues.
+fn example() -> Option<Html> {
+    let demo = Loaded::demo().ok()?.dataset;
+    let issues = demo.pairs[demo.find(EXAMPLE)?].known.get(..EXAMPLE_ISSUES)?;
+    let side = |(side, caption): (Side, &'static str)| {
+        let outline = |issue: &Issue| {
+            let [x, y, w, h] = issue.rect(side)?.xywh().map(|fraction| fraction * 100.0);
+            let tag = issue
+                .tags
+                .first()
+                .filter(|_| side == Side::B)
+                .map(|tag| html! { <b class={classes!((x > 50.0).then_some("right"))}>{ tag.name() }</b> });
+            Some(html! { <span style={format!("left:{x}%;top:{y}%;width:{w}%;height:{h}%")}>{ tag }</span> })
+        };
+        html! {
+            <div>
+                <p>{ caption }</p>
+                <div class="window"><div class="screen"><img src={format!("demo/images/{EXAMPLE}_{side}.webp")} alt={caption} />{ for issues.iter().filter_map(outline) }</div></div>
+            </div>
+        }
+    };
+    Some(html! {
+        <figure class="example">
+            { for [(Side::A, "A: the design"), (Side::B, "B: what was built")].map(side) }
+            <figcaption class="remark">{ "The model must find each defect, box it and tag it. This pair is from the synthetic demo." }</figcaption>
+        </figure>
+    })
 }
 
 fn the_task(app: &App) -> Html {

@@ -25,7 +25,7 @@ pub fn library(app: &App) -> Html {
             </div>
             <div class="actions">
                 <button onclick={app.on(Event::Choose(DatasetChoice::Typed(String::new())))}>{ "The benchmark, latest" }</button>
-                <button onclick={app.on(Event::Choose(DatasetChoice::Demo))}>{ "Synthetic demo" }</button>
+                if !app.is_saved_page() { <button onclick={app.on(Event::Choose(DatasetChoice::Demo))}>{ "Synthetic demo" }</button> }
                 <button onclick={|_| pick_files()}>{ "Local shards" }</button>
                 <button onclick={|_| pick_folder()}>{ "Local folder" }</button>
             </div>

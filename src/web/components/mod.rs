@@ -32,8 +32,10 @@ mod series;
 mod sharing;
 mod slices;
 mod task;
+mod tile;
 mod unscored;
 mod viewer;
+mod window;
 
 use std::rc::Rc;
 

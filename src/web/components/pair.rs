@@ -8,27 +8,55 @@ use super::{AppProps, filters, labelling};
 use crate::text::grouped;
 use crate::web::page::App;
 use crate::web::page::hooks::use_keys;
-use crate::workspace::{Derived, Event, Key, View};
+use crate::workspace::{Derived, Event, Key, Route, View};
+
+/// A pair, or one issue of it, that the arrows stop at.
+struct Stop<'a> {
+    pair: &'a str,
+    /// The pair's place in the dataset.
+    index: usize,
+    issue: &'a str,
+}
 
 #[function_component]
 pub fn PairPage(AppProps { app }: &AppProps) -> Html {
     let id = if let View::Pair(id) = &app.route().view { id.clone() } else { String::new() };
-    let (detail, list) = (app.pair(), app.pairs());
-    let rows = list.value().map_or(&[][..], |rows| rows);
-    let position = rows.iter().position(|row| row.id == id);
-    let neighbour = |step| rows.get(position?.checked_add_signed(step)?).map(|row| row.id.clone());
-    let (previous, next) = (neighbour(-1), neighbour(1));
-    app.tab.last_pair.replace(id.clone());
-    use_prefetch(app, &id, next.clone());
+    let (detail, pairs, issues, is_by_issue) = (app.pair(), app.pairs(), app.issues(), app.route().lists_issues());
+    let stops: Option<Vec<Stop<'_>>> = if is_by_issue {
+        issues
+            .value()
+            .map(|rows| rows.iter().map(|row| Stop { pair: &row.pair, index: row.index, issue: &row.label }).collect())
+    } else {
+        pairs.value().map(|rows| rows.iter().map(|row| Stop { pair: &row.id, index: row.index, issue: "" }).collect())
+    };
+    let (is_listed, stops, named) = (stops.is_some(), stops.unwrap_or_default(), app.route().get(Key::Issue));
+    let find = |issue: Option<&str>| {
+        stops.iter().position(|stop| stop.pair == id && issue.is_none_or(|issue| issue == stop.issue))
+    };
+    let position = find(named).or_else(|| find(None));
+    // Under another run the pair may have left the list, and the walk goes on from where it would stand.
+    let gap = detail.value().map(|detail| stops.iter().take_while(|stop| stop.index < detail.index).count());
+    let route_to = |at: Option<usize>| stops.get(at?).map(|stop| app.route().to_issue(stop.pair, stop.issue));
+    let (before, after) = (position.or(gap).and_then(|at| at.checked_sub(1)), position.map(|at| at + 1).or(gap));
+    let (previous, next) = (route_to(before), route_to(after));
+    let issue = named.or(position.map(|at| stops[at].issue)).unwrap_or_default().to_owned();
+    app.tab.last_seen.replace([id.clone(), issue.clone()]);
+    let next_pair = stops.iter().skip(after.unwrap_or(stops.len())).find(|stop| stop.pair != id);
+    use_prefetch(app, &id, next_pair.map(|stop| stop.pair.to_owned()));
     use_keys(stepping(app, previous.clone(), next.clone()));
 
-    let step = |label: &'static str, arrow: &'static str, id: Option<String>| match id {
-        Some(id) => html! { <a class="button" aria-label={label} href={app.link(View::Pair(id))}>{ arrow }</a> },
-        None => html! { <button type="button" aria-label={label} disabled=true>{ arrow }</button> },
+    let noun = if is_by_issue { "issue" } else { "pair" };
+    let step = |way: &str, arrow: &'static str, route: Option<Route>| match route {
+        Some(route) => {
+            html! { <a class="button" aria-label={format!("{way} {noun}")} href={route.hash()}>{ arrow }</a> }
+        }
+        None => html! { <button type="button" aria-label={format!("{way} {noun}")} disabled=true>{ arrow }</button> },
     };
     let place = match position {
-        Some(position) => format!("{} of {}", grouped(position + 1), grouped(rows.len())),
-        None if list.value().is_some() => "Not in the list".to_owned(),
+        Some(position) => {
+            format!("{}{} of {}", if is_by_issue { "Issue " } else { "" }, grouped(position + 1), grouped(stops.len()))
+        }
+        None if is_listed => "Not in the list".to_owned(),
         None => "The list".to_owned(),
     };
     let others = app.ready_runs().filter(|run| app.selected().is_some_and(|selected| selected.id != run.id));
@@ -38,30 +66,28 @@ pub fn PairPage(AppProps { app }: &AppProps) -> Html {
     html! {
         <div class="pair-page">
             <div class="pair-bar">
-                <div class="actions">{ step("Previous pair", "←", previous) }{ step("Next pair", "→", next) }{ link(app.link(View::Pairs), place) }</div>
+                <div class="actions">{ step("Previous", "←", previous) }{ step("Next", "→", next) }{ link(app.link(View::Pairs), place) }</div>
                 <h1 aria-live="polite">{ detail.value().map_or(&id, |detail| &detail.id) }</h1>
                 <span class="chips">{ for filters::in_words(app).into_iter().map(|word| html! { <span class="chip">{ word }</span> }) }</span>
                 <div class="actions ends">{ labelling::controls(app, &id) }</div>
                 if others.len() > 1 && !app.is_labelling() { { select("Also show", app.versus().map_or("", |run| &run.name), others, app.bind(Key::Versus)) } }
             </div>
-            { derived(app, &detail, "", |detail| html! { <Viewer key={detail.id.as_str()} app={app.clone()} wanted={Wanted::Filtered} detail={detail.clone()} /> }) }
+            { derived(app, &detail, "", |detail| html! { <Viewer key={detail.id.as_str()} app={app.clone()} wanted={Wanted::Labelled(if detail.id == id { issue } else { String::new() })} detail={detail.clone()} /> }) }
             if let Derived::Failed(_) = detail { <p class="empty">{ link(app.pairs_link(&[]), "See all pairs") }</p> }
         </div>
     }
 }
 
-fn stepping(app: &App, previous: Option<String>, next: Option<String>) -> Callback<KeyboardEvent, bool> {
+fn stepping(app: &App, previous: Option<Route>, next: Option<Route>) -> Callback<KeyboardEvent, bool> {
     let app = app.clone();
     Callback::from(move |event: KeyboardEvent| {
-        let view = match event.key().as_str() {
-            "ArrowLeft" if !event.shift_key() => previous.clone().map(View::Pair),
-            "ArrowRight" if !event.shift_key() => next.clone().map(View::Pair),
-            "Escape" => Some(View::Pairs),
+        let route = match event.key().as_str() {
+            "ArrowLeft" if !event.shift_key() => previous.clone(),
+            "ArrowRight" if !event.shift_key() => next.clone(),
+            "Escape" => Some(app.route().to(View::Pairs)),
             _ => return false,
         };
-        if let Some(view) = view {
-            app.send(Event::Go(app.route().to(view)));
-        }
+        route.into_iter().map(Event::Go).for_each(|event| app.send(event));
         true
     })
 }

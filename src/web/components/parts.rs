@@ -9,6 +9,7 @@ use yew::prelude::*;
 use super::banners::with_code;
 use crate::analysis::Interval;
 use crate::report::{Chart, Comparable};
+use crate::web::page::hooks::use_has_been_in_view;
 use crate::web::page::{App, browser};
 use crate::workspace::{Derived, Event};
 
@@ -32,6 +33,14 @@ pub fn BelowTheFold(props: &ChildrenProps) -> Html {
     let setter = is_due.setter();
     use_memo((), |()| request_animation_frame(move |_| drop(Timeout::new(0, move || setter.set(true)).forget())));
     if *is_due { props.children.clone() } else { Html::default() }
+}
+
+/// Draws its children once their place has been in view.
+#[function_component]
+pub fn WhenInView(props: &ChildrenProps) -> Html {
+    let node = use_node_ref();
+    let is_due = use_has_been_in_view(&node);
+    html! { <div ref={node} class="when-in-view">if is_due { { props.children.clone() } }</div> }
 }
 
 pub fn card(title: &str, remark: &str, body: Html) -> Html {

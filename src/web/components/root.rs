@@ -47,6 +47,9 @@ fn view(app: &App, scored: Option<Scored>) -> Html {
     match (&app.route().view, scored) {
         (View::Pairs, _) if has_dataset => html! { <PairList app={app.clone()} /> },
         (View::Pair(_), _) if has_dataset => html! { <PairPage app={app.clone()} /> },
+        _ if app.is_saved_page() && !has_dataset && (app.has_drop() || app.opening_step().is_some()) => {
+            html! { <p class="empty">{ "Opening the saved result…" }</p> }
+        }
         (View::Task, _) => task::task(app),
         (View::Score, Some(scored)) => score::score(&scored),
         (View::Analysis, Some(scored)) => analysis::analysis(&scored),

@@ -4,8 +4,16 @@ use super::parts::{CopyButton, card, code, download_button};
 use crate::report::{PROMPT_VERSION, TaskKit};
 use crate::web::page::App;
 
+const INSTALL: &str = "cargo install --locked --path .   # or: pip install .";
 const RUN: &str = "scry-eval run --base-url http://127.0.0.1:8000/v1 --model YOUR_MODEL --out run.jsonl --limit 20";
-const BASELINE: &str = "scry-eval baseline aligned-diff > aligned-diff.jsonl";
+
+/// The flag that names the open dataset. What was dropped has no address, so the command gets its zip.
+fn dataset_flag(app: &App) -> String {
+    let Some(open) = app.dataset() else { return String::new() };
+    let source = if app.is_dropped() { format!("{}.zip", app.bundle_name()) } else { open.source.clone() };
+    let is_plain = source.chars().all(|c| c.is_ascii_alphanumeric() || "_-./:@".contains(c));
+    format!(" --dataset {}", if is_plain { source } else { format!("'{}'", source.replace('\'', r"'\''")) })
+}
 
 pub fn task(app: &App) -> Html {
     let document = |title: &str, remark: &str, copy: &'static str, file_name: &'static str, text: &String| {
@@ -17,13 +25,17 @@ pub fn task(app: &App) -> Html {
         };
         card(title, remark, body)
     };
+    let dataset = dataset_flag(app);
     let commands = html! {
         <>
+            <p>{ "First install the command, in a checkout of scry-eval. It needs Rust, and the second way also gives you the Python package." }</p>
+            { code("Install", INSTALL) }
+            if app.is_dropped() { <p>{ "This dataset is only in your browser, so give the command its zip." }</p>{ super::sharing::zip_button(app) } }
             <p>{ "The command sends each pair to any OpenAI-compatible endpoint and writes a file to drop here. Leave out the limit to finish the run." }</p>
-            { code("Run a model", RUN) }
+            { code("Run a model", &format!("{RUN}{dataset}")) }
             <p>{ "Without a model or a key, the aligned diff gives a run that measures location only." }</p>
             { super::baseline::button(app, "") }
-            { code("Run the baseline", BASELINE) }
+            { code("Run the baseline", &format!("scry-eval baseline aligned-diff{dataset} > aligned-diff.jsonl")) }
         </>
     };
     html! {

@@ -22,14 +22,13 @@ pub fn url_of(address: &Address) -> String {
     format!("{}{}{}", window().location().pathname().unwrap_or_default(), address.query(), address.route.hash())
 }
 
-pub fn set(address: &Address, is_step: bool) {
-    let url = url_of(address);
+pub fn set(url: &str, is_step: bool) {
     let _ = window().history().and_then(|history| {
         if is_step {
-            history.push_state_with_url(&JsValue::NULL, "", Some(&url))
+            history.push_state_with_url(&JsValue::NULL, "", Some(url))
         } else {
             // `www/scripts/scroll.js` keeps something in the state.
-            history.replace_state_with_url(&history.state()?, "", Some(&url))
+            history.replace_state_with_url(&history.state()?, "", Some(url))
         }
     });
 }

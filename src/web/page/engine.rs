@@ -8,6 +8,9 @@ use web_sys::Blob;
 use crate::error::{Error, Result};
 use crate::workspace::{FileId, Ticket, WorkerReply, WorkerRequest};
 
+/// The reply, and the files that came with it.
+pub type Answer = (Result<WorkerReply>, Vec<(FileId, Blob)>);
+
 #[wasm_bindgen]
 extern "C" {
     pub type Engine;
@@ -20,14 +23,14 @@ extern "C" {
 }
 
 impl Engine {
-    /// The reply, and the files that came with it. `None` if the request was released or the worker stopped.
+    /// `None` if the request was released or the worker stopped.
     pub async fn ask(
         &self,
         ticket: Ticket,
         request: &WorkerRequest,
         blobs: &[Option<Blob>],
         on_progress: Box<dyn Fn(String)>,
-    ) -> Option<(Result<WorkerReply>, Vec<(FileId, Blob)>)> {
+    ) -> Option<Answer> {
         let (encoded, on_progress) = (postcard::to_allocvec(request).unwrap_or_default(), Closure::wrap(on_progress));
         let blobs = blobs.iter().cloned().map(JsValue::from).collect();
         let asked = self.post(ticket, Uint8Array::from(&encoded[..]), blobs, on_progress.as_ref());

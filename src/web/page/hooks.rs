@@ -1,14 +1,20 @@
-//! How components hear the keyboard, and learn their size.
+//! How components hear the keyboard, learn their size, and wait for things.
 
+use futures_util::FutureExt;
+use futures_util::future::{AbortHandle, abortable};
 use gloo::events::{EventListener, EventListenerOptions};
+use gloo::timers::future::TimeoutFuture;
 use gloo::utils::{document, window};
 use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
-use web_sys::{Element, EventTarget, KeyboardEvent, ResizeObserver};
+use web_sys::{Element, EventTarget, IntersectionObserver, KeyboardEvent, ResizeObserver};
 use yew::prelude::*;
 
 /// What takes the keys for itself. A closed dialog does not, although it keeps the focus until the next frame.
 const TAKES_KEYS: &str = "dialog[open], :is(input, select, textarea):not(dialog *)";
+/// A slider has no use for letters, and the viewer needs them more than its menus do.
+const TAKES_LETTERS: &str =
+    "dialog[open], :is(input:not([type=range]), select:not(.fills-window *), textarea):not(dialog *)";
 
 /// Calls `handle` for keys pressed outside fields and dialogs. Of the shortcuts, it hears only Ctrl and Z.
 /// It returns whether it used the key.
@@ -35,7 +41,12 @@ fn use_keys_at(listening: EventTarget, handle: Callback<KeyboardEvent, bool>) {
             move |event| {
                 let Some(event) = event.dyn_ref::<KeyboardEvent>() else { return };
                 let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
-                let is_typing = target.is_some_and(|target| target.closest(TAKES_KEYS).ok().flatten().is_some());
+                let takers = if event.key().chars().count() == 1 || event.key() == "Escape" {
+                    TAKES_LETTERS
+                } else {
+                    TAKES_KEYS
+                };
+                let is_typing = target.is_some_and(|target| target.closest(takers).ok().flatten().is_some());
                 let is_undo = matches!(event.key().as_str(), "z" | "Z");
                 let is_shortcut = (event.ctrl_key() || event.meta_key()) && !is_undo || event.alt_key();
                 let handle = current.borrow().clone();
@@ -63,4 +74,39 @@ pub fn use_size(node: &NodeRef, size: UseStateSetter<[f64; 2]>) {
         });
         move || observed.map_or((), |(observer, _measure)| observer.disconnect())
     });
+}
+
+#[hook]
+pub fn use_has_been_in_view(node: &NodeRef) -> bool {
+    let has_been = use_state_eq(|| false);
+    let setter = has_been.setter();
+    use_effect_with(node.clone(), move |node| {
+        let notice = Closure::<dyn Fn(js_sys::Array)>::new(move |entries: js_sys::Array| {
+            if entries.iter().any(|entry| super::browser::property(&entry, "isIntersecting").is_truthy()) {
+                setter.set(true);
+            }
+        });
+        let observer = IntersectionObserver::new(notice.as_ref().unchecked_ref()).ok();
+        observer.as_ref().zip(node.cast()).inspect(|(observer, element)| observer.observe(element));
+        move || drop((observer.inspect(IntersectionObserver::disconnect), notice))
+    });
+    *has_been
+}
+
+/// Work for a component, which ends where it stands when this is dropped.
+pub struct Task(AbortHandle);
+
+impl Task {
+    /// What the user passes by more quickly than this costs nothing.
+    pub fn after(milliseconds: u32, work: impl Future<Output = ()> + 'static) -> Self {
+        let (work, handle) = abortable(TimeoutFuture::new(milliseconds).then(|()| work));
+        wasm_bindgen_futures::spawn_local(work.map(drop));
+        Self(handle)
+    }
+}
+
+impl Drop for Task {
+    fn drop(&mut self) {
+        self.0.abort();
+    }
 }

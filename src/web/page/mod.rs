@@ -7,11 +7,15 @@ mod embed;
 mod engine;
 pub mod hooks;
 mod intake;
+mod saved;
 pub mod screenshots;
 mod storage;
 mod tab;
+pub mod thumbnails;
 
 use std::rc::Rc;
+
+use wasm_bindgen::JsValue;
 
 pub use self::app::App;
 pub use self::engine::Engine;
@@ -24,11 +28,11 @@ use crate::model::Benchmark;
 ///
 /// # Errors
 /// If `benchmark`, the text of `benchmark.json`, cannot be read.
-pub fn start(benchmark: &str, engine: wasm_bindgen::JsValue) -> Result<()> {
+pub fn start(benchmark: &str, engine: JsValue, site: JsValue) -> Result<()> {
     yew::set_custom_panic_hook(Box::new(|panic| browser::show_panic(&panic.to_string())));
     let mount =
         gloo::utils::document().get_element_by_id("app").ok_or_else(|| Error::input("index.html has no #app"))?;
-    let tab = Rc::new(Tab::new(Benchmark::parse(benchmark)?, engine.into()));
+    let tab = Rc::new(Tab::new(Benchmark::parse(benchmark)?, engine.into(), site.into()));
     tab.start();
     mount.set_inner_html("");
     yew::Renderer::<Root>::with_root_and_props(mount, AppProps { app: App::of(&tab) }).render();

@@ -9,7 +9,8 @@ use futures_util::future::{LocalBoxFuture, Shared};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, HtmlImageElement, Url};
 
-use super::Tab;
+use super::engine::Answer;
+use super::{Engine, Tab};
 use crate::model::Side;
 use crate::workspace::{GivenFile, Ticket, WorkerReply, WorkerRequest};
 
@@ -89,9 +90,8 @@ impl Tab {
             .map(|held| held.2);
         let is_fresh = earlier.as_ref().is_some_and(|earlier| matches!(earlier.peek(), Some(Shot::Failed(_))));
         let pending = earlier.filter(|_| !is_fresh).unwrap_or_else(|| {
-            let (this, dataset) = (self.clone(), self.screenshots.dataset.get().unwrap_or_default());
-            let request = WorkerRequest::Screenshot { dataset, pair: pair.to_owned(), side, is_fresh };
-            async move { load(&this, &request).await.unwrap_or_else(Shot::Failed) }.boxed_local().shared()
+            let (this, pair) = (self.clone(), pair.to_owned());
+            async move { load(&this, &pair, side, is_fresh).await.unwrap_or_else(Shot::Failed) }.boxed_local().shared()
         });
         held.push_back((pair.to_owned(), side, pending.clone()));
         if held.len() > HELD {
@@ -103,29 +103,39 @@ impl Tab {
     }
 
     /// Asks the worker about two screenshots that the page holds. They travel with the request, so nothing is downloaded again.
-    pub async fn compare(
-        &self,
-        pictures: &[Rc<Picture>; 2],
-        request: fn([GivenFile; 2]) -> WorkerRequest,
-    ) -> Option<WorkerReply> {
+    pub async fn compare(&self, blobs: [Blob; 2], request: fn([GivenFile; 2]) -> WorkerRequest) -> Option<WorkerReply> {
         let file = |side: Side| {
-            let size = pictures[side as usize].blob.size() as u64;
+            let size = blobs[side as usize].size() as u64;
             GivenFile { id: side.to_string(), path: side.to_string(), size, modified: 0.0 }
         };
-        let blobs = pictures.each_ref().map(|picture| Some(picture.blob.clone()));
-        self.engine
-            .ask(self.screenshots.new_ticket(), &request(Side::BOTH.map(file)), &blobs, Box::new(drop))
-            .await?
-            .0
-            .ok()
+        let request = request(Side::BOTH.map(file));
+        self.ask_for_view(&request, &blobs.map(Some)).await?.0.ok()
+    }
+
+    /// `None` where the dataset has no such screenshot.
+    pub(super) async fn screenshot_file(&self, pair: &str, side: Side, is_fresh: bool) -> Result<Option<Blob>, String> {
+        let (dataset, pair) = (self.screenshots.dataset.get().unwrap_or_default(), pair.to_owned());
+        let answer = self.ask_for_view(&WorkerRequest::Screenshot { dataset, pair, side, is_fresh }, &[]).await;
+        let (reply, mut attachments) = answer.ok_or("The scorer stopped.")?;
+        reply.map_err(|error| error.to_string())?;
+        Ok(attachments.pop().map(|(_, blob)| blob))
+    }
+
+    /// A request that the workspace does not know of. Dropping the future cancels it.
+    async fn ask_for_view(&self, request: &WorkerRequest, blobs: &[Option<Blob>]) -> Option<Answer> {
+        struct Release<'a>(&'a Engine, Ticket);
+        impl Drop for Release<'_> {
+            fn drop(&mut self) {
+                self.0.release(self.1);
+            }
+        }
+        let Release(engine, ticket) = &Release(&self.engine, self.screenshots.new_ticket());
+        engine.ask(*ticket, request, blobs, Box::new(drop)).await
     }
 }
 
-async fn load(tab: &Tab, request: &WorkerRequest) -> Result<Shot, String> {
-    let answer = tab.engine.ask(tab.screenshots.new_ticket(), request, &[], Box::new(drop)).await;
-    let (reply, mut attachments) = answer.ok_or("The scorer stopped.")?;
-    reply.map_err(|error| error.to_string())?;
-    let Some((_, blob)) = attachments.pop() else { return Ok(Shot::Absent) };
+async fn load(tab: &Tab, pair: &str, side: Side, is_fresh: bool) -> Result<Shot, String> {
+    let Some(blob) = tab.screenshot_file(pair, side, is_fresh).await? else { return Ok(Shot::Absent) };
     let undecodable = |_| "The file is not an image that this browser can decode.".to_owned();
     let mut picture =
         Picture { url: Url::create_object_url_with_blob(&blob).map_err(undecodable)?, blob, aspect: 1.0, width: 1.0 };

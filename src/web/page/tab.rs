@@ -12,8 +12,10 @@ use web_sys::{Blob, BroadcastChannel};
 use yew::Callback;
 
 use super::embed::HostMessage;
+use super::saved::Site;
 use super::screenshots::Screenshots;
 use super::storage::Storage;
+use super::thumbnails::ThumbnailQueue;
 use super::{Engine, address, browser};
 use crate::model::Benchmark;
 use crate::workspace::{Change, Effect, Event, FileId, Setup, Ticket, WorkerRequest, Workspace};
@@ -22,9 +24,11 @@ pub struct Tab {
     workspace: RefCell<Rc<Workspace>>,
     pub on_change: RefCell<Callback<()>>,
     pub(super) engine: Engine,
+    pub(super) site: Site,
     pub screenshots: Screenshots,
-    /// The pair seen last, which the list scrolls back to.
-    pub last_pair: RefCell<String>,
+    pub(super) thumbnail_queue: ThumbnailQueue,
+    /// The pair seen last and the label of its issue, which the list returns to.
+    pub last_seen: RefCell<[String; 2]>,
     /// The bytes of the files that storage does not have.
     pub(super) blobs: RefCell<HashMap<FileId, Blob>>,
     pub(super) host_messages: RefCell<Vec<HostMessage>>,
@@ -35,20 +39,25 @@ pub struct Tab {
 }
 
 impl Tab {
-    pub(super) fn new(benchmark: Benchmark, engine: Engine) -> Self {
-        let is_embedded = address::current().is_embedded();
-        let setup = Setup { benchmark, is_embedded, tab: browser::random_id(), resolve: address::absolute };
+    pub(super) fn new(benchmark: Benchmark, engine: Engine, site: Site) -> Self {
+        let is_saved_page = site.zip().is_some();
+        let is_embedded = address::current().is_embedded() && !is_saved_page;
+        let setup =
+            Setup { benchmark, is_embedded, is_saved_page, tab: browser::random_id(), resolve: address::absolute };
+        let may_store = setup.may_store();
         Self {
             workspace: RefCell::new(Rc::new(Workspace::new(setup))),
             on_change: RefCell::default(),
             engine,
+            site,
             screenshots: Screenshots::default(),
-            last_pair: RefCell::default(),
+            thumbnail_queue: ThumbnailQueue::default(),
+            last_seen: RefCell::default(),
             blobs: RefCell::default(),
             host_messages: RefCell::default(),
             unsent: RefCell::default(),
-            storage: Storage::new(!is_embedded),
-            other_tabs: BroadcastChannel::new("scry-eval").ok().filter(|_| !is_embedded),
+            storage: Storage::new(may_store),
+            other_tabs: may_store.then(|| BroadcastChannel::new("scry-eval").ok()).flatten(),
         }
     }
 
@@ -72,6 +81,7 @@ impl Tab {
         };
         EventListener::new_with_options(&window(), "beforeunload", options, hold_back).forget();
         self.dispatch(Event::Navigated(address::current()));
+        self.open_own_zip();
         if self.workspace().is_embedded() {
             self.listen_to_host();
         }
@@ -117,11 +127,16 @@ impl Tab {
                 self.engine.release(ticket);
             }
             Effect::Sync(changes) => spawn_local(self.clone().sync(changes)),
-            Effect::SetAddress { address, is_step } => address::set(&address, is_step),
+            Effect::SetAddress { address, is_step } => {
+                // A saved page's dataset and runs are inside it, so its address needs only the view.
+                let url =
+                    if self.workspace().is_saved_page() { address.route.hash() } else { address::url_of(&address) };
+                address::set(&url, is_step);
+            }
             Effect::Download { name, text } => browser::download(&name, &text),
             Effect::SaveBundle { name, file, form } => {
                 let zip = self.blobs.borrow_mut().remove(&file);
-                zip.into_iter().for_each(|zip| self.save_bundle(&name, zip, form));
+                zip.inspect(|zip| self.save_bundle(name, zip, form));
             }
             Effect::AskToPersist => {
                 let this = self.clone();
@@ -130,10 +145,6 @@ impl Tab {
             Effect::TellHost { message, report } => self.tell_host(message, report),
             Effect::ClearFields => browser::reset_forms(),
         }
-    }
-
-    fn save_bundle(self: &Rc<Self>, name: &str, zip: Blob, _form: crate::workspace::BundleForm) {
-        browser::download_blob(&format!("{name}.zip"), &zip);
     }
 
     async fn ask(self: Rc<Self>, ticket: Ticket, request: Rc<WorkerRequest>, mut blobs: Vec<Option<Blob>>) {

@@ -223,6 +223,7 @@ impl Browser {
         let setup = Setup {
             benchmark: Benchmark::built_in(),
             is_embedded: address.is_embedded(),
+            is_saved_page: false,
             tab: format!("tab{}", self.ids),
             resolve,
         };

@@ -8,12 +8,14 @@ use crate::analysis::{Audit, Explanation};
 use crate::dataset::Loaded;
 use crate::error::{Error, Result};
 use crate::model::{Benchmark, Dataset, Run};
-use crate::report::{Depth, Evaluation, Filter, PairDetail, RunOnPair, Sort, list_pairs};
+use crate::report::{Depth, Evaluation, Filter, Outcome, PairDetail, RunOnPair, Sort, list_issues, list_pairs};
 use crate::run::plain_records;
 use crate::score::PairScore;
 use crate::text::quoted;
 use crate::workspace::requests::{Query, Scope, ScopedRun, misunderstood};
 use crate::workspace::{Ticket, WorkerReply};
+
+const MISSES_SHOWN: usize = 4;
 
 /// The runs of a scope, under the names that it gives them.
 fn scoped_runs<'h>(scope: &Scope, held: &'h mut HashMap<Ticket, Runs>) -> Result<Vec<&'h Run>> {
@@ -51,6 +53,7 @@ pub fn answer(
             RunOnPair { baseline: run.baseline.clone(), ..RunOnPair::new(&run.name, &matched, protocol.into()) }
         };
         return Ok(WorkerReply::Pair(Rc::new(PairDetail::new(
+            index,
             pair,
             loaded.labels(index),
             runs.map(on_pair).collect(),
@@ -72,6 +75,16 @@ pub fn answer(
         }
         (Query::Pairs(filter, base), runs) if *base <= runs.len() => {
             WorkerReply::Pairs(Rc::new(list_pairs(dataset, &runs[*base..], &runs[..*base], filter)))
+        }
+        (Query::Issues(filter, base), runs) if *base <= runs.len() => {
+            WorkerReply::Issues(Rc::new(list_issues(dataset, &runs[*base..], &runs[..*base], filter)))
+        }
+        (Query::SomeMisses, runs) => {
+            let filter = Filter { outcome: Some(Outcome::Missed), sort: Some(Sort::Misses), ..Filter::default() };
+            let mut misses = list_issues(dataset, runs, &[], &filter);
+            misses.dedup_by_key(|miss| miss.index);
+            misses.truncate(MISSES_SHOWN);
+            WorkerReply::Issues(Rc::new(misses))
         }
         (Query::Audit, [run]) => WorkerReply::Audit(Rc::new(Audit::new(run))),
         (Query::Adopted(extras), [run]) => WorkerReply::Steps(merging::adopted(loaded, run, extras)),

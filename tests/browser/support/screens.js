@@ -7,7 +7,8 @@ export function screenPng(width, height, words, letter = 12) {
   for (let y = 0; y < height; y++) rows[y * (width + 1)] = 0;
   for (const [left, top, w, h] of words) {
     for (let y = top; y < top + h; y++) {
-      for (let x = left; x < left + w; x++) if ((x - left) % letter < (letter * 2) / 3) rows[y * (width + 1) + 1 + x] = 0;
+      for (let x = left; x < left + w; x++)
+        if ((x - left) % letter < (letter * 2) / 3) rows[y * (width + 1) + 1 + x] = 0;
     }
   }
   const number = (value) => Buffer.from(new Uint32Array([value]).buffer).reverse();

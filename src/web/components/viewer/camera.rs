@@ -80,6 +80,16 @@ impl Layout {
         Camera { zoom, centre }
     }
 
+    /// Moved just far enough to have an area in view, or to be inside one that is too large for that.
+    pub fn showing(&self, Camera { zoom, centre }: Camera, area: [f64; 4], margin: f64) -> Camera {
+        let centre = [0, 1].map(|axis| {
+            let half = self.visible[axis] / zoom / 2.0 - margin;
+            let (one, other) = (area[axis] + area[axis + 2] - half, area[axis] + half);
+            centre[axis].max(one.min(other)).min(one.max(other))
+        });
+        Camera { zoom, centre }
+    }
+
     /// On an area given as left, top, width and height.
     pub fn framing(&self, [x, y, w, h]: [f64; 4]) -> Camera {
         Camera { zoom: (1.0 / w).min(self.visible[1] / h).clamp(1.0, 6.0), centre: [x + w / 2.0, y + h / 2.0] }

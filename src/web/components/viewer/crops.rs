@@ -5,47 +5,66 @@ use yew::prelude::*;
 use super::Scene;
 use super::marks::Mark;
 use crate::model::{Rect, Side};
+use crate::picture::Alignment;
+use crate::report::Status;
 use crate::web::page::screenshots::Shot;
+use crate::workspace::ListedRun;
 
 /// Width over height, as in `.crop svg`.
-const SHAPE: f64 = 1.4;
+pub const SHAPE: f64 = 1.4;
 
 pub(super) fn crops(scene: &Scene) -> Html {
-    let Some(mark) = scene.mark(*scene.selected).filter(|mark| !areas(mark, scene).is_empty()) else {
+    let aspects = Side::BOTH.map(|side| scene.shots.aspect(side));
+    let shown =
+        scene.mark(*scene.selected).and_then(|mark| Some((mark, areas(mark.issue.boxes, scene.followed(), aspects)?)));
+    let Some((mark, areas)) = shown else {
         return html! { <p class="crops hint">{ "Select an issue or a box to see it enlarged on A and B." }</p> };
     };
+    let related = || scene.marks.iter().filter(|other| other.id == mark.id || mark.partners.contains(&other.id));
     let crop = |(side, [x, y, w, h]): (Side, [f64; 4])| {
-        let aspect = scene.shots.aspect(side);
-        let outline = |shown: &Mark| {
-            let [x, y, w, h] = in_widths(shown.issue.boxes[side as usize]?, aspect).map(|length| length.to_string());
-            Some(
-                html! { <rect class={classes!(shown.issue.status.name(), (shown.id.0 != 'K').then_some("dashed"))} {x} {y} width={w} height={h} /> },
-            )
-        };
-        let related = scene.marks.iter().filter(|other| other.id == mark.id || mark.partners.contains(&other.id));
+        let aspect = aspects[side as usize];
+        let outline = |shown: &Mark| outline(shown.issue.boxes[side as usize], aspect, shown.issue.status, shown.id.0);
         html! {
             <figure class="crop" data-crop={side.name()}>
                 <svg viewBox={format!("{x} {y} {w} {h}")} role="img" aria-label={format!("{} enlarged on {}", mark.id, side.letter())}>
                     if let Shot::Ready(picture) = scene.shots.of(side) {
+                        <rect class="paper" width="1" height={aspect.to_string()} />
                         <image href={picture.url.clone()} width="1" height={aspect.to_string()} preserveAspectRatio="none" />
                     }
-                    { for related.filter_map(outline) }
+                    { for related().filter_map(outline) }
                 </svg>
                 <figcaption>{ side.letter() }</figcaption>
             </figure>
         }
     };
-    html! { <div class="crops">{ for Side::BOTH.into_iter().zip(areas(mark, scene)).map(crop) }</div> }
+    let key = |(letter, run): (char, &ListedRun)| html! { <span><span class={classes!("swatch", letter.to_string())} />{ &run.name }</span> };
+    let runs = scene.app.selected().zip(scene.app.versus()).filter(|_| scene.editor.is_none());
+    html! {
+        <div class="crops">
+            { for Side::BOTH.into_iter().zip(areas).map(crop) }
+            if let Some((first, second)) = runs { <p class="key">{ for [('P', first), ('Q', second)].map(key) }</p> }
+        </div>
+    }
+}
+
+/// A box in a crop. The letter of its list gives its line style.
+pub fn outline(rect: Option<Rect>, aspect: f64, status: Status, letter: char) -> Option<Html> {
+    let [x, y, w, h] = in_widths(rect?, aspect).map(|length| length.to_string());
+    Some(html! { <rect class={classes!(status.name(), letter.to_string())} {x} {y} width={w} height={h} /> })
 }
 
 /// What to show of A and of B, at one scale, in screenshot widths. A side without a box shows the corresponding place.
-/// Empty for an issue with no box.
-fn areas(mark: &Mark, scene: &Scene) -> Vec<[f64; 4]> {
-    let boxes = scene.followed().map_or(mark.issue.boxes, |alignment| alignment.completed(mark.issue.boxes));
-    let [a, b] = Side::BOTH.map(|side| boxes[side as usize].map(|rect| in_widths(rect, scene.shots.aspect(side))));
-    let Some((a, b)) = a.or(b).zip(b.or(a)) else { return Vec::new() };
+/// `None` for an issue with no box.
+pub fn areas(boxes: [Option<Rect>; 2], alignment: Option<&Alignment>, aspects: [f64; 2]) -> Option<[[f64; 4]; 2]> {
+    let boxes = alignment.map_or(boxes, |alignment| alignment.completed(boxes));
+    let [a, b] = [0, 1].map(|side| boxes[side].map(|rect| in_widths(rect, aspects[side])));
+    let (a, b) = a.or(b).zip(b.or(a))?;
+    // Both show the same columns if the boxes are near each other, so that a move sideways can be seen.
+    let (left, right) = (a[0].min(b[0]), (a[0] + a[2]).max(b[0] + b[2]));
+    let is_near = right - left < a[2].max(b[2]) + 0.2;
+    let [a, b] = [a, b].map(|own @ [_, y, _, h]| if is_near { [left, y, right - left, h] } else { own });
     let width = (a[2].max(b[2]).max(a[3].max(b[3]) * SHAPE) + 0.08).max(0.2);
-    [a, b].map(|[x, y, w, h]| [x + (w - width) / 2.0, y + (h - width / SHAPE) / 2.0, width, width / SHAPE]).into()
+    Some([a, b].map(|[x, y, w, h]| [x + (w - width) / 2.0, y + (h - width / SHAPE) / 2.0, width, width / SHAPE]))
 }
 
 fn in_widths(rect: Rect, aspect: f64) -> [f64; 4] {

@@ -55,10 +55,6 @@ fn silence(run: &RunOnPair) -> Html {
 
 fn item(scene: &Scene, mark: &Mark) -> Html {
     let (issue, [onclick, onmouseenter, onmouseleave]) = (&mark.issue, scene.handlers(mark.id));
-    let verdict = |status: Status, text: &str| {
-        let sign = ["✓ ", "✕ ", "+ ", ""][status as usize];
-        html! { <span class={classes!("verdict", status.name())}><span aria-hidden="true">{ sign }</span><span class="sr-only">{ status.name() }{ ": " }</span>{ text }</span> }
-    };
     let is_selected = *scene.selected == Some(mark.id);
     html! {
         <li>
@@ -73,15 +69,20 @@ fn item(scene: &Scene, mark: &Mark) -> Html {
                     if scene.editor.is_some() {
                         <small>{ &issue.verdict }</small>
                     } else if issue.status != Status::Known { { verdict(issue.status, &issue.verdict) } }
-                    if let Some((status, text)) = &mark.second { { verdict(*status, &format!("Second run: {text}")) } }
+                    if let Some((status, text)) = &mark.second { { verdict(*status, &format!("{}: {text}", scene.app.versus().map_or("", |run| &run.name))) } }
                 </span>
             </button>
         </li>
     }
 }
 
+pub fn verdict(status: Status, text: &str) -> Html {
+    let sign = ["✓ ", "✕ ", "+ ", ""][status as usize];
+    html! { <span class={classes!("verdict", status.name())}><span aria-hidden="true">{ sign }</span><span class="sr-only">{ status.name() }{ ": " }</span>{ text }</span> }
+}
+
 /// A baseline claims every tag, which would bury the list.
-fn tags(tags: &[String]) -> String {
+pub fn tags(tags: &[String]) -> String {
     match tags.len() {
         0 => "No tag".to_owned(),
         1..=5 => tags.join(", "),

@@ -1,7 +1,6 @@
 //! The issues of a pair as the viewer lists and draws them.
 
-use crate::analysis::{Found, MissCause, UnmatchedCause};
-use crate::report::{Filter, IssueDetail, Outcome, PairDetail, Status};
+use crate::report::{IssueDetail, PairDetail, Status};
 use crate::workspace::Route;
 
 /// K for a known issue, P for a prediction, Q for a prediction of the second run, C for a candidate label; then its index.
@@ -17,8 +16,8 @@ impl std::fmt::Display for MarkId {
 /// Which issue the user came for.
 #[derive(Clone, PartialEq)]
 pub enum Wanted {
-    /// One that made the pair pass the list's filters.
-    Filtered,
+    /// By its label, such as `K2`. It may be empty.
+    Labelled(String),
     /// The prediction with this key. The other extras are left out.
     Extra(String),
 }
@@ -42,28 +41,21 @@ impl Mark {
 /// Those of the layers that `route` shows, known issues first.
 pub fn marks(detail: &PairDetail, wanted: &Wanted, route: &Route) -> Vec<Mark> {
     let (Some(first), second) = (detail.runs.first(), detail.runs.get(1)) else { return Vec::new() };
-    let filter = route.filter();
     let mark = |letter, index, issue: &IssueDetail, opposite| Mark {
         id: MarkId(letter, index),
         issue: issue.clone(),
         second: None,
         partners: Vec::from_iter(issue.counterpart.map(|index| MarkId(opposite, index))),
-        is_wanted: letter != 'Q'
-            && if let Wanted::Extra(key) = wanted {
-                issue.key == *key
-            } else {
-                is_sought(&filter, issue, letter == 'K')
-            },
+        is_wanted: match wanted {
+            Wanted::Labelled(label) => MarkId(letter, index).to_string() == *label,
+            Wanted::Extra(key) => letter == 'P' && issue.key == *key,
+        },
     };
     let mut marks: Vec<Mark> =
         first.known.iter().enumerate().map(|(index, issue)| mark('K', index, issue, 'P')).collect();
     for (known, other) in marks.iter_mut().zip(second.iter().flat_map(|run| &run.known)) {
         known.second = Some((other.status, as_second_run(&other.verdict)));
         known.partners.extend(other.counterpart.map(|index| MarkId('Q', index)));
-        if let Some(found) = filter.found {
-            known.is_wanted =
-                found == Found::of(other.status == Status::Matched, known.issue.status == Status::Matched);
-        }
     }
     marks.extend(first.predicted.iter().enumerate().map(|(index, issue)| mark('P', index, issue, 'K')));
     for (index, issue) in second.iter().flat_map(|run| run.predicted.iter().enumerate()) {
@@ -75,24 +67,6 @@ pub fn marks(detail: &PairDetail, wanted: &Wanted, route: &Route) -> Vec<Mark> {
         _ => !route.hides(mark.issue.status),
     });
     marks
-}
-
-/// Whether the filters ask for issues like this one.
-fn is_sought(filter: &Filter, issue: &IssueDetail, is_known: bool) -> bool {
-    let (cause, other_cause) = (filter.missed.map(MissCause::name), filter.unmatched.map(UnmatchedCause::name));
-    let status = match filter.outcome {
-        Some(Outcome::Matched) => Some(Status::Matched),
-        Some(Outcome::Missed | Outcome::NoHit) => Some(Status::Missed),
-        Some(Outcome::Extra | Outcome::FlaggedControl) => Some(Status::Extra),
-        _ => None,
-    };
-    let fits = match (cause, other_cause, status) {
-        (Some(cause), ..) => is_known && issue.outcome == cause,
-        (_, Some(cause), _) => !is_known && issue.outcome == cause,
-        (.., Some(status)) => issue.status == status,
-        _ => is_known && filter.tag.is_some(),
-    };
-    fits && filter.tag.as_ref().is_none_or(|tag| issue.tags.contains(tag))
 }
 
 /// Verdicts call every prediction P. Tags, which could look alike, come only after "is tagged".

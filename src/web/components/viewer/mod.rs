@@ -1,10 +1,10 @@
 //! Two screenshots with their boxes, and the list of issues beside them.
 
 mod camera;
-mod crops;
+pub mod crops;
 mod editor;
 mod gestures;
-mod issues;
+pub mod issues;
 mod marks;
 mod places;
 mod redrawn;
@@ -28,7 +28,7 @@ use crate::picture::Alignment;
 use crate::report::{PairDetail, Status};
 use crate::web::page::App;
 use crate::web::page::hooks::use_keys_first;
-use crate::workspace::{Event, Key, WorkerReply, WorkerRequest};
+use crate::workspace::{Event, Key, View, WorkerReply, WorkerRequest};
 
 named_enum! {
     Mode {
@@ -74,6 +74,7 @@ pub fn Viewer(ViewerProps { app, detail, wanted, on_shown }: &ViewerProps) -> Ht
     let editor = use_editor(app, detail, &shots);
     let marks: Rc<[Mark]> = editor.as_ref().map_or_else(|| marks(detail, wanted, app.route()), Editor::marks).into();
     let compared = use_comparison(app, shots.pictures(), WorkerRequest::Align);
+    let sought = marks.iter().find(|mark| mark.is_wanted).map(|mark| mark.id);
     let scene = Scene {
         app: app.clone(),
         shots,
@@ -81,7 +82,7 @@ pub fn Viewer(ViewerProps { app, detail, wanted, on_shown }: &ViewerProps) -> Ht
         alignment: if let Some(WorkerReply::Alignment(alignment)) = compared { alignment } else { None },
         stage_size: use_state_eq(|| [800.0, 600.0]),
         mode: app.route().parsed(Key::Mode).filter(|_| editor.is_none()).unwrap_or(Mode::SideBySide),
-        selected: use_state_eq(|| marks.iter().find(|mark| mark.is_wanted).map(|mark| mark.id)),
+        selected: use_state_eq(|| sought),
         hovered: use_state_eq(|| None),
         camera: use_state_eq(Camera::default),
         swipe: use_state_eq(|| 0.5),
@@ -94,13 +95,19 @@ pub fn Viewer(ViewerProps { app, detail, wanted, on_shown }: &ViewerProps) -> Ht
     use_keys_first(Callback::from(move |event| keyed.on_key(&event)));
     use_effect_with(*scene.selected, |selected| selected.map_or((), issues::reveal));
     let selected = scene.selected.clone();
+    use_effect_with(sought, move |sought| selected.set(sought.or(*selected)));
+    let revealing = scene.clone();
+    // A screenshot's height and the alignment move the box on the stage when they arrive.
+    let placed_by = (scene.mode, scene.shots.are_shown(), scene.alignment.is_some(), *scene.stage_size);
+    use_effect_with((*scene.selected, placed_by), move |_| revealing.reveal_selection());
+    let selected = scene.selected.clone();
     use_effect_with(scene.editor.as_ref().is_some_and(Editor::has_candidates), move |&has_candidates| {
         selected.set(selected.or(has_candidates.then_some(MarkId('C', 0))));
     });
     let beside = scene.editing().as_ref().map_or_else(|| issues::issues(&scene, detail), editor::panel);
     html! {
         <div class={classes!("viewer", scene.editor.as_ref().map(|_| "labelling"))}>
-            <div class="looking">{ toolbar::toolbar(&scene) }<Stage scene={scene.clone()} /></div>
+            <div class="looking">{ toolbar::toolbar(&scene) }<Stage scene={scene.clone()} />{ toolbar::swipe_slider(&scene) }</div>
             <div class="reading">{ crops::crops(&scene) }{ beside }</div>
         </div>
     }
@@ -142,6 +149,21 @@ impl Scene {
         [Side::B, Side::A].into_iter().find_map(|side| Some(self.area_on_stage(side, boxes[side as usize]?)))
     }
 
+    /// Pans and swipes no further than it takes to see the selected box.
+    fn reveal_selection(&self) {
+        let Some((mark, area @ [x, _, w, _])) = self.mark(*self.selected).zip(self.selected_area()) else { return };
+        // A box that was just drawn must stay under the pointer.
+        let margin = if self.editor.is_some() && mark.id.0 == 'K' { 0.0 } else { 0.04 / self.view().zoom };
+        if !self.layout().rests(self.view()) {
+            self.camera.set(self.layout().showing(self.view(), area, margin));
+        }
+        match mark.issue.boxes {
+            [Some(_), None] => self.swipe.set(self.swipe.max(x + w + margin).min(1.0)),
+            [None, Some(_)] => self.swipe.set(self.swipe.min(x - margin).max(0.0)),
+            _ => {}
+        }
+    }
+
     fn zoom_to_selection(&self) {
         if let Some([x, y, w, h]) = self.selected_area() {
             self.camera.set(self.layout().framing([x - 0.06, y - 0.06, w + 0.12, h + 0.12]));
@@ -168,7 +190,8 @@ impl Scene {
             ("f", _) => self.zoom_to_selection(),
             ("m", _) => app.bind(Key::Mode).emit(Mode::ALL[(self.mode as usize + 1) % Mode::ALL.len()].to_string()),
             ("a", _) => app.send(Event::Adjust(app.route().switching_alignment())),
-            ("r", _) => self.show_next_run(),
+            // Among the extras it is too easily pressed for "real".
+            ("r", _) if app.route().view != View::Audit => self.show_next_run(),
             ("1", _) => layer(Status::Matched),
             ("2", _) => layer(Status::Missed),
             ("3", _) => layer(Status::Extra),
@@ -178,13 +201,16 @@ impl Scene {
         true
     }
 
+    /// With two runs on show, they change places. A known issue stays selected, since it is the same under any run.
     fn show_next_run(&self) {
-        let (app, current) = (&self.app, self.app.selected().map(|run| &run.id));
-        let after = app.ready_runs().skip_while(|run| Some(&run.id) != current).nth(1);
-        if let Some(next) = after.or_else(|| app.ready_runs().next()) {
-            self.selected.set(None);
-            app.send(Event::Adjust(app.route().with(Key::Run, &next.name)));
-        }
+        let (app, route) = (&self.app, self.app.route());
+        let Some(current) = app.selected() else { return };
+        let after = app.ready_runs().skip_while(|run| run.id != current.id).nth(1);
+        let Some(next) = app.versus().or(after).or_else(|| app.ready_runs().next()) else { return };
+        self.selected.set(self.selected.filter(|id| id.0 == 'K'));
+        let issue = route.get(Key::Issue).filter(|label| label.starts_with('K')).unwrap_or_default();
+        let versus = app.versus().map_or("", |_| &current.name);
+        app.send(Event::Adjust(route.with(Key::Run, &next.name).with(Key::Versus, versus).with(Key::Issue, issue)));
     }
 
     fn step_selection(&self, step: isize) {

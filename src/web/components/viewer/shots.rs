@@ -7,6 +7,7 @@ use yew::prelude::*;
 
 use crate::model::Side;
 use crate::web::page::App;
+use crate::web::page::hooks::Task;
 use crate::web::page::screenshots::{Picture, Shot};
 use crate::workspace::{GivenFile, WorkerReply, WorkerRequest};
 
@@ -76,12 +77,10 @@ pub fn use_comparison(
     let reply = use_state(|| None);
     let (tab, setter) = (app.tab.clone(), reply.setter());
     use_effect_with(pictures, move |pictures| {
-        let ask = |pictures| {
-            let compare = async move { setter.set(tab.compare(&pictures, request).await) };
-            Timeout::new(SETTLE_MS, move || wasm_bindgen_futures::spawn_local(compare))
-        };
-        let timer = pictures.clone().map(ask);
-        move || drop(timer)
+        let blobs = pictures.as_ref().map(|pictures| pictures.each_ref().map(|picture| picture.blob.clone()));
+        let task =
+            blobs.map(|blobs| Task::after(SETTLE_MS, async move { setter.set(tab.compare(blobs, request).await) }));
+        move || drop(task)
     });
     (*reply).clone()
 }

@@ -15,6 +15,12 @@ use crate::web::components::parts::button;
 use crate::web::page::hooks::use_size;
 use crate::web::page::screenshots::Shot;
 
+/// With more boxes than this, or on a screenshot of fewer pixels than that, labels would hide what they are about.
+const MOST_LABELS: usize = 10;
+const NARROWEST_LABELLED: f64 = 220.0;
+/// The room that a label needs beside its box.
+const LABEL_PIXELS: [f64; 2] = [34.0, 14.0];
+
 #[derive(Properties, PartialEq)]
 pub(super) struct StageProps {
     pub scene: Scene,
@@ -104,24 +110,35 @@ fn frame(scene: &Scene, side: Side) -> Html {
             </div>
         },
     };
+    let is_crowded = boxed.len() > MOST_LABELS || scene.layout().width * scene.view().zoom < NARROWEST_LABELLED;
     let redrawn = scene.redrawn_by().and(scene.alignment.clone()).zip(scene.shots.pictures());
     let style = format!("--aspect:{};--y:{}", scene.frame_height(side), scene.middle(side));
     html! {
-        <div class={classes!("frame", scene.editor.as_ref().filter(|editor| *editor.side == side).map(|_| "active"))} data-side={side.name()} {style}>
+        <div class={classes!("frame", is_crowded.then_some("crowded"), scene.editor.as_ref().filter(|editor| *editor.side == side).map(|_| "active"))} data-side={side.name()} {style}>
             { picture }
             { redrawn.map(|(alignment, pictures)| html! { <Redrawn {pictures} {alignment} {side} /> }) }
-            { for boxed.into_iter().map(|(mark, rect)| drawn(scene, mark, scene.area_in_frame(side, rect))) }
+            { for boxed.into_iter().map(|(mark, rect)| drawn(scene, mark, side, rect)) }
         </div>
     }
 }
 
 /// The list beside the stage says the same to a keyboard and a screen reader.
-fn drawn(scene: &Scene, mark: &Mark, area: [f64; 4]) -> Html {
+fn drawn(scene: &Scene, mark: &Mark, side: Side, rect: Rect) -> Html {
+    let area @ [left, top, width, height] = scene.area_in_frame(side, rect);
+    let frame = scene.layout().width * scene.view().zoom;
+    let (across, down) = (LABEL_PIXELS[0] / frame, LABEL_PIXELS[1] / frame / scene.frame_height(side));
+    let edges = [
+        (top < down, "at-top"),
+        (top + height > 1.0 - down, "at-bottom"),
+        (left + width < across, "at-left"),
+        (left > 1.0 - across, "at-right"),
+    ];
+    let edges: Classes = edges.into_iter().filter_map(|(is_near, class)| is_near.then_some(class)).collect();
     let [x, y, w, h] = area.map(|fraction| fraction * 100.0);
     let [onclick, onmouseenter, onmouseleave] = scene.handlers(mark.id);
     let kind = if mark.id.0 == 'K' { "known" } else { "predicted" };
     html! {
-        <div class={classes!("box", (mark.id.0 == 'Q').then_some("second"), scene.emphasis(mark))} data-box={kind} data-label={mark.id.to_string()}
+        <div class={classes!("box", edges, (mark.id.0 == 'Q').then_some("second"), scene.emphasis(mark))} data-box={kind} data-label={mark.id.to_string()}
             style={format!("left:{x}%;top:{y}%;width:{w}%;height:{h}%")} title={mark.issue.tags.join(", ")} aria-hidden="true" {onclick} {onmouseenter} {onmouseleave} />
     }
 }

@@ -29,21 +29,23 @@ pub(super) fn toolbar(scene: &Scene) -> Html {
         let state = scene.camera.clone();
         html! { <button type="button" data-repeats="" aria-label={label} title={label} onclick={move |_| state.set(to)}>{ text }</button> }
     };
-    let swipe = scene.swipe.clone();
-    let on_swipe = move |event: InputEvent| swipe.set(browser::field_value(&event).parse().unwrap_or(0.5));
     html! {
         <div class="toolbar">
             if scene.editor.is_none() { <div class="segments" role="group" aria-label="Mode">{ for modes.map(mode) }</div> }
             <div class="segments">{ toggle("", "Align", app.route().is_aligned(), app.replace_with(app.route().switching_alignment())) }</div>
-            if scene.mode == Mode::Swipe {
-                <input type="range" aria-label="Swipe position" min="0" max="1" step="0.01" value={scene.swipe.to_string()} oninput={on_swipe} />
-            }
             if scene.editor.is_none() { <div class="segments" role="group" aria-label="Layers">{ for layers.iter().map(layer) }</div> }
-            <div class="segments" role="group" aria-label="Zoom">
+            <div class="segments zoom" role="group" aria-label="Zoom">
                 { zoom("Zoom out", "−".into(), camera.stepped(-1)) }
                 { zoom("Fit", if camera.zoom > 1.0 { format!("{:.1}×", camera.zoom) } else { "Fit".into() }, Camera::default()) }
                 { zoom("Zoom in", "+".into(), camera.stepped(1)) }
             </div>
         </div>
     }
+}
+
+/// It lies under the stage, so that the toolbar is the same in every mode.
+pub(super) fn swipe_slider(scene: &Scene) -> Option<Html> {
+    let swipe = scene.swipe.clone();
+    let oninput = move |event: InputEvent| swipe.set(browser::field_value(&event).parse().unwrap_or(0.5));
+    (scene.mode == Mode::Swipe).then(|| html! { <input type="range" aria-label="Swipe position" min="0" max="1" step="0.01" value={scene.swipe.to_string()} {oninput} /> })
 }

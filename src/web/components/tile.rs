@@ -1,0 +1,116 @@
+//! One issue as a picture: its crops of A and B, its tags, its note and its outcome.
+
+use wasm_bindgen::JsCast;
+use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageBitmap};
+use yew::prelude::*;
+
+use super::viewer::crops::{self, SHAPE};
+use super::viewer::issues::{tags, verdict};
+use crate::model::Side;
+use crate::report::{IssueRow, Status};
+use crate::web::page::hooks::Task;
+use crate::web::page::thumbnails::Decoded;
+use crate::web::page::{App, Tab};
+use crate::workspace::{WorkerReply, WorkerRequest};
+
+/// A tile that is scrolled past more quickly than this downloads nothing.
+const SETTLE_MS: u32 = 120;
+/// Sharp on a dense screen, and 280 KB of memory.
+const CROP_PIXELS: f64 = 320.0;
+
+#[derive(Properties)]
+pub struct TileProps {
+    pub app: App,
+    pub row: IssueRow,
+    pub href: String,
+    #[prop_or_default]
+    pub id: Option<String>,
+}
+
+/// A tile draws nothing from the workspace, so a change of that does not redraw it.
+impl PartialEq for TileProps {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.row, &self.href, &self.id) == (&other.row, &other.href, &other.id)
+    }
+}
+
+/// For each side: the area that is drawn, and the screenshot's height over its width.
+type Drawn = [([f64; 4], f64); 2];
+
+#[function_component]
+pub fn Tile(TileProps { app, row, href, id }: &TileProps) -> Html {
+    let (canvases, drawn) = ([use_node_ref(), use_node_ref()], use_state(|| None::<Result<Drawn, String>>));
+    let (tab, own, targets, setter) = (app.tab.clone(), row.clone(), canvases.clone(), drawn.setter());
+    use_effect_with((app.dataset().map(|open| open.ticket), row.pair.clone(), row.issue.boxes), move |_| {
+        setter.set(None);
+        let task = Task::after(SETTLE_MS, async move { setter.set(Some(draw(&tab, &own, &targets).await)) });
+        move || drop(task)
+    });
+    let IssueRow { pair, label, issue, counterpart, .. } = row;
+    let (letter, other) = if label.starts_with('K') { ('K', 'P') } else { ('P', 'K') };
+    let crop = |side: Side| {
+        let boxes = drawn.as_ref().and_then(|drawn| drawn.as_ref().ok()).map(|drawn| {
+            let ([x, y, w, h], aspect) = drawn[side as usize];
+            let other_status = if issue.status == Status::Matched {
+                issue.status
+            } else if other == 'P' {
+                Status::Extra
+            } else {
+                Status::Known
+            };
+            html! {
+                <svg viewBox={format!("{x} {y} {w} {h}")}>
+                    { crops::outline(counterpart[side as usize], aspect, other_status, other) }
+                    { crops::outline(issue.boxes[side as usize], aspect, issue.status, letter) }
+                </svg>
+            }
+        });
+        // The elements beside the canvas always exist. If their number changed, it would be replaced by a blank one.
+        html! { <span class="crop" aria-hidden="true" data-crop={side.name()}><canvas ref={canvases[side as usize].clone()} width="0" /><span>{ boxes }</span><span class="side">{ side.letter() }</span></span> }
+    };
+    html! {
+        <a class="issue-tile" href={href.clone()} id={id.clone()} data-drawn={matches!(*drawn, Some(Ok(_))).then_some("")}>
+            <span class="pictures">
+                { for Side::BOTH.map(crop) }
+                <small>if let Some(Err(cause)) = &*drawn { { cause } }</small>
+            </span>
+            <b>{ tags(&issue.tags) }</b>
+            <span class="note" title={issue.note.clone()}>{ issue.note.as_deref().unwrap_or_default() }</span>
+            if issue.status != Status::Known { { verdict(issue.status, &issue.verdict) } }
+            <small>{ pair }{ " · " }{ label }</small>
+        </a>
+    }
+}
+
+async fn draw(tab: &std::rc::Rc<Tab>, row: &IssueRow, canvases: &[NodeRef; 2]) -> Result<Drawn, String> {
+    let loaded = tab.thumbnails(&row.pair).await;
+    let sides = (*loaded).as_ref()?;
+    let aspect = |Decoded { bitmap, .. }: &Decoded| f64::from(bitmap.0.height()) / f64::from(bitmap.0.width().max(1));
+    let known = sides.iter().flatten().next().map(aspect).ok_or("The dataset has no screenshots of this pair.")?;
+    let aspects = sides.each_ref().map(|side| side.as_ref().map_or(known, aspect));
+    let compared = match sides {
+        [Some(a), Some(b)] if row.issue.boxes.contains(&None) => {
+            tab.compare([a.blob.clone(), b.blob.clone()], WorkerRequest::Align).await
+        }
+        _ => None,
+    };
+    let alignment = if let Some(WorkerReply::Alignment(alignment)) = compared { alignment } else { None };
+    let areas = crops::areas(row.issue.boxes, alignment.as_deref(), aspects).ok_or("This issue has no box.")?;
+    for ((side, canvas), area) in sides.iter().zip(canvases).zip(areas) {
+        side.as_ref().zip(canvas.cast()).and_then(|(side, canvas)| paint(&canvas, &side.bitmap.0, area));
+    }
+    Ok([0, 1].map(|side| (areas[side], aspects[side])))
+}
+
+/// `area` is in widths of the screenshot.
+fn paint(canvas: &HtmlCanvasElement, bitmap: &ImageBitmap, [x, y, w, _]: [f64; 4]) -> Option<()> {
+    canvas.set_width(CROP_PIXELS as u32);
+    canvas.set_height((CROP_PIXELS / SHAPE) as u32);
+    let context: CanvasRenderingContext2d = canvas.get_context("2d").ok()??.unchecked_into();
+    let width = CROP_PIXELS / w;
+    let height = width * f64::from(bitmap.height()) / f64::from(bitmap.width());
+    js_sys::Reflect::set(&context, &"imageSmoothingQuality".into(), &"medium".into()).ok()?;
+    context.set_fill_style_str("white");
+    context.fill_rect(-x * width, -y * width, width, height);
+    context.draw_image_with_image_bitmap_and_dw_and_dh(bitmap, -x * width, -y * width, width, height).ok()
+}
