@@ -18,9 +18,8 @@ named_enum! {
 /// The value, and its reason as it is shown beside a score.
 pub fn judge(dataset: &Dataset, protocol: Protocol, benchmark: &Benchmark) -> (Comparable, String) {
     let (provenance, counts) = (&dataset.provenance, dataset.counts());
-    let sizes = format!("{}, {}", counted(counts.pairs, "pair"), counted(counts.known_issues, "known issue"));
     if benchmark.is_unrelated_to(dataset) {
-        return (Comparable::No, standing(&format!("own dataset ({sizes})"), &protocol.departures(benchmark.protocol)));
+        return (Comparable::No, standing("own dataset", &protocol.departures(benchmark.protocol)));
     }
     let other_data = if let Some(original) = &provenance.copy_of {
         Some(format!("an amended copy of {original}"))
@@ -29,6 +28,7 @@ pub fn judge(dataset: &Dataset, protocol: Protocol, benchmark: &Benchmark) -> (C
     } else if let Some(partial) = &provenance.partial {
         Some(format!("partial dataset ({partial})"))
     } else {
+        let sizes = format!("{}, {}", counted(counts.pairs, "pair"), counted(counts.known_issues, "known issue"));
         (counts != benchmark.counts).then(|| format!("another dataset ({sizes})"))
     };
     let reasons: Vec<String> = other_data.into_iter().chain(protocol.departures(benchmark.protocol)).collect();

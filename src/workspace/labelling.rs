@@ -177,6 +177,8 @@ impl Workspace {
         let copy = StoredDataset { source: source.clone(), label, edits: Some(edits), ..original };
         self.saving.change(Change::AddDataset(copy));
         self.choose_dataset(DatasetChoice::Saved(source));
+        let is_on_pair = matches!(self.route().view, View::Pair(_));
+        self.datasets.show_once_open(is_on_pair.then(|| self.route().with(Key::Labelling, "1")));
     }
 
     pub(super) fn labelling_requests(&self) -> impl Iterator<Item = WorkerRequest> {

@@ -40,11 +40,9 @@ impl Workspace {
 
     fn merge(&mut self, Merge { steps, tags, new_pairs, needed, other_screenshots }: Merge, mut files: Vec<GivenFile>) {
         let (free, conflicts): (Vec<_>, Vec<_>) = steps.into_iter().partition(|step| step.before.is_blank());
-        let mut said = vec![format!(
-            "Merged: {} added, and labels for {}.",
-            counted(new_pairs, "pair"),
-            counted(free.len(), "other")
-        )];
+        let (added, labelled) = (counted(new_pairs, "pair"), counted(free.len(), "pair"));
+        let mut said =
+            vec![format!("Merged into this dataset. That added {added}, and filled in the labels of {labelled}.")];
         if other_screenshots > 0 {
             said.push(format!(
                 "Left as they were, since the screenshots differ: {}.",

@@ -1,12 +1,13 @@
 // Times the built page in Chromium. Run by ./dev bench, with the command and the folder of generated data.
 import { chromium } from "@playwright/test";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { chromiumOptions } from "./support/browsers.js";
 import { drop } from "./support/drop.js";
 import { startHub } from "./support/hub.js";
+import { lines, screenPng } from "./support/screens.js";
 import { startSite } from "./support/site.js";
 
 const [command, data, shards = "target/synthetic"] = process.argv.slice(2);
@@ -27,6 +28,8 @@ await dropToHeadline();
 await againstNative();
 await longestTasks();
 await pagingMemory();
+await gallery();
+await labelling();
 await aligning();
 await alignedDiff();
 await Promise.all([browser, site, hub].map((closable) => closable.close()));
@@ -117,14 +120,99 @@ async function againstNative() {
   );
 }
 
+/** Since the last call. Without `what`, it only starts the count. */
+async function longestTask(page, what) {
+  await page.waitForTimeout(1500);
+  const longest = await page.evaluate(() => Math.max(0, ...window.measured.tasks.splice(0)));
+  if (what) row(`Longest main-thread task, ${what}`, longest ? `${Math.round(longest)} ms` : "under 50 ms");
+}
+
+async function gallery() {
+  await visit(`?dataset=${hub.url}#/pairs?gallery=1`, async (page) => {
+    await page.locator("[data-drawn]").first().waitFor();
+    await longestTask(page);
+    await page.locator(".scroller").hover();
+    for (let turn = 1; !(await page.locator("#item-556").count()); turn++) {
+      await page.mouse.wheel(0, 240);
+      // A reader scrolls a few rows, and then looks at them.
+      await page.waitForTimeout(turn % 4 ? 30 : 700);
+    }
+    await longestTask(page, "scrolling a gallery of 557 issues");
+  });
+}
+
+/** 2,000 pairs of screenshots, of which the last 1,900 have two labels each, and a run. */
+async function labelling() {
+  const [folder, runFile] = [join(data, "own"), join(data, "own-run.jsonl")];
+  const ids = Array.from({ length: 2000 }, (_, number) => `screen-${number}`);
+  for (const [side, lower] of Object.entries({ a: 0, b: 40 })) {
+    mkdirSync(join(folder, side), { recursive: true });
+    const picture = screenPng(390, 840, lines(lower));
+    for (const id of ids) writeFileSync(join(folder, side, `${id}.png`), picture);
+  }
+  const label = (y) => ({
+    labels: ["Typography"],
+    box_a: { x: 0.1, y, w: 0.5, h: 0.1 },
+    box_b: { x: 0.1, y, w: 0.5, h: 0.1 },
+  });
+  await visit("?dataset=demo", async (page) => {
+    const start = performance.now();
+    await drop(page, folder);
+    await page.getByText("0 of 2,000 pairs reviewed").waitFor({ timeout: 120_000 });
+    row("Pairing a drop of 4,000 screenshots", `${((performance.now() - start) / 1000).toFixed(1)} s`);
+    const pair = {
+      labels: [0.1, 0.5].map((y) => ({
+        tags: label(y).labels,
+        boxes: [label(y).box_a, label(y).box_b],
+        note: "",
+        accepted: null,
+      })),
+      is_reviewed: true,
+      dismissed: [],
+    };
+    await page.waitForTimeout(5000);
+    await page.evaluate(seedLabels, Object.fromEntries(ids.slice(100).map((id) => [id, pair])));
+    await page.reload();
+    writeFileSync(runFile, ids.map((id) => JSON.stringify({ id, issues: [label(0.1)] }) + "\n").join(""));
+    await page.getByText("1,900 of 2,000 pairs reviewed").waitFor({ timeout: 120_000 });
+    await drop(page, runFile);
+    await page.locator("[data-metric]").first().waitFor();
+    await page.getByRole("button", { name: "Go on labelling" }).click();
+    await longestTask(page);
+    const once = async () => {
+      await page.locator(".frame img").nth(1).waitFor();
+      for (const key of "b1") await page.keyboard.press(key, { delay: 400 });
+      const [name, start] = [await page.locator("h1").textContent(), performance.now()];
+      await page.keyboard.press("Enter");
+      await page.waitForFunction(
+        (name) => document.querySelector("h1").textContent !== name && document.querySelector(".frame img"),
+        name,
+      );
+      return performance.now() - start;
+    };
+    row("From Enter to the next pair, with 1,900 of 2,000 labelled", `${Math.round(await median(once))} ms`);
+    await longestTask(page, "labelling them");
+  });
+}
+
+/** Runs in the page: stores labels as if they had been made there. */
+function seedLabels(labels) {
+  return new Promise((done) => {
+    indexedDB.open("scry-eval").onsuccess = ({ target: { result } }) => {
+      const store = result.transaction("library", "readwrite").objectStore("library");
+      store.get("library").onsuccess = ({ target }) => {
+        const library = JSON.parse(target.result);
+        library.datasets.at(-1).edits.labels = labels;
+        store.put(JSON.stringify(library), "library");
+      };
+      store.transaction.oncomplete = () => done();
+    };
+  });
+}
+
 async function longestTasks() {
   await visit("?dataset=demo", async (page) => {
-    const report = async (what) => {
-      await page.waitForTimeout(1500);
-      const longest = await page.evaluate(() => Math.max(0, ...window.measured.tasks.splice(0)));
-      if (what)
-        row(`Longest main-thread task, ${what}`, longest ? `${Math.round(longest)} ms` : "under 50 ms");
-    };
+    const report = (what) => longestTask(page, what);
     await report();
     await drop(page, [annotations(join(data, "10x")), run(join(data, "10x"))]);
     await page.locator(".pair-row").first().waitFor();

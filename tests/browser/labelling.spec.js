@@ -185,7 +185,11 @@ test("labels survive a reload, score a run, and open in the command and in datas
 rows = datasets.load_dataset("imagefolder", data_files=sys.argv[1], split="train")
 print(list(rows["id"]), rows[0]["image_b"].size, rows[0]["reviewed"])`;
   const env = { HF_HOME: test.info().outputPath("hf"), HF_HUB_OFFLINE: "1", HF_DATASETS_OFFLINE: "1" };
-  const printed = execFileSync(process.env.TEST_PYTHON, ["-c", script, zip], { env, encoding: "utf8" });
+  const printed = execFileSync(process.env.TEST_PYTHON, ["-c", script, zip], {
+    env,
+    encoding: "utf8",
+    stdio: "pipe",
+  });
   expect(printed.trim()).toBe("['home', 'long'] (780, 1680) True");
 });
 

@@ -130,3 +130,22 @@ fn a_screenshot_that_cannot_be_decoded_costs_only_its_pair() {
     }
     assert_eq!(run[3]["issues"].as_array().unwrap().len(), 1);
 }
+
+#[test]
+fn a_baseline_covers_screenshots_that_nobody_has_labelled_and_no_score_counts_them() {
+    let desk = Desk::new();
+    for (name, has_block) in [("home-expected", false), ("home-actual", true), ("alone-actual", true)] {
+        desk.write(&format!("shots/{name}.png"), screenshot(Png, 200, has_block));
+    }
+    let run = desk.run("baseline aligned-diff --dataset shots").says("without a partner: `alone-actual.png`");
+    desk.write("run.jsonl", &run.stdout);
+    let record = run.json();
+    assert_eq!((&record["id"], record["issues"][0]["labels"].as_array().unwrap().len()), (&json!("home"), 10));
+    let report = desk.run("score run.jsonl --dataset shots --explain --format json").json();
+    let counts =
+        [&report["dataset"]["unreviewed"], &report["dataset"]["controls"], &report["runs"][0]["metrics"]["pairs"]];
+    assert_eq!(counts, [1, 0, 0]);
+    for format in ["table", "markdown", "latex", "csv", "svg"] {
+        desk.run(&format!("compare a=run.jsonl b=run.jsonl --dataset shots --explain --format {format}")).exits(0);
+    }
+}

@@ -89,3 +89,11 @@ def test_pixels_need_their_convention(demo):
 def test_a_fault_of_the_caller_raises(demo, ids, completions, message):
     with pytest.raises(scry_eval.Error, match=message):
         demo.judge(ids, completions)
+
+
+def test_a_pair_that_is_not_reviewed_is_not_rewarded_as_a_control(tmp_path):
+    (tmp_path / "pairs.jsonl").write_text('{"id": "x", "ground_truth_issues": [], "reviewed": false}')
+    dataset = scry_eval.load(tmp_path)
+    assert not dataset["x"].reviewed
+    with pytest.raises(scry_eval.Error, match="not reviewed"):
+        dataset.judge("x", '{"issues": []}')

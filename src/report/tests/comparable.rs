@@ -55,7 +55,13 @@ fn other_data_is_not_comparable() {
     let partial = Provenance { partial: Some("15 of 16 shards".into()), ..official() };
     check(partial, DEFAULT, Comparable::No, "not comparable: partial dataset (15 of 16 shards)");
     let reason = &report_of(&Case::new(ROWS)).runs[0].comparable_reason;
-    assert_eq!(reason, "own dataset (6 pairs, 5 known issues)");
+    assert_eq!(reason, "own dataset");
+    let mut changed = Case::new(ROWS);
+    changed.dataset.provenance.source = "hf:someone/scry-design-diff-eval".into();
+    assert_eq!(
+        report_of(&changed).runs[0].comparable_reason,
+        "not comparable: another dataset (6 pairs, 5 known issues)"
+    );
     let copy = Provenance { copy_of: Some("the original".into()), ..official() };
     check(copy, DEFAULT, Comparable::No, "not comparable: an amended copy of the original");
 }

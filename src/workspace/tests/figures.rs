@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::analysis::{Consistency, Found, MissCause, Random, UnmatchedCause, Waiver};
 use crate::model::tests::{DEFAULT, dataset, issues, pair, run};
 use crate::model::{Benchmark, Density, Matcher, Run};
-use crate::report::{Depth, Evaluation, Outcome, Report, list_pairs};
+use crate::report::{Depth, Evaluation, Outcome, Report, list_issues, list_pairs};
 use crate::score::Metric;
 use crate::workspace::{Figure, Key, Route};
 
@@ -147,7 +147,38 @@ fn every_figure_opens_exactly_its_pairs() {
     }
     assert_eq!(
         all_links.difference(&opened).collect::<Vec<_>>(),
-        ["#/pairs?unmatched=unusable"],
+        ["#/pairs?unmatched=unusable&gallery=1"],
         "these rows must give every other figure"
     );
+}
+
+#[test]
+fn a_gallery_has_as_many_tiles_as_its_figure_counts() {
+    for seed in 0..10 {
+        let (mut random, route) = (Random::new(seed), Route::default().with(Key::Iou, "0.4"));
+        let mut rows: Vec<Row> = (0..15).map(|number| random_row(&mut random, number)).collect();
+        rows.sort_by(|a, b| a.id.cmp(&b.id));
+        evaluated(&rows, &route, |dataset, all| {
+            let report = all.report(Depth { explain: true, compare: Some(BASE), ..Depth::default() });
+            let (run, explanation) = (&report.runs[BASE], report.runs[BASE].explanation.as_ref().unwrap());
+            let mut counts = vec![
+                (Figure::Counted(Metric::Recall), run.metrics.matched_issues),
+                (Figure::Rest(Metric::Precision), run.metrics.predicted_issues - run.metrics.matched_issues),
+            ];
+            counts.extend(run.by_tag.iter().map(|(tag, slice)| (Figure::Tag(tag), slice.known_issues)));
+            counts.extend(explanation.missed.iter().map(|(&cause, &count)| (Figure::Missed(cause), count)));
+            counts.extend(explanation.unmatched.iter().map(|(&cause, &count)| (Figure::Unmatched(cause), count)));
+            counts.extend(report.series[1].found_by.iter().map(|(&by, &count)| (Figure::FoundIn(by), count)));
+            let found_by = &report.comparison.as_ref().unwrap().found_by;
+            counts.extend(found_by.iter().map(|(&by, &count)| (Figure::FoundBy(by), count)));
+            for (known, row) in &explanation.tag_confusion {
+                counts.extend(row.iter().map(|(given, &count)| (Figure::Confusion { known, given }, count)));
+            }
+            for (figure, count) in counts {
+                let tiles =
+                    list_issues(dataset, &all.scorings[BASE..], &all.scorings[..BASE], &route.behind(figure).filter());
+                assert_eq!(tiles.len(), count, "seed {seed}: {figure:?}");
+            }
+        });
+    }
 }

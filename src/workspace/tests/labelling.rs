@@ -59,7 +59,7 @@ fn scores_follow_the_labels_and_leave_out_what_is_not_reviewed() {
     browser.act(reviewing(3, &[]));
     let metrics = browser.page().report().value().unwrap().0.runs[0].metrics;
     assert_eq!((metrics.pairs, metrics.predicted_issues, metrics.controls), (3, 4, 1));
-    assert_eq!(browser.caveats(), "own dataset (4 pairs, 2 known issues); 1 of 4 pairs not reviewed, so not scored");
+    assert_eq!(browser.caveats(), "own dataset; 1 of 4 pairs not reviewed, so not scored");
     for (event, headline) in [(LabelEvent::Undo, "50.0%"), (LabelEvent::Undo, "100.0%"), (LabelEvent::Redo, "50.0%")] {
         browser.act(Event::Label(event));
         assert_eq!(browser.page().headline().unwrap(), format!("model {headline}"));

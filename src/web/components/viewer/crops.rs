@@ -13,6 +13,9 @@ use crate::workspace::ListedRun;
 /// Width over height, as in `.crop svg`.
 pub const SHAPE: f64 = 1.4;
 
+/// In screenshot widths. In a wider crop nothing could be read.
+const WIDEST: f64 = 2.0;
+
 pub(super) fn crops(scene: &Scene) -> Html {
     let aspects = Side::BOTH.map(|side| scene.shots.aspect(side));
     let shown =
@@ -63,8 +66,10 @@ pub fn areas(boxes: [Option<Rect>; 2], alignment: Option<&Alignment>, aspects: [
     let (left, right) = (a[0].min(b[0]), (a[0] + a[2]).max(b[0] + b[2]));
     let is_near = right - left < a[2].max(b[2]) + 0.2;
     let [a, b] = [a, b].map(|own @ [_, y, _, h]| if is_near { [left, y, right - left, h] } else { own });
-    let width = (a[2].max(b[2]).max(a[3].max(b[3]) * SHAPE) + 0.08).max(0.2);
-    Some([a, b].map(|[x, y, w, h]| [x + (w - width) / 2.0, y + (h - width / SHAPE) / 2.0, width, width / SHAPE]))
+    let width = (a[2].max(b[2]).max(a[3].max(b[3]) * SHAPE) + 0.08).clamp(0.2, WIDEST);
+    // Of a box that is too high for that, the top is shown.
+    let height = width / SHAPE;
+    Some([a, b].map(|[x, y, w, h]| [x + (w - width) / 2.0, y + ((h - height) / 2.0).min(-0.02), width, height]))
 }
 
 fn in_widths(rect: Rect, aspect: f64) -> [f64; 4] {

@@ -15,8 +15,8 @@ use crate::web::components::parts::button;
 use crate::web::page::hooks::use_size;
 use crate::web::page::screenshots::Shot;
 
-/// With more boxes than this, or on a screenshot of fewer pixels than that, labels would hide what they are about.
-const MOST_LABELS: usize = 10;
+/// With more issues than this, or on a screenshot of fewer pixels than that, labels would hide what they are about.
+const MOST_LABELS: usize = 16;
 const NARROWEST_LABELLED: f64 = 220.0;
 /// The room that a label needs beside its box.
 const LABEL_PIXELS: [f64; 2] = [34.0, 14.0];
@@ -110,7 +110,7 @@ fn frame(scene: &Scene, side: Side) -> Html {
             </div>
         },
     };
-    let is_crowded = boxed.len() > MOST_LABELS || scene.layout().width * scene.view().zoom < NARROWEST_LABELLED;
+    let is_crowded = scene.marks.len() > MOST_LABELS || scene.layout().width * scene.view().zoom < NARROWEST_LABELLED;
     let redrawn = scene.redrawn_by().and(scene.alignment.clone()).zip(scene.shots.pictures());
     let style = format!("--aspect:{};--y:{}", scene.frame_height(side), scene.middle(side));
     html! {

@@ -1,5 +1,7 @@
 //! What could become a label: a colleague's label, a run's prediction, or a difference between the screenshots.
 
+use std::collections::HashSet;
+
 use crate::analysis::ALIGNED_DIFF;
 use crate::model::{Accepted, Label, Rect, Vocabulary};
 use crate::picture::Difference;
@@ -26,8 +28,10 @@ pub fn open(app: &App, detail: &PairDetail, differences: &[Difference]) -> Vec<L
         accepted: Some(Accepted { from: from.to_owned(), key: Accepted::key_of(boxes) }),
     };
     let conflicts = app.label_conflicts().iter().filter(|conflict| conflict.pair == detail.id);
-    let mut all: Vec<Label> = conflicts.flat_map(|conflict| conflict.after.labels.clone()).collect();
-    let imported = all.len();
+    let (own, mut all) = (app.labels_of(detail), Vec::new());
+    let imported = conflicts.flat_map(|conflict| &conflict.after.labels);
+    let imported =
+        imported.filter(|label| !own.labels.contains(label) && !own.dismissed.contains(&key(label))).cloned();
     // The aligned diff is worked out below, whether or not it is among the runs.
     for run in detail.runs.iter().filter(|run| run.baseline.as_deref() != Some(ALIGNED_DIFF)) {
         let from = run.baseline.as_deref().or(run.name.as_deref()).unwrap_or_default();
@@ -39,19 +43,14 @@ pub fn open(app: &App, detail: &PairDetail, differences: &[Difference]) -> Vec<L
     }
     all.extend(differences.iter().map(|found| candidate(ALIGNED_DIFF, &[], found.boxes, &found.note)));
 
-    let own = app.labels_of(detail);
-    let mut seen: Vec<String> =
-        own.labels.iter().filter_map(|label| Some(label.accepted.as_ref()?.key.clone())).collect();
-    seen.extend_from_slice(&own.dismissed);
-    let is_open = |(index, candidate): &(usize, Label)| {
-        let covers = |label: &Label| {
-            if *index < imported { label == candidate } else { is_same_place(label.boxes, candidate.boxes) }
-        };
-        let is_new = !seen.contains(&key(candidate));
-        seen.push(key(candidate));
-        is_new && candidate.boxes != [None; 2] && !own.labels.iter().any(covers)
-    };
-    all.into_iter().enumerate().filter(is_open).map(|(_, candidate)| candidate).collect()
+    let accepted = own.labels.iter().filter_map(|label| Some(label.accepted.as_ref()?.key.clone()));
+    let mut seen: HashSet<String> = accepted.chain(own.dismissed.iter().cloned()).collect();
+    all.retain(|candidate| {
+        seen.insert(key(candidate))
+            && candidate.boxes != [None; 2]
+            && !own.labels.iter().any(|label| is_same_place(label.boxes, candidate.boxes))
+    });
+    imported.chain(all).collect()
 }
 
 fn is_same_place(one: [Option<Rect>; 2], other: [Option<Rect>; 2]) -> bool {
