@@ -12,8 +12,9 @@ const ACROSS: isize = DRIFT as isize - 2;
 const DOWN: isize = 3;
 /// What compression leaves behind anywhere.
 const NOISE: u8 = 9;
-/// Which part of an edge's contrast it may lose, in luma and in chroma. JPEG washes the colour out of thin lines.
-const SOFTENING: [u8; 3] = [8, 2, 2];
+/// An edge may lose an eighth of its contrast in luma, and half in chroma, since JPEG washes the colour out of thin lines.
+/// These are shifts, which are much quicker than dividing.
+const SOFTENING: [u8; 3] = [3, 1, 1];
 
 /// The values that could be another rendering of each point of a plane.
 struct Envelope {
@@ -28,7 +29,7 @@ impl Envelope {
         let mut high = plane.filtered(|before, own, after| own.max(before).max(after));
         for ((row, low), high) in plane.0.iter().zip(&mut low.0).zip(&mut high.0) {
             for x in 0..WIDTH {
-                let slack = NOISE + (high[x] - low[x]) / softening;
+                let slack = NOISE + ((high[x] - low[x]) >> softening);
                 low[x] = row[x].midpoint(low[x]).saturating_sub(slack);
                 high[x] = row[x].midpoint(high[x]).saturating_add(slack);
             }

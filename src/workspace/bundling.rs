@@ -3,6 +3,7 @@
 use super::requests::{BundleRequest, Query};
 use super::{Effect, Ticket, WorkerReply, WorkerRequest, Workspace};
 use crate::run::run_name;
+use crate::text::counted;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum BundleForm {
@@ -56,8 +57,14 @@ impl Workspace {
         let Some(outcome) = self.bundle_request().and_then(|request| self.answers.outcome(&request)) else { return };
         let name = self.bundle_name();
         match (self.bundling.take(), outcome) {
-            (Some(Bundling { form, .. }), Ok(WorkerReply::File(Some(file)))) => {
-                self.effects.push(Effect::SaveBundle { name, file: file.id, form });
+            (Some(Bundling { form, .. }), Ok(WorkerReply::Bundle { file, lost_screenshots })) => {
+                self.effects.push(Effect::SaveBundle { name, file, form });
+                if lost_screenshots > 0 {
+                    self.messages.report(format!(
+                        "The file has all the labels, but lacks {} that could not be read. If you have moved the pictures since you dropped them, reload the page and save again.",
+                        counted(lost_screenshots, "screenshot")
+                    ));
+                }
             }
             (_, Err(error)) => self.messages.report(format!("The file could not be made. {error}")),
             _ => {}

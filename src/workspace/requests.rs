@@ -142,6 +142,10 @@ pub enum WorkerReply {
     /// `None` where the screenshots have nothing in common.
     Alignment(Option<Rc<Alignment>>),
     Differences(Rc<Vec<Difference>>),
+    Bundle {
+        file: FileId,
+        lost_screenshots: usize,
+    },
     Merge(Option<Merge>),
     Steps(Vec<PairEdit>),
     Report(Rc<Report>),

@@ -178,6 +178,7 @@ test("labels survive a reload, score a run, and open in the command and in datas
   ]);
   const zip = test.info().outputPath(download.suggestedFilename());
   await download.saveAs(zip);
+  await expect(page.getByRole("alert")).toContainText("lacks 1 screenshot");
   const report = JSON.parse((await command(["score", zip, "--dataset", zip, "--format", "json"])).stdout);
   expect([report.dataset.unreviewed, report.runs[0].metrics.matched_issues]).toEqual([2, 2]);
   await expect(recall(page)).toHaveText("100.0%");

@@ -8,7 +8,7 @@ use crate::web::page::App;
 use crate::workspace::{BundleForm, Event};
 
 /// About what the scorer itself takes in a saved page.
-const PAGE_BYTES: u64 = 2_300_000;
+const PAGE_BYTES: u64 = 2_000_000;
 /// A browser cannot open a page of any size.
 const LARGEST_PAGE_BYTES: u64 = 400_000_000;
 

@@ -39,13 +39,14 @@ struct NamedRun {
 }
 
 /// `runs` are names with their plain records. `emit` gets the zip piece by piece, since it may be larger than memory.
+/// Returns how many screenshots could not be read.
 pub async fn write(
     request: &BundleRequest,
     (loaded, benchmark): (&Loaded, &Benchmark),
     runs: Vec<(String, String)>,
     transport: &impl Transport,
     emit: &dyn Fn(&[u8]),
-) -> Result<()> {
+) -> Result<usize> {
     let failed = |error: io::Error| Error::input(error.to_string());
     let mut zip = ZipWriter::new(Spool { unsent: Cursor::default(), sent: 0, emit });
     zip.set_flush_on_finish_file(true);
@@ -53,21 +54,21 @@ pub async fn write(
         let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
         zip.start_file(path, options).map_err(io::Error::from).and_then(|()| zip.write_all(bytes)).map_err(failed)
     };
-    let (pairs, mut images) = (&loaded.dataset.pairs, HashMap::new());
+    let (pairs, mut images, mut lost) = (&loaded.dataset.pairs, HashMap::new(), 0);
     let total = if has_borrowed_screenshots(loaded, benchmark) { 0 } else { pairs.len() };
     let read = async |(pair, side): (usize, Side)| (pair, side, loaded.screenshot(pair, side, transport).await);
     let mut screenshots =
         stream::iter((0..total).flat_map(|pair| Side::BOTH.map(|side| (pair, side)))).map(read).buffered(AHEAD);
     while let Some((done, side, bytes)) = screenshots.next().await {
         transport.report(Progress::Pairs { doing: "Packing screenshots", done, total });
-        // A screenshot that is lost must not keep the labels from being saved.
-        let Some(bytes) =
-            bytes.or_else(|error| if error.kind() == Kind::Unreachable { Err(error) } else { Ok(None) })?
-        else {
-            continue;
-        };
-        if let FileKind::Image { extension, .. } = FileKind::of(&bytes) {
-            add(images.entry((done, side)).or_insert(image_path(done, &pairs[done].id, side, extension)), &bytes)?;
+        match bytes.map(|bytes| bytes.map(|bytes| (FileKind::of(&bytes), bytes))) {
+            Ok(Some((FileKind::Image { extension, .. }, bytes))) => {
+                add(images.entry((done, side)).or_insert(image_path(done, &pairs[done].id, side, extension)), &bytes)?;
+            }
+            Ok(None) => {}
+            Err(error) if error.kind() == Kind::Unreachable => return Err(error),
+            // A screenshot that is lost must not keep the labels from being saved.
+            _ => lost += 1,
         }
     }
     let mut page = PageState { route: Some(request.route.clone()), runs: Vec::new() };
@@ -90,7 +91,8 @@ pub async fn write(
     if !images.is_empty() {
         add("metadata.jsonl", pack.image_folder().as_bytes())?;
     }
-    zip.finish().map_err(io::Error::from).and_then(|mut spool| spool.flush()).map_err(failed)
+    zip.finish().map_err(io::Error::from).and_then(|mut spool| spool.flush()).map_err(failed)?;
+    Ok(lost)
 }
 
 /// What a zip holds beside its dataset. The runs come back as files of their own.

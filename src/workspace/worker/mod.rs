@@ -96,8 +96,9 @@ impl<T: WorkerTransport> Worker<T> {
                 let runs = queries::plain_runs(&order.scope, &held.loaded.dataset, &mut self.runs.borrow_mut())?;
                 let transport = transport.with_files_of(&held.transport);
                 let append = |bytes: &[u8]| transport.append(&id, bytes);
-                bundle::write(order, (&held.loaded, &held.benchmark), runs, &transport, &append).await?;
-                WorkerReply::File(Some(GivenFile { id, path: String::new(), size: 0, modified: 0.0 }))
+                let lost_screenshots =
+                    bundle::write(order, (&held.loaded, &held.benchmark), runs, &transport, &append).await?;
+                WorkerReply::Bundle { file: id, lost_screenshots }
             }
             WorkerRequest::Download(url) => {
                 let name = linked_file_name(url);
