@@ -1,4 +1,5 @@
 // Carries requests to the worker. If it stops, the page is told and the next request starts a new one.
+import { lendReading } from "./reading.js";
 
 /** @typedef {(step: string) => void} OnProgress */
 /** @typedef {{ resolve: (reply?: unknown) => void, onProgress: OnProgress }} Pending */
@@ -16,8 +17,9 @@ export function startEngine(script, module) {
   function spawn() {
     const spawned = new Worker(script, { type: "module" });
     spawned.onerror = () => stop(spawned, "its script did not load; the site may have been updated");
-    spawned.onmessage = ({ data: { ticket, reply, step, crash } }) => {
+    spawned.onmessage = ({ data: { ticket, reply, step, crash, reading }, ports }) => {
       if (crash) stop(spawned, crash);
+      else if (reading) lendReading(reading, ports[0]);
       else if (step) pending.get(ticket)?.onProgress(step);
       else settle(ticket, reply);
     };

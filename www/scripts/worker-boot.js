@@ -1,5 +1,6 @@
 // The worker's end of `engine.js`.
 import init, { answer, causeOfTrap, release } from "./page.js";
+import { borrowReading } from "./reading.js";
 
 /** @type {Promise<unknown> | undefined} */
 let ready;
@@ -27,7 +28,10 @@ addEventListener("unhandledrejection", (event) => {
 });
 
 addEventListener("message", async ({ data }) => {
-  if (data.module) return void ([ready, demoUrl] = [init({ module_or_path: data.module }), data.demoUrl]);
+  if (data.module) {
+    [ready, demoUrl] = [Promise.all([init({ module_or_path: data.module }), borrowReading()]), data.demoUrl];
+    return;
+  }
   await ready;
   const { ticket, request, blobs } = data;
   if (!request) return release(ticket);
