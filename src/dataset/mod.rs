@@ -124,6 +124,7 @@ impl Loaded {
             self.rows.push(row);
         }
         if let Some((ours, theirs)) = self.pairing.as_mut().zip(other.pairing) {
+            ours.left_over.retain(|path| !theirs.pairs.values().flatten().any(|paired| paired == path));
             ours.pairs.extend(theirs.pairs);
         }
         self.stock.shards.extend(other.stock.shards);

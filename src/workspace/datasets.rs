@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::edits::{DatasetSetup, Edit};
+use super::edits::{DEMO_COPY, DatasetSetup, Edit};
 use super::library::{DROPPED, ImageSize, SavedCopy};
 use super::requests::{DatasetInfo, OpenRequest, misunderstood};
 use super::{
@@ -289,9 +289,8 @@ impl Workspace {
                 .report("The latest version could not be loaded, so this is the copy that this browser saved.");
         }
         if is_chosen {
-            self.address
-                .links
-                .retain(|url| info.summary.synthetic && source != DEMO || !SAMPLE_RUNS.contains(&url.as_str()));
+            let is_demo_copy = setup.copy_of.as_deref() == Some(DEMO_COPY);
+            self.address.links.retain(|url| is_demo_copy || !SAMPLE_RUNS.contains(&url.as_str()));
             if source == DEMO {
                 self.address.links.extend(SAMPLE_RUNS.map(str::to_owned));
                 self.address.route = self.route().without(&[Key::Run]);
