@@ -76,7 +76,8 @@ test("with two runs, r swaps them and the crops name them; among the extras it d
   await page.keyboard.press("r");
   await expect(page.locator(".crops .key")).toHaveText("eagercareful");
   await goTo(page, "#/extras?run=careful");
-  await expect(selected(page)).toBeVisible();
+  await expect(heading(page)).toHaveText("Extra 1 of 4");
+  await expect(page.locator('[aria-keyshortcuts="y"]')).toBeEnabled();
   await page.keyboard.press("r");
   await page.keyboard.press("y");
   await expect(heading(page)).toHaveText("Extra 2 of 4");
@@ -129,4 +130,12 @@ test("the demo leads back to the first view", async ({ page, site }) => {
   await expect(page.getByRole("group", { name: "Run a model" })).toContainText("--dataset demo");
   await button(page, "Leave the demo").click();
   await expect(page.locator(".example img")).toHaveCount(2);
+});
+
+test("the search keeps the focus when it is opened from a pair", async ({ page, site }) => {
+  await openDemo(page, site, "#/pair/quillmint__1");
+  await expect(page.locator(".issues")).toBeVisible();
+  await page.keyboard.press("/");
+  await expect(page.locator(".pair-row")).toHaveCount(12);
+  await expect(page.getByRole("searchbox")).toBeFocused();
 });

@@ -98,7 +98,12 @@ test("the foot of a long page is labelled by keyboard alone", async ({ page, sit
   await page.mouse.move(300, 500);
   await page.mouse.wheel(0, 20000);
   await expect(async () => expect((await point(page, "a", [0, 1]))[1]).toBeLessThan(900)).toPass();
-  for (const key of ["b", "2", "e", "o", "k", "Enter"]) await page.keyboard.press(key);
+  // Both keys come in one task, so the second comes before the first is on screen.
+  await page.evaluate(() => {
+    for (const key of "b2") document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+  });
+  await expect(page.getByLabel("Note")).toBeVisible();
+  for (const key of ["e", "o", "k", "Enter"]) await page.keyboard.press(key);
   await expect.poll(async () => (await stored(page, "long"))?.labels[0].note).toBe("ok");
   const [{ tags, boxes }] = (await stored(page, "long")).labels;
   expect([tags, boxes[1].y > 0.9]).toEqual([["Color/Background"], true]);

@@ -54,7 +54,13 @@ pub fn Window(props: &WindowProps) -> Html {
         scrolled.set(row);
         if existing.contains(&position) {
             wanted.take();
-            browser::focus(&item_id(position));
+            // The user may be typing a search by now.
+            if !gloo::utils::document()
+                .active_element()
+                .is_some_and(|active| active.matches("input, select") == Ok(true))
+            {
+                browser::focus(&item_id(position));
+            }
         }
     });
     let (first_in_view, existing) = (*top_row * columns, drawn.clone());

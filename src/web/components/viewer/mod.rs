@@ -115,7 +115,7 @@ pub fn Viewer(ViewerProps { app, detail, wanted, on_shown }: &ViewerProps) -> Ht
 
 impl Scene {
     fn editing(&self) -> Option<Editing> {
-        Some(Editing { editor: self.editor.clone()?, scene: self.clone() })
+        Some(Editing { editor: self.editor.as_ref()?.up_to_date(&self.app), scene: self.clone() })
     }
 
     fn mark(&self, id: Option<MarkId>) -> Option<&Mark> {

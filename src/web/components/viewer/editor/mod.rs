@@ -48,6 +48,21 @@ pub fn use_editor(app: &App, detail: &PairDetail, shots: &Shots) -> Option<Edito
 }
 
 impl Editor {
+    /// With the steps that were taken since it was drawn. A quick second key can come before the first one is on screen.
+    pub fn up_to_date(&self, app: &App) -> Self {
+        let workspace = app.tab.workspace();
+        let Some(own) = workspace.edited(&self.pair).filter(|own| **own != *self.own) else { return self.clone() };
+        let is_open = |candidate: &&Label| {
+            let is_made_of_it = |label: &Label| label.boxes == candidate.boxes && !self.own.labels.contains(label);
+            !own.dismissed.contains(&candidates::key(candidate)) && !own.labels.iter().any(is_made_of_it)
+        };
+        Self {
+            own: Rc::new(own.clone()),
+            candidates: self.candidates.iter().filter(is_open).cloned().collect(),
+            ..self.clone()
+        }
+    }
+
     pub fn has_candidates(&self) -> bool {
         !self.candidates.is_empty()
     }
@@ -93,7 +108,7 @@ impl Editing {
     }
 
     fn step(&self, is_continued: bool, change: impl FnOnce(&mut PairLabels)) {
-        let before = self.scene.app.tab.workspace().edited(&self.editor.pair).unwrap_or(&self.editor.own).clone();
+        let before = (*self.editor.own).clone();
         let mut after = before.clone();
         change(&mut after);
         let edit = PairEdit { pair: self.editor.pair.clone(), before, after };

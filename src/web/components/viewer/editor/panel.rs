@@ -61,8 +61,8 @@ pub fn panel(editing @ Editing { scene, editor }: &Editing) -> Html {
 }
 
 fn handler<Input>(editing: &Editing, act: impl Fn(&Editing, Input) + 'static) -> Callback<Input> {
-    let editing = editing.clone();
-    Callback::from(move |input| act(&editing, input))
+    let scene = editing.scene.clone();
+    Callback::from(move |input| scene.editing().map_or((), |editing| act(&editing, input)))
 }
 
 fn action(
