@@ -62,7 +62,11 @@ impl<'a> Study<'a> {
             }
             let (home, input_name, given_name) =
                 (submission.home.clone(), input.name.clone(), input.given_name.clone());
-            let run = submission.into_run(self.convention, &self.sizes);
+            let mut run = submission.into_run(self.convention, &self.sizes);
+            // The page's zip is named for its dataset, and says what its runs are called.
+            if matches!(&input.files[..], [only] if only.name.to_ascii_lowercase().ends_with(".zip")) {
+                run.name = run.origin.run.clone().unwrap_or(run.name);
+            }
             self.held.push(Held { run, input: self.inputs, input_name, given_name, home });
         }
         self.inputs += 1;

@@ -1,16 +1,15 @@
-//! Labelling the open dataset: each step, undo and redo, its tags, and the copy in which any dataset can be amended.
+//! Labelling the open dataset: each step, undo and redo, and the copy in which any dataset can be amended.
 
 use std::rc::Rc;
 
 use super::edits::{DEMO_COPY, DatasetSetup, Edit, Edits};
 use super::library::DROPPED;
 use super::requests::Query;
-use super::{Change, DatasetChoice, Effect, Key, StoredDataset, View, WorkerReply, WorkerRequest, Workspace};
+use super::{Change, DatasetChoice, Effect, Key, StoredDataset, TagDraft, View, WorkerReply, WorkerRequest, Workspace};
 use crate::analysis::Verdict;
-use crate::error::{Error, Result};
-use crate::model::{DeclaredTag, PairEdit, PairLabels, Vocabulary};
+use crate::model::{DeclaredTag, PairEdit, PairLabels};
 use crate::report::PairDetail;
-use crate::text::{counted, quoted};
+use crate::text::counted;
 
 #[derive(Clone, Debug)]
 pub enum LabelEvent {
@@ -21,8 +20,7 @@ pub enum LabelEvent {
     },
     Undo,
     Redo,
-    /// As the user typed them, one on each line.
-    Tags(String),
+    Tags(TagDraft),
     Sides {
         is_swapped: bool,
     },
@@ -45,8 +43,16 @@ pub struct Labelling {
     /// From the user's labels to a colleague's, where they differ.
     pub(super) conflicts: Vec<PairEdit>,
     adopting: Option<Query>,
+    /// New tags that wait for the labels that must change with them.
+    pub(super) retagging: Option<(Vec<DeclaredTag>, Query)>,
     /// Whether the worker has yet to hear of the last step.
     pub(super) is_behind: bool,
+}
+
+impl Labelling {
+    pub(super) fn forget_steps(&mut self) {
+        (self.done, self.undone) = Default::default();
+    }
 }
 
 impl Workspace {
@@ -79,32 +85,12 @@ impl Workspace {
         [&self.labelling.done, &self.labelling.undone].map(|steps| !steps.is_empty())
     }
 
-    /// The tags in this text, unless they would strand a label.
-    pub fn checked_tags(&self, text: &str) -> Result<Vec<DeclaredTag>> {
-        let (tags, mut vocabulary) = (DeclaredTag::in_lines(text), Vocabulary::default());
-        DeclaredTag::check(&tags)?;
-        for tag in &tags {
-            vocabulary.tag(&tag.name);
-        }
-        let drafts = self.edits().into_iter().flat_map(|edits| edits.labels.values()).flat_map(|pair| &pair.labels);
-        let mut in_use =
-            self.info().into_iter().flat_map(|info| &info.tags).chain(drafts.flat_map(|label| &label.tags));
-        match in_use.find(|tag| !vocabulary.has_spelling(tag)) {
-            Some(tag) => Err(Error::input(format!("some labels have the tag {}", quoted(tag)))
-                .then("Keep it until you have given them another")),
-            None => Ok(tags),
-        }
-    }
-
     pub(super) fn label(&mut self, event: LabelEvent) {
         match event {
             LabelEvent::Step { edit, is_continued } => self.take_step(edit, is_continued),
             LabelEvent::Undo => self.step_back(|own| [&mut own.done, &mut own.undone]),
             LabelEvent::Redo => self.step_back(|own| [&mut own.undone, &mut own.done]),
-            LabelEvent::Tags(text) => match self.checked_tags(&text) {
-                Ok(tags) => self.edit(Edit::Tags(tags)),
-                Err(error) => self.messages.report(error.to_string()),
-            },
+            LabelEvent::Tags(draft) => self.save_tags(&draft),
             LabelEvent::Sides { is_swapped } => {
                 self.labelling = Labelling::default();
                 self.edit(Edit::Sides { is_swapped });
@@ -182,7 +168,7 @@ impl Workspace {
     }
 
     pub(super) fn labelling_requests(&self) -> impl Iterator<Item = WorkerRequest> {
-        [self.amend_request(), self.adoption_request()].into_iter().flatten()
+        [self.amend_request(), self.adoption_request(), self.retag_request()].into_iter().flatten()
     }
 
     fn amend_request(&self) -> Option<WorkerRequest> {

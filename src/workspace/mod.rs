@@ -29,6 +29,7 @@ mod runs;
 mod saving;
 mod series;
 mod settings;
+mod tagging;
 #[cfg(all(test, not(target_family = "wasm")))]
 mod tests;
 mod views;
@@ -61,6 +62,7 @@ pub use self::migration::Migration;
 pub use self::requests::{Ticket, WorkerReply, WorkerRequest};
 pub use self::route::{Key, Route, View};
 use self::saving::Saving;
+pub use self::tagging::TagDraft;
 pub use self::worker::{Worker, WorkerTransport, bundle_id};
 use crate::error::{Error, Result};
 use crate::model::{Benchmark, Protocol};
@@ -221,6 +223,7 @@ impl Workspace {
             let has_changed = self.saving.is_loaded()
                 && (self.finish_baseline()
                     || self.finish_adoption()
+                    || self.finish_retagging()
                     || self.finish_merge()
                     || self.place_drop()
                     || self.split_run()

@@ -124,6 +124,8 @@ pub enum Query {
     Audit,
     /// The labels that these extras would become.
     Adopted(Vec<Extra>),
+    /// The labels, with the first of each two tags replaced by the second.
+    Retagged(Vec<[String; 2]>),
     Export(Export, Depth),
 }
 

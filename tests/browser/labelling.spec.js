@@ -185,7 +185,8 @@ test("labels survive a reload, score a run, and open in the command and in datas
   await download.saveAs(zip);
   await expect(page.getByRole("alert")).toContainText("lacks 1 screenshot");
   const report = JSON.parse((await command(["score", zip, "--dataset", zip, "--format", "json"])).stdout);
-  expect([report.dataset.unreviewed, report.runs[0].metrics.matched_issues]).toEqual([2, 2]);
+  const [{ name, metrics }] = report.runs;
+  expect([report.dataset.unreviewed, name, metrics.matched_issues]).toEqual([2, "model", 2]);
   await expect(recall(page)).toHaveText("100.0%");
   const script = `import datasets, sys
 rows = datasets.load_dataset("imagefolder", data_files=sys.argv[1], split="train")
@@ -197,6 +198,18 @@ print(list(rows["id"]), rows[0]["image_b"].size, rows[0]["reviewed"])`;
     stdio: "pipe",
   });
   expect(printed.trim()).toBe("['home', 'long'] (780, 1680) True");
+});
+
+test("a tag in use is renamed together with its labels", async ({ page, site }) => {
+  await start(page, site);
+  await page.keyboard.press("1");
+  await goTo(page, "#/");
+  await page.getByLabel("Tags", { exact: true }).fill("Colour\nIcon: an icon differs");
+  await expect(button(page, "Save the tags")).toBeDisabled();
+  await page.getByLabel("Labels with Icon/Nav get").selectOption("Icon");
+  await button(page, "Save the tags").click();
+  await expect.poll(async () => (await stored(page, "home")).labels[0].tags).toEqual(["Icon"]);
+  await expect(page.getByLabel("Tags", { exact: true })).toHaveValue("Colour\nIcon: an icon differs");
 });
 
 test("folders whose names say nothing are asked about", async ({ page, site }) => {

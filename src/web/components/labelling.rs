@@ -1,16 +1,16 @@
-//! A dataset that the user labels: how it was paired, how far the work has come, and its tags.
+//! A dataset that the user labels: how it was paired, and how far the work has come.
 
 use yew::prelude::*;
 
-use super::banners::{banner, with_code};
+use super::banners::banner;
 use super::parts::{bar, button, card, link, table, toggle};
+use super::tags::Tags;
 use super::{baseline, sharing};
 use crate::analysis::MIN_BOOTSTRAP_CLUSTERS;
 use crate::dataset::Pairing;
 use crate::model::{PairEdit, ratio};
 use crate::text::{counted, grouped, percent, quoted};
-use crate::web::components::AppProps;
-use crate::web::page::{App, browser};
+use crate::web::page::App;
 use crate::workspace::{Event, Key, LabelEvent, Route, View};
 
 const NAMES_SHOWN: usize = 100;
@@ -53,7 +53,7 @@ pub fn progress(app: &App) -> Html {
     let unit = if info.apps.is_empty() { "pair" } else { "app" };
     let interval = match MIN_BOOTSTRAP_CLUSTERS.checked_sub(info.clusters).filter(|&lacking| lacking > 0) {
         Some(_) => format!(
-            "To tell two models apart, an interval needs {} with a defect. There are {} so far.",
+            "To tell two models apart, an interval needs {} with a defect. You have {} so far.",
             counted(MIN_BOOTSTRAP_CLUSTERS, unit),
             info.clusters
         ),
@@ -136,31 +136,6 @@ fn paired(app: &App, Pairing { pairs, left_over, passed_over, .. }: &Pairing) ->
     card(
         &format!("Paired by name: {}", counted(pairs.len(), "pair")),
         &format!("To add pictures, drop the whole folder again.{others}"),
-        body,
-    )
-}
-
-#[function_component]
-fn Tags(AppProps { app }: &AppProps) -> Html {
-    let draft = use_state(|| None::<String>);
-    let saved: Vec<String> = app.info().iter().flat_map(|info| &info.offered_tags).map(ToString::to_string).collect();
-    let (typing, saving) = (draft.clone(), draft.clone());
-    let save = app.on_value(move |text, _| {
-        saving.set(None);
-        Event::Label(LabelEvent::Tags(text))
-    });
-    let value = (*draft).clone().unwrap_or_else(|| saved.join("\n"));
-    let (fault, text) = (draft.as_ref().and_then(|text| app.checked_tags(text).err()), value.clone());
-    let body = html! {
-        <>
-            <textarea aria-label="Tags" rows={saved.len().clamp(4, 14).to_string()} wrap="off" spellcheck="false" {value} oninput={move |event: InputEvent| typing.set(Some(browser::field_value(&event)))} />
-            if let Some(fault) = &fault { <p class="remark" role="alert">{ with_code(&fault.to_string()) }</p> }
-            <button type="button" disabled={draft.is_none() || fault.is_some()} onclick={save.reform(move |_| text.clone())}>{ "Save the tags" }</button>
-        </>
-    };
-    card(
-        "Tags",
-        "One on each line, with its meaning after a colon. They go into the prompt, so settle them before you run a model.",
         body,
     )
 }

@@ -31,6 +31,7 @@ mod score;
 mod series;
 mod sharing;
 mod slices;
+mod tags;
 mod task;
 mod tile;
 mod unscored;

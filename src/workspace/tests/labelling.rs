@@ -7,7 +7,7 @@ use super::{Browser, visit};
 use crate::analysis::Verdict;
 use crate::model::{Accepted, Label, PairEdit, PairLabels, Rect};
 use crate::report::Comparable;
-use crate::workspace::{BundleForm, DatasetChoice, Event, LabelEvent, Library, View};
+use crate::workspace::{BundleForm, DatasetChoice, Event, LabelEvent, Library, TagDraft, View};
 
 /// The pairs that `run` answers, as far as there are so many.
 fn screens(pairs: usize) -> Files {
@@ -100,14 +100,34 @@ fn swapping_the_sides_keeps_each_box_on_its_screenshot() {
     assert_eq!(browser.page().edited("shop__1").unwrap().labels[0].boxes, [label(0.5).boxes[1], None]);
 }
 
+fn tagging(text: &str, successors: &[(&str, &str)]) -> Event {
+    let successors = successors.iter().map(|&(old, new)| (old.into(), new.into())).collect();
+    Event::Label(LabelEvent::Tags(TagDraft { text: text.into(), successors }))
+}
+
 #[test]
-fn a_tag_in_use_cannot_be_taken_away() {
+fn a_tag_in_use_cannot_be_taken_away_without_a_successor() {
     let mut browser = with_screens(1);
     browser.act(reviewing(1, &[label(0.5)]));
-    browser.act(Event::Label(LabelEvent::Tags("Brand".into())));
+    browser.act(tagging("Brand", &[("Icon/Nav", "Logo")]));
     assert!(browser.page().problems()[0].starts_with("some labels have the tag `Icon/Nav`"));
-    browser.act(Event::Label(LabelEvent::Tags("Icon/Nav\nBrand: the logo is wrong".into())));
+    browser.act(tagging("Icon/Nav\nBrand: the logo is wrong", &[]));
     assert!(browser.page().info().unwrap().prompt.contains("Tags:\n- Brand: the logo is wrong\n- Icon/Nav\n\n"));
+}
+
+#[test]
+fn a_renamed_tag_takes_its_labels_along_also_those_in_a_file() {
+    let mut theirs = with_screens(3);
+    theirs.act(reviewing(1, &[Label { tags: vec!["Icon/Nav".into(), "Typography".into()], ..label(0.5) }]));
+    let mut browser = visit("?dataset=demo");
+    browser.drop_files([theirs.exported()]);
+    browser.act(reviewing(2, &[label(0.0)]));
+    browser.act(tagging("Brand\nText", &[("Icon/Nav", "Brand"), ("Typography", "Brand")]));
+    assert_eq!(browser.page().label_history(), [false; 2]);
+    browser.restart();
+    let info = browser.page().info().unwrap();
+    assert_eq!((browser.counts(), &info.tags[..], info.offered_tags.len()), ([3, 2, 0, 1], &["Brand".into()][..], 2));
+    assert_eq!(browser.page().edited("shop__1").unwrap().labels[0].tags, ["Brand"]);
 }
 
 #[test]

@@ -1,10 +1,12 @@
-//! Works out what other labels would change: a colleague's, or those that a run's extras would become.
+//! Works out what other labels would change: a colleague's, a run's extras, or the same labels under new tags.
+
+use indexmap::IndexSet;
 
 use super::opening::open_files;
 use crate::analysis::{Extra, prediction_key};
 use crate::dataset::{Loaded, Transport};
 use crate::error::Result;
-use crate::model::{Accepted, Label, PairEdit, PairLabels};
+use crate::model::{Accepted, Label, Pair, PairEdit, PairLabels, Vocabulary};
 use crate::score::{PairScore, Scoring};
 use crate::text::is_image_name;
 use crate::workspace::GivenFile;
@@ -71,4 +73,23 @@ pub fn adopted(loaded: &Loaded, scoring: &Scoring<'_>, extras: &[Extra]) -> Vec<
         })
     };
     scoring.pairs.iter().filter_map(step).collect()
+}
+
+/// The steps that replace the first of each two tags by the second.
+pub fn retagged(loaded: &Loaded, renames: &[[String; 2]]) -> Vec<PairEdit> {
+    let mut vocabulary = Vocabulary::default();
+    let renames: Vec<_> = renames.iter().map(|[old, new]| (vocabulary.tag(old), new)).collect();
+    let step = |(index, pair): (usize, &Pair)| {
+        let before = loaded.labels(index);
+        let mut after = before.clone();
+        for label in &mut after.labels {
+            let successor = |tag: &String| {
+                let rename = renames.iter().find(|(old, _)| old.as_ref() == vocabulary.get(tag));
+                rename.map_or(tag, |(_, new)| new).clone()
+            };
+            label.tags = Vec::from_iter(label.tags.iter().map(successor).collect::<IndexSet<_>>());
+        }
+        (before != after).then(|| PairEdit { pair: pair.id.clone(), before, after })
+    };
+    loaded.dataset.pairs.iter().enumerate().filter_map(step).collect()
 }

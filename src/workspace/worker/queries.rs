@@ -88,6 +88,7 @@ pub fn answer(
         }
         (Query::Audit, [run]) => WorkerReply::Audit(Rc::new(Audit::new(run))),
         (Query::Adopted(extras), [run]) => WorkerReply::Steps(merging::adopted(loaded, run, extras)),
+        (Query::Retagged(renames), _) => WorkerReply::Steps(merging::retagged(loaded, renames)),
         (Query::Export(export, depth), _) => WorkerReply::Text(Rc::new(evaluation.file(*export, *depth))),
         _ => return misunderstood(),
     })
