@@ -67,7 +67,7 @@ named_enum! {
 /// What is counted, what is wrong with it, the effect on the score, and the fix.
 type Wording = [&'static str; 4];
 
-const UNANSWERED: &str = "Their known issues count as missed.";
+const UNANSWERED: &str = "The known issues of such a pair count as missed.";
 const CANNOT_MATCH: &str = "They count as predictions but cannot match.";
 
 impl Code {
