@@ -25,9 +25,26 @@ impl Loaded {
             if let Some(own) = labels.get(&row.id) {
                 row.issues = own.labels.iter().map(written).collect::<Value>().to_string();
                 (row.is_reviewed, row.stated_issues) = (own.is_finished(), None);
+                row.dismissed.clone_from(&own.dismissed);
             }
         }
         Self::new(rows, self.dataset.provenance.clone(), self.dataset.declared.clone(), self.stock.clone())
+    }
+
+    /// With A and B exchanged. Each box stays on its screenshot.
+    pub fn swapped(self) -> Result<Self> {
+        let reversed = |(pair, row): (usize, &Row)| {
+            let mut own = self.labels(pair);
+            own.labels.iter_mut().for_each(|label| label.boxes.reverse());
+            (row.id.clone(), own)
+        };
+        let mut swapped = self.amended(&self.rows.iter().enumerate().map(reversed).collect())?;
+        swapped.rows.iter_mut().for_each(|row| row.screenshots.reverse());
+        swapped.pairing = self.pairing;
+        if let Some(pairing) = &mut swapped.pairing {
+            pairing.pairs.values_mut().chain(&mut pairing.undecided).for_each(|sides| sides.reverse());
+        }
+        Ok(swapped)
     }
 }
 
@@ -54,7 +71,7 @@ impl Row {
         let mut labels = each_issue(&self.issues, label).unwrap_or_default();
         // In a reviewed pair, an issue without a tag is not a known issue. In another, it is work in progress.
         labels.retain(|label| !self.is_reviewed || !label.tags.is_empty());
-        PairLabels { labels, is_reviewed: self.is_reviewed, dismissed: Vec::new() }
+        PairLabels { labels, is_reviewed: self.is_reviewed, dismissed: self.dismissed.clone() }
     }
 }
 

@@ -112,10 +112,11 @@ impl Loaded {
         self.joined(earlier)
     }
 
-    /// Adds the pairs of `other` that it lacks.
+    /// Adds the pairs of `other` that it lacks. Where `other` is only screenshots, they also replace those of their name.
     pub fn joined(mut self, other: Self) -> Result<Self> {
-        let ids: HashSet<&str> = self.dataset.pairs.iter().map(|pair| pair.id.as_str()).collect();
-        for mut row in other.rows.into_iter().filter(|row| !ids.contains(row.id.as_str())) {
+        self.rows.retain(|row| other.pairing.as_ref().is_none_or(|theirs| !theirs.pairs.contains_key(&row.id)));
+        let ids: HashSet<String> = self.rows.iter().map(|row| row.id.clone()).collect();
+        for mut row in other.rows.into_iter().filter(|row| !ids.contains(&row.id)) {
             for screenshot in row.screenshots.iter_mut().flatten() {
                 if let Screenshot::InShard { shard, .. } = screenshot {
                     *shard = shard.saturating_add(self.stock.shards.len());
@@ -136,14 +137,6 @@ impl Loaded {
 
     pub fn declaring(self, tags: Vec<DeclaredTag>) -> Result<Self> {
         Ok(Self { pairing: self.pairing, ..Self::new(self.rows, self.dataset.provenance, tags, self.stock)? })
-    }
-
-    /// Exchanges A and B, where nothing but the screenshots' names said which is which.
-    pub fn swap_sides(&mut self) {
-        if let Some(pairing) = &mut self.pairing {
-            pairing.pairs.values_mut().chain(&mut pairing.undecided).for_each(|sides| sides.reverse());
-            self.rows.iter_mut().for_each(|row| row.screenshots.reverse());
-        }
     }
 
     fn decided(self) -> Result<Self> {

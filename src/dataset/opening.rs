@@ -68,6 +68,7 @@ impl Loaded {
             app_name: None,
             stated_issues: None,
             is_reviewed: false,
+            dismissed: Vec::new(),
             screenshots: paths.each_ref().map(|path| Some(Screenshot::File(by_name[path.as_str()].place.clone()))),
             origin: RowOrigin { file: paths[0].as_str().into(), unit: "pair".into(), number: 1 },
         };

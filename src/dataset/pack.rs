@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::row::{IMAGE_COLUMNS, ISSUES_COLUMN, REVIEWED_COLUMN, Row};
+use super::row::{DISMISSED_COLUMN, IMAGE_COLUMNS, ISSUES_COLUMN, REVIEWED_COLUMN, Row};
 use super::transport::{is_url, without_query};
 use super::{File, Loaded, Place, Screenshot, Stock, Transport, lines, whole};
 use crate::error::{Error, Result};
@@ -68,6 +68,9 @@ impl Pack {
             if !is_format_1 {
                 line[REVIEWED_COLUMN] = row.is_reviewed.into();
             }
+            if !row.dismissed.is_empty() {
+                line[DISMISSED_COLUMN] = row.dismissed.join(" ").into();
+            }
             annotations.extend([&line.to_string(), "\n"]);
         }
         let manifest = Manifest {
@@ -90,6 +93,7 @@ impl Pack {
     pub fn image_folder(&self) -> String {
         let renamed = |line: &str| {
             let mut row: serde_json::Map<String, Value> = serde_json::from_str(line).ok()?;
+            row.shift_remove(DISMISSED_COLUMN);
             for [ours, theirs] in IMAGE_COLUMNS {
                 let path = row.shift_remove(ours).filter(|path| path.as_str().is_some_and(|path| !is_url(path)))?;
                 row.insert(theirs.to_owned(), path);

@@ -11,6 +11,7 @@ use crate::text::{Json, listed, quoted};
 
 pub const ISSUES_COLUMN: &str = "ground_truth_issues";
 pub const REVIEWED_COLUMN: &str = "reviewed";
+pub const DISMISSED_COLUMN: &str = "scry_eval_dismissed";
 /// Each side's column, and the name that an imagefolder of `datasets` gives it.
 pub const IMAGE_COLUMNS: [[&str; 2]; 2] = [["image_a", "image_a_file_name"], ["image_b", "image_b_file_name"]];
 
@@ -24,6 +25,8 @@ pub struct Row {
     pub app_name: Option<String>,
     pub stated_issues: Option<f64>,
     pub is_reviewed: bool,
+    /// The keys of the candidates that were turned down while it was labelled.
+    pub dismissed: Vec<String>,
     pub screenshots: [Option<Screenshot>; 2],
     pub origin: RowOrigin,
 }
@@ -72,6 +75,7 @@ impl Row {
             app_name: name("app_name"),
             stated_issues: record.get("n_issues").and_then(Json::number).filter(|stated| stated.is_finite()),
             is_reviewed: record.get(REVIEWED_COLUMN).map_or(Ok(true), is_reviewed)?,
+            dismissed: name(DISMISSED_COLUMN).unwrap_or_default().split_whitespace().map(str::to_owned).collect(),
             screenshots: [a?, b?],
             origin,
         })

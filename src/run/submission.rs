@@ -13,6 +13,8 @@ use crate::error::{Error, Kind, Result};
 use crate::model::{Answer, Code, Convention, Dataset, Example, Failure, Notices, OrderExample, Origin, Run, Side};
 use crate::text::{counted, quoted, shorten};
 
+const BASELINES: [&str; 4] = ["full-screen", "grid", "pixel-diff", "aligned-diff"];
+
 /// One run of an input, joined to a dataset.
 pub struct Submission<'a> {
     pub name: String,
@@ -95,6 +97,7 @@ impl<'a> Submission<'a> {
             let conversion = entry.convention.conversion();
             conversions.extend((!conversions.contains(&conversion)).then_some(conversion));
         }
+        self.claim_every_tag();
         let Self { dataset, name, origin, entries, unknown_ids, mut notices, marks, .. } = self;
         let suggested_conversion = conventions::review(&entries, dataset, &mut notices);
         let usages: Vec<Usage> = entries.iter().flatten().map(|entry| entry.usage).collect();
@@ -122,6 +125,17 @@ impl<'a> Submission<'a> {
             suggested_conversion,
             baseline: marks.baseline,
             cost: usage::mean(&usages),
+        }
+    }
+
+    /// Our baselines claim every tag, and a team may have changed its tags since one of them ran.
+    fn claim_every_tag(&mut self) {
+        if !self.dataset.declared.is_empty()
+            && self.marks.baseline.as_deref().is_some_and(|name| BASELINES.contains(&name))
+        {
+            let tags = self.dataset.every_tag();
+            let issues = self.entries.iter_mut().flatten().flat_map(|entry| entry.answer.iter_mut().flatten());
+            issues.for_each(|issue| issue.tags.clone_from(&tags));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What the user has made of a dataset. It is stored beside the dataset's own files, which never change.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
@@ -32,6 +32,9 @@ pub struct DatasetSetup {
     pub copy_of: Option<String>,
     /// Later drops that brought more pairs. The paths of each start with a folder of its own.
     pub additions: Vec<Vec<GivenFile>>,
+    /// Those whose A is the B of the dataset's own files.
+    #[serde(default)]
+    pub swapped_additions: BTreeSet<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -43,7 +46,11 @@ pub enum Edit {
     Sides {
         is_swapped: bool,
     },
-    Add(Vec<GivenFile>),
+    /// `is_swapped` if their A is the B that the user sees.
+    Add {
+        files: Vec<GivenFile>,
+        is_swapped: bool,
+    },
 }
 
 impl Edits {
@@ -62,7 +69,12 @@ impl Edits {
                     labels.for_each(|label| label.boxes.reverse());
                 }
             }
-            Edit::Add(files) => self.setup.additions.push(files.clone()),
+            Edit::Add { files, is_swapped } => {
+                if *is_swapped != (self.setup.is_swapped == Some(true)) {
+                    self.setup.swapped_additions.insert(self.setup.additions.len());
+                }
+                self.setup.additions.push(files.clone());
+            }
         }
     }
 }

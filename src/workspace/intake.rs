@@ -7,7 +7,8 @@ use super::merging::Merging;
 use super::requests::{Enclosed, FileGroup, Role, misunderstood};
 use super::settings::{RunSettings, Setting};
 use super::{
-    Change, GivenFile, Key, Offer, Route, RunId, RunState, StoredDataset, View, WorkerReply, WorkerRequest, Workspace,
+    Change, GivenFile, Key, ListedRun, Offer, Route, RunId, RunState, StoredDataset, View, WorkerReply, WorkerRequest,
+    Workspace,
 };
 use crate::dataset::shard_numbering;
 use crate::error::Kind;
@@ -23,6 +24,8 @@ pub struct Intake {
     drops: Vec<Vec<GivenFile>>,
     /// Runs that came to this tab, of which the user has not yet heard whether they can be scored.
     pub arrivals: Vec<RunId>,
+    /// Runs that came in an export, and may be here already.
+    enclosed: Vec<RunId>,
     /// Later drops wait for it.
     pub merging: Option<Merging>,
 }
@@ -114,6 +117,7 @@ impl Workspace {
         for (name, file) in runs {
             if !self.library().file_ids().contains(&file.id) {
                 let id = RunId::Given(self.new_id());
+                self.intake.enclosed.push(id.clone());
                 self.saving.change(Change::AddRun(new_run(id, name, vec![file], Stage::OneRun)));
             }
         }
@@ -123,6 +127,24 @@ impl Workspace {
             self.messages.confirmation = merged;
         }
         self.datasets.show_once_open(route.as_deref().map(Route::parse));
+    }
+
+    /// A run that comes back in the user's own export must not count twice, least of all in a series.
+    pub(super) fn remove_returned_runs(&mut self) -> bool {
+        if self.intake.enclosed.is_empty() || self.opening_step().is_some() || self.is_reading() {
+            return false;
+        }
+        let enclosed = std::mem::take(&mut self.intake.enclosed);
+        let (came, held): (Vec<_>, Vec<_>) = self.ready_runs().partition(|run| enclosed.contains(&run.id));
+        let is_held = |run: &&ListedRun| {
+            let is_namesake =
+                |own: &ListedRun| [&own.name, &own.stored_name, &own.reading.key].contains(&&run.stored_name);
+            held.iter().any(|own| own.reading.digest == run.reading.digest && is_namesake(own))
+        };
+        for id in came.into_iter().filter(is_held).map(|run| run.id.clone()).collect::<Vec<_>>() {
+            self.saving.change(Change::ReplaceRun(id, Vec::new()));
+        }
+        true
     }
 
     pub(super) fn decide(&mut self, id: &RunId, is_dataset: bool) {

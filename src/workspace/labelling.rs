@@ -5,7 +5,9 @@ use std::rc::Rc;
 use super::edits::{DEMO_COPY, DatasetSetup, Edit, Edits};
 use super::library::DROPPED;
 use super::requests::Query;
-use super::{Change, DatasetChoice, Effect, Key, StoredDataset, TagDraft, View, WorkerReply, WorkerRequest, Workspace};
+use super::{
+    Change, DatasetChoice, Effect, Key, ListedRun, StoredDataset, TagDraft, View, WorkerReply, WorkerRequest, Workspace,
+};
 use crate::analysis::Verdict;
 use crate::model::{DeclaredTag, PairEdit, PairLabels};
 use crate::report::PairDetail;
@@ -42,6 +44,8 @@ pub struct Labelling {
     undone: Vec<Rc<PairEdit>>,
     /// From the user's labels to a colleague's, where they differ.
     pub(super) conflicts: Vec<PairEdit>,
+    /// What the colleague's tags mean.
+    pub(super) their_tags: Vec<DeclaredTag>,
     adopting: Option<Query>,
     /// New tags that wait for the labels that must change with them.
     pub(super) retagging: Option<(Vec<DeclaredTag>, Query)>,
@@ -85,6 +89,12 @@ impl Workspace {
         [&self.labelling.done, &self.labelling.undone].map(|steps| !steps.is_empty())
     }
 
+    /// Their boxes and tags are about A and B as they are now, so they would get a wrong score.
+    pub fn runs_lost_by_sides(&self, is_swapped: bool) -> impl Iterator<Item = &ListedRun> {
+        let changes = self.edits().is_some_and(|edits| edits.setup.is_swapped.unwrap_or(false) != is_swapped);
+        self.runs.iter().filter(move |run| changes && run.fits())
+    }
+
     pub(super) fn label(&mut self, event: LabelEvent) {
         match event {
             LabelEvent::Step { edit, is_continued } => self.take_step(edit, is_continued),
@@ -92,6 +102,11 @@ impl Workspace {
             LabelEvent::Redo => self.step_back(|own| [&mut own.undone, &mut own.done]),
             LabelEvent::Tags(draft) => self.save_tags(&draft),
             LabelEvent::Sides { is_swapped } => {
+                for run in self.runs_lost_by_sides(is_swapped).map(|run| run.id.clone()).collect::<Vec<_>>() {
+                    self.remove_run(&run);
+                    self.runs.retain(|listed| listed.id != run);
+                }
+                self.address.route = self.route().without(&[Key::Run, Key::Versus]);
                 self.labelling = Labelling::default();
                 self.edit(Edit::Sides { is_swapped });
             }
@@ -103,7 +118,9 @@ impl Workspace {
             LabelEvent::Settle { pair, takes_theirs } => {
                 let is_meant = |edit: &mut PairEdit| pair.as_ref().is_none_or(|pair| edit.pair == *pair);
                 let settled: Vec<PairEdit> = self.labelling.conflicts.extract_if(.., is_meant).collect();
-                settled.into_iter().filter(|_| takes_theirs).for_each(|edit| self.replace_labels(edit));
+                if takes_theirs && let Some(new_tags) = self.take_their_labels(settled, &[]) {
+                    self.messages.confirm(new_tags);
+                }
             }
         }
     }

@@ -174,7 +174,7 @@ impl Library {
             Change::Edit(source, edit) => {
                 if let Some(dataset) = self.dataset_mut(source) {
                     dataset.edits.get_or_insert_default().apply(edit);
-                    dataset.sizes.retain(|_| !matches!(edit, Edit::Sides { .. }));
+                    dataset.sizes.retain(|_| !matches!(edit, Edit::Sides { .. } | Edit::Add { .. }));
                 }
             }
             Change::RemoveDataset(source) => self.datasets.retain(|dataset| dataset.source != *source),

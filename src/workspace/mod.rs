@@ -228,6 +228,7 @@ impl Workspace {
                     || self.place_drop()
                     || self.split_run()
                     || self.admit_run()
+                    || self.remove_returned_runs()
                     || self.measure()
                     || self.serve_host());
             if !has_changed {

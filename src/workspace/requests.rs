@@ -190,12 +190,18 @@ pub struct Enclosed {
 pub struct Merge {
     /// From our labels to theirs, where theirs say something else.
     pub steps: Vec<PairEdit>,
+    /// Whether their A is our B.
+    pub is_swapped: bool,
     pub tags: Vec<DeclaredTag>,
     pub new_pairs: usize,
-    /// The files that the new pairs come from.
+    /// Those that the labels of the new pairs have.
+    pub tags_of_new_pairs: Vec<String>,
+    /// How many pairs without labels get other screenshots.
+    pub retaken_pairs: usize,
+    /// The files that the new and the retaken pairs come from.
     pub needed: BTreeSet<FileId>,
-    /// How many pairs have the same id and another screenshot.
-    pub other_screenshots: usize,
+    /// The ids of the pairs that stay as they are, since their screenshots differ.
+    pub other_screenshots: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -221,6 +227,8 @@ pub struct RunReading {
     pub needs_sizes: bool,
     /// What measuring its screenshots would download, if that is known.
     pub download: Option<u64>,
+    /// A hash of its predictions, by which it is known when it comes back in an export.
+    pub digest: u64,
     /// About how large it is as plain records.
     pub plain_bytes: u64,
 }

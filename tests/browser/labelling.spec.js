@@ -158,7 +158,9 @@ test("labels survive a reload, score a run, and open in the command and in datas
   await expect(page.locator("[data-progress]")).toHaveText("1 of 3 reviewed");
   await page.keyboard.press("ArrowRight");
   await expect(page.locator("[data-side=b] .failed")).toBeVisible();
-  await expect(button(page, "No defects, next pair")).toBeDisabled();
+  await button(page, "Skip this pair").click();
+  await expect(heading(page)).toHaveText("long");
+  await expect(page.locator("[data-progress]")).toHaveText("1 of 3 reviewed");
   await page.reload();
 
   const issue = (y) => ({ labels: ["Icon/Nav"], box_a: { x: 0.1, y, w: 0.4, h: 0.1 } });
@@ -198,6 +200,14 @@ print(list(rows["id"]), rows[0]["image_b"].size, rows[0]["reviewed"])`;
     stdio: "pipe",
   });
   expect(printed.trim()).toBe("['home', 'long'] (780, 1680) True");
+});
+
+test("e on a candidate accepts it, so that the letters after it are a note", async ({ page, site }) => {
+  await start(page, site);
+  await page.keyboard.type("ebox 12");
+  await expect
+    .poll(async () => (await stored(page, "home"))?.labels.map(({ note }) => note))
+    .toEqual(["box 12"]);
 });
 
 test("a tag in use is renamed together with its labels", async ({ page, site }) => {

@@ -72,3 +72,13 @@ test("the benchmark's screenshots are linked, and never copied", async ({ page, 
   await page.locator(".pair-row").first().click();
   await expect(page.locator("[data-side] img")).toHaveCount(2);
 });
+
+test("a saved page can be dropped on the page, as its zip can", async ({ page, site }) => {
+  await openDemo(page, site);
+  const score = await recall(page).textContent();
+  await save(page);
+  await page.goto(`${site.url}?dataset=demo`);
+  await drop(page, test.info().outputPath("result.html"));
+  await expect(recall(page)).toHaveText(score);
+  await expect(page.locator(".banners .banner")).toHaveCount(0);
+});

@@ -1,12 +1,15 @@
 // Gathers files that are dropped, picked or pasted. It is live before the wasm is, so an early drop is not lost.
 
+import { zipInside } from "./saved.js";
+
 /** @typedef {[path: string, blob: Blob]} NamedFile */
 
 /** @param {Promise<unknown>} started */
 export function gatherFiles(started) {
   /** @param {NamedFile[] | Promise<NamedFile[]>} files */
   async function deliver(files) {
-    const [detail] = await Promise.all([files, started]);
+    const [given] = await Promise.all([files, started]);
+    const detail = await Promise.all(given.map(unwrapped));
     document.dispatchEvent(new CustomEvent("scry-files", { detail }));
   }
 
@@ -51,6 +54,17 @@ export function gatherFiles(started) {
     if (clipboardData.files.length) deliver([...clipboardData.files].map(named));
     else if (text.trim()) deliver([["pasted", new Blob([text])]]);
   });
+}
+
+/**
+ * A saved page stands for the zip that it holds. A damaged one is passed on, and so is refused by name.
+ * @param {NamedFile} file
+ * @returns {Promise<NamedFile>}
+ */
+async function unwrapped([path, blob]) {
+  const stem = /^([^/]+)\.html$/.exec(path)?.[1];
+  const zip = stem && (await zipInside(blob).catch(() => undefined));
+  return zip ? [`${stem}.zip`, zip] : [path, blob];
 }
 
 /**

@@ -30,6 +30,21 @@ export async function savedContents() {
 }
 
 /**
+ * The zip inside a saved page, or nothing for any other file.
+ * @param {Blob} file
+ */
+export async function zipInside(file) {
+  const start = await file.slice(0, 1024).text();
+  if (!start.includes(POLICY)) return undefined;
+  const parts = [];
+  for (const element of (await file.text()).split('data-saved="zip">').slice(1)) {
+    const text = atob(element.slice(0, element.indexOf("<")));
+    parts.push(new Uint8Array(text.length).map((_, at) => text.charCodeAt(at)));
+  }
+  return parts.length ? new Blob(parts) : undefined;
+}
+
+/**
  * @param {string} benchmark The text of `benchmark.json`.
  * @param {Awaited<ReturnType<typeof savedContents>>} saved
  */

@@ -9,8 +9,8 @@ use super::{baseline, sharing};
 use crate::analysis::MIN_BOOTSTRAP_CLUSTERS;
 use crate::dataset::Pairing;
 use crate::model::{PairEdit, ratio};
-use crate::text::{counted, grouped, percent, quoted};
-use crate::web::page::App;
+use crate::text::{counted, grouped, listed, percent, quoted};
+use crate::web::page::{App, browser};
 use crate::workspace::{Event, Key, LabelEvent, Route, View};
 
 const NAMES_SHOWN: usize = 100;
@@ -110,6 +110,22 @@ pub fn controls(app: &App, pair: &str) -> Html {
     }
 }
 
+fn choose_sides(app: &App, is_swapped: bool) -> Callback<MouseEvent> {
+    let lost: Vec<&String> = app.runs_lost_by_sides(is_swapped).map(|run| &run.name).collect();
+    let question = (!lost.is_empty()).then(|| {
+        format!(
+            "A run that was made before A and B are swapped would get a wrong score. So this removes {} from this browser. Your own files are not touched.",
+            listed(lost, 5).replace('`', "\"")
+        )
+    });
+    let choose = app.on(Event::Label(LabelEvent::Sides { is_swapped }));
+    Callback::from(move |click| {
+        if question.as_deref().is_none_or(browser::confirm) {
+            choose.emit(click);
+        }
+    })
+}
+
 fn paired(app: &App, Pairing { pairs, left_over, passed_over, .. }: &Pairing) -> Html {
     let rows = pairs
         .iter()
@@ -119,7 +135,7 @@ fn paired(app: &App, Pairing { pairs, left_over, passed_over, .. }: &Pairing) ->
     let body = html! {
         <>
             <div class="capped">{ table("Pairs", &["Pair", "A, the design", "B, the implementation"], rows.collect()) }</div>
-            { button("", "Swap A and B", app.on(Event::Label(LabelEvent::Sides { is_swapped: !is_swapped }))) }
+            { button("", "Swap A and B", choose_sides(app, !is_swapped)) }
             if !left_over.is_empty() {
                 <details data-left-over="" open={left_over.len() < 10}>
                     <summary>{ format!("{} left over, without a partner", counted(left_over.len(), "picture")) }</summary>
@@ -148,13 +164,8 @@ pub fn banners(app: &App) -> Html {
         .and_then(|open| open.pairing.as_ref()?.undecided.as_ref())
         .filter(|_| edits.setup.is_swapped.is_none());
     let sides = undecided.map(|names| {
-        let choose = |(at, name): (usize, &String)| {
-            button(
-                "",
-                &format!("{name} is the design"),
-                app.on(Event::Label(LabelEvent::Sides { is_swapped: at == 1 })),
-            )
-        };
+        let choose =
+            |(at, name): (usize, &String)| button("", &format!("{name} is the design"), choose_sides(app, at == 1));
         let question = format!(
             "Which is the design (A): {} or {}? The other is its implementation (B).",
             quoted(&names[0]),

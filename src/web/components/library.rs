@@ -52,21 +52,21 @@ pub fn keep_shards(app: &App, dataset: &StoredDataset) -> Option<Html> {
 
 fn row(app: &App, dataset: &StoredDataset) -> Html {
     let is_open = app.dataset().is_some_and(|open| open.source == dataset.source);
+    let labelled = dataset.edits.as_ref().map_or(0, |edits| edits.labels.len());
     let facts = [
-        dataset.counts.map(|counts| match &dataset.edits {
-            Some(edits) => format!("{}, {} labelled here", counted(counts.pairs, "pair"), edits.labels.len()),
-            None => format!("{}, {}", counted(counts.pairs, "pair"), counted(counts.known_issues, "known issue")),
-        }),
+        dataset.counts.map(|counts| counted(counts.pairs, "pair")),
+        dataset
+            .counts
+            .filter(|counts| counts.known_issues > 0)
+            .map(|counts| counted(counts.known_issues, "known issue")),
+        (labelled > 0).then(|| format!("{} labelled here", counted(labelled, "pair"))),
         Some(file_size(dataset.bytes())),
         (!dataset.is_dropped()).then(|| "screenshots need the network".to_owned()),
         (!dataset.unkept.is_empty())
             .then(|| format!("the screenshots of {} are not kept", counted(dataset.unkept.len(), "shard"))),
     ];
     let open = app.on(Event::Choose(DatasetChoice::Saved(dataset.source.clone())));
-    let (remove, labelled) = (
-        app.on(Event::RemoveDataset(dataset.source.clone())),
-        dataset.edits.as_ref().map_or(0, |edits| edits.labels.len()),
-    );
+    let remove = app.on(Event::RemoveDataset(dataset.source.clone()));
     let warning =
         format!("This also deletes your labels on {}, unless you have exported them.", counted(labelled, "pair"));
     let remove = Callback::from(move |_| {

@@ -10,7 +10,7 @@ use super::viewer::crops::SHAPE;
 use super::window::{Grid, Window, item_id};
 use super::{AppProps, filters};
 use crate::report::{IssueRow, PairRow};
-use crate::text::counted;
+use crate::text::{counted, grouped};
 use crate::web::page::App;
 use crate::workspace::{Event, Key, Route, View};
 
@@ -30,7 +30,11 @@ pub fn PairList(AppProps { app }: &AppProps) -> Html {
         toggle("", label, is_gallery == (value == "1"), app.on(Event::Go(app.route().with(Key::Gallery, value))))
     };
     let count = pairs.value().map(|pairs| match issues.value().filter(|_| is_gallery) {
-        Some(issues) => format!("{} in {}", counted(issues.len(), "issue"), counted(pairs.len(), "pair")),
+        Some(issues) => {
+            let with_issues = issues.chunk_by(|one, next| one.index == next.index).count();
+            let of = if with_issues < pairs.len() { format!("{} of ", grouped(with_issues)) } else { String::new() };
+            format!("{} in {of}{}", counted(issues.len(), "issue"), counted(pairs.len(), "pair"))
+        }
         None => counted(pairs.len(), "pair"),
     });
     let shown = if is_gallery {

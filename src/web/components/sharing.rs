@@ -2,8 +2,9 @@
 
 use yew::prelude::*;
 
+use super::banners::banner;
 use super::parts::card;
-use crate::text::{counted, file_size};
+use crate::text::{counted, file_size, listed};
 use crate::web::page::App;
 use crate::workspace::{BundleForm, Event};
 
@@ -27,10 +28,11 @@ pub fn choices(app: &App, is_on_score: bool) -> Html {
         (true, false) => "It also holds all the screenshots, so send it only to people who may see them.",
     };
     let holds = format!(
-        "The file holds {} with their labels, {} with their box conventions, your verdicts on these pairs, and this view. {screenshots}",
+        "The file holds {} with the labels, {} with the boxes converted, your verdicts on these pairs, and this view. {screenshots}",
         counted(info.counts.pairs, "pair"),
         counted(app.ready_runs().count(), "run"),
     );
+    let misread: Vec<_> = app.ready_runs().filter(|run| run.reading.suggested.is_some()).map(|run| &run.name).collect();
     // Base64 writes three bytes as four.
     let bytes = app.bundle_bytes() / 3 * 4 + PAGE_BYTES;
     let ways = if bytes > LARGEST_PAGE_BYTES {
@@ -41,6 +43,9 @@ pub fn choices(app: &App, is_on_score: bool) -> Html {
     html! {
         <>
             <p>{ holds }</p>
+            if !misread.is_empty() {
+                { banner("warn", &format!("The boxes of {} seem to be misread. Choose how to read them first, since the reader of the file cannot.", listed(misread, 3)), Html::default()) }
+            }
             <div class="actions">
                 { save(app, BundleForm::Page, "Save as one HTML file", bytes, is_on_score.then_some("html")) }
                 { save(app, BundleForm::Zip, "Export the zip", app.bundle_bytes(), is_on_score.then_some("zip")) }

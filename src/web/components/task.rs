@@ -7,10 +7,23 @@ use crate::web::page::App;
 const INSTALL: &str = "cargo install --locked --path .   # or: pip install .";
 const RUN: &str = "scry-eval run --base-url http://127.0.0.1:8000/v1 --model YOUR_MODEL --out run.jsonl --limit 20";
 
+/// The page's zip would lack the screenshots of dropped shards that may be the benchmark's.
+fn needs_shards(app: &App) -> bool {
+    let stored = app.dataset().and_then(|open| app.library().dataset(&open.source));
+    stored.is_some_and(|stored| stored.copy.as_ref().is_some_and(|copy| !copy.shards.is_empty()))
+        && app.info().is_some_and(|info| info.has_borrowed_screenshots)
+}
+
 /// The flag that names the open dataset. What was dropped has no address, so the command gets its zip.
 fn dataset_flag(app: &App) -> String {
     let Some(open) = app.dataset() else { return String::new() };
-    let source = if app.is_dropped() { format!("{}.zip", app.bundle_name()) } else { open.source.clone() };
+    let source = if needs_shards(app) {
+        "FOLDER_OF_THE_SHARDS".to_owned()
+    } else if app.is_dropped() {
+        format!("{}.zip", app.bundle_name())
+    } else {
+        open.source.clone()
+    };
     let is_plain = source.chars().all(|c| c.is_ascii_alphanumeric() || "_-./:@".contains(c));
     format!(" --dataset {}", if is_plain { source } else { format!("'{}'", source.replace('\'', r"'\''")) })
 }
@@ -30,7 +43,7 @@ pub fn task(app: &App) -> Html {
         <>
             <p>{ "First install the command, in a checkout of scry-eval. It needs Rust, and the second way also gives you the Python package." }</p>
             { code("Install", INSTALL) }
-            if app.is_dropped() { <p>{ "This dataset is only in your browser, so give the command its zip." }</p>{ super::sharing::zip_button(app) } }
+            if app.is_dropped() && !needs_shards(app) { <p>{ "This dataset is only in your browser, so give the command its zip." }</p>{ super::sharing::zip_button(app) } }
             <p>{ "The command sends each pair to any OpenAI-compatible endpoint and writes a file to drop here. Leave out the limit to finish the run." }</p>
             { code("Run a model", &format!("{RUN}{dataset}")) }
             <p>{ "Without a model or a key, the aligned diff gives a run that measures location only." }</p>

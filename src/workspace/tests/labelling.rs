@@ -15,10 +15,23 @@ fn screens(pairs: usize) -> Files {
     (1..=pairs).flat_map(|pair| ["a", "b"].map(|side| picture(pair, side))).collect()
 }
 
-fn with_screens(pairs: usize) -> Browser {
+/// Like [`screens`], in the folders `first` and `second`, whose files differ in size.
+fn unequal_screens(pairs: usize, [first, second]: [&str; 2]) -> Files {
+    let renamed = |(path, bytes): (String, Bytes)| match path.strip_prefix("own/a") {
+        Some(name) => (format!("own/{first}{name}"), bytes),
+        None => (path.replace("/b/", &format!("/{second}/")), [&bytes[..], b"more"].concat().into()),
+    };
+    screens(pairs).into_iter().map(renamed).collect()
+}
+
+fn with_files(files: Files) -> Browser {
     let mut browser = visit("?dataset=demo");
-    browser.drop_files(screens(pairs));
+    browser.drop_files(files);
     browser
+}
+
+fn with_screens(pairs: usize) -> Browser {
+    with_files(screens(pairs))
 }
 
 /// At 0.5 lies what `run` finds.
@@ -98,6 +111,110 @@ fn swapping_the_sides_keeps_each_box_on_its_screenshot() {
     browser.act(Event::Label(LabelEvent::Sides { is_swapped: true }));
     assert_eq!(browser.page().dataset().unwrap().pairing.as_ref().unwrap().pairs["shop__1"][0], "b/shop__1.png");
     assert_eq!(browser.page().edited("shop__1").unwrap().labels[0].boxes, [label(0.5).boxes[1], None]);
+}
+
+#[test]
+fn swapping_the_sides_removes_the_runs_that_it_would_make_wrong() {
+    let mut browser = with_screens(4);
+    browser.drop_files([run("model.jsonl", 1, 1.0)]);
+    browser.act(Event::Label(LabelEvent::Sides { is_swapped: false }));
+    assert_eq!(browser.page().runs().len(), 1);
+    browser.act(Event::Label(LabelEvent::Sides { is_swapped: true }));
+    assert!(browser.page().runs().is_empty() && browser.page().absent_runs().is_empty());
+}
+
+#[test]
+fn work_with_the_sides_the_other_way_round_is_merged_and_swaps_with_the_rest() {
+    let mut theirs = with_files(unequal_screens(3, ["a", "b"]));
+    theirs.act(reviewing(1, &[label(0.5)]));
+    theirs.act(reviewing(3, &[label(0.0)]));
+    theirs.drop_files([run("model.jsonl", 1, 1.0)]);
+    let mut ours = with_files(unequal_screens(2, ["a", "b"]));
+    ours.act(Event::Label(LabelEvent::Sides { is_swapped: true }));
+    ours.drop_files([theirs.exported()]);
+    assert_eq!((ours.counts(), ours.page().runs().len()), ([3, 2, 0, 1], 0));
+    assert_eq!(ours.page().edited("shop__1").unwrap().labels[0].boxes, [label(0.5).boxes[1], None]);
+    ours.act(Event::Label(LabelEvent::Sides { is_swapped: false }));
+    assert_eq!(ours.page().info().unwrap().summary.fingerprint, theirs.page().info().unwrap().summary.fingerprint);
+}
+
+#[test]
+fn a_restored_backup_takes_more_pictures_from_folders_whose_names_say_nothing() {
+    let mut first = with_files(unequal_screens(1, ["v1", "v2"]));
+    first.act(Event::Label(LabelEvent::Sides { is_swapped: true }));
+    first.act(reviewing(1, &[label(0.5)]));
+    let mut restored = with_files(vec![first.exported()]);
+    restored.drop_files(unequal_screens(2, ["v1", "v2"]));
+    assert_eq!((restored.counts(), restored.library.datasets.len()), ([2, 1, 0, 1], 1));
+    first.drop_files(unequal_screens(2, ["v1", "v2"]));
+    // Both pairs agree, so their sides do.
+    first.drop_files([restored.exported()]);
+    assert_eq!(first.page().messages().confirmation.as_deref(), Some("Merged into this dataset. It had nothing new."));
+}
+
+#[test]
+fn a_retaken_screenshot_replaces_only_one_without_labels() {
+    let mut browser = with_screens(3);
+    browser.act(reviewing(1, &[label(0.5)]));
+    let retaken = || screens(3).into_iter().skip(4).chain(unequal_screens(2, ["a", "b"]));
+    let left = "Left 1 pair unchanged, whose screenshots differ: `shop__1`.";
+    browser.drop_files(retaken());
+    assert!(browser.page().messages().confirmation.as_ref().unwrap().contains("new screenshots of 1 pair"));
+    browser.drop_files(retaken());
+    assert_eq!(browser.page().messages().confirmation, Some(format!("Merged into this dataset. {left}")));
+    assert_eq!(browser.counts(), [3, 1, 0, 2]);
+}
+
+#[test]
+fn a_merge_adds_only_the_tags_of_the_labels_that_it_takes() {
+    let (mut ours, mut theirs) = (with_screens(2), with_screens(2));
+    let tagged = |tag: &str| [Label { tags: vec![tag.into()], ..label(0.5) }];
+    ours.act(tagging("Brand", &[]));
+    ours.act(reviewing(1, &tagged("Brand")));
+    theirs.act(reviewing(1, &tagged("Typography")));
+    theirs.act(reviewing(2, &tagged("Separator")));
+    ours.drop_files([theirs.exported()]);
+    assert!(ours.page().messages().confirmation.as_ref().unwrap().ends_with("also lists `Separator`."));
+    ours.act(Event::Label(LabelEvent::Settle { pair: None, takes_theirs: true }));
+    let tags = &ours.page().info().unwrap().offered_tags;
+    assert_eq!(tags.iter().map(|tag| &tag.name).collect::<Vec<_>>(), ["Brand", "Separator", "Typography"]);
+    assert!(!tags[2].meaning.is_empty());
+}
+
+#[test]
+fn a_baseline_claims_the_tags_that_came_after_it() {
+    let mut browser = with_screens(4);
+    let records = String::from_utf8(run("", 1, 1.0).1.into()).unwrap();
+    browser
+        .drop_files([file("diff.jsonl", &records.replace("{\"id", "{\"scry_eval_baseline\":\"aligned-diff\",\"id"))]);
+    browser.act(reviewing(1, &[label(0.5)]));
+    browser.act(tagging("Brand", &[("Icon/Nav", "Brand")]));
+    assert_eq!(browser.page().headline().unwrap(), "diff 100.0%");
+}
+
+#[test]
+fn an_export_keeps_what_was_dismissed() {
+    let (mut first, after) =
+        (with_screens(1), PairLabels { dismissed: vec!["0a".into(), "1b".into()], ..PairLabels::default() });
+    let edit = PairEdit { pair: "shop__1".into(), before: PairLabels::default(), after: after.clone() };
+    first.act(Event::Label(LabelEvent::Step { edit, is_continued: false }));
+    let mut restored = with_files(vec![first.exported()]);
+    restored.act(Event::Go(restored.page().route().to(View::Pair("shop__1".into()))));
+    assert_eq!(restored.page().pair().value().unwrap().labels, after);
+}
+
+#[test]
+fn runs_that_come_back_in_an_export_count_once_and_are_no_family() {
+    let mut browser = visit("");
+    browser.drop_files([run("one.jsonl", 1, 1.0), run("two.jsonl", 2, 1.0), run("other.jsonl", 3, 1.0)]);
+    let export = browser.exported();
+    browser.act(Event::RemoveRun(browser.page().id_of("other")));
+    browser.drop_files([run("other.jsonl", 4, 1.0)]);
+    browser.drop_files([export.clone()]);
+    let mut names: Vec<_> = browser.page().runs().iter().map(|run| &run.name).collect();
+    names.sort();
+    assert_eq!(names, ["one", "other", "other (2)", "two"]);
+    assert!(with_files(vec![export]).page().possible_series().is_empty());
 }
 
 fn tagging(text: &str, successors: &[(&str, &str)]) -> Event {

@@ -16,7 +16,7 @@ use crate::dataset::{File, Loaded, MANIFEST, MAX_FILE_BYTES, Pack, Progress, Tra
 use crate::error::{Error, Kind, Result};
 use crate::model::{Benchmark, Side};
 use crate::run::RUNS_FOLDER;
-use crate::text::{FileKind, decode};
+use crate::text::{FileKind, decode, file_name};
 use crate::workspace::requests::{BundleRequest, Enclosed};
 
 const VERDICTS: &str = "verdicts.json";
@@ -110,7 +110,7 @@ pub async fn enclosed(members: &[File], transport: &impl Transport, attachments:
         if let Some(bytes) = read(&path).await? {
             bytes_held += bytes.len() as u64;
             crate::run::check_size(bytes_held)?;
-            runs.push((name, attach(path, bytes, attachments)));
+            runs.push((name, attach(file_name(&path).to_owned(), bytes, attachments)));
         }
     }
     let verdicts = read(VERDICTS).await?.map(|bytes| Verdicts::parse(&decode(&bytes))).transpose()?;

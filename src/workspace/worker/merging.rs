@@ -1,5 +1,7 @@
 //! Works out what other labels would change: a colleague's, a run's extras, or the same labels under new tags.
 
+use std::collections::HashSet;
+
 use indexmap::IndexSet;
 
 use super::opening::open_files;
@@ -12,39 +14,63 @@ use crate::text::is_image_name;
 use crate::workspace::GivenFile;
 use crate::workspace::requests::Merge;
 
-/// `None` unless the files are work on some of the same screenshots.
+/// `None` unless the files are work on some of the same screenshots. `is_swapped` is what the user has said of the
+/// names of screenshots.
 pub async fn merge(
     ours: &Loaded,
     files: &[GivenFile],
     is_swapped: bool,
     transport: &impl Transport,
 ) -> Result<Option<Merge>> {
-    let theirs = open_files(files.iter(), is_swapped, transport).await?;
-    let sizes = |loaded: &Loaded, pair| loaded.files_of(pair).map(|file| file?.1);
-    let (mut merge, mut shared, mut new_screenshots) = (Merge::default(), 0, std::collections::HashSet::new());
+    let theirs = open_files(files.iter(), transport).await?;
+    let shared = [false, true].map(|is_swapped| {
+        let is_shared = |&pair: &usize| namesake(ours, &theirs, pair, is_swapped).is_some_and(|(_, is_same)| is_same);
+        (0..theirs.dataset.pairs.len()).filter(is_shared).count()
+    });
+    if shared == [0; 2] || theirs.dataset.declared.is_empty() {
+        return Ok(None);
+    }
+    let are_screenshots = theirs.pairing.is_some();
+    let is_swapped = if shared[0] == shared[1] { is_swapped && are_screenshots } else { shared[1] > shared[0] };
+    let theirs = if is_swapped { theirs.swapped()? } else { theirs };
+    let (mut merge, mut new_screenshots) = (Merge { is_swapped, ..Merge::default() }, HashSet::new());
     for (index, pair) in theirs.dataset.pairs.iter().enumerate() {
-        let Some(own) = ours.dataset.find(&pair.id).filter(|&own| ours.dataset.pairs[own].id == pair.id) else {
-            merge.new_pairs += 1;
-            new_screenshots.extend(theirs.files_of(index).into_iter().flatten().map(|(place, _)| place.text()));
-            continue;
-        };
-        // Boxes that were drawn on another picture would be wrong here.
-        if sizes(ours, own).into_iter().zip(sizes(&theirs, index)).any(|(a, b)| a.zip(b).is_some_and(|(a, b)| a != b)) {
-            merge.other_screenshots += 1;
-            continue;
+        let after = theirs.labels(index);
+        match namesake(ours, &theirs, index, false).map(|(own, is_same)| (ours.labels(own), is_same)) {
+            None => {
+                merge.new_pairs += 1;
+                merge.tags_of_new_pairs.extend(after.labels.into_iter().flat_map(|label| label.tags));
+            }
+            Some((before, false)) if are_screenshots && before.is_blank() => merge.retaken_pairs += 1,
+            // Boxes that were drawn on another picture would be wrong here.
+            Some((_, false)) => {
+                merge.other_screenshots.push(pair.id.clone());
+                continue;
+            }
+            Some((before, true)) => {
+                let after = PairLabels { dismissed: before.dismissed.clone(), ..after };
+                if before != after && !after.is_blank() && (after.is_reviewed || !before.is_reviewed) {
+                    merge.steps.push(PairEdit { pair: pair.id.clone(), before, after });
+                }
+                continue;
+            }
         }
-        shared += 1;
-        let (before, after) = (ours.labels(own), theirs.labels(index));
-        if before != after && !after.is_blank() && (after.is_reviewed || !before.is_reviewed) {
-            merge.steps.push(PairEdit { pair: pair.id.clone(), before, after });
-        }
+        new_screenshots.extend(theirs.files_of(index).into_iter().flatten().map(|(place, _)| place.text()));
     }
     let is_needed = |file: &&GivenFile| !is_image_name(&file.path) || new_screenshots.contains(file.path.as_str());
     merge.needed = files.iter().filter(is_needed).map(|file| file.id.clone()).collect();
-    if theirs.pairing.is_none() {
-        merge.tags.clone_from(&theirs.dataset.declared);
-    }
-    Ok((shared > 0 && !theirs.dataset.declared.is_empty()).then_some(merge))
+    merge.tags.clone_from(&theirs.dataset.declared);
+    Ok(Some(merge))
+}
+
+/// Our pair with the id of this one of theirs, and whether the files of their screenshots have the same sizes.
+fn namesake(ours: &Loaded, theirs: &Loaded, pair: usize, is_swapped: bool) -> Option<(usize, bool)> {
+    let id = &theirs.dataset.pairs[pair].id;
+    let own = ours.dataset.find(id).filter(|&own| ours.dataset.pairs[own].id == *id)?;
+    let sizes = |loaded: &Loaded, pair| loaded.files_of(pair).map(|file| file?.1);
+    let mut other = sizes(theirs, pair);
+    other.rotate_left(is_swapped.into());
+    Some((own, sizes(ours, own).into_iter().zip(other).all(|(a, b)| a.zip(b).is_none_or(|(a, b)| a == b))))
 }
 
 /// The steps that add these extras as known issues. One without a box or a known tag could never be matched.

@@ -52,8 +52,12 @@ pub async fn open(
 }
 
 async fn set_up(mut loaded: Loaded, setup: &DatasetSetup, transport: &impl Transport) -> Result<Loaded> {
-    for files in &setup.additions {
-        loaded = loaded.joined(open_files(files.iter(), setup.is_swapped == Some(true), transport).await?)?;
+    for (number, files) in setup.additions.iter().enumerate() {
+        let added = open_files(files.iter(), transport).await?;
+        loaded = loaded.joined(if setup.swapped_additions.contains(&number) { added.swapped()? } else { added })?;
+    }
+    if setup.is_swapped == Some(true) {
+        loaded = loaded.swapped()?;
     }
     if setup.copy_of.is_some() {
         let provenance = &mut loaded.dataset.provenance;
@@ -65,7 +69,6 @@ async fn set_up(mut loaded: Loaded, setup: &DatasetSetup, transport: &impl Trans
 /// Their names start inside the folder that was dropped, as they do in the command.
 pub async fn open_files<'f>(
     given: impl Iterator<Item = &'f GivenFile> + Clone,
-    is_swapped: bool,
     transport: &impl Transport,
 ) -> Result<Loaded> {
     let top = shared_folder(given.clone().map(|file| file.path.as_str())).len();
@@ -75,11 +78,7 @@ pub async fn open_files<'f>(
         size: Some(file.size),
     };
     let provenance = Provenance { source: "dropped files".to_owned(), ..Provenance::default() };
-    let mut loaded = Loaded::from_files(&given.map(file).collect::<Vec<_>>(), provenance, transport).await?;
-    if is_swapped {
-        loaded.swap_sides();
-    }
-    Ok(loaded)
+    Loaded::from_files(&given.map(file).collect::<Vec<_>>(), provenance, transport).await
 }
 
 async fn open_source(request: &OpenRequest, transport: &impl Transport) -> Result<OpenedAs> {
@@ -111,7 +110,7 @@ async fn open_dropped(request: &OpenRequest, transport: &impl Transport) -> Resu
     if given.is_empty() {
         return restore(request, transport).await.map(OpenedAs::FromCopy);
     }
-    let mut loaded = open_files(given.iter().copied(), request.setup.is_swapped == Some(true), transport).await?;
+    let mut loaded = open_files(given.iter().copied(), transport).await?;
     let mut shards: Vec<String> =
         given.iter().filter(|file| file.is_shard()).map(|file| file_name(&file.path).to_owned()).collect();
     if shards.is_empty() {

@@ -1,5 +1,6 @@
 //! Reads a run against a dataset, and measures the screenshots that its boxes need.
 
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use twox_hash::XxHash64;
@@ -7,7 +8,7 @@ use twox_hash::XxHash64;
 use super::{Runs, grouping};
 use crate::dataset::{ImageSizes, Loaded, Transport};
 use crate::error::{Kind, Result};
-use crate::model::{Answer, BoxScale, Convention, Dataset, Side};
+use crate::model::{Answer, BoxScale, Convention, Dataset, Run, Side};
 use crate::run::{RunFile, Submission, propose_fields, run_name};
 use crate::sorting;
 use crate::text::counted;
@@ -104,17 +105,31 @@ fn convert(
         order_examples: submission.order_examples(),
         needs_sizes: !unmeasured(&submission, given, sizes).is_empty(),
         download: loaded.download_size(&unmeasured(&submission, in_pixels, sizes)),
+        digest: 0,
         plain_bytes: 0,
     };
     if !reading.needs_sizes {
         let run = submission.into_run(given, sizes);
         reading.suggested = run.suggested_conversion;
+        reading.digest = digest_of(&run);
         let issues = run.answers.iter().flat_map(Answer::issues);
         let of_issues = issues.map(|issue| ISSUE_BYTES + issue.note.as_deref().map_or(0, str::len));
         reading.plain_bytes = (run.answers.len() * RECORD_BYTES + of_issues.sum::<usize>()) as u64;
         runs.push((reading.key.clone(), run));
     }
     Rc::new(reading)
+}
+
+/// Boxes are rounded, since an export has converted them.
+fn digest_of(run: &Run) -> u64 {
+    let mut hasher = XxHash64::default();
+    for (pair, answer) in run.answers.iter().enumerate() {
+        for issue in answer.issues() {
+            let boxes = issue.boxes.map(|rect| rect.map(|rect| rect.xywh().map(|value| (value * 1e6).round() as u32)));
+            (pair, boxes, issue.tags.len()).hash(&mut hasher);
+        }
+    }
+    hasher.finish()
 }
 
 fn known_sizes(request: &ReadRequest, dataset: &Dataset) -> ImageSizes {

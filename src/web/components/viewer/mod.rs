@@ -71,9 +71,10 @@ struct Scene {
 #[function_component]
 pub fn Viewer(ViewerProps { app, detail, wanted, on_shown }: &ViewerProps) -> Html {
     let shots = use_shots(app, &detail.id);
-    let editor = use_editor(app, detail, &shots);
-    let marks: Rc<[Mark]> = editor.as_ref().map_or_else(|| marks(detail, wanted, app.route()), Editor::marks).into();
     let compared = use_comparison(app, shots.pictures(), WorkerRequest::Align);
+    // The alignment comes first, since a box that is drawn without it gets a worse counterpart.
+    let editor = use_editor(app, detail, shots.pictures().filter(|_| compared.is_some()));
+    let marks: Rc<[Mark]> = editor.as_ref().map_or_else(|| marks(detail, wanted, app.route()), Editor::marks).into();
     let sought = marks.iter().find(|mark| mark.is_wanted).map(|mark| mark.id);
     let scene = Scene {
         app: app.clone(),
@@ -182,6 +183,8 @@ impl Scene {
             ("ArrowRight", true) => pan(1.0, 0.0),
             ("ArrowUp", true) => pan(0.0, -1.0),
             ("ArrowDown", true) => pan(0.0, 1.0),
+            ("PageUp", _) => pan(0.0, -4.5 * self.layout().visible[1]),
+            ("PageDown", _) => pan(0.0, 4.5 * self.layout().visible[1]),
             ("ArrowUp" | "k", false) => self.step_selection(-1),
             ("ArrowDown" | "j", false) => self.step_selection(1),
             ("+" | "=", _) => self.camera.set(camera.stepped(1)),

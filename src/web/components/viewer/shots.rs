@@ -41,6 +41,10 @@ impl Shots {
         self.sides.iter().all(|shot| matches!(shot, Shot::Ready(_) | Shot::Absent))
     }
 
+    pub fn has_failed(&self) -> bool {
+        self.sides.iter().any(|shot| matches!(shot, Shot::Failed(_)))
+    }
+
     pub fn tallest(&self) -> f64 {
         self.aspect(Side::A).max(self.aspect(Side::B))
     }

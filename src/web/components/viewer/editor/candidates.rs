@@ -21,17 +21,22 @@ pub fn open(app: &App, detail: &PairDetail, differences: &[Difference]) -> Vec<L
     for tag in app.info().iter().flat_map(|info| &info.offered_tags) {
         offered.tag(&tag.name);
     }
+    let offered_of =
+        |tags: &[String]| tags.iter().filter_map(|tag| Some(offered.get(tag)?.name().to_owned())).collect();
     let candidate = |from: &str, tags: &[String], boxes, note: &str| Label {
-        tags: tags.iter().filter_map(|tag| Some(offered.get(tag)?.name().to_owned())).collect(),
+        tags: offered_of(tags),
         boxes,
         note: note.to_owned(),
         accepted: Some(Accepted { from: from.to_owned(), key: Accepted::key_of(boxes) }),
     };
     let conflicts = app.label_conflicts().iter().filter(|conflict| conflict.pair == detail.id);
     let (own, mut all) = (app.labels_of(detail), Vec::new());
+    let is_news = |label: &Label| {
+        let says_it = |ours: &Label| ours.boxes == label.boxes && (label.tags.is_empty() || ours == label);
+        !own.labels.iter().any(says_it) && !own.dismissed.contains(&key(label))
+    };
     let imported = conflicts.flat_map(|conflict| &conflict.after.labels);
-    let imported =
-        imported.filter(|label| !own.labels.contains(label) && !own.dismissed.contains(&key(label))).cloned();
+    let imported = imported.map(|label| Label { tags: offered_of(&label.tags), ..label.clone() }).filter(is_news);
     // The aligned diff is worked out below, whether or not it is among the runs.
     for run in detail.runs.iter().filter(|run| run.baseline.as_deref() != Some(ALIGNED_DIFF)) {
         let from = run.baseline.as_deref().or(run.name.as_deref()).unwrap_or_default();

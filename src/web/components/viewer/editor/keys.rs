@@ -3,8 +3,8 @@
 use yew::prelude::*;
 
 use super::drag::{edges_of, rounded, shifted};
-use super::{Editing, panel};
-use crate::model::Side;
+use super::{Editing, MarkId, panel};
+use crate::model::{Label, Side};
 use crate::picture::WIDTH;
 use crate::web::page::browser;
 use crate::workspace::{Event, LabelEvent};
@@ -42,12 +42,24 @@ impl Editing {
             "b" => self.add_in_view(),
             "s" => self.editor.side.set(self.editor.side.other()),
             "x" => self.toggle_box(*self.editor.side),
-            "e" => browser::focus(panel::NOTE),
+            "e" => self.start_note(),
             // They would change a view that labelling does not have.
             "m" | "r" => {}
             _ => return false,
         }
         true
+    }
+
+    /// A note needs a label, or the letters that follow would act as keys. A selected candidate becomes one.
+    fn start_note(&self) {
+        let count = self.editor.own.labels.len();
+        if let Some((_, candidate)) = self.candidate() {
+            self.put(count, Label { note: String::new(), ..candidate }, false);
+        } else if self.label().is_none() {
+            self.scene.selected.set(count.checked_sub(1).map(|last| MarkId('K', last)));
+        }
+        // The field is drawn before this runs.
+        wasm_bindgen_futures::spawn_local(async { browser::focus(panel::NOTE) });
     }
 
     /// With Shift, only the right and the bottom edge move.

@@ -13,10 +13,11 @@ use yew::prelude::*;
 pub use self::panel::panel;
 use super::Scene;
 use super::marks::{Mark, MarkId};
-use super::shots::{Shots, use_comparison};
+use super::shots::use_comparison;
 use crate::model::{Label, PairEdit, PairLabels, Rect, Side};
 use crate::report::{IssueDetail, PairDetail, Status};
 use crate::web::page::App;
+use crate::web::page::screenshots::Picture;
 use crate::workspace::{Event, LabelEvent, View, WorkerReply, WorkerRequest};
 
 #[derive(Clone, PartialEq)]
@@ -33,9 +34,9 @@ pub struct Editor {
 
 /// `None` unless the user is labelling.
 #[hook]
-pub fn use_editor(app: &App, detail: &PairDetail, shots: &Shots) -> Option<Editor> {
+pub fn use_editor(app: &App, detail: &PairDetail, pictures: Option<[Rc<Picture>; 2]>) -> Option<Editor> {
     let (draft, side, is_typing) = (use_state_eq(|| None), use_state_eq(|| Side::B), use_mut_ref(|| false));
-    let compared = use_comparison(app, shots.pictures().filter(|_| app.is_labelling()), WorkerRequest::Differences);
+    let compared = use_comparison(app, pictures.filter(|_| app.is_labelling()), WorkerRequest::Differences);
     let differences = if let Some(WorkerReply::Differences(found)) = &compared { &found[..] } else { &[] };
     app.is_labelling().then(|| Editor {
         pair: detail.id.clone(),
@@ -189,20 +190,20 @@ impl Editing {
         self.editor.own.labels.iter().position(|label| label.tags.is_empty())
     }
 
-    /// Whether the pair on screen is the one that the address names, and can be seen.
-    fn is_shown(&self) -> bool {
-        self.scene.shots.are_shown()
-            && self.scene.app.tab.workspace().route().view == View::Pair(self.editor.pair.clone())
+    /// Whether the pair can be left: it is on screen, or it never will be.
+    fn can_finish(&self) -> bool {
+        self.scene.shots.are_shown() || self.scene.shots.has_failed()
     }
 
-    /// Marks the pair as reviewed, and opens the next that needs it.
+    /// Marks the pair as reviewed, unless it cannot be seen, and opens the next that needs it.
     fn finish(&self) {
         if let Some(index) = self.untagged() {
             return self.scene.selected.set(Some(MarkId('K', index)));
         }
         let (app, list) = (&self.scene.app, self.scene.app.pairs());
-        let Some(rows) = list.value().filter(|_| self.is_shown()) else { return };
-        self.step(false, |own| own.is_reviewed = true);
+        let is_current = app.tab.workspace().route().view == View::Pair(self.editor.pair.clone());
+        let Some(rows) = list.value().filter(|_| is_current && self.can_finish()) else { return };
+        self.step(false, |own| own.is_reviewed |= self.scene.shots.are_shown());
         let (before, after) =
             rows.split_at(rows.iter().position(|row| row.id == self.editor.pair).map_or(0, |at| at + 1));
         let mut open = after.iter().chain(before).filter(|row| {

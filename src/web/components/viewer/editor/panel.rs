@@ -16,6 +16,7 @@ pub fn panel(editing @ Editing { scene, editor }: &Editing) -> Html {
     let (label, candidate) = (editing.label(), editing.candidate());
     let finish = match (editing.untagged(), editor.own.labels.len()) {
         (Some(index), _) => format!("Give K{} a tag first", index + 1),
+        _ if scene.shots.has_failed() => "Skip this pair".to_owned(),
         (None, 0) => "No defects, next pair".to_owned(),
         (None, _) => "Reviewed, next pair".to_owned(),
     };
@@ -51,7 +52,7 @@ pub fn panel(editing @ Editing { scene, editor }: &Editing) -> Html {
                 if editor.has_candidates() { { issues::section(scene, 'C', "Candidates", editor.candidates.len(), Html::default()) } }
             </div>
             <div class="editor actions finish">
-                { action(editing, "primary", &finish, "Enter", scene.shots.are_shown(), Editing::finish) }
+                { action(editing, "primary", &finish, "Enter", editing.can_finish(), Editing::finish) }
                 { action(editing, "", "Undo", "z", can_undo, send(LabelEvent::Undo)) }
                 { action(editing, "", "Redo", "Z", can_redo, send(LabelEvent::Redo)) }
                 if editor.own.is_reviewed { { action(editing, "quiet", "Mark as not reviewed", "", true, reopen) } }
