@@ -33,12 +33,12 @@ impl Workspace {
     pub fn checked_tags(&self, draft: &TagDraft) -> Result<(Vec<DeclaredTag>, Vec<[String; 2]>)> {
         let tags = DeclaredTag::in_lines(&draft.text);
         DeclaredTag::check(&tags)?;
-        let renamed = |old: &String| match draft.successors.get(old) {
+        let with_successor = |old: &String| match draft.successors.get(old) {
             Some(new) if tags.iter().any(|tag| tag.name == *new) => Ok([old.clone(), new.clone()]),
             _ => Err(Error::input(format!("some labels have the tag {}", quoted(old)))
                 .then("Keep it, or choose the tag that they get")),
         };
-        let renames = self.stranded_tags(&tags).into_iter().map(renamed).collect::<Result<_>>()?;
+        let renames = self.stranded_tags(&tags).into_iter().map(with_successor).collect::<Result<_>>()?;
         Ok((tags, renames))
     }
 

@@ -14,25 +14,24 @@ pub fn Tags(AppProps { app }: &AppProps) -> Html {
     let changed = use_state(|| None::<TagDraft>);
     let saved: Vec<String> = app.info().iter().flat_map(|info| &info.offered_tags).map(ToString::to_string).collect();
     let draft = (*changed).clone().unwrap_or_else(|| TagDraft { text: saved.join("\n"), ..TagDraft::default() });
-    let change = |apply: Box<dyn Fn(&mut TagDraft, String)>| {
-        let (changed, draft) = (changed.clone(), draft.clone());
-        Callback::from(move |value| {
-            let mut draft = draft.clone();
-            apply(&mut draft, value);
-            changed.set(Some(draft));
-        })
-    };
     let tags = DeclaredTag::in_lines(&draft.text);
     let successor = |old: &String| {
         let (chosen, key) = (draft.successors.get(old).map_or("", String::as_str), old.clone());
         let names = tags.iter().map(|tag| (tag.name.clone(), tag.name.clone()));
         let options = [(String::new(), "Choose a tag".to_owned())].into_iter().chain(names).collect();
-        let choose = change(Box::new(move |draft, new| drop(draft.successors.insert(key.clone(), new))));
+        let (changed, draft) = (changed.clone(), draft.clone());
+        let choose = Callback::from(move |new| {
+            let mut draft = draft.clone();
+            draft.successors.insert(key.clone(), new);
+            changed.set(Some(draft));
+        });
         select(&format!("Labels with {old} get"), chosen, options, choose)
     };
     let fault = changed.as_ref().and_then(|draft| app.checked_tags(draft).err());
-    let oninput =
-        change(Box::new(|draft, text| draft.text = text)).reform(|event: InputEvent| browser::field_value(&event));
+    let (typing, successors) = (changed.clone(), draft.successors.clone());
+    let oninput = move |event: InputEvent| {
+        typing.set(Some(TagDraft { text: browser::field_value(&event), successors: successors.clone() }));
+    };
     let (saving, send) = (changed.clone(), app.on(Event::Label(LabelEvent::Tags(draft.clone()))));
     let save = Callback::from(move |click: MouseEvent| {
         saving.set(None);
