@@ -2,10 +2,11 @@
 
 use std::process::Stdio;
 
+use image::ImageFormat;
 use serde_json::json;
 
 use crate::endpoint::{Endpoint, Reply};
-use crate::support::Desk;
+use crate::support::{Desk, screenshot};
 
 fn ids(desk: &Desk) -> Vec<String> {
     desk.records("run.jsonl").iter().map(|record| record["id"].as_str().unwrap().to_owned()).collect()
@@ -157,4 +158,18 @@ fn a_file_of_format_1_scores_and_resumes() {
     assert!(!finished.stderr.contains("earlier answer"));
     assert_eq!(finished.scored()["metrics"]["matched_issues"], 4);
     assert_eq!(ids(&desk)[8..], ["shop__8", "shop__3"]);
+}
+
+#[test]
+fn a_pair_whose_screenshot_was_taken_again_is_asked_again_once() {
+    let (desk, endpoint) = (Desk::new(), Endpoint::right());
+    let shot = |name: &str, width| desk.write(&format!("own/{name}.png"), screenshot(ImageFormat::Png, width, false));
+    for name in ["a/x", "b/x", "a/y", "b/y"] {
+        shot(name, 40);
+    }
+    desk.run(&endpoint.arguments("")).exits(0);
+    shot("b/y", 400);
+    desk.run(&endpoint.arguments("")).exits(0).says("the screenshots have changed since 1 earlier answer");
+    desk.run(&endpoint.arguments("")).exits(0).says("Nothing to ask");
+    assert_eq!(ids(&desk)[2..], ["y"]);
 }

@@ -14,7 +14,7 @@ mod record;
 mod reply;
 mod request;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 pub use options::RunOptions;
@@ -23,13 +23,13 @@ use self::crew::{Assignment, Crew};
 use self::endpoint::Endpoint;
 use self::journal::Journal;
 use self::key::ApiKey;
-use self::record::{Asked, History};
+use self::record::{Asked, History, Identity};
 use self::request::Question;
 use super::presenter::Presenter;
 use super::{score, terminal};
 use crate::dataset::{ImageSizes, Loaded};
 use crate::error::{Error, Result};
-use crate::model::{Answer, Benchmark, Code, Convention, Dataset, Failure, Protocol, Run, Side};
+use crate::model::{Answer, Benchmark, Code, Convention, Dataset, Failure, Pair, Protocol, Run, Side};
 use crate::native::chat;
 use crate::native::files::io_error;
 use crate::report::{Depth, PROMPT_VERSION, TaskKit};
@@ -63,8 +63,9 @@ pub fn run(options: &RunOptions) -> Result<()> {
     };
     let Some(endpoint) = endpoint else { return batch::write(&question, &loaded.dataset, &pairs, images, options) };
 
-    let (mut journal, history) =
-        Journal::open(&options.out, question.identity(&endpoint.address(), options.boxes.into()), &loaded.dataset)?;
+    let identity =
+        Identity { file_sizes: file_sizes(&loaded), ..question.identity(&endpoint.address(), options.boxes.into()) };
+    let (mut journal, history) = Journal::open(&options.out, identity, &loaded.dataset)?;
     let to_improve = if options.retry_failed && !history.is_empty() {
         as_written(&journal.input()?, &loaded.dataset)?
     } else {
@@ -72,6 +73,14 @@ pub fn run(options: &RunOptions) -> Result<()> {
     };
     let jobs = jobs(&pairs, options.samples, &history, &to_improve, &loaded.dataset);
     announce(&jobs, pairs.len(), &endpoint, options);
+    let is_outdated =
+        |job: &&Assignment<'_>| history.asked(job.epoch.unwrap_or(1), job.id) == Asked::AboutOtherScreenshots;
+    if let outdated @ 1.. = jobs.iter().filter(is_outdated).count() {
+        terminal::say(&format!(
+            "note: the screenshots have changed since {}, so the model is asked again",
+            counted(outdated, "earlier answer")
+        ));
+    }
     // It is said before anything is paid for, and again under the score.
     let reused = reuse_note(&history, &jobs, &loaded.dataset);
     if let Some(note) = reused.as_ref().filter(|_| !jobs.is_empty()) {
@@ -86,6 +95,15 @@ pub fn run(options: &RunOptions) -> Result<()> {
         terminal::say(note);
     }
     Ok(())
+}
+
+/// They tell that a screenshot was taken again, and no file has to be read for them.
+fn file_sizes(loaded: &Loaded) -> HashMap<String, [u64; 2]> {
+    let of_pair = |(index, pair): (usize, &Pair)| {
+        let [a, b] = loaded.files_of(index).map(|file| file?.1);
+        Some((pair.id.clone(), [a?, b?]))
+    };
+    loaded.dataset.pairs.iter().enumerate().filter_map(of_pair).collect()
 }
 
 fn read_template(path: &Path) -> Result<String> {

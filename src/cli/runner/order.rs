@@ -8,16 +8,17 @@ use crate::text::short_hash;
 /// Pilots are compared and grown across releases, so this must never change.
 const SEED: &str = "scry-eval pilot 1\n";
 
-/// The first pairs of an order that takes one from each app, then a second from each, and so on. It depends only on ids
-/// and apps. They are returned in the dataset's order, in which each shard is fetched once.
+/// The first pairs of an order that takes one from each app, then a second from each, and so on. Pairs that are not
+/// reviewed come last, since they give no score. They are returned in the dataset's order, in which each shard is fetched once.
 pub fn first(pairs: &[Pair], limit: usize) -> Vec<usize> {
     let lot = |name: &str| short_hash(format!("{SEED}{name}").as_bytes());
     let mut order: Vec<usize> = (0..pairs.len()).collect();
     order.sort_by_cached_key(|&pair| lot(&pairs[pair].id));
-    let mut taken = HashMap::<Option<&str>, usize>::new();
+    let mut taken = HashMap::<(Option<&str>, bool), usize>::new();
     let with_round = |pair: usize| {
-        let app = pairs[pair].app.as_deref();
-        (*taken.entry(app).and_modify(|round| *round += 1).or_default(), lot(app.unwrap_or_default()), pair)
+        let (app, is_last) = (pairs[pair].app.as_deref(), pairs[pair].is_unreviewed);
+        let round = *taken.entry((app, is_last)).and_modify(|round| *round += 1).or_default();
+        (is_last, round, lot(app.unwrap_or_default()), pair)
     };
     let mut order: Vec<_> = order.into_iter().map(with_round).collect();
     order.sort();
@@ -44,5 +45,12 @@ mod tests {
             assert!(first(&pairs, limit).iter().all(|pair| first(&pairs, limit + 1).contains(pair)));
         }
         assert_eq!(first(&pairs, usize::MAX).len(), pairs.len());
+    }
+
+    #[test]
+    fn a_pilot_takes_reviewed_pairs_first() {
+        let pair =
+            |index: usize| Pair { id: index.to_string(), is_unreviewed: !index.is_multiple_of(4), ..Pair::default() };
+        assert_eq!(first(&(0..12).map(pair).collect::<Vec<_>>(), 3), [0, 4, 8]);
     }
 }

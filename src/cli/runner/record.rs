@@ -26,6 +26,9 @@ pub struct Identity {
     /// A line has only the keys that are stated.
     #[serde(skip)]
     pub convention: Convention,
+    /// By id, the sizes of a pair's two files, as far as they are known. A line has only those of its pair.
+    #[serde(skip)]
+    pub file_sizes: HashMap<String, [u64; 2]>,
 }
 
 impl Identity {
@@ -72,6 +75,8 @@ struct NewLine<'a> {
     id: &'a str,
     #[serde(flatten)]
     identity: &'a Identity,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file_sizes: Option<&'a [u64; 2]>,
     #[serde(flatten)]
     stated: Map<String, Value>,
     #[serde(flatten)]
@@ -85,6 +90,7 @@ struct StoredLine {
     identity: Identity,
     /// A line without one is of the first sample.
     epoch: Option<u8>,
+    file_sizes: Option<[u64; 2]>,
     error: Option<Value>,
 }
 
@@ -92,7 +98,9 @@ pub fn line(id: &str, epoch: Option<u8>, identity: &Identity, outcome: &PairResu
     let convention =
         identity.convention.entries().into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?.into())));
     let stated = epoch.map(|epoch| ("epoch".to_owned(), epoch.into())).into_iter().chain(convention).collect();
-    serde_json::to_string(&NewLine { format: FORMAT, id, identity, stated, outcome }).map(|line| line + "\n")
+    let file_sizes = identity.file_sizes.get(id);
+    serde_json::to_string(&NewLine { format: FORMAT, id, identity, file_sizes, stated, outcome })
+        .map(|line| line + "\n")
 }
 
 /// Whether a file's unfinished last line is one of ours that was cut short. A power cut can leave zeros after it.
@@ -105,6 +113,7 @@ pub fn is_cut(tail: &[u8]) -> bool {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Asked {
     Never,
+    AboutOtherScreenshots,
     /// Every try met an error.
     InVain,
     Replied,
@@ -139,7 +148,8 @@ impl History {
                 )));
             }
         }
-        let StoredLine { id, identity, epoch, error } = serde_json::from_value(value).map_err(|_| foreign())?;
+        let StoredLine { id, identity, epoch, file_sizes, error } =
+            serde_json::from_value(value).map_err(|_| foreign())?;
         if identity.model != ours.model {
             let (theirs, ours) = (quoted(&identity.model), quoted(&ours.model));
             return Err(Error::input(format!("it holds answers of the model {theirs}, not {ours}")));
@@ -147,7 +157,12 @@ impl History {
         if identity.prompt_hash != ours.prompt_hash {
             return Err(Error::input("it holds answers to another prompt, or to one with another dataset's tags"));
         }
+        let is_outdated = file_sizes.zip(ours.file_sizes.get(&id)).is_some_and(|(then, now)| then != *now);
         let id = (epoch.unwrap_or(1), id);
+        if is_outdated {
+            self.by_id.insert(id, Asked::AboutOtherScreenshots);
+            return Ok(());
+        }
         let asked = if error.is_some() { Asked::InVain } else { Asked::Replied };
         if asked == Asked::Replied {
             self.other_options.insert(id.clone(), identity.other_options(ours));

@@ -41,8 +41,10 @@ def design_diff(
     pairs = _load(source)
     # A mistyped option is refused before any model is paid.
     pairs.judge([], [], **boxes)
+    # `--limit` takes the first samples, and only reviewed pairs give a score.
+    ordered = sorted(pairs, key=lambda pair: not pair.reviewed)
     return Task(
-        dataset=[Sample(id=pair.id, input=pairs.prompt, metadata={"app": pair.app}) for pair in pairs],
+        dataset=[Sample(id=pair.id, input=pairs.prompt, metadata={"app": pair.app}) for pair in ordered],
         setup=screenshots(source),
         solver=generate(),
         scorer=pair_f1(source, boxes),
