@@ -111,6 +111,10 @@ fn stage_images(loaded: &Loaded, machine: &Machine, staging: &Path) -> Result<Im
             let Some(bytes) = machine.wait(loaded.screenshot(index, side, machine))? else { continue };
             let FileKind::Image { extension, .. } = FileKind::of(&bytes) else {
                 let screenshot = format!("screenshot {} of {}", side.letter(), quoted(&pair.id));
+                if loaded.pairing.is_some() {
+                    bar.suspend(|| terminal::say(&format!("note: {screenshot} is not an image, so the pack lacks it")));
+                    continue;
+                }
                 return Err(Error::input("not an image of a known format").at(screenshot));
             };
             let path = image_path(index, &pair.id, side, extension);

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::{File, Transport, download, lines, pack};
+use super::{File, Pairing, Transport, download, lines, pack};
 use crate::error::{Error, Result};
 use crate::sorting;
 use crate::text::{FileKind, file_name, has_extension, is_hidden, is_image_name, listed};
@@ -57,6 +57,12 @@ pub async fn contents<'a>(files: &'a [File], transport: &impl Transport) -> Resu
         return if has_pictures { Ok(None) } else { Err(no_dataset(&visible)) };
     };
     let container = nearest.container;
+    if container == Container::Pack && nearest.depth() > 0 {
+        let others: Vec<&str> = outside_packs(files).map(|file| file.name.as_str()).collect();
+        if !Pairing::of(&others).is_empty() {
+            return Ok(None);
+        }
+    }
     let is_wanted = |other: &&Candidate<'_>| {
         other.container == container && (container != Container::Pack || other.rank() == nearest.rank())
     };
@@ -69,15 +75,22 @@ pub async fn contents<'a>(files: &'a [File], transport: &impl Transport) -> Resu
     Ok(Some(Contents { container, files: chosen.iter().map(|candidate| candidate.file).collect(), choice }))
 }
 
+/// The visible files that belong to no pack.
+pub fn outside_packs(files: &[File]) -> impl Iterator<Item = &File> {
+    let packs = pack_folders(files.iter());
+    files.iter().filter(move |file| !is_hidden(&file.name) && !folders_of(&file.name).any(|at| packs.contains(at)))
+}
+
+fn pack_folders<'a>(files: impl Iterator<Item = &'a File>) -> HashSet<&'a str> {
+    let manifests = files.filter(|file| file_name(&file.name) == pack::MANIFEST);
+    manifests.filter_map(|file| file.name.strip_suffix(pack::MANIFEST)).collect()
+}
+
 /// `files` are in order of name.
 async fn candidates<'a>(files: &[&'a File], transport: &impl Transport) -> Result<Vec<Candidate<'a>>> {
     let (first, last) = (files.first().map_or("", |file| &file.name), files.last().map_or("", |file| &file.name));
     let top = folders_of(first).filter(|folder| last.starts_with(folder)).last().unwrap_or_default();
-    let packs: HashSet<&str> = files
-        .iter()
-        .filter(|file| file_name(&file.name) == pack::MANIFEST)
-        .filter_map(|file| file.name.strip_suffix(pack::MANIFEST))
-        .collect();
+    let packs = pack_folders(files.iter().copied());
     let mut candidates = Vec::new();
     for &file in files {
         let container = if file_name(&file.name) == pack::MANIFEST {

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::error::{Error, Kind, Result};
 use crate::model::Provenance;
-use crate::text::{FileKind, file_name, is_hidden, listed};
+use crate::text::{FileKind, file_name, listed};
 
 /// A web server does not list a folder, so these names are tried in turn. The last two are an imagefolder's.
 const NAMES_IN_FOLDER: [&str; 4] = [pack::MANIFEST, pack::ANNOTATIONS, "metadata.jsonl", "metadata.csv"];
@@ -52,7 +52,7 @@ impl Loaded {
 
     fn from_screenshots(files: &[File], provenance: Provenance) -> Result<Self> {
         let by_name: BTreeMap<&str, &File> =
-            files.iter().filter(|file| !is_hidden(&file.name)).map(|file| (file.name.as_str(), file)).collect();
+            folder::outside_packs(files).map(|file| (file.name.as_str(), file)).collect();
         let pairing = Pairing::of(&by_name.keys().copied().collect::<Vec<_>>());
         if pairing.is_empty() {
             let cause =

@@ -62,7 +62,10 @@ impl Pairing {
         open.retain(|path| !is_diff(path));
         let unpaired = open.len();
         pairing.passed_over = pictures.len() - 2 * pairing.pairs.len() - unpaired;
-        if let Some(folders) = folders.filter(|_| !open.iter().any(|path| is_sided_in(path, &open))) {
+        pairing.take(&mut open, &by_module);
+        if let Some(folders) =
+            folders.filter(|_| pairing.is_empty() && !open.iter().any(|path| is_sided_in(path, &open)))
+        {
             pairing.take_folders(&mut open, folders);
         }
         let are_folders_sides = !pairing.is_empty();
@@ -172,6 +175,16 @@ fn by_ending(path: &str) -> Option<Claim> {
 /// Only the implementation's name has an ending.
 fn as_roborazzi(path: &str) -> Claim {
     stem(path).strip_suffix("_actual").map_or((Side::A, stem(path).to_owned()), |id| (Side::B, id.to_owned()))
+}
+
+/// In a Gradle module, the designs may lie anywhere, and a failed test writes under `build`. The id names the module.
+fn by_module(path: &str) -> Option<Claim> {
+    let parts: Vec<&str> = path.split('/').collect();
+    let at = parts.iter().position(|part| matches!(*part, "src" | "build"))?;
+    let (side, name) = as_roborazzi(file_name(path));
+    let has_failed = side == Side::B || parts[at..].contains(&"failures");
+    let side = if has_failed && parts[at] == "build" { Side::B } else { Side::A };
+    Some((side, [&parts[..at], &[name.as_str()]].concat().join("/")))
 }
 
 /// Whether its partner lies beside it, under the other side's ending. Its folder is then no side.

@@ -8,6 +8,12 @@ use unicode_normalization::char::decompose_canonical;
 use super::{Accepted, Counts, DeclaredTag, Issue, Notice, Tag, Vocabulary, named_enum, short_hash};
 use crate::sorting;
 
+/// Those of screenshots and of answers, whose file names scripts use as ids.
+const ID_EXTENSIONS: &[&str] = &[
+    "png", "jpg", "jpeg", "webp", "gif", "bmp", "avif", "heic", "json", "jsonl", "txt", "text", "md", "csv", "tsv",
+    "out", "log",
+];
+
 /// The pairs that runs are scored against.
 #[derive(Debug)]
 pub struct Dataset {
@@ -133,11 +139,21 @@ impl Dataset {
             })
         };
         let id = id.trim();
-        lookup(id).or_else(|| {
-            let (stem, extension) = id.rsplit_once('.')?;
-            let is_extension = extension.len() <= 5 && extension.starts_with(|c: char| c.is_ascii_alphabetic());
-            is_extension.then(|| lookup(stem))?
-        })
+        // Any other ending is part of the id, as in `Login.dark`.
+        let is_extension = |ending: &str| ID_EXTENSIONS.iter().any(|known| ending.eq_ignore_ascii_case(known));
+        lookup(id).or_else(|| lookup(id.rsplit_once('.').filter(|(_, ending)| is_extension(ending))?.0))
+    }
+
+    /// The id of the pair that a file is named after. An id may have folders, so the longest end of the path counts.
+    pub fn id_of_file(&self, path: &str) -> Option<&str> {
+        let path = path.replace('\\', "/");
+        let mut starts = std::iter::once(0).chain(path.match_indices('/').map(|(at, _)| at + 1));
+        let named = |name: &str| {
+            let is_extension =
+                |ending: &str| ending.len() <= 5 && ending.starts_with(|c: char| c.is_ascii_alphabetic());
+            self.find(name).or_else(|| self.find(name.rsplit_once('.').filter(|(_, ending)| is_extension(ending))?.0))
+        };
+        starts.find_map(|start| named(&path[start..])).map(|pair| self.pairs[pair].id.as_str())
     }
 
     pub fn fingerprint(&self) -> &str {

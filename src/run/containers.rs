@@ -21,12 +21,12 @@ const SHORT_OBJECT_BYTES: usize = 64 * 1024;
 /// Each container around a record costs a pass over the file.
 const MAX_CONTAINER_DEPTH: usize = 8;
 
-/// `file_name` stands in for the id of a record that has none.
-pub fn read(text: &str, file_name: &str, ledger: &mut Ledger<'_>) -> Result<()> {
+/// The pair that `path` is named after stands in for the id of a record that has none.
+pub fn read(text: &str, path: &str, ledger: &mut Ledger<'_>) -> Result<()> {
     let walk = Walk {
         reader: ledger.reader,
         wrapper: &Stated::default(),
-        pair: ledger.reader.dataset.find(file_name).map(|_| file_name),
+        pair: ledger.reader.dataset.id_of_file(path),
         depth: 1,
         is_broken: false,
     };

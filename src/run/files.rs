@@ -90,7 +90,7 @@ impl Unpacker<'_, '_> {
             FileKind::Parquet => {
                 let records = parquet_as_json_lines(name, bytes)?;
                 self.count_unpacked(records.len())?;
-                containers::read(&records, file_name(name), self.ledger)
+                containers::read(&records, name, self.ledger)
             }
             _ => read_text(name, &text_of_file(bytes)?, self.ledger),
         }
@@ -143,11 +143,10 @@ fn inside_fence(text: &str) -> Option<&str> {
 }
 
 fn read_text(name: &str, text: &str, ledger: &mut Ledger<'_>) -> Result<()> {
-    let name = file_name(name);
-    if ledger.reader.dataset.find(name).is_some() && !containers::holds_records(text) {
+    if let Some(id) = ledger.reader.dataset.id_of_file(name).filter(|_| !containers::holds_records(text)) {
         check_record_size(text.len())?;
         let reply = Json::String(text.into());
-        return ledger.add(1, ledger.reader.read(&reply, 1, Some(name), &mut Vocabulary::default())?);
+        return ledger.add(1, ledger.reader.read(&reply, 1, Some(id), &mut Vocabulary::default())?);
     }
     let text = inside_fence(text).unwrap_or(text);
     if !table::read(text, ledger)? {

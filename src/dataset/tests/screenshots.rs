@@ -34,6 +34,15 @@ fn each_layout_is_paired_by_name() {
             &["x: bitmaps_reference/x.png bitmaps_test/2/x.png"],
         ),
         ("failures/x.png failures/delta-x.png snapshots/images/x.png", &["x: snapshots/images/x.png failures/x.png"]),
+        (
+            "m1/src/t/x.png m1/build/r/x_actual.png m2/src/t/x.png m2/build/r/x_actual.png",
+            &["m1/x: m1/src/t/x.png m1/build/r/x_actual.png", "m2/x: m2/src/t/x.png m2/build/r/x_actual.png"],
+        ),
+        (
+            "app/src/test/x.png app/build/failures/x.png app/build/failures/delta-x.png",
+            &["app/x: app/src/test/x.png app/build/failures/x.png"],
+        ),
+        ("build/x.png design/x.png", &["x: design/x.png build/x.png"]),
         ("login/design.png login/current.png", &["login: login/design.png login/current.png"]),
         ("app/x.png design/x.png", &["x: design/x.png app/x.png"]),
         ("after.png before.png", &["before: before.png after.png"]),
@@ -59,6 +68,13 @@ fn sides_that_no_name_tells_are_not_guessed() {
         let message = refusal(Memory::with(names.map(|name| (name, Vec::new()))).open_files());
         assert!(message.contains("do not say which is the design"), "{message}");
     }
+}
+
+#[test]
+fn a_pack_in_a_subfolder_does_not_hide_the_screenshots_that_it_was_made_of() {
+    let names = ["a/x.png", "b/x.png", "out/pack.json", "out/images/1_a.png", "out/images/1_b.png"];
+    let loaded = Memory::with(names.map(|name| (name, Vec::new()))).open_files().unwrap();
+    assert_eq!(loaded.pairing.unwrap().pairs.into_keys().collect::<Vec<_>>(), ["x"]);
 }
 
 fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {

@@ -34,6 +34,7 @@ fn an_id_is_found_whatever_its_case_or_extension() {
         ("shop__1.json", Some(2)),
         ("shop.v2__1", Some(1)),
         ("shop__1.5", None),
+        ("shop__1.dark", None),
         ("shop__10", None),
         ("Twin", Some(0)),
         ("twin", Some(3)),
@@ -59,4 +60,18 @@ fn pairs_are_counted_and_tags_are_listed_by_frequency() {
     let dataset = dataset(vec![pair("a", issues(&[BELL, LINE, "Typography"])), pair("b", Vec::new())]);
     assert_eq!(dataset.counts(), Counts { pairs: 2, known_issues: 3, controls: 1, unreviewed: 0 });
     assert_eq!(dataset.tags.iter().map(Tag::name).collect::<Vec<_>>(), ["Typography", "Icon/Nav", "Separator"]);
+}
+
+#[test]
+fn a_file_is_named_after_the_longest_id_that_ends_its_path() {
+    let dataset = dataset(["login", "shop/login"].map(|id| pair(id, Vec::new())).into());
+    let table = [
+        ("out/shop/login.json", Some("shop/login")),
+        ("out\\shop\\login.reply", Some("shop/login")),
+        ("out/login.txt", Some("login")),
+        ("out/login.dark.json", None),
+    ];
+    for (path, expected) in table {
+        assert_eq!(dataset.id_of_file(path), expected, "{path}");
+    }
 }
