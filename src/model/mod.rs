@@ -18,7 +18,7 @@ mod tag;
 pub mod tests;
 pub mod wording;
 
-pub use benchmark::{Benchmark, Counts, OtherFigures, PublishedRow};
+pub use benchmark::{Benchmark, Counts, Credit, OtherFigures, PublishedRow};
 pub use conversion::{BoxOrder, BoxScale, BoxSide, Convention, Conversion};
 pub use corners::CornerSigns;
 pub use dataset::{Dataset, Density, Pair, Provenance, decomposed};

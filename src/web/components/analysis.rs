@@ -6,51 +6,56 @@ use super::parts::{bar, card, chart, derived, link, table};
 use super::{Scored, confusion, conversion, exports, headline, health, rules};
 use crate::analysis::{CauseShare, Explanation, Waiver};
 use crate::model::Notice;
-use crate::report::{ControlReport, curve_charts};
+use crate::report::{ControlReport, Metrics, curve_charts};
 use crate::text::{decimal, grouped, percent, points};
-use crate::web::page::App;
-use crate::workspace::Figure;
+use crate::web::page::{App, Links};
+use crate::workspace::{Figure, ListedRun};
 
-pub fn analysis(scored: &Scored) -> Html {
-    let app = &scored.app;
+pub fn analysis(app: &App, scored: &Scored) -> Html {
+    let links = &app.links();
+    let sender = links.sender();
+    let metrics = &scored.run().metrics;
+    let ready_runs: Vec<&ListedRun> = app.ready_runs().collect();
     let diagnostics = |explained: &Rc<(Explanation, Option<Notice>)>| {
-        let (explanation, notice) = (&explained.0, explained.1.as_ref());
+        let (explanation, notice) = &**explained;
+        let notice = notice.as_ref();
         let charts = curve_charts(&scored.report, scored.run(), &explanation.curves, notice).map(chart);
-        let notice = notice.map(|notice| health::notice(app, notice));
+        let notice = notice.map(|notice| health::notice(links, notice));
         html! {
             <>
                 <div class="columns">
-                    { causes(app, "Why known issues were missed", |name| name.parse().ok().map(Figure::Missed), &explanation.miss_shares()) }
-                    { causes(app, "Why predictions went unmatched", |name| name.parse().ok().map(Figure::Unmatched), &explanation.unmatched_shares()) }
+                    { causes(links, "Why known issues were missed", |name| name.parse().ok().map(Figure::Missed), &explanation.miss_shares()) }
+                    { causes(links, "Why predictions went unmatched", |name| name.parse().ok().map(Figure::Unmatched), &explanation.unmatched_shares()) }
                 </div>
                 { card("What to ship", "Each curve moves one setting and keeps the others. A dashed upright marks the current one.", html! { <>{ notice }<div class="charts">{ for charts }</div></> }) }
-                <div class="columns">{ relaxed(scored, explanation) }{ derived(app, &app.controls(), "Scoring the controls…", |controls| against_chance(scored, explanation, controls)) }</div>
-                { confusion::confusion(app, explanation) }
+                <div class="columns">{ relaxed(links, metrics.known_issue_recall, explanation) }{ derived(sender, &app.controls(), "Scoring the controls…", |controls| against_chance(metrics, explanation, controls)) }</div>
+                { confusion::confusion(links, explanation) }
             </>
         }
     };
     html! {
         <div class="page">
-            { conversion::question(scored) }
-            { headline::headline(scored) }
-            { rules::rules(app) }
+            { conversion::question(app, scored.run()) }
+            { headline::headline(links, scored) }
+            { rules::rules(links, app.protocol(), app.benchmark().protocol) }
             <p class="divider">{ "Diagnostics: none of what follows is an official figure" }</p>
-            { derived(app, &app.explanation(), "Analysing…", diagnostics) }
-            { exports::exports(scored, true) }
+            { derived(sender, &app.explanation(), "Analysing…", diagnostics) }
+            { exports::exports(sender, &ready_runs, &scored.report, true) }
         </div>
     }
 }
 
 fn causes(
-    app: &App,
+    links: &Links,
     title: &str,
     figure: fn(&str) -> Option<Figure<'static>>,
     (total, causes): &(usize, Vec<CauseShare>),
 ) -> Html {
     let row = |&CauseShare { name, wording: [label, meaning], count, share }: &CauseShare| {
+        let href = if count == 0 { None } else { figure(name).map(|figure| links.behind(figure)) };
         html! {
             <li>
-                <a class="cause" data-cause={name.to_owned()} href={figure(name).filter(|_| count > 0).map(|figure| app.behind(figure))}>
+                <a class="cause" data-cause={name.to_owned()} {href}>
                     <span>{ label }{ " " }<small>{ meaning }</small></span>{ bar(share, None) }<b>{ grouped(count) }</b>
                 </a>
             </li>
@@ -67,10 +72,9 @@ fn recall_cell(recall: Option<f64>) -> Html {
     html! { <span class="with-bar">{ bar(recall, None) }<b>{ percent(recall) }</b></span> }
 }
 
-fn relaxed(scored: &Scored, explanation: &Explanation) -> Html {
-    let own = scored.run().metrics.known_issue_recall;
+fn relaxed(links: &Links, own: Option<f64>, explanation: &Explanation) -> Html {
     let row = |(waiver, recall, gain): (Waiver, Option<f64>, Option<f64>)| {
-        vec![link(scored.app.behind(Figure::Gain(waiver)), waiver.label()), recall_cell(recall), points(gain).into()]
+        vec![link(links.behind(Figure::Gain(waiver)), waiver.label()), recall_cell(recall), points(gain).into()]
     };
     let rows = explanation.gains_over(own).map(row);
     let rows = std::iter::once(vec!["As scored".into(), recall_cell(own), Html::default()]).chain(rows);
@@ -78,9 +82,8 @@ fn relaxed(scored: &Scored, explanation: &Explanation) -> Html {
     card("If one condition were waived", "Each is matched afresh, so these gains do not add up.", table)
 }
 
-fn against_chance(scored: &Scored, explanation: &Explanation, controls: &[ControlReport]) -> Html {
-    let own = &scored.run().metrics;
-    let row = |name: String, recall, metrics: &crate::report::Metrics| {
+fn against_chance(own: &Metrics, explanation: &Explanation, controls: &[ControlReport]) -> Html {
+    let row = |name: String, recall, metrics: &Metrics| {
         vec![
             name.into(),
             recall_cell(recall),

@@ -6,20 +6,27 @@ use super::Scored;
 use super::dialogs;
 use super::parts::{button, derived, link};
 use super::viewer::{Viewer, Wanted, use_prefetch};
-use crate::analysis::{Extra, Verdict};
-use crate::report::range;
+use crate::analysis::{AuditEstimate, Extra, Verdict};
+use crate::report::{RunReport, range};
 use crate::text::{counted, grouped, percent};
-use crate::web::page::browser;
 use crate::web::page::hooks::use_keys;
-use crate::workspace::{Derived, Event, Judging, LabelEvent, View};
+use crate::web::page::{App, browser};
+use crate::workspace::{Derived, Event, LabelEvent, View};
 
 const VERDICTS: [(Verdict, &str, &str); 3] =
     [(Verdict::Real, "y", "Real"), (Verdict::NotReal, "n", "Not real"), (Verdict::Unsure, "u", "Unsure")];
 
+#[derive(Properties, PartialEq)]
+pub struct AuditProps {
+    pub app: App,
+    pub scored: Scored,
+}
+
 #[function_component]
-pub fn AuditQueue(scored: &Scored) -> Html {
-    let app = &scored.app;
-    let (judging, detail) = (app.judging(), app.pair());
+pub fn AuditQueue(AuditProps { app, scored }: &AuditProps) -> Html {
+    let sender = &app.sender();
+    let judging = app.judging();
+    let detail = app.pair();
     let current = judging.value().and_then(|judging| judging.current.as_ref());
     let next = judging.value().and_then(|judging| Some(judging.next.as_ref()?.pair.clone()));
     use_prefetch(app, current.map_or("", |(_, extra)| &extra.pair), next);
@@ -47,9 +54,10 @@ pub fn AuditQueue(scored: &Scored) -> Html {
         }
     };
     let viewer = |extra: &Extra| {
-        let (seen, key) = (seen.clone(), extra.key.clone());
-        let on_shown = Callback::from(move |is_shown: bool| seen.set(is_shown.then(|| key.clone())));
-        derived(app, &detail, "", |detail| {
+        let seen = seen.clone();
+        let key = extra.key.clone();
+        let on_shown = Callback::from(move |is_shown: bool| seen.set(if is_shown { Some(key.clone()) } else { None }));
+        derived(sender, &detail, "", |detail| {
             html! {
                 if detail.id == extra.pair {
                     <Viewer key={extra.key.as_str()} app={app.clone()} wanted={Wanted::Extra(extra.key.clone())} detail={detail.clone()} {on_shown} />
@@ -57,7 +65,15 @@ pub fn AuditQueue(scored: &Scored) -> Html {
             }
         })
     };
-    derived(app, &judging, "Gathering the extras…", |judging| {
+    let adopt_label = if app.edits().is_some() {
+        "Add the real ones to the labels"
+    } else {
+        "Add the real ones to a copy of the dataset"
+    };
+    let adopt = button("quiet", adopt_label, sender.on(Event::Label(LabelEvent::AdoptExtras)));
+    let workspace = app.clone();
+    let export = Callback::from(move |_| browser::download("verdicts.json", &workspace.library().verdicts.to_json()));
+    derived(sender, &judging, "Gathering the extras…", |judging| {
         let title = current.map_or("No extra is left to judge".to_owned(), |(position, _)| {
             format!("Extra {} of {}", grouped(position + 1), grouped(judging.extras))
         });
@@ -71,7 +87,7 @@ pub fn AuditQueue(scored: &Scored) -> Html {
                     }
                     <div class="actions">{ for choices.into_iter().map(choice) }</div>
                 </div>
-                { estimate(scored, judging) }
+                { estimate(scored.run(), &judging.estimate, adopt, export) }
                 if let Some((_, extra)) = current {
                     { viewer(extra) }
                 } else {
@@ -82,14 +98,8 @@ pub fn AuditQueue(scored: &Scored) -> Html {
     })
 }
 
-fn estimate(scored: &Scored, Judging { estimate, .. }: &Judging) -> Html {
+fn estimate(run: &RunReport, estimate: &AuditEstimate, adopt: Html, export: Callback<MouseEvent>) -> Html {
     let [real, not_real, unsure] = estimate.counts.map(grouped);
-    let app = scored.app.clone();
-    let adopt = if app.edits().is_some() {
-        "Add the real ones to the labels"
-    } else {
-        "Add the real ones to a copy of the dataset"
-    };
     html! {
         <div class="estimate">
             <span>
@@ -97,13 +107,13 @@ fn estimate(scored: &Scored, Judging { estimate, .. }: &Judging) -> Html {
                 <span class="muted">
                     { estimate.precision.map_or(" (judge some extras; they come in random order)".to_owned(), |(_, interval)| format!(" (95%: {})", range(Some(interval)))) }
                     { format!(" · {real} real, {not_real} not real, {unsure} unsure · ") }
-                    { format!("your estimate; the official precision stays {}", percent(scored.run().metrics.diagnostic_precision)) }
-                    { for scored.run().caveats.iter().map(|caveat| format!(" · {caveat}")) }
+                    { format!("your estimate; the official precision stays {}", percent(run.metrics.diagnostic_precision)) }
+                    { for run.caveats.iter().map(|caveat| format!(" · {caveat}")) }
                 </span>
             </span>
             <span class="actions">
-                if estimate.counts[Verdict::Real as usize] > 0 { { button("quiet", adopt, app.on(Event::Label(LabelEvent::AdoptExtras))) } }
-                { button("quiet", "Export verdicts", Callback::from(move |_| browser::download("verdicts.json", &app.library().verdicts.to_json()))) }
+                if estimate.counts[Verdict::Real as usize] > 0 { { adopt } }
+                { button("quiet", "Export verdicts", export) }
                 { button("quiet", "Import verdicts", Callback::from(|_| dialogs::pick_files())) }
             </span>
         </div>

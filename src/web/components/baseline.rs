@@ -1,19 +1,24 @@
 use yew::prelude::*;
 
 use crate::text::file_size;
-use crate::web::page::App;
-use crate::workspace::Event;
+use crate::web::page::Sender;
+use crate::workspace::{Event, OpenDataset};
 
 /// Runs the aligned diff on the open dataset. It says first what that will download.
-pub fn button(app: &App, class: &'static str) -> Option<Html> {
-    let download = match app.info().filter(|info| info.has_screenshots)?.screenshot_bytes {
+/// `step` is how far the diff has come, if it is running.
+pub fn button(sender: &Sender, dataset: Option<&OpenDataset>, step: Option<&str>, class: &'static str) -> Option<Html> {
+    let info = &dataset?.info;
+    if !info.has_screenshots {
+        return None;
+    }
+    let download = match info.screenshot_bytes {
         Some(0) => String::new(),
         Some(bytes) => format!(" (downloads {})", file_size(bytes)),
         None => " (downloads every screenshot)".to_owned(),
     };
     let title = "A baseline that needs no model: it boxes whatever differs once the two screenshots are aligned.";
     Some(html! {
-        <button type="button" {class} {title} disabled={app.baseline_step().is_some()} onclick={app.on(Event::RunBaseline)}>
+        <button type="button" {class} {title} disabled={step.is_some()} onclick={sender.on(Event::RunBaseline)}>
             { format!("Run the aligned diff{download}") }
         </button>
     })

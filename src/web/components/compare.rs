@@ -1,3 +1,5 @@
+use std::rc::Rc;
+
 use yew::prelude::*;
 
 use super::parts::{card, chart, derived, link, select, standing, table};
@@ -6,64 +8,77 @@ use crate::analysis::{Comparison, Difference};
 use crate::report::{Depth, Export, recall_against_precision};
 use crate::score::Metric;
 use crate::text::{grouped, percent, points};
-use crate::workspace::{Event, Figure, Key, ListedRun, Route};
+use crate::web::page::{App, Links};
+use crate::workspace::{Derived, Event, Figure, Key, ListedRun, Route};
 
-pub fn compare(scored: &Scored) -> Html {
-    let app = &scored.app;
+pub fn compare(app: &App, scored: &Scored) -> Html {
+    let links = &app.links();
+    let sender = links.sender();
+    let ready_runs: Vec<&ListedRun> = app.ready_runs().collect();
     let plot = chart(recall_against_precision(&scored.report, app.benchmark()));
-    let table_as =
-        |export, label| exports::download(app, &app.ready_runs().collect::<Vec<_>>(), export, Depth::default(), label);
+    let table_as = |export, label| exports::download(sender, &ready_runs, export, Depth::default(), label);
     let has_caveats = scored.report.runs.iter().any(|run| !run.caveats.is_empty());
     html! {
         <div class="page">
             <h1 class="sr-only">{ "Compare runs" }</h1>
-            { series::offer(app) }
+            { series::offer(sender, &app.possible_series()) }
             if let Some(sides) = app.compared_sides() {
-                { head_to_head(scored, &sides) }
+                { head_to_head(links, scored, &ready_runs, &sides, &app.comparison()) }
             } else {
                 { card("Which run is better?", "Drop a second run to see paired differences with their intervals.", Html::default()) }
             }
-            { leaderboard::with_controls(scored, "Leaderboard") }
+            { leaderboard::with_controls(links, "Leaderboard", app.benchmark(), scored, &app.controls()) }
             <div class="actions">{ table_as(Export::Latex, "Leaderboard as LaTeX") }{ table_as(Export::Markdown, "Leaderboard as Markdown") }</div>
             <div class="columns">
                 <section class="card">{ plot }if has_caveats { <p class="remark">{ "* Has a caveat, given in the leaderboard." }</p> }</section>
-                { runs::runs(app) }
+                { runs::runs(sender, app.runs()) }
             </div>
         </div>
     }
 }
 
 /// Each side is a run, or a sample and then the rest of its series.
-fn head_to_head(scored: &Scored, sides @ [base, other]: &[Vec<&ListedRun>; 2]) -> Html {
-    let app = &scored.app;
-    let route = app.route().with(Key::Run, &other[0].name).with(Key::Versus, &base[0].name);
+fn head_to_head(
+    links: &Links,
+    scored: &Scored,
+    ready_runs: &[&ListedRun],
+    sides: &[Vec<&ListedRun>; 2],
+    comparison: &Derived<Rc<Comparison>>,
+) -> Html {
+    let sender = links.sender();
+    let [base, other] = sides;
+    let route = links.route().with(Key::Run, &other[0].name).with(Key::Versus, &base[0].name);
     let are_single = route.get(Key::SingleSamples).is_some() || base[0].is_in_series_of(other[0]);
     // A series is chosen by way of one sample, which is the one in use where there is one.
-    let entrant = |run: &ListedRun| match run.series.as_ref().filter(|_| !are_single) {
-        Some(series) => {
-            let samples = || [base[0], other[0]].into_iter().chain(app.ready_runs());
+    let entrant = |run: &ListedRun| match &run.series {
+        Some(series) if !are_single => {
+            let samples = || [base[0], other[0]].into_iter().chain(ready_runs.iter().copied());
             (
                 samples().find(|sample| sample.is_in_series_of(run)).unwrap_or(run).name.clone(),
                 format!("{series} (series)"),
             )
         }
-        None => (run.name.clone(), run.name.clone()),
+        _ => (run.name.clone(), run.name.clone()),
     };
-    let entrants = Vec::from_iter(app.ready_runs().map(entrant).collect::<indexmap::IndexSet<_>>());
+    let entrants = Vec::from_iter(ready_runs.iter().copied().map(entrant).collect::<indexmap::IndexSet<_>>());
     let picker = |label, key, side: &[&ListedRun], opposite_key, opposite: &ListedRun| {
-        let (route, [own, opposite]) = (route.clone(), [side[0].name.clone(), opposite.name.clone()]);
+        let route = route.clone();
+        let own = side[0].name.clone();
+        let opposite = opposite.name.clone();
         // Choosing the opposite run swaps the two.
-        let choose = app.on_value(move |name, _| {
+        let choose = sender.on_value(move |name, _| {
             Event::Adjust(route.with(opposite_key, if name == opposite { &own } else { &opposite }).with(key, &name))
         });
         let chips = scored.report.runs.iter().find(|report| report.name == side[0].name).map(|run| {
-            let caveats =
-                scored.report.series_of(run).filter(|_| side.len() > 1).map_or(&run.caveats, |series| &series.caveats);
-            standing(app, run.comparable, &run.comparable_reason, caveats)
+            let caveats = match scored.report.series_of(run) {
+                Some(series) if side.len() > 1 => &series.caveats,
+                _ => &run.caveats,
+            };
+            standing(run.comparable, &run.comparable_reason, caveats, scored.has_own_dataset)
         });
         html! { <div class="stack tight">{ select(label, &side[0].name, entrants.clone(), choose) }{ chips }</div> }
     };
-    let has_others = app.ready_runs().any(|run| !run.is_in_series_of(other[0]));
+    let has_others = ready_runs.iter().any(|run| !run.is_in_series_of(other[0]));
     let toggled = if are_single { route.without(&[Key::SingleSamples]) } else { route.with(Key::SingleSamples, "1") };
     let toggled =
         if are_single && base[0].is_in_series_of(other[0]) { toggled.without(&[Key::Versus]) } else { toggled };
@@ -71,12 +86,12 @@ fn head_to_head(scored: &Scored, sides @ [base, other]: &[Vec<&ListedRun>; 2]) -
         <>
             <div class="choosers">{ picker("Base", Key::Versus, base, Key::Run, other[0]) }{ picker("Other", Key::Run, other, Key::Versus, base[0]) }</div>
             if has_others && !scored.report.series.is_empty() {
-                <label class="check"><input type="checkbox" checked={are_single} onclick={app.replace_with(toggled)} />{ "Compare single samples" }</label>
+                <label class="check"><input type="checkbox" checked={are_single} onclick={links.replace_with(toggled)} />{ "Compare single samples" }</label>
             }
-            { derived(app, &app.comparison(), "Comparing…", |comparison| html! {
+            { derived(sender, comparison, "Comparing…", |comparison| html! {
                 <>
                     { differences(&route, comparison) }
-                    <div class="actions">{ exports::documents(app, &sides.concat(), Depth { compare: Some(base.len()), ..Depth::default() }) }</div>
+                    <div class="actions">{ exports::documents(sender, &sides.concat(), Depth { compare: Some(base.len()), ..Depth::default() }) }</div>
                 </>
             }) }
         </>

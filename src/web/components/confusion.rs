@@ -5,14 +5,14 @@ use super::parts::{card, link, scrolling, table};
 use crate::analysis::Explanation;
 use crate::sorting;
 use crate::text::{counted, grouped};
-use crate::web::page::App;
+use crate::web::page::Links;
 use crate::workspace::Figure;
 
 /// A run that makes up its tags could otherwise have thousands of columns.
 const MOST_TAGS: usize = 24;
 const MOST_LISTED: usize = 200;
 
-pub fn confusion(app: &App, explanation: &Explanation) -> Html {
+pub fn confusion(links: &Links, explanation: &Explanation) -> Html {
     let matrix = &explanation.tag_confusion;
     if matrix.is_empty() {
         return card(
@@ -22,13 +22,13 @@ pub fn confusion(app: &App, explanation: &Explanation) -> Html {
         );
     }
     let columns: IndexSet<&String> = matrix.keys().chain(matrix.values().flat_map(|row| row.keys())).collect();
-    let beyond = beyond_matrix(app, explanation, &columns);
+    let beyond = beyond_matrix(links, explanation, &columns);
     let columns = || columns.iter().copied().take(MOST_TAGS);
     let largest = matrix.values().flat_map(|row| row.values()).max().copied().unwrap_or(1);
     let cell = |known: &String, given: &String| {
         let class = (known == given).then_some("agrees");
         let Some(&count) = matrix[known].get(given) else { return html! { <td {class} /> } };
-        let href = app.behind(Figure::Confusion { known, given });
+        let href = links.behind(Figure::Confusion { known, given });
         html! { <td {class} style={format!("--heat:{:.2}", count as f64 / largest as f64)}><a {href} aria-label={format!("{count}: {known} tagged {given}")}>{ count }</a></td> }
     };
     let row = |known: &String| html! { <tr><th scope="row">{ known }</th>{ for columns().map(|given| cell(known, given)) }</tr> };
@@ -46,7 +46,7 @@ pub fn confusion(app: &App, explanation: &Explanation) -> Html {
 }
 
 /// The cells that the matrix has no row or column for, as a list.
-fn beyond_matrix(app: &App, explanation: &Explanation, tags: &IndexSet<&String>) -> Html {
+fn beyond_matrix(links: &Links, explanation: &Explanation, tags: &IndexSet<&String>) -> Html {
     let cells = explanation
         .tag_confusion
         .iter()
@@ -59,7 +59,7 @@ fn beyond_matrix(app: &App, explanation: &Explanation, tags: &IndexSet<&String>)
         vec![
             known.as_str().into(),
             given.as_str().into(),
-            link(app.behind(Figure::Confusion { known, given }), grouped(count)),
+            link(links.behind(Figure::Confusion { known, given }), grouped(count)),
         ]
     };
     let part = if cells.len() > MOST_LISTED {

@@ -3,32 +3,35 @@
 use yew::prelude::*;
 
 use super::box_order::OrderChooser;
+use super::exports;
 use super::parts::{button, choices, select};
-use super::{Scored, exports};
 use crate::model::{BoxOrder, BoxScale, BoxSide, Code, Convention, Conversion};
-use crate::report::{Depth, Export};
+use crate::report::{Depth, Export, RunReport};
 use crate::text::megabytes;
-use crate::web::page::App;
+use crate::web::page::{App, Sender};
 use crate::workspace::{Event, ListedRun};
 
 /// Shown when the boxes look like another convention, or were converted.
-pub fn question(scored: &Scored) -> Html {
-    let (Some(entry), run, app) = (scored.app.selected(), scored.run(), &scored.app) else { return Html::default() };
+pub fn question(app: &App, run: &RunReport) -> Html {
+    let Some(entry) = app.selected() else { return Html::default() };
+    let sender = &app.sender();
     let has = |code| run.notices.iter().any(|notice| notice.code == code);
     let is_doubt =
         |code: Code| code.questions_boxes() || code == Code::SidelessBox && run.suggested_conversion.is_some();
     let doubts: Vec<_> = run.notices.iter().filter(|notice| is_doubt(notice.code)).collect();
-    let (declared, chosen) = (entry.reading.declared, entry.convention);
+    let declared = entry.reading.declared;
+    let chosen = entry.convention;
     let [has_arrays, lacks_sides] = [Code::ArrayBox, Code::SidelessBox].map(has);
     if doubts.is_empty() && chosen == Convention::default() && !has_arrays && !lacks_sides {
         return Html::default();
     }
-    let convert = |convention| app.on(Event::Convert { run: entry.id.clone(), convention });
+    let convert = |convention| sender.on(Event::Convert { run: entry.id.clone(), convention });
     let applied = run.conversion.unwrap_or_default();
     // What the records state comes first, so a choice against it would change nothing.
     let offered = run.suggested_conversion.filter(|&suggested| declared.or(suggested.into()).conversion() == suggested);
     let stated = |suggested: Conversion| Convention { box_order: chosen.box_order, ..suggested.into() };
     let is_order_open = offered.is_some_and(|suggested| suggested.box_order != applied.box_order);
+    let (order_to_choose, conversion_to_accept) = if is_order_open { (offered, None) } else { (None, offered) };
     let involves_pixels =
         [offered, run.conversion].iter().flatten().any(|conversion| conversion.box_scale == BoxScale::Pixels);
     html! {
@@ -41,23 +44,23 @@ pub fn question(scored: &Scored) -> Html {
                 if offered != run.suggested_conversion { { " The run's own records state that, so change it in the file." } }
             </p>
             if involves_pixels { <p class="remark">{ pixels_remark(entry) }</p> }
-            if let Some(suggested) = offered.filter(|_| is_order_open) {
+            if let Some(suggested) = order_to_choose {
                 <OrderChooser key={entry.name.as_str()} app={app.clone()} run={entry.id.clone()} convention={stated(suggested)} examples={entry.reading.order_examples.clone()} />
             }
             <div class="actions">
-                if let Some(suggested) = offered.filter(|_| !is_order_open) {
+                if let Some(suggested) = conversion_to_accept {
                     { button("primary", &format!("Convert from {}", suggested.label()), convert(stated(suggested))) }
                 } else if has_arrays && doubts.is_empty() {
                     { button("", "That is right", convert(Convention { box_order: Some(BoxOrder::Xywh), ..chosen })) }
                 }
                 if chosen != Convention::default() {
                     { button("", "Score as written", convert(Convention::default())) }
-                    if doubts.is_empty() { { exports::download(app, &app.with_samples(entry), Export::Run, Depth::default(), "Download the converted run") } }
+                    if doubts.is_empty() { { exports::download(sender, &app.with_samples(entry), Export::Run, Depth::default(), "Download the converted run") } }
                 }
                 <details>
                     <summary>{ "Another reading" }</summary>
                     if !involves_pixels { <p class="remark">{ pixels_remark(entry) }</p> }
-                    { controls(app, entry, has_arrays, lacks_sides) }
+                    { controls(sender, entry, has_arrays, lacks_sides) }
                 </details>
             </div>
         </section>
@@ -89,11 +92,12 @@ pub fn order_label(order: BoxOrder) -> &'static str {
 }
 
 /// One for each thing that the records leave open.
-fn controls(app: &App, entry: &ListedRun, has_arrays: bool, lacks_sides: bool) -> Html {
-    let (declared, chosen) = (entry.reading.declared, entry.convention);
+fn controls(sender: &Sender, entry: &ListedRun, has_arrays: bool, lacks_sides: bool) -> Html {
+    let declared = entry.reading.declared;
+    let chosen = entry.convention;
     let change = |apply: fn(Convention, &str) -> Convention| {
         let run = entry.id.clone();
-        app.on_value(move |value, _| Event::Convert { run: run.clone(), convention: apply(chosen, &value) })
+        sender.on_value(move |value, _| Event::Convert { run: run.clone(), convention: apply(chosen, &value) })
     };
     let set_scale = change(|chosen, value| Convention { box_scale: value.parse().ok(), ..chosen });
     let set_order = change(|chosen, value| Convention { box_order: value.parse().ok(), ..chosen });

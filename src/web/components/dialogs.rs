@@ -3,10 +3,10 @@
 use web_sys::{HtmlElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
-use super::library::library;
 use super::parts::{button, table};
+use super::{library, runs, sharing};
 use crate::web::page::{App, browser};
-use crate::workspace::Event;
+use crate::workspace::{Event, ListedRun};
 
 pub const HELP: &str = "help";
 pub const DATASET: &str = "dataset";
@@ -90,13 +90,25 @@ pub fn dialogs(app: &App) -> Html {
             <button class="primary" onclick={app.on(Event::Forget)}>{ "Forget everything" }</button>
         </>
     };
+    let sender = &app.sender();
+    let datasets = html! {
+        <>
+            { library::sources(sender, &app.benchmark().default_source, app.is_saved_page()) }
+            { library::stored_datasets(sender, &app.library().datasets, app.dataset(), |dataset| app.keepable_bytes(dataset)) }
+            { runs::shelved(sender, app.runs()) }
+            { app.dataset().map(library::fingerprint).unwrap_or_default() }
+        </>
+    };
+    let ready_runs: Vec<&ListedRun> = app.ready_runs().collect();
+    let ways_to_share =
+        sharing::choices(sender, app.dataset(), &ready_runs, app.bundle_bytes(), sharing::Place::Dialog);
     html! {
         <>
             { pickers() }
             { dialog(HELP, "Keyboard", keys) }
             { dialog(PASTE, "Paste predictions", paste) }
-            { dialog(DATASET, "Dataset", library(app)) }
-            { dialog(SHARE, "Send this view as one file", super::sharing::choices(app, false)) }
+            { dialog(DATASET, "Dataset", datasets) }
+            { dialog(SHARE, "Send this view as one file", ways_to_share) }
             { dialog(FORGET, "Forget my data", forget) }
         </>
     }

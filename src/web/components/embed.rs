@@ -6,6 +6,7 @@ use crate::web::page::{App, browser};
 
 /// The compact scorer of `?embed=1`.
 pub fn embed(app: &App, scored: Option<&Scored>) -> Html {
+    let links = &app.links();
     html! {
         <main class="embed">
             <div class="top-row">
@@ -18,14 +19,14 @@ pub fn embed(app: &App, scored: Option<&Scored>) -> Html {
             <div class="source">{ header::source(app) }</div>
             { banners::banners(app) }
             if let Some(scored) = scored {
-                { conversion::question(scored) }
-                { headline::headline(scored) }
-                if !scored.run().notices.is_empty() { { health::health(scored) } }
+                { conversion::question(app, scored.run()) }
+                { headline::headline(links, scored) }
+                if !scored.run().notices.is_empty() { { health::health(links, scored.run(), app.selected()) } }
             } else if app.selected().is_some() {
                 { unscored::unscored(app) }
             } else {
                 <h1 class="sr-only">{ "Score a run" }</h1>
-                { landing::drop_zone(app) }
+                { landing::embedded_drop_zone() }
             }
             { dialogs::pickers() }
         </main>

@@ -1,31 +1,30 @@
 use yew::prelude::*;
 
-use super::Scored;
 use super::parts::{CopyButton, button, card};
-use crate::report::{Depth, Export};
-use crate::web::page::App;
+use crate::report::{Depth, Export, Report};
+use crate::web::page::Sender;
 use crate::workspace::{Event, ExportOrder, ListedRun};
 
-pub fn download(app: &App, runs: &[&ListedRun], export: Export, depth: Depth, label: &str) -> Html {
+pub fn download(sender: &Sender, runs: &[&ListedRun], export: Export, depth: Depth, label: &str) -> Html {
     let runs = runs.iter().map(|run| run.id.clone()).collect();
-    button("", label, app.on(Event::Export(ExportOrder { runs, export, depth })))
+    button("", label, sender.on(Event::Export(ExportOrder { runs, export, depth })))
 }
 
 /// The report in each of its document formats.
-pub fn documents(app: &App, runs: &[&ListedRun], depth: Depth) -> Html {
+pub fn documents(sender: &Sender, runs: &[&ListedRun], depth: Depth) -> Html {
     let formats = [(Export::Json, "JSON"), (Export::Markdown, "Markdown"), (Export::Latex, "LaTeX")];
-    formats.into_iter().map(|(export, label)| download(app, runs, export, depth, label)).collect()
+    formats.into_iter().map(|(export, label)| download(sender, runs, export, depth, label)).collect()
 }
 
-pub fn exports(Scored { app, report, .. }: &Scored, explain: bool) -> Html {
-    let (runs, depth) = (app.ready_runs().collect::<Vec<_>>(), Depth { explain, ..Depth::default() });
+pub fn exports(sender: &Sender, runs: &[&ListedRun], report: &Report, explain: bool) -> Html {
+    let depth = Depth { explain, ..Depth::default() };
     let body = html! {
         <>
             <div class="actions">
-                { documents(app, &runs, depth) }
-                { download(app, &runs, Export::PairsCsv, Depth::default(), "CSV by pair") }
-                { download(app, &runs, Export::IssuesCsv, Depth::default(), "CSV by issue") }
-                { download(app, &runs, Export::Run, Depth::default(), "Plain records") }
+                { documents(sender, runs, depth) }
+                { download(sender, runs, Export::PairsCsv, Depth::default(), "CSV by pair") }
+                { download(sender, runs, Export::IssuesCsv, Depth::default(), "CSV by issue") }
+                { download(sender, runs, Export::Run, Depth::default(), "Plain records") }
                 <CopyButton label="Copy the method" text={report.method()} />
             </div>
             <p class="remark method">{ report.method() }</p>

@@ -6,20 +6,21 @@ use yew::prelude::*;
 
 use super::parts::{button, select};
 use crate::run::{Fields, Proposal, ProposedField};
-use crate::web::page::App;
+use crate::web::page::Sender;
 use crate::workspace::{Event, RunId};
 
 #[derive(Properties, PartialEq)]
 pub struct FieldsProps {
-    pub app: App,
+    pub sender: Sender,
     pub run: RunId,
     pub name: String,
     pub proposal: Rc<Proposal>,
 }
 
 #[function_component]
-pub fn FieldChooser(FieldsProps { app, run, name, proposal }: &FieldsProps) -> Html {
-    let (id_path, answer_path) = (use_state(String::new), use_state(String::new));
+pub fn FieldChooser(FieldsProps { sender, run, name, proposal }: &FieldsProps) -> Html {
+    let id_path = use_state(String::new);
+    let answer_path = use_state(String::new);
     let chooser = |label, fields: &[ProposedField], path: UseStateHandle<String>| {
         let chosen = fields.iter().find(|field| field.path == *path).or(fields.first())?;
         let options = fields.iter().map(|field| (field.path.clone(), field.path.clone())).collect();
@@ -38,8 +39,8 @@ pub fn FieldChooser(FieldsProps { app, run, name, proposal }: &FieldsProps) -> H
             <p><strong>{ format!("Which fields of {name} should be read?") }</strong>{ " Its records have a shape that is not known here. Check that the answer is the model's own." }</p>
             <div class="choosers">{ id_chooser }{ answer_chooser }</div>
             <div class="actions">
-                { button("primary", "Score with these fields", app.on(Event::ChooseFields { run: run.clone(), fields: Fields { id, answer } })) }
-                { button("quiet", "Discard it", app.on(Event::RemoveRun(run.clone()))) }
+                { button("primary", "Score with these fields", sender.on(Event::ChooseFields { run: run.clone(), fields: Fields { id, answer } })) }
+                { button("quiet", "Discard it", sender.on(Event::RemoveRun(run.clone()))) }
             </div>
         </section>
     }

@@ -3,22 +3,22 @@ use yew::prelude::*;
 use super::parts::{button, choices, select};
 use crate::analysis::{MissCause, UnmatchedCause};
 use crate::model::Density;
-use crate::report::{Outcome, Sort};
-use crate::web::page::{App, browser};
-use crate::workspace::{Event, Key};
+use crate::report::{Filter, Outcome, Sort};
+use crate::web::page::{Links, browser};
+use crate::workspace::{Event, Key, ListedRun, OpenDataset};
 
 pub const SEARCH: &str = "search";
 
-pub fn filters(app: &App) -> Html {
-    let Some(info) = app.info() else { return Html::default() };
+pub fn filters(links: &Links, dataset: &OpenDataset, is_scored: bool) -> Html {
+    let info = &dataset.info;
     let choice = |label, key, unset: &str, options: Vec<(String, String)>| {
         let options = std::iter::once((String::new(), unset.to_owned())).chain(options).collect();
         // Each choice is a step that Back undoes.
         select(
             label,
-            app.route().get(key).unwrap_or_default(),
+            links.route().get(key).unwrap_or_default(),
             options,
-            app.on_value(move |value, route| Event::Go(route.with(key, &value))),
+            links.sender().on_value(move |value, route| Event::Go(route.with(key, &value))),
         )
     };
     let names = |names: &[String]| names.iter().map(|name| (name.clone(), name.clone())).collect();
@@ -33,14 +33,14 @@ pub fn filters(app: &App) -> Html {
         <div class="filters" role="search">
             <label class="field search">
                 <span>{ "Search ids and notes" }</span>
-                <input id={SEARCH} type="search" placeholder="Press /" value={app.route().get(Key::Search).unwrap_or_default().to_owned()} onkeydown={leave}
-                    oninput={app.bind(Key::Search).reform(|event: InputEvent| browser::field_value(&event))} />
+                <input id={SEARCH} type="search" placeholder="Press /" value={links.route().get(Key::Search).unwrap_or_default().to_owned()} onkeydown={leave}
+                    oninput={links.bind(Key::Search).reform(|event: InputEvent| browser::field_value(&event))} />
             </label>
             { choice("Tag", Key::Tag, "Any", names(&info.tags)) }
             { choice("Density", Key::Density, "Any", choices(Density::ALL, Density::label)) }
             if !info.apps.is_empty() { { choice("App", Key::App, "Any", names(&info.apps)) } }
             if info.counts.unreviewed > 0 { { choice("Review", Key::Reviewed, "Any", vec![("1".into(), "Reviewed".into()), ("0".into(), "Not reviewed".into())]) } }
-            if app.selected().is_some() {
+            if is_scored {
                 { choice("Outcome", Key::Outcome, "Any", choices(Outcome::ALL, Outcome::label)) }
                 { choice("Cause of a miss", Key::Missed, "Any", choices(MissCause::ALL, |cause| cause.wording()[0])) }
                 { choice("Cause of an extra", Key::Unmatched, "Any", choices(UnmatchedCause::ALL, |cause| cause.wording()[0])) }
@@ -51,10 +51,8 @@ pub fn filters(app: &App) -> Html {
 }
 
 /// The filters in force, in words.
-pub fn in_words(app: &App) -> Vec<String> {
-    let filter = app.route().filter();
-    let names = app
-        .compared_sides()
+pub fn in_words(filter: Filter, compared_sides: Option<[Vec<&ListedRun>; 2]>) -> Vec<String> {
+    let names = compared_sides
         .map(|sides| sides.map(|side| if side.len() > 1 { side[0].series_name() } else { &side[0].name }));
     let found = filter.found.map(|found| match names {
         Some([base, other]) => format!("Found by: {}", found.label(base, other)),
@@ -73,14 +71,14 @@ pub fn in_words(app: &App) -> Vec<String> {
         found,
         filter.samples.map(|samples| format!("Found by: {}", samples.label())),
         filter.is_reviewed.map(|is_reviewed| if is_reviewed { "Reviewed" } else { "Not reviewed" }.to_owned()),
-        filter.is_shared.then(|| "Answered on both sides of the comparison".to_owned()),
+        if filter.is_shared { Some("Answered on both sides of the comparison".to_owned()) } else { None },
     ]
     .into_iter()
     .flatten()
     .collect()
 }
 
-pub fn clear(app: &App) -> Html {
-    let route = app.route().without(Key::FILTERS);
-    button("quiet", "Clear filters", app.on(Event::Go(route)))
+pub fn clear(links: &Links) -> Html {
+    let route = links.route().without(Key::FILTERS);
+    button("quiet", "Clear filters", links.sender().on(Event::Go(route)))
 }

@@ -2,10 +2,10 @@ use yew::prelude::*;
 
 use super::dialogs;
 use super::parts::button;
-use crate::web::page::{App, browser};
+use crate::model::Credit;
+use crate::web::page::browser;
 
-pub fn footer(app: &App) -> Html {
-    let credit = &app.benchmark().credit;
+pub fn footer(credit: &Credit, is_saved_page: bool) -> Html {
     html! {
         <footer>
             <p>
@@ -15,7 +15,7 @@ pub fn footer(app: &App) -> Html {
             </p>
             <div class="actions">
                 { button("quiet", "Keyboard", Callback::from(|_| browser::open_dialog(dialogs::HELP))) }
-                if !app.is_saved_page() { { button("quiet", "Forget my data", Callback::from(|_| browser::open_dialog(dialogs::FORGET))) } }
+                if !is_saved_page { { button("quiet", "Forget my data", Callback::from(|_| browser::open_dialog(dialogs::FORGET))) } }
             </div>
         </footer>
     }

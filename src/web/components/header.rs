@@ -24,7 +24,8 @@ pub fn header(app: &App, scored: Option<&Scored>) -> Html {
     let tab = |view: View| html! { <a href={app.link(view.clone())} aria-current={(view == *current).then_some("page")}>{ title(&view) }</a> };
     let mut names: Vec<_> =
         app.runs().iter().filter(|run| run.fits()).map(|run| (run.name.clone(), run.name.clone())).collect();
-    let (has_runs, selected) = (!names.is_empty(), app.selected().map_or("", |run| &run.name));
+    let has_runs = !names.is_empty();
+    let selected = app.selected().map_or("", |run| &run.name);
     if selected.is_empty() {
         names.insert(0, (String::new(), "Choose a run".to_owned()));
     }
@@ -82,7 +83,7 @@ pub fn source(app: &App) -> Html {
             if !app.is_embedded() {
                 if app.opening_step().is_some() { { button("quiet", "Cancel", app.on(Event::CancelOpening)) } }
                 { button("quiet", "Change dataset", Callback::from(|_| browser::open_dialog(dialogs::DATASET))) }
-                { stored.and_then(|stored| library::keep_shards(app, stored)) }
+                { stored.and_then(|stored| library::keep_shards(&app.sender(), stored, app.keepable_bytes(stored))) }
             }
         </>
     }

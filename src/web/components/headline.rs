@@ -5,14 +5,15 @@ use super::{Scored, series};
 use crate::report::{Metrics, leaders_range, range};
 use crate::score::Metric;
 use crate::text::{decimal, grouped, percent};
+use crate::web::page::Links;
 use crate::workspace::{Figure, Key};
 
 /// The selected run's five figures, recall first. If it is a sample, its series comes before it.
-pub fn headline(scored: &Scored) -> Html {
-    let (app, run) = (&scored.app, scored.run());
+pub fn headline(links: &Links, scored: &Scored) -> Html {
+    let run = scored.run();
     let is_sample = scored.series().is_some();
     let figure = |&metric: &Metric| {
-        let behind = |figure| (!app.is_embedded()).then(|| app.behind(figure));
+        let behind = |figure| if links.is_embedded() { None } else { Some(links.behind(figure)) };
         let rest = rest(metric, &run.metrics).zip(behind(Figure::Rest(metric))).map(|(words, href)| link(href, words));
         html! {
             <div class={classes!("tile", (metric == Metric::Recall && !is_sample).then_some("lead"))}>
@@ -22,7 +23,7 @@ pub fn headline(scored: &Scored) -> Html {
                     <span class="counts">{ run.metrics.counts(metric) }</span>
                     <span class="counts">{ format!("95%: {}", range(run.interval(metric))) }</span>
                 </a>
-                <div class="beneath">{ rest }if !is_sample { { about(scored, metric) } }</div>
+                <div class="beneath">{ rest }if !is_sample { { about(scored, metric, links.is_embedded()) } }</div>
             </div>
         }
     };
@@ -32,15 +33,19 @@ pub fn headline(scored: &Scored) -> Html {
         decimal(run.metrics.tags_per_prediction)
     );
     let score_pilot = || {
-        button("primary", "Score the answered pairs only", app.replace_with(app.route().with(Key::AnsweredOnly, "1")))
+        button(
+            "primary",
+            "Score the answered pairs only",
+            links.replace_with(links.route().with(Key::AnsweredOnly, "1")),
+        )
     };
     html! {
         <>
-            { scored.series().map(|series| series::summary(scored, series)) }
+            { scored.series().map(|series| series::summary(links, scored, series)) }
             <section class="card headline">
                 <div class="title">
                     if is_sample { <h2>{ "Sample: " }{ &run.name }</h2> } else { <h1>{ &run.name }</h1> }
-                    { standing(app, run.comparable, &run.comparable_reason, &run.caveats) }
+                    { standing(run.comparable, &run.comparable_reason, &run.caveats, scored.has_own_dataset) }
                 </div>
                 if let Some(remark) = run.pilot_remark() { <div class="banner" data-offer="pilot"><p>{ remark }</p>{ score_pilot() }</div> }
                 <div class="metrics">{ for Metric::ALL.iter().map(figure) }</div>
@@ -52,12 +57,12 @@ pub fn headline(scored: &Scored) -> Html {
 }
 
 /// What a metric means, and where the published leaders lie.
-pub fn about(scored: &Scored, metric: Metric) -> Html {
+pub fn about(scored: &Scored, metric: Metric, is_embedded: bool) -> Html {
     let leaders = scored.published().and_then(|published| leaders_range(published, metric));
     html! {
         <>
             if let Some(leaders) = leaders { <p data-published={metric.name()}>{ format!("Published leaders: {leaders}") }</p> }
-            if !scored.app.is_embedded() { <p class="muted">{ metric.meaning() }</p> }
+            if !is_embedded { <p class="muted">{ metric.meaning() }</p> }
         </>
     }
 }
@@ -71,5 +76,5 @@ fn rest(metric: Metric, counts: &Metrics) -> Option<String> {
         Metric::ScreenHitRate => (counts.pairs - counts.controls - counts.hit_pairs, "with no match"),
         Metric::ControlFlagRate => (counts.controls - counts.flagged_controls, "not flagged"),
     };
-    (count > 0).then(|| format!("{} {words}", grouped(count)))
+    if count == 0 { None } else { Some(format!("{} {words}", grouped(count))) }
 }

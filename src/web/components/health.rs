@@ -4,24 +4,24 @@ use yew::prelude::*;
 
 use super::banners::with_code;
 use super::conversion::in_page_terms;
+use super::exports;
 use super::parts::{card, link};
-use super::{Scored, exports};
 use crate::model::{Code, Example, Notice};
-use crate::report::{Depth, Export, Outcome};
+use crate::report::{Depth, Export, Outcome, RunReport};
 use crate::text::{counted, grouped};
-use crate::web::page::App;
-use crate::workspace::{Figure, View};
+use crate::web::page::Links;
+use crate::workspace::{Figure, ListedRun, View};
 
-pub fn health(scored: &Scored) -> Html {
-    let (app, run) = (&scored.app, scored.run());
+/// `listed` is the same run as the workspace lists it, which a download needs.
+pub fn health(links: &Links, run: &RunReport, listed: Option<&ListedRun>) -> Html {
     let coverage = run.coverage;
     let count = |count: usize, outcome: Outcome| {
         let text = format!("{} {outcome}", grouped(count));
-        html! { <li>{ if count == 0 || app.is_embedded() { text.into() } else { link(app.behind(Figure::Coverage(outcome)), text) } }</li> }
+        html! { <li>{ if count == 0 || links.is_embedded() { text.into() } else { link(links.behind(Figure::Coverage(outcome)), text) } }</li> }
     };
     let retry_ids = exports::download(
-        app,
-        &Vec::from_iter(app.selected()),
+        links.sender(),
+        &Vec::from_iter(listed),
         Export::RetryIds,
         Depth::default(),
         "Download the ids to run again",
@@ -36,18 +36,18 @@ pub fn health(scored: &Scored) -> Html {
                 </ul>
                 if coverage.failed + coverage.missing > 0 { { retry_ids } }
             </div>
-            { for run.notices.iter().map(|found| notice(app, found)) }
+            { for run.notices.iter().map(|found| notice(links, found)) }
         </>
     };
     card("Health of the run", "", body)
 }
 
-pub fn notice(app: &App, notice: &Notice) -> Html {
+pub fn notice(links: &Links, notice: &Notice) -> Html {
     let example = |example: &Example| {
         let pair = example.pair.as_ref().map(|id| match notice.code {
-            _ if app.is_embedded() => Html::from(id.as_str()),
+            _ if links.is_embedded() => Html::from(id.as_str()),
             Code::UnknownPair => html! { <code>{ id }</code> },
-            _ => link(app.link(View::Pair(id.clone())), id),
+            _ => link(links.link(View::Pair(id.clone())), id),
         });
         html! { <li><span class="place">{ example.place() }</span>{ " " }{ pair }{ " " }{ with_code(&example.detail) }</li> }
     };

@@ -4,52 +4,60 @@ use yew::prelude::*;
 
 use super::banners::banner;
 use super::parts::{bar, button, card, link, table, toggle};
-use super::tags::Tags;
-use super::{baseline, sharing};
 use crate::analysis::MIN_BOOTSTRAP_CLUSTERS;
 use crate::dataset::Pairing;
-use crate::model::{PairEdit, ratio};
+use crate::model::{Counts, PairEdit, PairLabels, ratio};
+use crate::report::RunReport;
 use crate::text::{counted, grouped, listed, percent, quoted};
-use crate::web::page::{App, browser};
-use crate::workspace::{Event, Key, LabelEvent, Route, View};
+use crate::web::page::{Links, Sender, browser};
+use crate::workspace::{Event, Key, LabelEvent, ListedRun, OpenDataset, Route, View};
 
 const NAMES_SHOWN: usize = 100;
 const CONFLICTS_SHOWN: usize = 5;
 
-fn labelling(app: &App, pair: &str) -> Route {
-    app.route().pairs(&[]).to(View::Pair(pair.to_owned())).with(Key::Labelling, "1")
+/// The cards about the labelling, which the Score view lays out in two ways.
+pub struct Cards {
+    pub progress: Html,
+    pub tags: Html,
+    /// Only for pictures that were paired by name.
+    pub pairing: Option<Html>,
+}
+
+fn labelling(route: &Route, pair: &str) -> Route {
+    route.pairs(&[]).to(View::Pair(pair.to_owned())).with(Key::Labelling, "1")
 }
 
 /// What the Score view shows in place of the landing page.
-pub fn start(app: &App) -> Html {
-    let name = app.dataset().and_then(|open| app.library().dataset(&open.source)).map_or("", |stored| &stored.label);
+pub fn start(links: &Links, name: &str, ways_to_run: Html, cards: Cards) -> Html {
     let run = html! {
         <>
             <p>
-                { "Export the zip, and give it to the command as the " }{ link(app.link(View::Task), "task kit") }
+                { "Export the zip, and give it to the command as the " }{ link(links.link(View::Task), "task kit") }
                 { " shows. Then drop the run here. It can run before the labelling is done: its predictions become candidates." }
             </p>
-            <div class="actions">{ sharing::zip_button(app) }{ baseline::button(app, "") }</div>
+            <div class="actions">{ ways_to_run }</div>
         </>
     };
     html! {
         <div class="page">
             <h1>{ name }</h1>
-            { progress(app) }
-            <div class="columns">{ card("Run a model on these screens", "", run) }{ app.dataset().and_then(|open| open.pairing.as_deref()).map(|pairing| paired(app, pairing)) }</div>
-            <Tags app={app.clone()} />
+            { cards.progress }
+            <div class="columns">{ card("Run a model on these screens", "", run) }{ cards.pairing }</div>
+            { cards.tags }
         </div>
     }
 }
 
 /// The same under a score.
-pub fn details(app: &App) -> Html {
-    html! { if app.edits().is_some() { <div class="columns"><Tags app={app.clone()} />{ app.dataset().and_then(|open| open.pairing.as_deref()).map(|pairing| paired(app, pairing)) }</div> } }
+pub fn details(cards: Cards) -> Html {
+    html! { <div class="columns">{ cards.tags }{ cards.pairing }</div> }
 }
 
-pub fn progress(app: &App) -> Html {
-    let Some(info) = app.edits().and(app.info()) else { return Html::default() };
-    let (counts, reviewed) = (info.counts, info.counts.pairs - info.counts.unreviewed);
+/// `may_lose_edits` is whether the browser may clear by itself what it has saved.
+pub fn progress(links: &Links, dataset: &OpenDataset, may_lose_edits: bool) -> Html {
+    let info = &dataset.info;
+    let counts = info.counts;
+    let reviewed = counts.pairs - counts.unreviewed;
     let unit = if info.apps.is_empty() { "pair" } else { "app" };
     let interval = match MIN_BOOTSTRAP_CLUSTERS.checked_sub(info.clusters).filter(|&lacking| lacking > 0) {
         Some(_) => format!(
@@ -73,10 +81,10 @@ pub fn progress(app: &App) -> Html {
                     { bar(ratio(reviewed, counts.pairs), None) }
                     { format!("{} of {} reviewed · {} · {}", grouped(reviewed), counted(counts.pairs, "pair"), counted(counts.known_issues, "known issue"), counted(counts.controls, "control")) }
                 </span>
-                { button("primary", label, app.on(Event::Go(labelling(app, info.first_unreviewed.as_ref().unwrap_or(&info.first_id))))) }
+                { button("primary", label, links.sender().on(Event::Go(labelling(links.route(), info.first_unreviewed.as_ref().unwrap_or(&info.first_id))))) }
             </div>
             <p class="remark">{ interval }{ " About 100 known issues give a recall to within 10 points. Only reviewed pairs are scored." }</p>
-            if app.can_save() && app.may_lose_storage() && !app.is_saved_page() {
+            if may_lose_edits {
                 <p class="remark" data-storage="not-lasting">{ "Each edit is saved at once, but this browser has not promised to keep it, and may clear its storage when the disk is full or after a week without a visit. Export the zip when you pause." }</p>
             }
         </>
@@ -84,58 +92,67 @@ pub fn progress(app: &App) -> Html {
     card("Labelling", "", body)
 }
 
-/// For the bar above a pair.
-pub fn controls(app: &App, pair: &str) -> Html {
-    let Some(info) = app.edits().and(app.info()) else {
-        let title =
-            "Copies the dataset inside this browser, so that you can change its labels. The copy is never ranked.";
-        return html! { <button type="button" class="quiet" {title} onclick={app.on(Event::Label(LabelEvent::AmendCopy))}>{ "Amend a copy" }</button> };
-    };
-    let (counts, is_on) = (info.counts, app.is_labelling());
-    let is_reviewed =
-        app.pair().value().filter(|detail| detail.id == pair).map(|detail| app.labels_of(detail).is_finished());
-    let recall = app.report().value().map(|(report, at)| {
-        format!(" · {}: {} recall", report.runs[*at].name, percent(report.runs[*at].metrics.known_issue_recall))
-    });
+/// For the bar above a pair of a dataset that cannot be labelled.
+pub fn amend_button(sender: &Sender) -> Html {
+    let title = "Copies the dataset inside this browser, so that you can change its labels. The copy is never ranked.";
+    html! { <button type="button" class="quiet" {title} onclick={sender.on(Event::Label(LabelEvent::AmendCopy))}>{ "Amend a copy" }</button> }
+}
+
+/// For the bar above a pair. `labels` are the pair's, once it is loaded.
+pub fn controls(
+    links: &Links,
+    counts: Counts,
+    labels: Option<&PairLabels>,
+    run: Option<&RunReport>,
+    is_on: bool,
+) -> Html {
+    let is_reviewed = labels.map(PairLabels::is_finished);
+    let recall = run.map(|run| format!(" · {}: {} recall", run.name, percent(run.metrics.known_issue_recall)));
     html! {
         <>
             { is_reviewed.map(|is_reviewed| if is_reviewed { html! { <span class="chip good">{ "✓ Reviewed" }</span> } } else { html! { <span class="chip">{ "Not reviewed" }</span> } }) }
             if is_on {
-                <a class="progress" data-progress="" href={app.link(View::Score)}>
+                <a class="progress" data-progress="" href={links.link(View::Score)}>
                     { format!("{} of {} reviewed", grouped(counts.pairs - counts.unreviewed), grouped(counts.pairs)) }{ recall }
                 </a>
             }
-            <span class="segments">{ toggle("", "Label", is_on, app.replace_with(app.route().with(Key::Labelling, if is_on { "" } else { "1" }))) }</span>
+            <span class="segments">{ toggle("", "Label", is_on, links.replace_with(links.route().with(Key::Labelling, if is_on { "" } else { "1" }))) }</span>
         </>
     }
 }
 
-fn choose_sides(app: &App, is_swapped: bool) -> Callback<MouseEvent> {
-    let lost: Vec<&String> = app.runs_lost_by_sides(is_swapped).map(|run| &run.name).collect();
-    let question = (!lost.is_empty()).then(|| {
-        format!(
-            "A run that was made before A and B are swapped would get a wrong score. So this removes {} from this browser. Your own files are not touched.",
-            listed(lost, 5).replace('`', "\"")
-        )
-    });
-    let choose = app.on(Event::Label(LabelEvent::Sides { is_swapped }));
+/// It asks first if that would remove runs.
+pub fn choose_sides<'a>(
+    sender: &Sender,
+    is_swapped: bool,
+    lost_runs: impl Iterator<Item = &'a ListedRun>,
+) -> Callback<MouseEvent> {
+    let lost: Vec<&String> = lost_runs.map(|run| &run.name).collect();
+    let choose = sender.on(Event::Label(LabelEvent::Sides { is_swapped }));
+    if lost.is_empty() {
+        return choose;
+    }
+    let question = format!(
+        "A run that was made before A and B are swapped would get a wrong score. So this removes {} from this browser. Your own files are not touched.",
+        listed(lost, 5).replace('`', "\"")
+    );
     Callback::from(move |click| {
-        if question.as_deref().is_none_or(browser::confirm) {
+        if browser::confirm(&question) {
             choose.emit(click);
         }
     })
 }
 
-fn paired(app: &App, Pairing { pairs, left_over, passed_over, .. }: &Pairing) -> Html {
+pub fn paired(route: &Route, pairing: &Pairing, swap: Callback<MouseEvent>) -> Html {
+    let Pairing { pairs, left_over, passed_over, .. } = pairing;
     let rows = pairs
         .iter()
         .take(NAMES_SHOWN)
-        .map(|(id, [a, b])| vec![link(labelling(app, id).hash(), id), a.into(), b.into()]);
-    let is_swapped = app.edits().is_some_and(|edits| edits.setup.is_swapped == Some(true));
+        .map(|(id, [a, b])| vec![link(labelling(route, id).hash(), id), a.into(), b.into()]);
     let body = html! {
         <>
             <div class="capped">{ table("Pairs", &["Pair", "A, the design", "B, the implementation"], rows.collect()) }</div>
-            { button("", "Swap A and B", choose_sides(app, !is_swapped)) }
+            { button("", "Swap A and B", swap) }
             if !left_over.is_empty() {
                 <details data-left-over="" open={left_over.len() < 10}>
                     <summary>{ format!("{} left over, without a partner", counted(left_over.len(), "picture")) }</summary>
@@ -156,41 +173,30 @@ fn paired(app: &App, Pairing { pairs, left_over, passed_over, .. }: &Pairing) ->
     )
 }
 
-/// What the user must decide or know before going on.
-pub fn banners(app: &App) -> Html {
-    let Some(edits) = app.edits() else { return Html::default() };
-    let undecided = app
-        .dataset()
-        .and_then(|open| open.pairing.as_ref()?.undecided.as_ref())
-        .filter(|_| edits.setup.is_swapped.is_none());
-    let sides = undecided.map(|names| {
-        let choose =
-            |(at, name): (usize, &String)| button("", &format!("{name} is the design"), choose_sides(app, at == 1));
-        let question = format!(
-            "Which is the design (A): {} or {}? The other is its implementation (B).",
-            quoted(&names[0]),
-            quoted(&names[1])
-        );
-        banner("warn", &question, names.iter().enumerate().map(choose).collect())
-    });
-    let unsaved = "Labels cannot be saved here: the browser's storage is denied or full. They last only until this tab closes, so export the zip before that.";
-    html! {
-        <>
-            { sides }
-            if !app.can_save() { { banner("error", unsaved, sharing::zip_button(app)) } }
-            if !app.label_conflicts().is_empty() { { conflicts(app, app.label_conflicts()) } }
-        </>
-    }
+/// `choose` makes the handler for an answer, given whether that answer swaps the sides.
+pub fn sides_question(names: &[String; 2], choose: impl Fn(bool) -> Callback<MouseEvent>) -> Html {
+    let answer = |(at, name): (usize, &String)| button("", &format!("{name} is the design"), choose(at == 1));
+    let question = format!(
+        "Which is the design (A): {} or {}? The other is its implementation (B).",
+        quoted(&names[0]),
+        quoted(&names[1])
+    );
+    banner("warn", &question, names.iter().enumerate().map(answer).collect())
 }
 
-fn conflicts(app: &App, conflicts: &[PairEdit]) -> Html {
+pub fn unsaved(zip_button: Html) -> Html {
+    let text = "Labels cannot be saved here: the browser's storage is denied or full. They last only until this tab closes, so export the zip before that.";
+    banner("error", text, zip_button)
+}
+
+pub fn conflicts(links: &Links, conflicts: &[PairEdit]) -> Html {
     let settle = |class, label, pair: Option<&String>, takes_theirs| {
-        button(class, label, app.on(Event::Label(LabelEvent::Settle { pair: pair.cloned(), takes_theirs })))
+        button(class, label, links.sender().on(Event::Label(LabelEvent::Settle { pair: pair.cloned(), takes_theirs })))
     };
     let row = |PairEdit { pair, before, after }: &PairEdit| {
         html! {
             <li class="actions">
-                { link(labelling(app, pair).hash(), pair) }
+                { link(labelling(links.route(), pair).hash(), pair) }
                 <span class="muted">{ format!("{} here, {} in the file", counted(before.labels.len(), "label"), after.labels.len()) }</span>
                 { settle("quiet", "Keep mine", Some(pair), false) }{ settle("quiet", "Use theirs", Some(pair), true) }
             </li>

@@ -5,16 +5,26 @@ use yew::prelude::*;
 use super::parts::{CopyButton, button, card, code, link};
 use super::{baseline, dialogs, leaderboard, runs};
 use crate::dataset::Loaded;
-use crate::model::{Issue, Side};
+use crate::model::{Credit, Issue, Side};
 use crate::text::counted;
-use crate::web::page::App;
+use crate::web::page::{App, Links, Sender};
 use crate::workspace::{DatasetChoice, Event, View};
 
 const EXAMPLE: &str = "quillmint__1";
 const EXAMPLE_ISSUES: usize = 3;
 
 pub fn landing(app: &App) -> Html {
-    let counts = app.benchmark().counts;
+    let links = &app.links();
+    let sender = links.sender();
+    let baseline = baseline::button(sender, app.dataset(), app.baseline_step(), "quiet");
+    let without_file = if app.is_saved_page() { Html::default() } else { without_file(sender, baseline) };
+    let drop_zone = drop_zone(without_file, runs::shelved(sender, app.runs()));
+    if links.route().view != View::Score {
+        return nothing_yet(&links.route().view, drop_zone);
+    }
+    let benchmark = app.benchmark();
+    let example_id = app.info().map_or("amazon-shopping__801", |info| &info.first_id);
+    let counts = benchmark.counts;
     let lede = format!(
         "Scry Design Diff Eval tests vision-language models as reviewers of mobile UI: {} of a reference design and its implementation, \
          with {} that people tagged and boxed.",
@@ -24,43 +34,64 @@ pub fn landing(app: &App) -> Html {
     html! {
         <div class="page">
             <div class="hero">
-                <div class="stack"><div><h1>{ "Score a model as a reviewer of mobile UI" }</h1><p class="lede">{ lede }</p></div>{ drop_zone(app) }</div>
+                <div class="stack"><div><h1>{ "Score a model as a reviewer of mobile UI" }</h1><p class="lede">{ lede }</p></div>{ drop_zone }</div>
                 if !app.is_saved_page() { { example() } }
             </div>
-            <div class="columns">{ the_task(app) }{ the_file(app) }</div>
-            { leaderboard::leaderboard(app, "Published results", None, &[]) }
-            { about(app) }
+            <div class="columns">{ the_task(links, benchmark.protocol.iou) }{ the_file(example_id) }</div>
+            { leaderboard::leaderboard(links, "Published results", benchmark, None, &[]) }
+            { about(&benchmark.credit) }
         </div>
     }
 }
 
 /// For a view that needs a run or a dataset, and has none.
-pub fn nothing_yet(app: &App) -> Html {
-    let need = if matches!(app.route().view, View::Pairs | View::Pair(_)) {
+fn nothing_yet(view: &View, drop_zone: Html) -> Html {
+    let need = if matches!(view, View::Pairs | View::Pair(_)) {
         "The pairs appear once the dataset is loaded"
     } else {
         "This view needs a run"
     };
-    html! { <div class="page narrow"><h1>{ need }</h1>{ drop_zone(app) }</div> }
+    html! { <div class="page narrow"><h1>{ need }</h1>{ drop_zone }</div> }
 }
 
-pub fn drop_zone(app: &App) -> Html {
+fn drop_zone(without_file: Html, shelved_runs: Html) -> Html {
+    let other_buttons = html! {
+        <>
+            { button("", "Choose a folder", Callback::from(|_| dialogs::pick_folder())) }
+            { button("", "Paste text", Callback::from(|_| dialogs::paste())) }
+        </>
+    };
+    let beneath = html! {
+        <>
+            { without_file }
+            <p class="remark">{ "Or drop two folders of your own screenshots, to label them as a benchmark." }</p>
+            { shelved_runs }
+        </>
+    };
+    drop_zone_with(other_buttons, beneath)
+}
+
+/// An embed only scores a file.
+pub fn embedded_drop_zone() -> Html {
+    drop_zone_with(Html::default(), Html::default())
+}
+
+fn drop_zone_with(other_buttons: Html, beneath: Html) -> Html {
     html! {
         <div class="drop-zone">
             <p><strong>{ "Drop a predictions file anywhere" }</strong></p>
             <p class="remark">{ "It is scored in this browser and never uploaded." }</p>
             <div class="actions">
                 { button("primary", "Choose files", Callback::from(|_| dialogs::pick_files())) }
-                if !app.is_embedded() {
-                    { button("", "Choose a folder", Callback::from(|_| dialogs::pick_folder())) }
-                    { button("", "Paste text", Callback::from(|_| dialogs::paste())) }
-                }
+                { other_buttons }
             </div>
-            if !app.is_embedded() && !app.is_saved_page() { <p>{ "No file yet? " }{ button("quiet", "Try the demo", app.on(Event::Choose(DatasetChoice::Demo))) }{ baseline::button(app, "quiet") }</p> }
-            if !app.is_embedded() { <p class="remark">{ "Or drop two folders of your own screenshots, to label them as a benchmark." }</p> }
-            if !app.is_embedded() { { runs::shelved(app) } }
+            { beneath }
         </div>
     }
+}
+
+fn without_file(sender: &Sender, baseline: Option<Html>) -> Html {
+    html! { <p>{ "No file yet? " }{ button("quiet", "Try the demo", sender.on(Event::Choose(DatasetChoice::Demo))) }{ baseline }</p> }
 }
 
 /// One pair of the demo, with a few of its known issues.
@@ -92,24 +123,23 @@ fn example() -> Option<Html> {
     })
 }
 
-fn the_task(app: &App) -> Html {
+fn the_task(links: &Links, iou: f64) -> Html {
     let rule = format!(
-        "A prediction matches a known issue when they share a tag and their boxes on one side overlap by an IoU of at least {:.2}. \
-         Each can match once. The headline is known-issue recall: the share of the known issues that were matched.",
-        app.benchmark().protocol.iou
+        "A prediction matches a known issue when they share a tag and their boxes on one side overlap by an IoU of at least {iou:.2}. \
+         Each can match once. The headline is known-issue recall: the share of the known issues that were matched."
     );
     let body = html! {
         <>
             <p>{ "The model sees the reference (A) and the implementation (B), and lists the defects, each with tags and a box on A, on B or on both." }</p>
             <p>{ rule }</p>
-            <p>{ link(app.link(View::Pairs), "Browse the pairs") }{ ", or get a prompt and a runner from the " }{ link(app.link(View::Task), "task kit") }{ "." }</p>
+            <p>{ link(links.link(View::Pairs), "Browse the pairs") }{ ", or get a prompt and a runner from the " }{ link(links.link(View::Task), "task kit") }{ "." }</p>
         </>
     };
     card("The task", "", body)
 }
 
-fn the_file(app: &App) -> Html {
-    let id = serde_json::Value::from(app.info().map_or("amazon-shopping__801", |info| &info.first_id));
+fn the_file(example_id: &str) -> Html {
+    let id = serde_json::Value::from(example_id);
     let line = format!(
         "{{\"id\": {id}, \"issues\": [\n  {{\"labels\": [\"Icon/Nav\"], \"confidence\": 0.8, \"box_a\": null,\n   \
          \"box_b\": {{\"x\": 0.1, \"y\": 0.9, \"w\": 0.12, \"h\": 0.07}}}}]}}"
@@ -124,8 +154,7 @@ fn the_file(app: &App) -> Html {
     card("The file", "", body)
 }
 
-fn about(app: &App) -> Html {
-    let credit = &app.benchmark().credit;
+fn about(credit: &Credit) -> Html {
     let caveats = html! {
         <ul class="plain">
             <li>{ "The authors' scorer is not public. This one follows their published rule and settles the details that it leaves open." }</li>

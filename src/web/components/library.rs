@@ -5,68 +5,89 @@ use yew::prelude::*;
 
 use super::dialogs::{pick_files, pick_folder};
 use super::parts::{button, row_button};
-use super::runs;
 use crate::text::{counted, file_size};
-use crate::web::page::{App, browser};
-use crate::workspace::{DatasetChoice, Event, StoredDataset};
+use crate::web::page::{Sender, browser};
+use crate::workspace::{DatasetChoice, Event, OpenDataset, StoredDataset};
 
-pub fn library(app: &App) -> Html {
+/// The ways to open a dataset that this browser does not hold yet.
+pub fn sources(sender: &Sender, default_source: &str, is_saved_page: bool) -> Html {
     let typed = |_| browser::element::<HtmlInputElement>("source").map(|field| field.value()).unwrap_or_default();
-    let open = app.on_value(|text, _| Event::Choose(DatasetChoice::Typed(text))).reform(typed);
-    let datasets = &app.library().datasets;
+    let open = sender.on_value(|text, _| Event::Choose(DatasetChoice::Typed(text))).reform(typed);
     html! {
         <>
             <div class="actions">
                 <label class="field grows">
                     <span>{ "OWNER/NAME on the Hub, or the URL of a shard, JSON Lines or a pack" }</span>
-                    <input id="source" type="text" spellcheck="false" placeholder={app.benchmark().default_source.clone()} />
+                    <input id="source" type="text" spellcheck="false" placeholder={default_source.to_owned()} />
                 </label>
                 <button class="primary" onclick={open}>{ "Open" }</button>
             </div>
             <div class="actions">
-                <button onclick={app.on(Event::Choose(DatasetChoice::Typed(String::new())))}>{ "The benchmark, latest" }</button>
-                if !app.is_saved_page() { <button onclick={app.on(Event::Choose(DatasetChoice::Demo))}>{ "Synthetic demo" }</button> }
+                <button onclick={sender.on(Event::Choose(DatasetChoice::Typed(String::new())))}>{ "The benchmark, latest" }</button>
+                if !is_saved_page { <button onclick={sender.on(Event::Choose(DatasetChoice::Demo))}>{ "Synthetic demo" }</button> }
                 <button onclick={|_| pick_files()}>{ "Local shards" }</button>
                 <button onclick={|_| pick_folder()}>{ "Local folder" }</button>
             </div>
-            if !datasets.is_empty() {
-                <h3>{ "Datasets in this browser" }</h3>
-                <ul class="kept">{ for datasets.iter().rev().map(|dataset| row(app, dataset)) }</ul>
-            }
-            { runs::shelved(app) }
-            if let Some(info) = app.info() {
-                <p class="remark">
-                    { "Loaded now: fingerprint " }<code>{ &info.summary.fingerprint }</code>
-                    if let Some(revision) = &info.summary.revision { { ", commit " }<code>{ revision }</code> }
-                </p>
-            }
         </>
     }
 }
 
-/// Offered for as long as this tab can read shards that are not stored.
-pub fn keep_shards(app: &App, dataset: &StoredDataset) -> Option<Html> {
-    let label = format!("Keep the screenshots ({})", file_size(app.keepable_bytes(dataset)?));
-    Some(button("quiet", &label, app.on(Event::KeepShards(dataset.source.clone()))))
+/// `keepable_bytes` gives the size of a dataset's shards that this tab could store.
+pub fn stored_datasets(
+    sender: &Sender,
+    datasets: &[StoredDataset],
+    open: Option<&OpenDataset>,
+    keepable_bytes: impl Fn(&StoredDataset) -> Option<u64>,
+) -> Html {
+    let rows = datasets.iter().rev().map(|dataset| {
+        let is_open = open.is_some_and(|open| open.source == dataset.source);
+        row(sender, dataset, is_open, keepable_bytes(dataset))
+    });
+    html! {
+        if !datasets.is_empty() {
+            <h3>{ "Datasets in this browser" }</h3>
+            <ul class="kept">{ for rows }</ul>
+        }
+    }
 }
 
-fn row(app: &App, dataset: &StoredDataset) -> Html {
-    let is_open = app.dataset().is_some_and(|open| open.source == dataset.source);
+pub fn fingerprint(open: &OpenDataset) -> Html {
+    let summary = &open.info.summary;
+    html! {
+        <p class="remark">
+            { "Loaded now: fingerprint " }<code>{ &summary.fingerprint }</code>
+            if let Some(revision) = &summary.revision { { ", commit " }<code>{ revision }</code> }
+        </p>
+    }
+}
+
+/// Offered for as long as this tab can read shards that are not stored.
+pub fn keep_shards(sender: &Sender, dataset: &StoredDataset, keepable_bytes: Option<u64>) -> Option<Html> {
+    let label = format!("Keep the screenshots ({})", file_size(keepable_bytes?));
+    Some(button("quiet", &label, sender.on(Event::KeepShards(dataset.source.clone()))))
+}
+
+fn row(sender: &Sender, dataset: &StoredDataset, is_open: bool, keepable_bytes: Option<u64>) -> Html {
     let labelled = dataset.edits.as_ref().map_or(0, |edits| edits.labels.len());
-    let facts = [
-        dataset.counts.map(|counts| counted(counts.pairs, "pair")),
-        dataset
-            .counts
-            .filter(|counts| counts.known_issues > 0)
-            .map(|counts| counted(counts.known_issues, "known issue")),
-        (labelled > 0).then(|| format!("{} labelled here", counted(labelled, "pair"))),
-        Some(file_size(dataset.bytes())),
-        (!dataset.is_dropped()).then(|| "screenshots need the network".to_owned()),
-        (!dataset.unkept.is_empty())
-            .then(|| format!("the screenshots of {} are not kept", counted(dataset.unkept.len(), "shard"))),
-    ];
-    let open = app.on(Event::Choose(DatasetChoice::Saved(dataset.source.clone())));
-    let remove = app.on(Event::RemoveDataset(dataset.source.clone()));
+    let mut facts = Vec::new();
+    if let Some(counts) = dataset.counts {
+        facts.push(counted(counts.pairs, "pair"));
+        if counts.known_issues > 0 {
+            facts.push(counted(counts.known_issues, "known issue"));
+        }
+    }
+    if labelled > 0 {
+        facts.push(format!("{} labelled here", counted(labelled, "pair")));
+    }
+    facts.push(file_size(dataset.bytes()));
+    if !dataset.is_dropped() {
+        facts.push("screenshots need the network".to_owned());
+    }
+    if !dataset.unkept.is_empty() {
+        facts.push(format!("the screenshots of {} are not kept", counted(dataset.unkept.len(), "shard")));
+    }
+    let open = sender.on(Event::Choose(DatasetChoice::Saved(dataset.source.clone())));
+    let remove = sender.on(Event::RemoveDataset(dataset.source.clone()));
     let warning =
         format!("This also deletes your labels on {}, unless you have exported them.", counted(labelled, "pair"));
     let remove = Callback::from(move |_| {
@@ -78,8 +99,8 @@ fn row(app: &App, dataset: &StoredDataset) -> Html {
         <li key={dataset.source.as_str()} data-library="dataset">
             <span class="about">
                 <b>{ &dataset.label }</b>
-                <small>{ facts.into_iter().flatten().collect::<Vec<_>>().join(" · ") }</small>
-                { keep_shards(app, dataset) }
+                <small>{ facts.join(" · ") }</small>
+                { keep_shards(sender, dataset, keepable_bytes) }
             </span>
             if is_open {
                 <span class="chip good">{ "In use" }</span>

@@ -1,4 +1,6 @@
 //! The page's views. One that keeps state is a component; the rest are plain functions.
+//!
+//! The container of a view takes the [`App`] and reads the workspace. Its parts take only what they draw.
 
 mod analysis;
 mod audit;
@@ -52,14 +54,16 @@ pub struct AppProps {
     pub app: App,
 }
 
-/// For the views of a scored run.
-#[derive(Clone, Properties)]
+/// The selected run's score, and what it is set against.
+#[derive(Clone)]
 pub struct Scored {
-    pub app: App,
     /// Of all the loaded runs.
     pub report: Rc<Report>,
     /// The selected run's position in the report.
     pub selected: usize,
+    /// Whether the dataset stands by itself, so that nothing sets it against the benchmark.
+    pub has_own_dataset: bool,
+    also_published: OtherFigures,
 }
 
 impl Scored {
@@ -73,12 +77,15 @@ impl Scored {
 
     /// The published figures, if the selected run may be set against them.
     fn published(&self) -> Option<&OtherFigures> {
-        (self.run().comparable != Comparable::No).then(|| &self.app.benchmark().also_published)
+        if self.run().comparable == Comparable::No { None } else { Some(&self.also_published) }
     }
 }
 
 impl PartialEq for Scored {
     fn eq(&self, other: &Self) -> bool {
-        self.app == other.app && Rc::ptr_eq(&self.report, &other.report) && self.selected == other.selected
+        Rc::ptr_eq(&self.report, &other.report)
+            && self.selected == other.selected
+            && self.has_own_dataset == other.has_own_dataset
+            && self.also_published == other.also_published
     }
 }

@@ -6,8 +6,8 @@ use super::parts::{derived, link, select};
 use super::viewer::{Viewer, Wanted, use_prefetch};
 use super::{AppProps, filters, labelling};
 use crate::text::grouped;
-use crate::web::page::App;
 use crate::web::page::hooks::use_keys;
+use crate::web::page::{App, Links};
 use crate::workspace::{Derived, Event, Key, Route, View};
 
 /// A pair, or one issue of it, that the arrows stop at.
@@ -20,8 +20,12 @@ struct Stop<'a> {
 
 #[function_component]
 pub fn PairPage(AppProps { app }: &AppProps) -> Html {
+    let links = &app.links();
     let id = if let View::Pair(id) = &app.route().view { id.clone() } else { String::new() };
-    let (detail, pairs, issues, is_by_issue) = (app.pair(), app.pairs(), app.issues(), app.route().lists_issues());
+    let detail = app.pair();
+    let pairs = app.pairs();
+    let issues = app.issues();
+    let is_by_issue = app.route().lists_issues();
     let stops: Option<Vec<Stop<'_>>> = if is_by_issue {
         issues
             .value()
@@ -29,7 +33,9 @@ pub fn PairPage(AppProps { app }: &AppProps) -> Html {
     } else {
         pairs.value().map(|rows| rows.iter().map(|row| Stop { pair: &row.id, index: row.index, issue: "" }).collect())
     };
-    let (is_listed, stops, named) = (stops.is_some(), stops.unwrap_or_default(), app.route().get(Key::Issue));
+    let is_listed = stops.is_some();
+    let stops = stops.unwrap_or_default();
+    let named = app.route().get(Key::Issue);
     let find = |issue: Option<&str>| {
         stops.iter().position(|stop| stop.pair == id && issue.is_none_or(|issue| issue == stop.issue))
     };
@@ -37,13 +43,15 @@ pub fn PairPage(AppProps { app }: &AppProps) -> Html {
     // Under another run the pair may have left the list, and the walk goes on from where it would stand.
     let gap = detail.value().map(|detail| stops.iter().take_while(|stop| stop.index < detail.index).count());
     let route_to = |at: Option<usize>| stops.get(at?).map(|stop| app.route().to_issue(stop.pair, stop.issue));
-    let (before, after) = (position.or(gap).and_then(|at| at.checked_sub(1)), position.map(|at| at + 1).or(gap));
-    let (previous, next) = (route_to(before), route_to(after));
+    let before = position.or(gap).and_then(|at| at.checked_sub(1));
+    let after = position.map(|at| at + 1).or(gap);
+    let previous = route_to(before);
+    let next = route_to(after);
     let issue = named.or(position.map(|at| stops[at].issue)).unwrap_or_default().to_owned();
     app.tab.last_seen.replace([id.clone(), issue.clone()]);
     let next_pair = stops.iter().skip(after.unwrap_or(stops.len())).find(|stop| stop.pair != id);
     use_prefetch(app, &id, next_pair.map(|stop| stop.pair.to_owned()));
-    use_keys(stepping(app, previous.clone(), next.clone()));
+    use_keys(stepping(app.links(), previous.clone(), next.clone()));
 
     let noun = if is_by_issue { "issue" } else { "pair" };
     let step = |way: &str, arrow: &'static str, route: Option<Route>| match route {
@@ -63,31 +71,41 @@ pub fn PairPage(AppProps { app }: &AppProps) -> Html {
     let others: Vec<_> = std::iter::once((String::new(), "No other run".to_owned()))
         .chain(others.map(|run| (run.name.clone(), run.name.clone())))
         .collect();
+    let label_controls = match app.dataset() {
+        Some(dataset) if app.edits().is_some() => {
+            let labels = detail.value().filter(|detail| detail.id == id).map(|detail| app.labels_of(detail));
+            let report = app.report();
+            let run = report.value().map(|(report, selected)| &report.runs[*selected]);
+            labelling::controls(links, dataset.info.counts, labels, run, app.is_labelling())
+        }
+        _ => labelling::amend_button(links.sender()),
+    };
     html! {
         <div class="pair-page">
             <div class="pair-bar">
                 <div class="actions">{ step("Previous", "←", previous) }{ step("Next", "→", next) }{ link(app.link(View::Pairs), place) }</div>
                 <h1 aria-live="polite">{ detail.value().map_or(&id, |detail| &detail.id) }</h1>
-                <span class="chips">{ for filters::in_words(app).into_iter().map(|word| html! { <span class="chip">{ word }</span> }) }</span>
-                <div class="actions ends">{ labelling::controls(app, &id) }</div>
+                <span class="chips">{ for filters::in_words(app.route().filter(), app.compared_sides()).into_iter().map(|word| html! { <span class="chip">{ word }</span> }) }</span>
+                <div class="actions ends">{ label_controls }</div>
                 if others.len() > 1 && !app.is_labelling() { { select("Also show", app.versus().map_or("", |run| &run.name), others, app.bind(Key::Versus)) } }
             </div>
-            { derived(app, &detail, "", |detail| html! { <Viewer key={detail.id.as_str()} app={app.clone()} wanted={Wanted::Labelled(if detail.id == id { issue } else { String::new() })} detail={detail.clone()} /> }) }
-            if let Derived::Failed(_) = detail { <p class="empty">{ link(app.pairs_link(&[]), "See all pairs") }</p> }
+            { derived(links.sender(), &detail, "", |detail| html! { <Viewer key={detail.id.as_str()} app={app.clone()} wanted={Wanted::Labelled(if detail.id == id { issue } else { String::new() })} detail={detail.clone()} /> }) }
+            if let Derived::Failed(_) = detail { <p class="empty">{ link(links.pairs_link(&[]), "See all pairs") }</p> }
         </div>
     }
 }
 
-fn stepping(app: &App, previous: Option<Route>, next: Option<Route>) -> Callback<KeyboardEvent, bool> {
-    let app = app.clone();
+fn stepping(links: Links, previous: Option<Route>, next: Option<Route>) -> Callback<KeyboardEvent, bool> {
     Callback::from(move |event: KeyboardEvent| {
         let route = match event.key().as_str() {
             "ArrowLeft" if !event.shift_key() => previous.clone(),
             "ArrowRight" if !event.shift_key() => next.clone(),
-            "Escape" => Some(app.route().to(View::Pairs)),
+            "Escape" => Some(links.route().to(View::Pairs)),
             _ => return false,
         };
-        route.into_iter().map(Event::Go).for_each(|event| app.send(event));
+        if let Some(route) = route {
+            links.sender().send(Event::Go(route));
+        }
         true
     })
 }

@@ -11,7 +11,7 @@ use super::window::{Grid, Window, item_id};
 use super::{AppProps, filters};
 use crate::report::{IssueRow, PairRow};
 use crate::text::{counted, grouped};
-use crate::web::page::App;
+use crate::web::page::{App, Pictures};
 use crate::workspace::{Event, Key, Route, View};
 
 /// As in `.pair-row`.
@@ -22,35 +22,41 @@ const TILE_MARGINS: [f64; 2] = [32.0, 112.0];
 
 #[function_component]
 pub fn PairList(AppProps { app }: &AppProps) -> Html {
-    let (pairs, issues, words, is_gallery) =
-        (app.pairs(), app.issues(), filters::in_words(app), app.route().is_gallery());
-    let left_at = use_memo((), |()| (app.route().filter(), app.tab.last_seen.take()));
-    let left_at = (left_at.0 == app.route().filter()).then_some(&left_at.1);
+    let links = &app.links();
+    let route = links.route();
+    let pairs = app.pairs();
+    let issues = app.issues();
+    let words = filters::in_words(route.filter(), app.compared_sides());
+    let is_gallery = route.is_gallery();
+    let is_scored = app.selected().is_some();
+    let on_arrival = use_memo((), |()| (route.filter(), app.tab.last_seen.take()));
+    let (first_filter, last_seen) = &*on_arrival;
+    let left_at = if *first_filter == route.filter() { Some(last_seen) } else { None };
     let mode = |label, value| {
-        toggle("", label, is_gallery == (value == "1"), app.on(Event::Go(app.route().with(Key::Gallery, value))))
+        toggle("", label, is_gallery == (value == "1"), app.on(Event::Go(route.with(Key::Gallery, value))))
     };
-    let count = pairs.value().map(|pairs| match issues.value().filter(|_| is_gallery) {
-        Some(issues) => {
+    let count = pairs.value().map(|pairs| match issues.value() {
+        Some(issues) if is_gallery => {
             let with_issues = issues.chunk_by(|one, next| one.index == next.index).count();
             let of = if with_issues < pairs.len() { format!("{} of ", grouped(with_issues)) } else { String::new() };
             format!("{} in {of}{}", counted(issues.len(), "issue"), counted(pairs.len(), "pair"))
         }
-        None => counted(pairs.len(), "pair"),
+        _ => counted(pairs.len(), "pair"),
     });
     let shown = if is_gallery {
-        derived(app, &issues, "Listing…", |rows| gallery(app, rows, left_at))
+        derived(links.sender(), &issues, "Listing…", |rows| gallery(&app.pictures(), route, rows, left_at))
     } else {
-        derived(app, &pairs, "Listing…", |rows| list(app, rows, left_at))
+        derived(links.sender(), &pairs, "Listing…", |rows| list(route, rows, is_scored, left_at))
     };
     html! {
         <div class="page">
             <h1 class="sr-only">{ "Pairs" }</h1>
-            { filters::filters(app) }
+            { app.dataset().map(|dataset| filters::filters(links, dataset, is_scored)).unwrap_or_default() }
             <section class="card pair-list">
                 <div class="actions">
                     <strong role="status">{ count }</strong>
                     { for words.iter().map(|word| html! { <span class="chip">{ word }</span> }) }
-                    if !words.is_empty() { { filters::clear(app) } }
+                    if !words.is_empty() { { filters::clear(links) } }
                     <div class="segments ends" role="group" aria-label="Show as">{ mode("List", "") }{ mode("Gallery", "1") }</div>
                 </div>
                 { shown }
@@ -60,21 +66,22 @@ pub fn PairList(AppProps { app }: &AppProps) -> Html {
 }
 
 /// Other filters make another list, which starts at its top.
-fn key(app: &App) -> String {
-    app.route().without(Key::RULES).hash()
+fn key(route: &Route) -> String {
+    route.without(Key::RULES).hash()
 }
 
-fn list(app: &App, rows: &Rc<Vec<PairRow>>, left_at: Option<&[String; 2]>) -> Html {
+fn list(route: &Route, rows: &Rc<Vec<PairRow>>, is_scored: bool, left_at: Option<&[String; 2]>) -> Html {
     if rows.is_empty() {
         return html! { <p class="empty">{ "No pair fits all of these filters. Loosen or clear them." }</p> };
     }
     let left_at = left_at.and_then(|[pair, _]| rows.iter().position(|row| row.id == *pair));
-    let (route, own, is_scored) = (app.route().clone(), rows.clone(), app.selected().is_some());
-    let item = move |at: usize| numbered_row(&route, &own[at], is_scored, Some(item_id(at)));
-    html! { <Window key={key(app)} class="pair-rows" count={rows.len()} grid={|_| LIST} {item} {left_at} /> }
+    let own_route = route.clone();
+    let own_rows = rows.clone();
+    let item = move |at: usize| numbered_row(&own_route, &own_rows[at], is_scored, Some(item_id(at)));
+    html! { <Window key={key(route)} class="pair-rows" count={rows.len()} grid={|_| LIST} {item} {left_at} /> }
 }
 
-fn gallery(app: &App, rows: &Rc<Vec<IssueRow>>, left_at: Option<&[String; 2]>) -> Html {
+fn gallery(pictures: &Pictures, route: &Route, rows: &Rc<Vec<IssueRow>>, left_at: Option<&[String; 2]>) -> Html {
     if rows.is_empty() {
         return html! { <p class="empty">{ "No issue fits all of these filters. Loosen them, or see the pairs in the list." }</p> };
     }
@@ -87,15 +94,17 @@ fn gallery(app: &App, rows: &Rc<Vec<IssueRow>>, left_at: Option<&[String; 2]>) -
         let crop = ((width / columns - TILE_MARGINS[0]) / 2.0 / SHAPE).max(0.0);
         Grid { columns: columns as usize, row_pixels: (crop + TILE_MARGINS[1]) as usize, spare_rows: 1 }
     };
-    let (own_app, own) = (app.clone(), rows.clone());
-    let item = move |at: usize| tile(&own_app, own_app.route(), &own[at], Some(item_id(at)));
-    html! { <Window key={key(app)} class="gallery" count={rows.len()} {grid} {item} {left_at} /> }
+    let pictures = pictures.clone();
+    let own_route = route.clone();
+    let own_rows = rows.clone();
+    let item = move |at: usize| tile(&pictures, &own_route, &own_rows[at], Some(item_id(at)));
+    html! { <Window key={key(route)} class="gallery" count={rows.len()} {grid} {item} {left_at} /> }
 }
 
 /// `list` is the route whose filters the arrows will follow.
-pub fn tile(app: &App, list: &Route, row: &IssueRow, id: Option<String>) -> Html {
+pub fn tile(pictures: &Pictures, list: &Route, row: &IssueRow, id: Option<String>) -> Html {
     let href = list.to_issue(&row.pair, &row.label).hash();
-    html! { <li key={format!("{} {}", row.label, row.pair)}><Tile app={app.clone()} row={row.clone()} {href} {id} /></li> }
+    html! { <li key={format!("{} {}", row.label, row.pair)}><Tile pictures={pictures.clone()} row={row.clone()} {href} {id} /></li> }
 }
 
 /// `list` is the route whose filters the pair's arrows will follow.

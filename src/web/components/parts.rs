@@ -10,20 +10,20 @@ use super::banners::with_code;
 use crate::analysis::Interval;
 use crate::report::{Chart, Comparable};
 use crate::web::page::hooks::use_has_been_in_view;
-use crate::web::page::{App, browser};
+use crate::web::page::{Sender, browser};
 use crate::workspace::{Derived, Event};
 
 /// Draws a value of the worker's. This is the one place that says that it is on its way, or why it failed.
-pub fn derived<T>(app: &App, value: &Derived<T>, waiting: &str, draw: impl FnOnce(&T) -> Html) -> Html {
+pub fn derived<T>(sender: &Sender, value: &Derived<T>, waiting: &str, draw: impl FnOnce(&T) -> Html) -> Html {
     match value {
         Derived::Earlier(value) | Derived::Ready(value) => draw(value),
         Derived::Loading => html! { <p class="empty">{ waiting }</p> },
-        Derived::Failed(error) => failure(app, &error.to_string()),
+        Derived::Failed(error) => failure(sender, &error.to_string()),
     }
 }
 
-fn failure(app: &App, cause: &str) -> Html {
-    html! { <p class="empty" role="alert">{ with_code(cause) }{ " " }{ button("quiet", "Try again", app.on(Event::Retry)) }</p> }
+fn failure(sender: &Sender, cause: &str) -> Html {
+    html! { <p class="empty" role="alert">{ with_code(cause) }{ " " }{ button("quiet", "Try again", sender.on(Event::Retry)) }</p> }
 }
 
 /// Draws its children one frame late, so that what lies above them is painted first.
@@ -138,11 +138,11 @@ pub fn choices<T: Copy + ToString>(all: &[T], label: impl Fn(T) -> &'static str)
 }
 
 /// What must stand beside a run's score wherever it is shown.
-pub fn standing(app: &App, comparable: Comparable, reason: &str, caveats: &[String]) -> Html {
+pub fn standing(comparable: Comparable, reason: &str, caveats: &[String], has_own_dataset: bool) -> Html {
     let (class, mark) = match comparable {
         Comparable::Yes => ("chip good", "✓ "),
         Comparable::Unverified => ("chip", "≈ "),
-        Comparable::No if app.has_own_dataset() => ("chip", ""),
+        Comparable::No if has_own_dataset => ("chip", ""),
         Comparable::No => ("chip warn", "≠ "),
     };
     html! {

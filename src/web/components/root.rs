@@ -4,13 +4,12 @@ use super::audit::AuditQueue;
 use super::pair::PairPage;
 use super::pairs::PairList;
 use super::{
-    AppProps, Scored, analysis, banners, compare, dialogs, embed, footer, header, labelling, landing, score, task,
-    unscored,
+    AppProps, Scored, analysis, banners, compare, dialogs, embed, footer, header, landing, score, task, unscored,
 };
 use crate::text::{counted, percent};
 use crate::web::page::hooks::use_keys;
-use crate::web::page::{App, browser};
-use crate::workspace::{Event, View};
+use crate::web::page::{App, Links, browser};
+use crate::workspace::{Event, OpenDataset, View};
 
 #[function_component]
 pub fn Root(props: &AppProps) -> Html {
@@ -18,11 +17,16 @@ pub fn Root(props: &AppProps) -> Html {
     let redraw = use_force_update();
     *app.tab.on_change.borrow_mut() = Callback::from(move |()| redraw.force_update());
 
-    let scored = app.report().value().cloned().map(|(report, selected)| Scored { app: app.clone(), report, selected });
+    let scored = app.report().value().cloned().map(|(report, selected)| Scored {
+        report,
+        selected,
+        has_own_dataset: app.has_own_dataset(),
+        also_published: app.benchmark().also_published.clone(),
+    });
     use_arrival(&app.route().view);
-    use_keys(shortcuts(&app));
+    use_keys(shortcuts(app.links(), app.dataset().is_some()));
 
-    let status = html! { <p class="sr-only" role="status">{ announcement(&app, scored.as_ref()) }</p> };
+    let status = html! { <p class="sr-only" role="status">{ announcement(app.dataset(), scored.as_ref()) }</p> };
     if app.is_embedded() {
         return html! { <>{ embed::embed(&app, scored.as_ref()) }{ status }</> };
     }
@@ -35,7 +39,7 @@ pub fn Root(props: &AppProps) -> Html {
                 { banners::banners(&app) }
                 { view(&app, scored) }
             </main>
-            if !is_viewer { { footer::footer(&app) } }
+            if !is_viewer { { footer::footer(&app.benchmark().credit, app.is_saved_page()) } }
             { dialogs::dialogs(&app) }
             { status }
         </div>
@@ -51,24 +55,25 @@ fn view(app: &App, scored: Option<Scored>) -> Html {
             html! { <p class="empty">{ "Opening the saved result…" }</p> }
         }
         (View::Task, _) => task::task(app),
-        (View::Score, Some(scored)) => score::score(&scored),
-        (View::Analysis, Some(scored)) => analysis::analysis(&scored),
-        (View::Compare, Some(scored)) => compare::compare(&scored),
-        (View::Audit, Some(scored)) => html! { <AuditQueue ..scored /> },
+        (View::Score, Some(scored)) => score::score(app, &scored),
+        (View::Analysis, Some(scored)) => analysis::analysis(app, &scored),
+        (View::Compare, Some(scored)) => compare::compare(app, &scored),
+        (View::Audit, Some(scored)) => html! { <AuditQueue app={app.clone()} {scored} /> },
         _ if app.selected().is_some() || app.is_reading() => unscored::unscored(app),
-        (View::Score, None) if app.edits().is_some() => labelling::start(app),
-        (View::Score, None) => landing::landing(app),
-        _ => landing::nothing_yet(app),
+        (View::Score, None) if app.edits().is_some() => score::before_any_run(app),
+        _ => landing::landing(app),
     }
 }
 
 /// Tells screen readers each new result.
-fn announcement(app: &App, scored: Option<&Scored>) -> String {
-    let result = scored
-        .map(Scored::run)
-        .map(|run| format!("{}: {} recall; {}.", run.name, percent(run.metrics.known_issue_recall), run.standing()));
-    let loaded = || Some(format!("The dataset is loaded: {}.", counted(app.info()?.counts.pairs, "pair")));
-    result.or_else(loaded).unwrap_or_default()
+fn announcement(dataset: Option<&OpenDataset>, scored: Option<&Scored>) -> String {
+    if let Some(run) = scored.map(Scored::run) {
+        format!("{}: {} recall; {}.", run.name, percent(run.metrics.known_issue_recall), run.standing())
+    } else if let Some(dataset) = dataset {
+        format!("The dataset is loaded: {}.", counted(dataset.info.counts.pairs, "pair"))
+    } else {
+        String::new()
+    }
 }
 
 /// Does on a change of view what a browser does on a new page.
@@ -87,14 +92,13 @@ fn use_arrival(view: &View) {
     use_effect_with(header::title(view), |title| gloo::utils::document().set_title(&format!("{title} · scry-eval")));
 }
 
-fn shortcuts(app: &App) -> Callback<KeyboardEvent, bool> {
-    let app = app.clone();
+fn shortcuts(links: Links, has_dataset: bool) -> Callback<KeyboardEvent, bool> {
     Callback::from(move |event: KeyboardEvent| {
         match event.key().as_str() {
             "?" => browser::open_dialog(dialogs::HELP),
-            "/" if app.dataset().is_some() && !app.is_embedded() => {
-                if app.route().view != View::Pairs {
-                    app.send(Event::Go(app.route().to(View::Pairs)));
+            "/" if has_dataset && !links.is_embedded() => {
+                if links.route().view != View::Pairs {
+                    links.sender().send(Event::Go(links.route().to(View::Pairs)));
                 }
                 gloo::timers::callback::Timeout::new(0, || browser::focus(super::filters::SEARCH)).forget();
             }

@@ -1,15 +1,14 @@
 use yew::prelude::*;
 
 use super::parts::{choices, select};
-use crate::model::Matcher;
-use crate::web::page::{App, browser};
+use crate::model::{Matcher, Protocol};
+use crate::web::page::{Links, browser};
 use crate::workspace::Key;
 
 /// The threshold, the matcher and the cutoff. They live in the URL, and every view follows them.
-pub fn rules(app: &App) -> Html {
-    let protocol = app.protocol();
+pub fn rules(links: &Links, protocol: Protocol, default: Protocol) -> Html {
     let slider = |label: &'static str, key, value: f64| {
-        let oninput = app.bind(key).reform(|event: InputEvent| browser::field_value(&event));
+        let oninput = links.bind(key).reform(|event: InputEvent| browser::field_value(&event));
         html! {
             <label class="field slider">
                 <span>{ label }{ " " }<b aria-hidden="true">{ format!("{value:.2}") }</b></span>
@@ -17,15 +16,16 @@ pub fn rules(app: &App) -> Html {
             </label>
         }
     };
-    let answered = app.replace_with(app.route().with(Key::AnsweredOnly, if protocol.answered_only { "" } else { "1" }));
-    let is_default = protocol == app.benchmark().protocol;
+    let answered =
+        links.replace_with(links.route().with(Key::AnsweredOnly, if protocol.answered_only { "" } else { "1" }));
+    let is_default = protocol == default;
     html! {
         <section class="card rules" aria-label="Rules">
             { slider("IoU threshold", Key::Iou, protocol.iou) }
             { slider("Confidence cutoff", Key::Cutoff, protocol.min_confidence.unwrap_or(0.0)) }
-            { select("Matcher", protocol.matcher.name(), choices(Matcher::ALL, Matcher::name), app.bind(Key::Matcher)) }
+            { select("Matcher", protocol.matcher.name(), choices(Matcher::ALL, Matcher::name), links.bind(Key::Matcher)) }
             <label class="check"><input type="checkbox" checked={protocol.answered_only} onclick={answered} />{ "Answered pairs only" }</label>
-            <button type="button" disabled={is_default} onclick={app.replace_with(app.route().without(Key::RULES))}>{ "Reset to the defaults" }</button>
+            <button type="button" disabled={is_default} onclick={links.replace_with(links.route().without(Key::RULES))}>{ "Reset to the defaults" }</button>
         </section>
     }
 }

@@ -6,13 +6,13 @@ use super::banners::with_code;
 use super::dialogs;
 use super::parts::{button, card, row_button};
 use crate::run::Fields;
-use crate::web::page::{App, browser};
+use crate::web::page::{Sender, browser};
 use crate::workspace::{Event, ListedRun, RunState};
 
-pub fn runs(app: &App) -> Html {
+pub fn runs(sender: &Sender, runs: &[ListedRun]) -> Html {
     let body = html! {
         <>
-            <ul class="kept">{ for app.runs().iter().map(|run| row(app, run)) }</ul>
+            <ul class="kept">{ for runs.iter().map(|run| row(sender, run)) }</ul>
             { button("", "Add runs", Callback::from(|_| dialogs::pick_files())) }
         </>
     };
@@ -20,18 +20,18 @@ pub fn runs(app: &App) -> Html {
 }
 
 /// The runs that have no score on this dataset.
-pub fn shelved(app: &App) -> Html {
+pub fn shelved(sender: &Sender, runs: &[ListedRun]) -> Html {
     let is_shelved = |run: &&ListedRun| !run.fits() && run.state != RunState::Reading;
-    let rows: Vec<Html> = app.runs().iter().filter(is_shelved).map(|run| row(app, run)).collect();
+    let rows: Vec<Html> = runs.iter().filter(is_shelved).map(|run| row(sender, run)).collect();
     html! { if !rows.is_empty() { <h3>{ "Runs without a score here" }</h3><ul class="kept">{ for rows }</ul> } }
 }
 
-fn row(app: &App, run: &ListedRun) -> Html {
+fn row(sender: &Sender, run: &ListedRun) -> Html {
     let id = run.id.clone();
-    let rename = app.on_value(move |name, _| Event::Rename { run: id.clone(), name });
+    let rename = sender.on_value(move |name, _| Event::Rename { run: id.clone(), name });
     let id = run.id.clone();
-    let group = app.on_value(move |name, _| Event::Group(vec![(id.clone(), name)]));
-    let other_fields = app.on(Event::ChooseFields { run: run.id.clone(), fields: Fields::default() });
+    let group = sender.on_value(move |name, _| Event::Group(vec![(id.clone(), name)]));
+    let other_fields = sender.on(Event::ChooseFields { run: run.id.clone(), fields: Fields::default() });
     let state = match &run.state {
         state if state.is_of_other_dataset() => "Kept for another dataset".into(),
         RunState::Failed(error) => with_code(&error.to_string()),
@@ -50,7 +50,7 @@ fn row(app: &App, run: &ListedRun) -> Html {
                 <span class="about"><b>{ &run.name }</b><small>{ state }</small></span>
             }
             if run.fields != Fields::default() { { row_button("Fields", &run.name, other_fields) } }
-            { row_button("Remove", &run.name, app.on(Event::RemoveRun(run.id.clone()))) }
+            { row_button("Remove", &run.name, sender.on(Event::RemoveRun(run.id.clone()))) }
         </li>
     }
 }

@@ -1,5 +1,6 @@
 //! A series above its selected sample, and the offer to form series.
 
+use indexmap::IndexMap;
 use yew::prelude::*;
 
 use super::parts::{button, standing};
@@ -8,11 +9,10 @@ use crate::analysis::Consistency;
 use crate::report::{RunReport, SeriesReport, plus_minus, range};
 use crate::score::Metric;
 use crate::text::{counted, grouped, percent};
-use crate::web::page::App;
-use crate::workspace::{Event, Figure, Key};
+use crate::web::page::{Links, Sender};
+use crate::workspace::{Event, Figure, Key, ListedRun};
 
-pub fn summary(scored: &Scored, series: &SeriesReport) -> Html {
-    let app = &scored.app;
+pub fn summary(links: &Links, scored: &Scored, series: &SeriesReport) -> Html {
     let figure = |&metric: &Metric| {
         html! {
             <div class={classes!("tile", (metric == Metric::Recall).then_some("lead"))}>
@@ -21,24 +21,24 @@ pub fn summary(scored: &Scored, series: &SeriesReport) -> Html {
                     <span class="value"><span data-series-metric={metric.name()}>{ percent(series.mean.value(metric)) }</span><small>{ plus_minus(series.sd.value(metric)) }</small></span>
                     <span class="counts">{ format!("95%: {}", range(series.interval(metric))) }</span>
                 </div>
-                <div class="beneath">{ headline::about(scored, metric) }</div>
+                <div class="beneath">{ headline::about(scored, metric, links.is_embedded()) }</div>
             </div>
         }
     };
     let found = |(&finders, &count): (&Consistency, &usize)| {
-        let href = (count > 0 && !app.is_embedded()).then(|| app.route().behind(Figure::FoundIn(finders)).hash());
+        let href = if count == 0 || links.is_embedded() { None } else { Some(links.behind(Figure::FoundIn(finders))) };
         html! { <li><a data-found-in={finders.name()} {href}><b>{ grouped(count) }</b>{ format!(" by {}", finders.label().to_lowercase()) }</a></li> }
     };
     let sample = |run: &RunReport| {
-        let (is_selected, onclick) =
-            (run.name == scored.run().name, app.replace_with(app.route().with(Key::Run, &run.name)));
+        let is_selected = run.name == scored.run().name;
+        let onclick = links.replace_with(links.route().with(Key::Run, &run.name));
         html! { <button type="button" aria-pressed={is_selected.to_string()} {onclick}>{ &run.name }{ " " }<b>{ percent(run.metrics.known_issue_recall) }</b></button> }
     };
     html! {
         <section class="card headline" data-series={series.name.clone()}>
             <div class="title">
                 <h1>{ &series.name }</h1><span class="chip">{ format!("mean of {}", counted(series.runs.len(), "sample")) }</span>
-                { standing(&scored.app, series.comparable, &series.comparable_reason, &series.caveats) }
+                { standing(series.comparable, &series.comparable_reason, &series.caveats, scored.has_own_dataset) }
             </div>
             <div class="metrics">{ for Metric::ALL.iter().map(figure) }</div>
             <ul class="coverage"><li>{ "Known issues found:" }</li>{ for series.found_by.iter().map(found) }</ul>
@@ -49,8 +49,7 @@ pub fn summary(scored: &Scored, series: &SeriesReport) -> Html {
 }
 
 /// Shown while runs of one model or folder are in no series.
-pub fn offer(app: &App) -> Html {
-    let families = app.possible_series();
+pub fn offer(sender: &Sender, families: &IndexMap<&str, Vec<&ListedRun>>) -> Html {
     if families.is_empty() {
         return Html::default();
     }
@@ -58,7 +57,7 @@ pub fn offer(app: &App) -> Html {
         let members = families.iter().flat_map(|(&name, runs)| {
             runs.iter().map(move |run| (run.id.clone(), if is_grouped { name } else { "" }.to_owned()))
         });
-        app.on(Event::Group(members.collect()))
+        sender.on(Event::Group(members.collect()))
     };
     let names: Vec<String> =
         families.iter().map(|(name, runs)| format!("{name} ({})", counted(runs.len(), "run"))).collect();

@@ -5,18 +5,19 @@ use yew::prelude::*;
 use super::Scored;
 use super::parts::{bar, card, link, table};
 use crate::analysis::Interval;
-use crate::report::range;
+use crate::report::{RunReport, range};
 use crate::sorting;
 use crate::text::{counted, grouped, percent};
+use crate::web::page::Links;
 use crate::workspace::Figure;
 
-pub fn by_tag(scored: &Scored) -> Html {
+pub fn by_tag(links: &Links, scored: &Scored) -> Html {
     let rows = scored.run().by_tag.iter().map(|(tag, slice)| {
         let best = scored.published().and_then(|published| published.best_recall(tag));
         let best = best.map(
             |best| html! { <small class="published">{ format!("published best {}", percent(Some(best))) }</small> },
         );
-        let name = html! { <>{ link(scored.app.behind(Figure::Tag(tag)), tag) }{ best }</> };
+        let name = html! { <>{ link(links.behind(Figure::Tag(tag)), tag) }{ best }</> };
         row(
             name,
             slice.known_issue_recall,
@@ -29,9 +30,9 @@ pub fn by_tag(scored: &Scored) -> Html {
     card("By tag", "An issue counts under each of its tags. Named: the matching prediction gave that very tag.", table)
 }
 
-pub fn by_density(scored: &Scored) -> Html {
-    let rows = scored.run().by_density.iter().map(|(density, slice)| {
-        let name = link(scored.app.behind(Figure::Density(*density)), density.label());
+pub fn by_density(links: &Links, run: &RunReport) -> Html {
+    let rows = run.by_density.iter().map(|(density, slice)| {
+        let name = link(links.behind(Figure::Density(*density)), density.label());
         row(
             name,
             slice.known_issue_recall,
@@ -51,16 +52,16 @@ pub fn by_density(scored: &Scored) -> Html {
     )
 }
 
-pub fn by_app(scored: &Scored) -> Html {
+pub fn by_app(links: &Links, run: &RunReport) -> Html {
     /// More rows than this would slow every redraw, and the exports have them all.
     const MOST: usize = 200;
-    let mut apps: Vec<_> = scored.run().by_app.iter().collect();
+    let mut apps: Vec<_> = run.by_app.iter().collect();
     if apps.is_empty() {
         return Html::default();
     }
     sorting::sort_by_key(&mut apps, |(_, slice)| std::cmp::Reverse(slice.missed_issues()));
     let rows = apps.iter().take(MOST).map(|(app, slice)| {
-        let name = link(scored.app.behind(Figure::App(app)), *app);
+        let name = link(links.behind(Figure::App(app)), *app);
         let mut cells = row(
             name,
             slice.known_issue_recall,

@@ -2,24 +2,41 @@
 
 use yew::prelude::*;
 
-use super::AppProps;
 use super::banners::with_code;
 use super::parts::{card, select};
+use crate::error::Error;
 use crate::model::DeclaredTag;
-use crate::web::page::browser;
+use crate::web::page::{Sender, browser};
 use crate::workspace::{Event, LabelEvent, TagDraft};
 
+/// What stands in the way of saving a draft.
+#[derive(Default)]
+pub struct TagCheck {
+    pub fault: Option<Error>,
+    /// The tags that labels have and that the draft lacks.
+    pub stranded: Vec<String>,
+}
+
+#[derive(Properties, PartialEq)]
+pub struct TagsProps {
+    pub sender: Sender,
+    /// One line for each tag.
+    pub saved: Vec<String>,
+    pub check: Callback<TagDraft, TagCheck>,
+}
+
 #[function_component]
-pub fn Tags(AppProps { app }: &AppProps) -> Html {
+pub fn Tags(TagsProps { sender, saved, check }: &TagsProps) -> Html {
     let changed = use_state(|| None::<TagDraft>);
-    let saved: Vec<String> = app.info().iter().flat_map(|info| &info.offered_tags).map(ToString::to_string).collect();
     let draft = (*changed).clone().unwrap_or_else(|| TagDraft { text: saved.join("\n"), ..TagDraft::default() });
     let tags = DeclaredTag::in_lines(&draft.text);
     let successor = |old: &String| {
-        let (chosen, key) = (draft.successors.get(old).map_or("", String::as_str), old.clone());
+        let chosen = draft.successors.get(old).map_or("", String::as_str);
+        let key = old.clone();
         let names = tags.iter().map(|tag| (tag.name.clone(), tag.name.clone()));
         let options = [(String::new(), "Choose a tag".to_owned())].into_iter().chain(names).collect();
-        let (changed, draft) = (changed.clone(), draft.clone());
+        let changed = changed.clone();
+        let draft = draft.clone();
         let choose = Callback::from(move |new| {
             let mut draft = draft.clone();
             draft.successors.insert(key.clone(), new);
@@ -27,12 +44,14 @@ pub fn Tags(AppProps { app }: &AppProps) -> Html {
         });
         select(&format!("Labels with {old} get"), chosen, options, choose)
     };
-    let fault = changed.as_ref().and_then(|draft| app.checked_tags(draft).err());
-    let (typing, successors) = (changed.clone(), draft.successors.clone());
+    let TagCheck { fault, stranded } = changed.as_ref().map(|draft| check.emit(draft.clone())).unwrap_or_default();
+    let typing = changed.clone();
+    let successors = draft.successors.clone();
     let oninput = move |event: InputEvent| {
         typing.set(Some(TagDraft { text: browser::field_value(&event), successors: successors.clone() }));
     };
-    let (saving, send) = (changed.clone(), app.on(Event::Label(LabelEvent::Tags(draft.clone()))));
+    let saving = changed.clone();
+    let send = sender.on(Event::Label(LabelEvent::Tags(draft.clone())));
     let save = Callback::from(move |click: MouseEvent| {
         saving.set(None);
         send.emit(click);
@@ -42,7 +61,7 @@ pub fn Tags(AppProps { app }: &AppProps) -> Html {
             <textarea aria-label="Tags" rows={saved.len().clamp(4, 14).to_string()} wrap="off" spellcheck="false" value={draft.text.clone()} {oninput} />
             if let Some(fault) = &fault { <p class="remark" role="alert">{ with_code(&fault.to_string()) }</p> }
             <div class="actions">
-                if changed.is_some() { { for app.stranded_tags(&tags).into_iter().map(successor) } }
+                if changed.is_some() { { for stranded.iter().map(successor) } }
                 <button type="button" disabled={changed.is_none() || fault.is_some()} onclick={save}>{ "Save the tags" }</button>
             </div>
         </>

@@ -1,29 +1,22 @@
 use yew::prelude::*;
 
 use super::parts::{CopyButton, card, code, download_button};
+use super::{baseline, sharing};
 use crate::report::{PROMPT_VERSION, TaskKit};
 use crate::web::page::App;
+use crate::workspace::{OpenDataset, StoredDataset};
 
 const INSTALL: &str = "cargo install --locked --path .   # or: pip install .";
 const RUN: &str = "scry-eval run --base-url http://127.0.0.1:8000/v1 --model YOUR_MODEL --out run.jsonl --limit 20";
 
 /// The page's zip would lack the screenshots of dropped shards that may be the benchmark's.
-fn needs_shards(app: &App) -> bool {
-    let stored = app.dataset().and_then(|open| app.library().dataset(&open.source));
-    stored.is_some_and(|stored| stored.copy.as_ref().is_some_and(|copy| !copy.shards.is_empty()))
-        && app.info().is_some_and(|info| info.has_borrowed_screenshots)
+fn needs_shards(open: &OpenDataset, stored: Option<&StoredDataset>) -> bool {
+    let copy = stored.and_then(|stored| stored.copy.as_ref());
+    copy.is_some_and(|copy| !copy.shards.is_empty()) && open.info.has_borrowed_screenshots
 }
 
-/// The flag that names the open dataset. What was dropped has no address, so the command gets its zip.
-fn dataset_flag(app: &App) -> String {
-    let Some(open) = app.dataset() else { return String::new() };
-    let source = if needs_shards(app) {
-        "FOLDER_OF_THE_SHARDS".to_owned()
-    } else if app.is_dropped() {
-        format!("{}.zip", app.bundle_name())
-    } else {
-        open.source.clone()
-    };
+/// The flag that names a dataset, quoted for a shell.
+fn dataset_flag(source: String) -> String {
     let is_plain = source.chars().all(|c| c.is_ascii_alphanumeric() || "_-./:@".contains(c));
     format!(" --dataset {}", if is_plain { source } else { format!("'{}'", source.replace('\'', r"'\''")) })
 }
@@ -38,16 +31,25 @@ pub fn task(app: &App) -> Html {
         };
         card(title, remark, body)
     };
-    let dataset = dataset_flag(app);
+    let sender = &app.sender();
+    let needs_shards = app.dataset().is_some_and(|open| needs_shards(open, app.library().dataset(&open.source)));
+    // What was dropped has no address, so the command gets its zip.
+    let needs_zip = app.is_dropped() && !needs_shards;
+    let dataset = match app.dataset() {
+        None => String::new(),
+        Some(_) if needs_shards => dataset_flag("FOLDER_OF_THE_SHARDS".to_owned()),
+        Some(_) if needs_zip => dataset_flag(format!("{}.zip", app.bundle_name())),
+        Some(open) => dataset_flag(open.source.clone()),
+    };
     let commands = html! {
         <>
             <p>{ "First install the command, in a checkout of scry-eval. It needs Rust, and the second way also gives you the Python package." }</p>
             { code("Install", INSTALL) }
-            if app.is_dropped() && !needs_shards(app) { <p>{ "This dataset is only in your browser, so give the command its zip." }</p>{ super::sharing::zip_button(app) } }
+            if needs_zip { <p>{ "This dataset is only in your browser, so give the command its zip." }</p>{ sharing::zip_button(sender, app.bundle_bytes()) } }
             <p>{ "The command sends each pair to any OpenAI-compatible endpoint and writes a file to drop here. Leave out the limit to finish the run." }</p>
             { code("Run a model", &format!("{RUN}{dataset}")) }
             <p>{ "Without a model or a key, the aligned diff gives a run that measures location only." }</p>
-            { super::baseline::button(app, "") }
+            { baseline::button(sender, app.dataset(), app.baseline_step(), "") }
             { code("Run the baseline", &format!("scry-eval baseline aligned-diff{dataset} > aligned-diff.jsonl")) }
         </>
     };

@@ -8,9 +8,9 @@ use super::viewer::crops::{self, SHAPE};
 use super::viewer::issues::{tags, verdict};
 use crate::model::Side;
 use crate::report::{IssueRow, Status};
+use crate::web::page::Pictures;
 use crate::web::page::hooks::Task;
 use crate::web::page::thumbnails::Decoded;
-use crate::web::page::{App, Tab};
 use crate::workspace::{WorkerReply, WorkerRequest};
 
 /// A tile that is scrolled past more quickly than this downloads nothing.
@@ -18,19 +18,40 @@ const SETTLE_MS: u32 = 120;
 /// Sharp on a dense screen, and 280 KB of memory.
 const CROP_PIXELS: f64 = 320.0;
 
-#[derive(Properties)]
+#[derive(Properties, PartialEq)]
 pub struct TileProps {
-    pub app: App,
+    pub pictures: Pictures,
     pub row: IssueRow,
     pub href: String,
     #[prop_or_default]
     pub id: Option<String>,
 }
 
-/// A tile draws nothing from the workspace, so a change of that does not redraw it.
-impl PartialEq for TileProps {
-    fn eq(&self, other: &Self) -> bool {
-        (&self.row, &self.href, &self.id) == (&other.row, &other.href, &other.id)
+/// The list that a box is from, which decides its line style.
+#[derive(Clone, Copy)]
+enum BoxKind {
+    Known,
+    Predicted,
+}
+
+impl BoxKind {
+    /// An issue's label starts with the letter of its list, as in "K2".
+    fn of_label(label: &str) -> Self {
+        if label.starts_with(Self::Known.letter()) { Self::Known } else { Self::Predicted }
+    }
+
+    fn letter(self) -> char {
+        match self {
+            Self::Known => 'K',
+            Self::Predicted => 'P',
+        }
+    }
+
+    fn opposite(self) -> Self {
+        match self {
+            Self::Known => Self::Predicted,
+            Self::Predicted => Self::Known,
+        }
     }
 }
 
@@ -38,30 +59,32 @@ impl PartialEq for TileProps {
 type Drawn = [([f64; 4], f64); 2];
 
 #[function_component]
-pub fn Tile(TileProps { app, row, href, id }: &TileProps) -> Html {
-    let (canvases, drawn) = ([use_node_ref(), use_node_ref()], use_state(|| None::<Result<Drawn, String>>));
-    let (tab, own, targets, setter) = (app.tab.clone(), row.clone(), canvases.clone(), drawn.setter());
-    use_effect_with((app.dataset().map(|open| open.ticket), row.pair.clone(), row.issue.boxes), move |_| {
+pub fn Tile(TileProps { pictures, row, href, id }: &TileProps) -> Html {
+    let canvases = [use_node_ref(), use_node_ref()];
+    let drawn = use_state(|| None::<Result<Drawn, String>>);
+    let own_row = row.clone();
+    let targets = canvases.clone();
+    let setter = drawn.setter();
+    use_effect_with((pictures.clone(), row.pair.clone(), row.issue.boxes), move |(pictures, ..)| {
         setter.set(None);
-        let task = Task::after(SETTLE_MS, async move { setter.set(Some(draw(&tab, &own, &targets).await)) });
+        let pictures = pictures.clone();
+        let task = Task::after(SETTLE_MS, async move { setter.set(Some(draw(&pictures, &own_row, &targets).await)) });
         move || drop(task)
     });
     let IssueRow { pair, label, issue, counterpart, .. } = row;
-    let (letter, other) = if label.starts_with('K') { ('K', 'P') } else { ('P', 'K') };
+    let kind = BoxKind::of_label(label);
+    let counterpart_status = match kind {
+        _ if issue.status == Status::Matched => Status::Matched,
+        BoxKind::Known => Status::Extra,
+        BoxKind::Predicted => Status::Known,
+    };
     let crop = |side: Side| {
         let boxes = drawn.as_ref().and_then(|drawn| drawn.as_ref().ok()).map(|drawn| {
             let ([x, y, w, h], aspect) = drawn[side as usize];
-            let other_status = if issue.status == Status::Matched {
-                issue.status
-            } else if other == 'P' {
-                Status::Extra
-            } else {
-                Status::Known
-            };
             html! {
                 <svg viewBox={format!("{x} {y} {w} {h}")}>
-                    { crops::outline(counterpart[side as usize], aspect, other_status, other) }
-                    { crops::outline(issue.boxes[side as usize], aspect, issue.status, letter) }
+                    { crops::outline(counterpart[side as usize], aspect, counterpart_status, kind.opposite().letter()) }
+                    { crops::outline(issue.boxes[side as usize], aspect, issue.status, kind.letter()) }
                 </svg>
             }
         });
@@ -82,15 +105,15 @@ pub fn Tile(TileProps { app, row, href, id }: &TileProps) -> Html {
     }
 }
 
-async fn draw(tab: &std::rc::Rc<Tab>, row: &IssueRow, canvases: &[NodeRef; 2]) -> Result<Drawn, String> {
-    let loaded = tab.thumbnails(&row.pair).await;
+async fn draw(pictures: &Pictures, row: &IssueRow, canvases: &[NodeRef; 2]) -> Result<Drawn, String> {
+    let loaded = pictures.thumbnails(&row.pair).await;
     let sides = (*loaded).as_ref()?;
     let aspect = |Decoded { bitmap, .. }: &Decoded| f64::from(bitmap.0.height()) / f64::from(bitmap.0.width().max(1));
     let known = sides.iter().flatten().next().map(aspect).ok_or("The dataset has no screenshots of this pair.")?;
     let aspects = sides.each_ref().map(|side| side.as_ref().map_or(known, aspect));
     let compared = match sides {
         [Some(a), Some(b)] if row.issue.boxes.contains(&None) => {
-            tab.compare([a.blob.clone(), b.blob.clone()], WorkerRequest::Align).await
+            pictures.compare([a.blob.clone(), b.blob.clone()], WorkerRequest::Align).await
         }
         _ => None,
     };

@@ -10,7 +10,7 @@ use crate::workspace::{Event, RunState};
 
 pub fn unscored(app: &App) -> Html {
     let Some(run) = app.selected().filter(|run| matches!(run.state, RunState::NeedsSizes)) else {
-        return derived(app, &app.report(), "Scoring…", |_| Html::default());
+        return derived(&app.sender(), &app.report(), "Scoring…", |_| Html::default());
     };
     let as_written = app.on(Event::Convert { run: run.id.clone(), convention: Convention::default() });
     let body = html! {

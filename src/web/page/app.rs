@@ -2,10 +2,11 @@ use std::rc::Rc;
 
 use yew::Callback;
 
-use super::Tab;
-use crate::workspace::{Event, Figure, Key, Route, View, Workspace};
+use super::{Links, Pictures, Sender, Tab};
+use crate::workspace::{Event, Key, Route, View, Workspace};
 
-/// What components get: the workspace at the time of rendering, and the way to send it events.
+/// The workspace at the time of rendering, and the way to send it events. It is for the container of a view, which
+/// hands each of its parts only the data and the handles that the part needs.
 #[derive(Clone)]
 pub struct App {
     workspace: Rc<Workspace>,
@@ -17,41 +18,36 @@ impl App {
         Self { workspace: tab.workspace(), tab: tab.clone() }
     }
 
+    pub fn sender(&self) -> Sender {
+        Sender::new(self.tab.clone())
+    }
+
+    pub fn links(&self) -> Links {
+        Links::new(self.route().clone(), self.is_embedded(), self.sender())
+    }
+
+    pub fn pictures(&self) -> Pictures {
+        Pictures::new(self.tab.clone(), self.dataset().map(|open| open.ticket))
+    }
+
     pub fn send(&self, event: Event) {
-        self.tab.dispatch(event);
+        self.sender().send(event);
     }
 
-    /// A handler that sends this event.
     pub fn on<Input>(&self, event: Event) -> Callback<Input> {
-        let tab = self.tab.clone();
-        Callback::from(move |_| tab.dispatch(event.clone()))
+        self.sender().on(event)
     }
 
-    /// A handler that makes an event of a field's value and of the route as it is by then.
-    pub fn on_value(&self, event: impl Fn(String, &Route) -> Event + 'static) -> Callback<String> {
-        let tab = self.tab.clone();
-        Callback::from(move |value| tab.dispatch(event(value, tab.workspace().route())))
-    }
-
-    /// A handler that puts a field's value in the URL.
     pub fn bind(&self, key: Key) -> Callback<String> {
-        self.on_value(move |value, route| Event::Adjust(route.with(key, &value)))
+        self.links().bind(key)
     }
 
     pub fn replace_with(&self, route: Route) -> Callback<web_sys::MouseEvent> {
-        self.on(Event::Adjust(route))
+        self.links().replace_with(route)
     }
 
     pub fn link(&self, view: View) -> String {
-        self.route().to(view).hash()
-    }
-
-    pub fn behind(&self, figure: Figure<'_>) -> String {
-        self.route().behind(figure).hash()
-    }
-
-    pub fn pairs_link(&self, filters: &[(Key, &str)]) -> String {
-        self.route().pairs(filters).hash()
+        self.links().link(view)
     }
 }
 
