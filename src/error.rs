@@ -19,7 +19,7 @@ pub(crate) enum Kind {
     Limit,
     /// A host did not answer, or not properly.
     Unreachable,
-    /// Readable records that cannot be sorted into runs.
+    /// Readable files that may be one run or several. Only the user can say which.
     SeveralRuns,
     /// A readable run that names no pair of this dataset.
     OtherDataset,

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use bytes::Bytes;
 
-use crate::dataset::{ImageSizes, InMemory, Loaded};
+use crate::dataset::{InMemory, Loaded, Measured};
 use crate::model::{Convention, Side};
 use crate::run::{Fields, RunFile, Submission, propose_fields};
 
@@ -32,8 +32,10 @@ pub fn shard(bytes: &[u8]) {
 
 fn read_run(bytes: Bytes) {
     let (files, fields) = ([RunFile { name: "run".to_owned(), bytes }], Fields::default());
-    match Submission::read_all("run", &files, &DEMO.dataset, &fields) {
-        Ok(runs) => runs.into_iter().for_each(|run| drop(run.into_run(Convention::default(), &ImageSizes::new()))),
+    match Submission::read_all("run", &files, &DEMO.dataset, &fields, None) {
+        Ok(runs) => {
+            runs.into_iter().for_each(|run| drop(run.into_run(&DEMO, Convention::default(), &Measured::default())))
+        }
         Err(error) => drop(propose_fields(&files, &DEMO.dataset, &error)),
     }
 }

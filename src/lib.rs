@@ -59,5 +59,5 @@ pub mod web;
 
 pub use api::{Options, Report, compare, compare_runs, score, score_runs};
 pub use error::Error;
-pub use model::{BoxOrder, BoxScale, BoxSide, Matcher};
+pub use model::{BoxOrder, BoxScale, BoxSide, FileRelation, Matcher};
 pub use report::Export;

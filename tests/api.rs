@@ -55,7 +55,7 @@ fn bad_input_is_an_error_that_says_why() {
         assert!(said.contains(expected), "{said}");
     }
     check(&[DEMO], CAREFUL, |options| options.iou = 10.0, "from 0 to 1");
-    check(&[DEMO], CAREFUL, |options| options.box_scale = BoxScale::Pixels, "not among the bytes given");
+    check(&[DEMO], CAREFUL, |options| options.box_scale = Some(BoxScale::Pixels), "not among the bytes given");
     check(&[DEMO], b"", |_| {}, "run: ");
     check(&[], CAREFUL, |_| {}, "dataset: no parquet shard");
     check(&[SHARD, &SHARD[..100]], CAREFUL, |_| {}, "dataset[1].parquet: ");
@@ -81,6 +81,6 @@ fn fields_and_a_stated_order_reach_the_reader() {
     let mut options = Options::default();
     (options.id_field, options.answer_field) = (Some("doc.id".into()), Some("said".into()));
     assert_eq!(score(&[LINES], run, &options).unwrap().notices().count(), 2);
-    options.state_box_order(BoxOrder::Xywh);
+    options.box_order = Some(BoxOrder::Xywh);
     assert_eq!(score(&[LINES], run, &options).unwrap().notices().count(), 1);
 }

@@ -179,6 +179,7 @@ pub(crate) async fn evaluate(
     let (loaded, benchmark) = (Loaded::open(source, transport).await?, Benchmark::built_in());
     let fields = options.fields();
     let mut study = Study::new(&loaded, options.convention(), &fields);
+    study.relation = options.files;
     for input in inputs {
         study.add(input, transport, drop).await?;
     }

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use crate::error::{Error, Result};
-use crate::model::{Benchmark, BoxOrder, BoxScale, BoxSide, Convention, Conversion, Matcher, Protocol};
+use crate::model::{Benchmark, BoxOrder, BoxScale, BoxSide, Convention, FileRelation, Matcher, Protocol};
 use crate::report::Export;
 use crate::run::Fields;
 use crate::text::{Json, quoted};
@@ -21,15 +21,17 @@ pub struct Options {
     /// Leaves out failed and missing pairs, to score a pilot.
     pub answered_only: bool,
     /// What the numbers of a four-number array are. This and the next two apply to runs whose records do not state them.
-    pub box_order: BoxOrder,
+    pub box_order: Option<BoxOrder>,
     /// The value that stands for an image's full width or height.
-    pub box_scale: BoxScale,
+    pub box_scale: Option<BoxScale>,
     /// Where a box lies if it names no side.
     pub box_side: Option<BoxSide>,
     /// Where records keep the pair's id, as keys and indexes joined by dots.
     pub id_field: Option<String>,
     /// Where records keep the model's answer.
     pub answer_field: Option<String>,
+    /// Whether files are one run or several, where their records leave that open.
+    pub files: Option<FileRelation>,
     /// Also makes this file, for [`Report::exported`].
     pub export: Option<Export>,
     /// Adds the causes of misses, chance recall, curves and static controls to the JSON.
@@ -38,39 +40,31 @@ pub struct Options {
     pub name: Option<String>,
     /// What the report of [`compare`] calls `base`.
     pub base_name: Option<String>,
-    is_order_stated: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
         let Protocol { iou, matcher, min_confidence, answered_only } = Benchmark::built_in().protocol;
-        let Conversion { box_order, box_scale, box_side } = Conversion::default();
-        let (id_field, answer_field, export, explain, name, base_name, is_order_stated) = Default::default();
         Self {
             iou,
             matcher,
             min_confidence,
             answered_only,
-            box_order,
-            box_scale,
-            box_side,
-            id_field,
-            answer_field,
-            export,
-            explain,
-            name,
-            base_name,
-            is_order_stated,
+            box_order: None,
+            box_scale: None,
+            box_side: None,
+            id_field: None,
+            answer_field: None,
+            files: None,
+            export: None,
+            explain: false,
+            name: None,
+            base_name: None,
         }
     }
 }
 
 impl Options {
-    /// Sets [`Options::box_order`]. An order that is stated raises no `array_box` notice, even if it is the default.
-    pub fn state_box_order(&mut self, order: BoxOrder) {
-        (self.box_order, self.is_order_stated) = (order, true);
-    }
-
     /// For one input, or for BASE and OTHER: what it is called by default, and the name that the caller gave it.
     pub(crate) fn names(&self, inputs: usize) -> Vec<(&str, Option<String>)> {
         let names = if inputs == 1 {
@@ -87,9 +81,7 @@ impl Options {
     }
 
     pub(crate) fn convention(&self) -> Convention {
-        let Self { box_order, box_scale, box_side, is_order_stated, .. } = *self;
-        let stated = Convention { box_order: is_order_stated.then_some(box_order), ..Convention::default() };
-        stated.or(Conversion { box_order, box_scale, box_side }.into())
+        Convention { box_order: self.box_order, box_scale: self.box_scale, box_side: self.box_side }
     }
 
     pub(crate) fn protocol(&self) -> Result<Protocol> {
@@ -109,11 +101,12 @@ impl Options {
             "matcher" => self.matcher = named(value)?,
             "minconfidence" => self.min_confidence = Some(number(value)?),
             "answeredonly" => self.answered_only = switch(value)?,
-            "boxorder" => self.state_box_order(named(value)?),
-            "boxscale" => self.box_scale = named(value)?,
+            "boxorder" => self.box_order = Some(named(value)?),
+            "boxscale" => self.box_scale = Some(named(value)?),
             "boxside" => self.box_side = Some(named(value)?),
             "idfield" => self.id_field = Some(text(value)?),
             "answerfield" => self.answer_field = Some(text(value)?),
+            "files" => self.files = Some(named(value)?),
             "format" => self.export = Some(named(value)?),
             "explain" => self.explain = switch(value)?,
             "name" => self.name = Some(text(value)?),

@@ -4,7 +4,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand, ValueEnum};
 
 use super::runner::RunOptions;
-use crate::model::{BoxOrder, BoxScale, BoxSide, Convention, Matcher};
+use crate::model::{BoxOrder, BoxScale, BoxSide, Convention, FileRelation, Matcher};
 use crate::report::{ChartKind, Gate};
 
 /// Scores vision-language models on Scry Design Diff Eval.
@@ -128,6 +128,9 @@ pub struct ScoreOptions {
     /// Exit with 1 if recall is under this fraction (in compare, OTHER's)
     #[arg(long, value_name = "RECALL", value_parser = fraction)]
     pub fail_under: Option<f64>,
+    /// Whether files are parts of one run or separate runs, where their records leave that open
+    #[arg(long, value_parser = one_of(FileRelation::ALL, FileRelation::name))]
+    pub files: Option<FileRelation>,
     /// Where records keep the pair's id: keys and indexes joined by dots, such as doc.id
     #[arg(long, value_name = "PATH", help_heading = "Another harness's records")]
     pub id_field: Option<String>,

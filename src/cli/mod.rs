@@ -24,9 +24,10 @@ use crate::error::{Error, Result};
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     crate::native::quiet_caught_panics();
     let done = |()| 0;
-    let outcome = match Args::parse_from(arguments).command {
-        Command::Score { runs, options } => score::score(&runs, &options),
-        Command::Compare { runs, options } => score::compare(&runs, &options),
+    let arguments: Vec<OsString> = arguments.into_iter().collect();
+    let outcome = match Args::parse_from(&arguments).command {
+        Command::Score { runs, options } => score::score(&runs, &options, &arguments),
+        Command::Compare { runs, options } => score::compare(&runs, &options, &arguments),
         Command::Pack { out, dataset, images } => pack::pack(&out, dataset.source.as_deref(), images).map(done),
         Command::Task { part, dataset } => task::task(part, dataset.source.as_deref()).map(done),
         Command::Run(options) => runner::run(&options).map(done),

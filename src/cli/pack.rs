@@ -8,9 +8,9 @@ use serde_json::Value;
 
 use super::staging::Staging;
 use super::terminal;
-use crate::dataset::{Loaded, MANIFEST, Pack, image_path, is_safe_in_name};
+use crate::dataset::{Loaded, MANIFEST, Pack, PackedImage, image_path, is_safe_in_name};
 use crate::error::{Error, Result};
-use crate::model::{Benchmark, Side};
+use crate::model::{Benchmark, Side, short_hash};
 use crate::native::Machine;
 use crate::native::files::io_error;
 use crate::text::{FileKind, counted, is_hidden, quoted};
@@ -19,8 +19,8 @@ const IMAGES: &str = "images";
 const ANNOTATIONS: &str = "annotations.jsonl";
 const STAGING: &str = ".packing";
 
-/// The path inside the pack of each screenshot that it holds.
-type ImagePaths = HashMap<(usize, Side), String>;
+/// The screenshots that the pack holds.
+type PackedImages = HashMap<(usize, Side), PackedImage>;
 
 pub fn pack(out: &Path, source: Option<&str>, with_images: bool) -> Result<()> {
     check_replaceable(out, source)?;
@@ -31,9 +31,8 @@ pub fn pack(out: &Path, source: Option<&str>, with_images: bool) -> Result<()> {
     }
     // Screenshots gather in a hidden folder, so that a failed download leaves an earlier pack whole.
     let staging = Staging::claim(out.join(STAGING))?;
-    remove_abandoned_staging(out).map_err(io_error(out))?;
     let images =
-        if with_images { staging.fill(|folder| stage_images(&loaded, &machine, folder))? } else { ImagePaths::new() };
+        if with_images { staging.fill(|folder| stage_images(&loaded, &machine, folder))? } else { PackedImages::new() };
     let pack = Pack::new(&loaded, &benchmark, |pair, side| images.get(&(pair, side)).cloned());
     install(&pack, &images, &staging.files(), out).map_err(io_error(out))?;
     drop(staging);
@@ -73,13 +72,6 @@ fn names_in(folder: &Path) -> std::io::Result<impl Iterator<Item = String>> {
     Ok(fs::read_dir(folder)?.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned()))
 }
 
-/// The first release added six random letters to the folder's name, and left one behind at each interruption.
-fn remove_abandoned_staging(out: &Path) -> std::io::Result<()> {
-    let is_random = |end: &str| end.len() == 6 && end.bytes().all(|byte| byte.is_ascii_alphanumeric());
-    let abandoned = names_in(out)?.filter(|name| name.strip_prefix(STAGING).is_some_and(is_random));
-    abandoned.map(|name| out.join(name)).filter(|path| path.is_dir()).try_for_each(fs::remove_dir_all)
-}
-
 /// The screenshots of the pack that is in `out`. A half-written one has no list of them, so their names must tell.
 fn old_images(out: &Path) -> Vec<String> {
     let listed = fs::read_to_string(out.join(ANNOTATIONS)).ok().map(|annotations| {
@@ -102,9 +94,9 @@ fn is_image_name(name: &str) -> bool {
         && (stem.ends_with("_a") || stem.ends_with("_b"))
 }
 
-fn stage_images(loaded: &Loaded, machine: &Machine, staging: &Path) -> Result<ImagePaths> {
+fn stage_images(loaded: &Loaded, machine: &Machine, staging: &Path) -> Result<PackedImages> {
     fs::create_dir(staging.join(IMAGES)).map_err(io_error(staging))?;
-    let (pairs, mut paths) = (&loaded.dataset.pairs, ImagePaths::new());
+    let (pairs, mut images) = (&loaded.dataset.pairs, PackedImages::new());
     let bar = terminal::progress_bar("Copying screenshots", pairs.len());
     for (index, pair) in bar.wrap_iter(pairs.iter().enumerate()) {
         for side in Side::BOTH {
@@ -118,16 +110,16 @@ fn stage_images(loaded: &Loaded, machine: &Machine, staging: &Path) -> Result<Im
                 return Err(Error::input("not an image of a known format").at(screenshot));
             };
             let path = image_path(index, &pair.id, side, extension);
-            fs::write(staging.join(&path), bytes).map_err(io_error(staging))?;
-            paths.insert((index, side), path);
+            fs::write(staging.join(&path), &bytes).map_err(io_error(staging))?;
+            images.insert((index, side), PackedImage { path, hash: short_hash(&bytes) });
         }
     }
-    Ok(paths)
+    Ok(images)
 }
 
 /// The annotations leave first and arrive last, so that nothing opens until all is in place. The manifest is there
 /// throughout, and tells the next `pack` that the folder is ours.
-fn install(pack: &Pack, images: &ImagePaths, staging: &Path, out: &Path) -> std::io::Result<()> {
+fn install(pack: &Pack, images: &PackedImages, staging: &Path, out: &Path) -> std::io::Result<()> {
     for (name, text) in pack.files() {
         fs::write(staging.join(name), text)?;
     }
@@ -143,6 +135,6 @@ fn install(pack: &Pack, images: &ImagePaths, staging: &Path, out: &Path) -> std:
     } else {
         fs::create_dir_all(out.join(IMAGES))?;
     }
-    images.values().try_for_each(|path| move_in(path))?;
+    images.values().try_for_each(|image| move_in(&image.path))?;
     move_in(ANNOTATIONS)
 }

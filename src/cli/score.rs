@@ -1,5 +1,6 @@
 //! `score` and `compare`.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::args::ScoreOptions;
@@ -11,15 +12,15 @@ use crate::native::{Machine, inputs};
 use crate::report::{Depth, Gate};
 use crate::run::{Fields, Input, Study};
 
-pub fn score(arguments: &[PathBuf], options: &ScoreOptions) -> Result<u8> {
-    report_on(arguments, options, false)
+pub fn score(arguments: &[PathBuf], options: &ScoreOptions, command: &[OsString]) -> Result<u8> {
+    report_on(arguments, options, command, false)
 }
 
-pub fn compare(arguments: &[PathBuf], options: &ScoreOptions) -> Result<u8> {
-    report_on(arguments, options, true)
+pub fn compare(arguments: &[PathBuf], options: &ScoreOptions, command: &[OsString]) -> Result<u8> {
+    report_on(arguments, options, command, true)
 }
 
-fn report_on(arguments: &[PathBuf], options: &ScoreOptions, is_comparison: bool) -> Result<u8> {
+fn report_on(arguments: &[PathBuf], options: &ScoreOptions, command: &[OsString], is_comparison: bool) -> Result<u8> {
     let (benchmark, machine) = (Benchmark::built_in(), terminal::machine());
     let protocol = Protocol {
         iou: options.iou.unwrap_or(benchmark.protocol.iou),
@@ -35,6 +36,8 @@ fn report_on(arguments: &[PathBuf], options: &ScoreOptions, is_comparison: bool)
     let depth = Depth { explain: options.explain, compare: None, chart: options.chart };
     let mut presenter = Presenter::new(&loaded.dataset, protocol, &benchmark, options.format);
     let mut study = Study::new(&loaded, options.boxes.into(), &fields);
+    study.relation = options.files;
+    study.command = Some(command_line(command));
     for argument in arguments {
         // Memory holds one run at a time, unless runs must be seen together.
         if let Some(run) = (!is_comparison && !protocol.answered_only).then(|| study.take_settled()).flatten() {
@@ -55,5 +58,15 @@ fn report_on(arguments: &[PathBuf], options: &ScoreOptions, is_comparison: bool)
 }
 
 pub fn add(study: &mut Study<'_>, input: Input, machine: &Machine) -> Result<()> {
-    machine.wait(study.add(input, machine, |download_bytes| machine.note_measuring(download_bytes)))
+    machine.wait(study.add(input, machine, |note| machine.note(&note)))
+}
+
+/// The command as it could be typed again in a POSIX shell.
+fn command_line(command: &[OsString]) -> String {
+    let as_typed = |word: &OsString| {
+        let word = word.to_string_lossy();
+        let is_plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_=./:@,+%".contains(c));
+        if is_plain { word.into_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+    };
+    format!("scry-eval {}", command.iter().skip(1).map(as_typed).collect::<Vec<_>>().join(" "))
 }

@@ -48,6 +48,11 @@ impl Archive {
         self.members.iter().filter(|(name, _)| !is_hidden(name)).map(file).collect()
     }
 
+    /// Whether reading this path downloads a part of the zip.
+    pub(super) fn downloads(&self, path: &str) -> bool {
+        matches!(&self.file.place, Place::Url(url) if path.starts_with(url))
+    }
+
     async fn read(&self, range: Range<u64>, transport: &impl Transport) -> Result<Bytes> {
         let range = range.start..range.end.min(self.file.size.unwrap_or_default());
         if range.is_empty() {

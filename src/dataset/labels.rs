@@ -39,7 +39,12 @@ impl Loaded {
             (row.id.clone(), own)
         };
         let mut swapped = self.amended(&self.rows.iter().enumerate().map(reversed).collect())?;
-        swapped.rows.iter_mut().for_each(|row| row.screenshots.reverse());
+        for row in &mut swapped.rows {
+            row.screenshots.reverse();
+            row.hashes.reverse();
+        }
+        // A commit stands for its screenshots only in their own order.
+        swapped.dataset.provenance.revision = None;
         swapped.pairing = self.pairing;
         if let Some(pairing) = &mut swapped.pairing {
             pairing.pairs.values_mut().chain(&mut pairing.undecided).for_each(|sides| sides.reverse());

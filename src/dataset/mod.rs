@@ -3,12 +3,14 @@
 mod archive;
 mod download;
 mod folder;
+mod freshness;
 mod handover;
 mod hub;
 mod known;
 mod labels;
 mod lines;
 mod links;
+mod measuring;
 mod memory;
 mod numbering;
 mod opening;
@@ -27,24 +29,25 @@ mod transport;
 mod zip;
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
 pub use self::parquet::{parquet_as_json_lines, parquet_columns, take_damaged_shard};
-pub use self::zip::{Member, ReadRange, check_zip_members, zip_members};
+pub use self::zip::{Member, ReadRange, read_in_memory, zip_members};
 pub use archive::{Archive, Unzipping};
 pub use download::download;
 pub use folder::{HEAD_BYTES, is_dataset_file};
+pub use freshness::Freshness;
 pub use hub::{HUGGING_FACE, Repository};
 pub use lines::sheet_of_annotations;
+pub use measuring::{ImageSizes, Measured, Needs};
 pub use memory::InMemory;
 pub use numbering::shard_numbering;
 pub use orientation::Orientation;
-pub use pack::{MANIFEST, Pack, image_path, is_safe_in_name};
+pub use pack::{MANIFEST, Pack, PackedImage, image_path, is_safe_in_name};
 pub use pairing::{Pairing, shared_folder};
-pub use screenshots::ImageSizes;
 pub use source::Source;
 pub use transport::{
     File, HttpRequest, HttpResponse, MAX_FILE_BYTES, Place, Progress, Transport, encode_segment, without_query,
@@ -68,6 +71,7 @@ pub struct Loaded {
     stock: Stock,
     /// How the pairs were found, if the dataset is only screenshots.
     pub pairing: Option<Pairing>,
+    has_local_screenshots: OnceLock<bool>,
 }
 
 /// The files that hold a dataset's screenshots.
@@ -150,7 +154,7 @@ impl Loaded {
 
     fn new(mut rows: Vec<Row>, provenance: Provenance, tags: Vec<DeclaredTag>, stock: Stock) -> Result<Self> {
         let dataset = rows::into_dataset(&mut rows, provenance, tags)?;
-        Ok(Self { dataset, rows, stock, pairing: None })
+        Ok(Self { dataset, rows, stock, pairing: None, has_local_screenshots: OnceLock::new() })
     }
 }
 

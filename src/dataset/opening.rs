@@ -70,6 +70,7 @@ impl Loaded {
             is_reviewed: false,
             dismissed: Vec::new(),
             screenshots: paths.each_ref().map(|path| Some(Screenshot::File(by_name[path.as_str()].place.clone()))),
+            hashes: [None, None],
             origin: RowOrigin { file: paths[0].as_str().into(), unit: "pair".into(), number: 1 },
         };
         let loaded = Self::new(pairing.pairs.iter().map(row).collect(), provenance, Vec::new(), Stock::default())?;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::row::{DISMISSED_COLUMN, IMAGE_COLUMNS, ISSUES_COLUMN, REVIEWED_COLUMN, Row};
+use super::row::{DISMISSED_COLUMN, HASH_COLUMNS, IMAGE_COLUMNS, ISSUES_COLUMN, REVIEWED_COLUMN, Row};
 use super::transport::{is_url, without_query};
 use super::{File, Loaded, Place, Screenshot, Stock, Transport, lines, whole};
 use crate::error::{Error, Result};
@@ -12,8 +12,17 @@ use crate::text::{Json, decode, file_name, has_later_form};
 
 pub const MANIFEST: &str = "pack.json";
 pub(super) const ANNOTATIONS: &str = "annotations.jsonl";
-/// Format 2 adds declared tags, pairs that are not reviewed, and amended copies. A pack without them is format 1.
-const FORMAT: u32 = 2;
+/// Format 2 added declared tags, pairs that are not reviewed, and amended copies. Format 3 added the hashes of
+/// screenshots and the former names of tags. Every format is read.
+const FORMAT: u32 = 3;
+
+/// A screenshot that is written into a pack.
+#[derive(Clone)]
+pub struct PackedImage {
+    pub path: String,
+    /// The [`short_hash`](crate::model::short_hash) of its file.
+    pub hash: String,
+}
 
 /// The text of a pack's two files.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,8 +50,12 @@ struct RemoteShard {
 }
 
 impl Pack {
-    /// `packed_path` gives the path of a screenshot that is written into the pack. Others are linked if they have a URL.
-    pub fn new(loaded: &Loaded, benchmark: &Benchmark, packed_path: impl Fn(usize, Side) -> Option<String>) -> Self {
+    /// `packed_image` gives each screenshot that is written into the pack. Others are linked if they have a URL.
+    pub fn new(
+        loaded: &Loaded,
+        benchmark: &Benchmark,
+        packed_image: impl Fn(usize, Side) -> Option<PackedImage>,
+    ) -> Self {
         let remote = |file: &File| match &file.place {
             Place::Url(url) => Some(RemoteShard { url: url.clone(), size: file.size }),
             _ => None,
@@ -50,23 +63,27 @@ impl Pack {
         let shards: Vec<RemoteShard> =
             loaded.stock.shards.iter().map(remote).collect::<Option<_>>().unwrap_or_default();
         let (dataset, mut annotations) = (&loaded.dataset, String::new());
-        let is_format_1 =
-            dataset.declared.is_empty() && dataset.counts().unreviewed == 0 && dataset.provenance.copy_of.is_none();
         for (pair, row) in loaded.rows.iter().enumerate() {
-            let image = |side: Side| match (packed_path(pair, side), &row.screenshots[side as usize]) {
-                (Some(path), _) => json!(path),
-                (_, Some(Screenshot::File(Place::Url(url)))) => json!(url),
-                (_, Some(Screenshot::InShard { shard, row })) if *shard < shards.len() => {
-                    json!({ "shard": shard, "row": row })
+            let image_and_hash = |side: Side| {
+                let stated_hash = row.hashes[side as usize].clone();
+                match (packed_image(pair, side), &row.screenshots[side as usize]) {
+                    (Some(PackedImage { path, hash }), _) => (json!(path), Some(hash)),
+                    (_, Some(Screenshot::File(Place::Url(url)))) => (json!(url), stated_hash),
+                    (_, Some(Screenshot::InShard { shard, row })) if *shard < shards.len() => {
+                        (json!({ "shard": shard, "row": row }), stated_hash)
+                    }
+                    _ => (Value::Null, None),
                 }
-                _ => Value::Null,
             };
+            let [(image_a, hash_a), (image_b, hash_b)] = Side::BOTH.map(image_and_hash);
             let mut line = json!({
                 "id": row.id, "app_slug": row.app_slug, "app_name": row.app_name, "n_issues": row.stated_issues,
-                ISSUES_COLUMN: row.issues, "image_a": image(Side::A), "image_b": image(Side::B),
+                ISSUES_COLUMN: row.issues, "image_a": image_a, "image_b": image_b, REVIEWED_COLUMN: row.is_reviewed,
             });
-            if !is_format_1 {
-                line[REVIEWED_COLUMN] = row.is_reviewed.into();
+            for (column, hash) in HASH_COLUMNS.into_iter().zip([hash_a, hash_b]) {
+                if let Some(hash) = hash {
+                    line[column] = hash.into();
+                }
             }
             if !row.dismissed.is_empty() {
                 line[DISMISSED_COLUMN] = row.dismissed.join(" ").into();
@@ -74,7 +91,7 @@ impl Pack {
             annotations.extend([&line.to_string(), "\n"]);
         }
         let manifest = Manifest {
-            format: if is_format_1 { 1 } else { FORMAT },
+            format: FORMAT,
             packed_from: dataset.provenance.clone(),
             attribution: benchmark.is_origin_of(dataset).then(|| benchmark.credit.attribution()),
             fingerprint: dataset.fingerprint().to_owned(),
@@ -93,7 +110,7 @@ impl Pack {
     pub fn image_folder(&self) -> String {
         let renamed = |line: &str| {
             let mut row: serde_json::Map<String, Value> = serde_json::from_str(line).ok()?;
-            row.shift_remove(DISMISSED_COLUMN);
+            row.retain(|column, _| column != DISMISSED_COLUMN && !HASH_COLUMNS.contains(&column.as_str()));
             for [ours, theirs] in IMAGE_COLUMNS {
                 let path = row.shift_remove(ours).filter(|path| path.as_str().is_some_and(|path| !is_url(path)))?;
                 row.insert(theirs.to_owned(), path);

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{File, Place};
 use crate::error::{Error, Result};
+use crate::model::is_short_hash;
 use crate::text::{Json, listed, quoted};
 
 pub const ISSUES_COLUMN: &str = "ground_truth_issues";
@@ -14,6 +15,8 @@ pub const REVIEWED_COLUMN: &str = "reviewed";
 pub const DISMISSED_COLUMN: &str = "scry_eval_dismissed";
 /// Each side's column, and the name that an imagefolder of `datasets` gives it.
 pub const IMAGE_COLUMNS: [[&str; 2]; 2] = [["image_a", "image_a_file_name"], ["image_b", "image_b_file_name"]];
+/// Where a pack states the hash of each side's file.
+pub const HASH_COLUMNS: [&str; 2] = ["image_a_hash", "image_b_hash"];
 
 /// A pack writes these back, so nothing is lost on the way.
 #[derive(Clone, Serialize, Deserialize)]
@@ -28,6 +31,8 @@ pub struct Row {
     /// The keys of the candidates that were turned down while it was labelled.
     pub dismissed: Vec<String>,
     pub screenshots: [Option<Screenshot>; 2],
+    /// What the annotations state as the hash of each screenshot.
+    pub hashes: [Option<String>; 2],
     pub origin: RowOrigin,
 }
 
@@ -77,6 +82,7 @@ impl Row {
             is_reviewed: record.get(REVIEWED_COLUMN).map_or(Ok(true), is_reviewed)?,
             dismissed: name(DISMISSED_COLUMN).unwrap_or_default().split_whitespace().map(str::to_owned).collect(),
             screenshots: [a?, b?],
+            hashes: HASH_COLUMNS.map(|column| name(column).filter(|hash| is_short_hash(hash))),
             origin,
         })
     }

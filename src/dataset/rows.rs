@@ -42,17 +42,16 @@ pub fn into_dataset(rows: &mut [Row], provenance: Provenance, declared: Vec<Decl
         let message = format!("the id {} is repeated; it is also at {}", quoted(&first.id), first.origin);
         return Err(Error::input(message).at(&second.origin));
     }
-    let (mut vocabulary, mut reader) = (Vocabulary::default(), KnownIssues::default());
-    // A tag keeps the first spelling that is met.
-    for tag in &declared {
-        vocabulary.tag(&tag.name);
-    }
+    let mut vocabulary = Vocabulary::declaring(&declared);
+    let mut reader = KnownIssues::default();
     let apps_in_ids = ids_name_apps(rows);
     let (mut pairs, mut issues) = (Vec::with_capacity(rows.len()), 0);
     let add = |(row, written): (&Row, Result<Vec<WrittenIssue>>)| {
         let mut written = written
             .map_err(|error| error.at(format_args!("{}: `{ISSUES_COLUMN}` of {}", row.origin, quoted(&row.id))))?;
-        vocabulary.adopt(written.iter_mut().flat_map(|issue| &mut issue.tags));
+        for issue in &mut written {
+            vocabulary.adopt(&mut issue.tags);
+        }
         let known = if row.is_reviewed { reader.read(row, written) } else { Vec::new() };
         issues += known.len();
         check_count(issues, MAX_KNOWN_ISSUES, "known issues")

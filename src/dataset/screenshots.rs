@@ -1,17 +1,13 @@
 //! Screenshots, each read only when it is asked for.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use bytes::Bytes;
-use futures_util::{StreamExt, TryStreamExt, stream};
 
-use super::{CONNECTIONS, File, Loaded, Orientation, Place, Progress, Screenshot, Shard, Transport, Unzipping, whole};
+use super::{File, Loaded, Place, Screenshot, Shard, Transport, Unzipping, whole};
 use crate::error::{Error, Result};
 use crate::model::Side;
 use crate::text::{file_name, quoted};
-
-/// Upright widths and heights in pixels, by pair and side.
-pub type ImageSizes = HashMap<(usize, Side), [f64; 2]>;
 
 impl Loaded {
     pub fn has_screenshots(&self) -> bool {
@@ -42,13 +38,12 @@ impl Loaded {
 
     /// Like [`Loaded::screenshot`], for work that cannot go on without it.
     pub async fn required_screenshot(&self, pair: usize, side: Side, transport: &impl Transport) -> Result<Bytes> {
-        let absent = || {
+        self.screenshot(pair, side, transport).await?.ok_or_else(|| {
             Error::input(format!(
                 "{}: the dataset has no such screenshot. Use its shards, or a pack with images",
                 self.describe(pair, side)
             ))
-        };
-        self.screenshot(pair, side, transport).await?.ok_or_else(absent)
+        })
     }
 
     /// Makes the next read of this screenshot a fresh one.
@@ -58,30 +53,17 @@ impl Loaded {
         }
     }
 
-    pub async fn image_sizes(&self, wanted: &[(usize, Side)], transport: &impl Transport) -> Result<ImageSizes> {
-        let measure = async |&(pair, side): &(usize, Side)| {
-            let bytes = self.required_screenshot(pair, side, transport).await?;
-            let unknown = |_| Error::input(format!("{}: not an image of a known format", self.describe(pair, side)));
-            let size = imagesize::blob_size(&bytes).map_err(unknown)?;
-            Ok(((pair, side), Orientation::of(&bytes).turn([size.width as f64, size.height as f64])))
-        };
-        let measured = stream::iter(wanted).map(measure).buffered(CONNECTIONS).enumerate().map(|(done, size)| {
-            transport.report(Progress::Screenshots { done: done + 1, total: wanted.len() });
-            size
-        });
-        measured.try_collect().await.map_err(|error: Error| error.at("pixels need each screenshot's size"))
-    }
-
-    /// At most how many bytes [`Loaded::image_sizes`] downloads; `None` if the files' sizes are not known.
+    /// At most how many bytes [`Loaded::measure`] downloads; `None` if the files' sizes are not known.
     pub fn download_size(&self, wanted: &[(usize, Side)]) -> Option<u64> {
-        if wanted.iter().any(|&(pair, side)| matches!(self.locate(pair, side), Some(Screenshot::File(Place::Url(_))))) {
+        let is_remote_file = |&(pair, side): &(usize, Side)| matches!(self.locate(pair, side), Some(Screenshot::File(place)) if self.is_remote(place));
+        if wanted.iter().any(is_remote_file) {
             return None;
         }
         let shards: HashSet<usize> = wanted.iter().filter_map(|&(pair, side)| self.shard_of(pair, side)).collect();
         let remote = shards
             .into_iter()
             .filter_map(|shard| self.stock.shards.get(shard))
-            .filter(|file| matches!(file.place, Place::Url(_)));
+            .filter(|file| self.is_remote(&file.place));
         remote.map(|file| file.size).try_fold(0_u64, |sum, size| Some(sum.saturating_add(size?)))
     }
 
@@ -99,6 +81,23 @@ impl Loaded {
         of_files.chain(self.stock.shards.iter().filter_map(|shard| shard.size)).fold(0, u64::saturating_add)
     }
 
+    /// The file that is this screenshot, or the shard that holds it.
+    pub(super) fn place_of(&self, pair: usize, side: Side) -> Option<&Place> {
+        match self.locate(pair, side)? {
+            Screenshot::File(place) => Some(place),
+            Screenshot::InShard { shard, .. } => Some(&self.stock.shards.get(*shard)?.place),
+            Screenshot::Elsewhere { .. } => None,
+        }
+    }
+
+    pub(super) fn is_remote(&self, place: &Place) -> bool {
+        match place {
+            Place::Url(_) => true,
+            Place::Local(path) => self.stock.archives.iter().any(|archive| archive.downloads(path)),
+            Place::Demo(_) => false,
+        }
+    }
+
     fn locate(&self, pair: usize, side: Side) -> Option<&Screenshot> {
         self.rows.get(pair)?.screenshots[side as usize].as_ref()
     }
@@ -107,7 +106,7 @@ impl Loaded {
         if let Screenshot::InShard { shard, .. } = self.locate(pair, side)? { Some(*shard) } else { None }
     }
 
-    fn describe(&self, pair: usize, side: Side) -> String {
+    pub(super) fn describe(&self, pair: usize, side: Side) -> String {
         format!("screenshot {} of {}", side.letter(), quoted(self.rows.get(pair).map_or("", |row| &row.id)))
     }
 }

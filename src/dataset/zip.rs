@@ -4,7 +4,8 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 
 use bytes::Bytes;
-use futures_util::future::LocalBoxFuture;
+use futures_util::FutureExt;
+use futures_util::future::{LocalBoxFuture, ready};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use zip::{CompressionMethod, ZipArchive};
@@ -19,6 +20,14 @@ const HEADER_BYTES: u64 = 30;
 
 /// Reads the part of a range that a file has.
 pub type ReadRange<'r, 'f> = &'r dyn Fn(Range<u64>) -> LocalBoxFuture<'f, Result<Bytes>>;
+
+/// A [`ReadRange`] for a file that is in memory.
+pub fn read_in_memory(file: &Bytes) -> impl Fn(Range<u64>) -> LocalBoxFuture<'static, Result<Bytes>> {
+    move |range| {
+        let [start, end] = [range.start, range.end].map(|at| at.min(file.len() as u64) as usize);
+        ready(Ok(file.slice(start.min(end)..end))).boxed_local()
+    }
+}
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Member {
@@ -38,7 +47,7 @@ enum Method {
 }
 
 /// The zip reader keeps a few hundred bytes for each entry of the directory.
-pub fn check_zip_members(directory: &[u8]) -> Result<()> {
+fn check_zip_members(directory: &[u8]) -> Result<()> {
     if memchr::memmem::find_iter(directory, b"PK\x01\x02").nth(MAX_MEMBERS).is_some() {
         return Err(Error::limit("the zip holds more than 200,000 files, which is the limit"));
     }

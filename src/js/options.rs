@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::text::{Json, quoted};
 
 const KNOWN: &str = "iou, matcher, minConfidence, answeredOnly, boxOrder, boxScale, boxSide, idField, answerField, \
-    explain, format, name and baseName";
+    files, explain, format, name and baseName";
 
 /// An unknown key is refused, since a typo would change a score.
 pub fn read(given: &JsValue) -> Result<Options> {

@@ -122,7 +122,7 @@ impl Dataset {
 
     /// The tags to choose from: the declared ones, or else those in use.
     pub fn offered_tags(&self) -> Vec<DeclaredTag> {
-        let in_use = |tag: &Tag| DeclaredTag { name: tag.name().to_owned(), meaning: String::new() };
+        let in_use = |tag: &Tag| DeclaredTag { name: tag.name().to_owned(), ..DeclaredTag::default() };
         if self.declared.is_empty() { self.tags.iter().map(in_use).collect() } else { self.declared.clone() }
     }
 

@@ -1,8 +1,10 @@
 //! The tags that a dataset declares. They make its prompt, so that labelling cannot change the prompt.
 
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::Vocabulary;
+use super::tag::key_of;
 use super::wording::quoted;
 use crate::error::{Error, Result};
 
@@ -21,12 +23,15 @@ Separator: a dividing line is missing, added or different
 Selected/Disabled State: a control is shown in another state
 Extra Element: the implementation has something that is not in the design";
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct DeclaredTag {
     pub name: String,
     /// It may be empty.
     #[serde(default)]
     pub meaning: String,
+    /// The names that it had before, the oldest first. Labels and answers that use them still mean this tag.
+    #[serde(default)]
+    pub former: Vec<String>,
 }
 
 impl DeclaredTag {
@@ -38,7 +43,7 @@ impl DeclaredTag {
     pub fn in_lines(text: &str) -> Vec<Self> {
         let tag = |line: &str| {
             let (name, meaning) = line.split_once(": ").unwrap_or((line.trim_end().trim_end_matches(':'), ""));
-            Self { name: name.trim().to_owned(), meaning: meaning.trim().to_owned() }
+            Self { name: name.trim().to_owned(), meaning: meaning.trim().to_owned(), former: Vec::new() }
         };
         text.lines().filter(|line| !line.trim().is_empty()).map(tag).collect()
     }
@@ -61,13 +66,36 @@ impl DeclaredTag {
             };
             return Err(Error::input(format!("the tag {} {fault}", quoted(name))));
         }
+        Self::check_former_names(tags)
+    }
+
+    /// All its names, from the oldest to today's.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.former.iter().chain([&self.name]).map(String::as_str)
+    }
+
+    fn check_former_names(tags: &[Self]) -> Result<()> {
+        let mut owners = HashMap::<String, &Self>::default();
+        for tag in tags {
+            for name in tag.names() {
+                let owner = *owners.entry(key_of(name)).or_insert(tag);
+                if owner.name != tag.name {
+                    return Err(Error::input(format!(
+                        "the tags {} and {} both have the name {}, now or formerly. Choose another name",
+                        quoted(&owner.name),
+                        quoted(&tag.name),
+                        quoted(name)
+                    )));
+                }
+            }
+        }
         Ok(())
     }
 }
 
 impl std::fmt::Display for DeclaredTag {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Self { name, meaning } = self;
+        let Self { name, meaning, .. } = self;
         if meaning.is_empty() { f.write_str(name) } else { write!(f, "{name}: {meaning}") }
     }
 }

@@ -13,6 +13,7 @@ mod origin;
 mod protocol;
 mod rect;
 mod run;
+mod seen;
 mod tag;
 #[cfg(all(test, not(target_family = "wasm")))]
 pub mod tests;
@@ -23,14 +24,15 @@ pub use conversion::{BoxOrder, BoxScale, BoxSide, Convention, Conversion};
 pub use corners::CornerSigns;
 pub use dataset::{Dataset, Density, Pair, Provenance, decomposed};
 pub use declared::DeclaredTag;
-pub use hash::short_hash;
+pub use hash::{is_short_hash, short_hash};
 pub use issue::{Issue, Side};
 pub use label::{Accepted, Label, PairEdit, PairLabels};
 pub use notice::{Code, Example, Notice, Notices};
-pub use origin::Origin;
+pub use origin::{FileRelation, Origin};
 pub use protocol::{Matcher, Protocol};
 pub use rect::{Rect, Unusable};
-pub use run::{Answer, Cost, Failed, Failure, OrderExample, Run};
+pub use run::{Answer, Cost, Failed, Failure, OrderExample, RecordDetails, Run, Usage};
+pub use seen::Seen;
 pub use tag::{Tag, Vocabulary};
 
 /// Declares an enum whose variants have fixed names in flags, URLs and reports.

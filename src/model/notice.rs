@@ -33,7 +33,7 @@ named_enum! {
         BoxOrder = "box_order",
         BoxCorners = "box_corners",
         PartialDataset = "partial_dataset",
-        MixedModels = "mixed_models",
+        OutOfDate = "out_of_date",
         MissingPair = "missing_pair",
         FailedError = "failed_error",
         FailedRefusal = "failed_refusal",
@@ -79,7 +79,7 @@ impl Code {
             Self::BoxOrder => ["array", "shaped like two corners, not a corner and a size", "They are scored as written, so they are too large and the score is wrong.", "Convert the run with --box-order xyxy (yxyx for Gemini's box_2d), or with the button on the page."],
             Self::BoxCorners => ["box", "with what looks like the far corner in w and h", "They are scored as written, so they are too large and the score is wrong.", "If they are corners, name the fields x1, y1, x2 and y2."],
             Self::PartialDataset => ["set", "of shards is incomplete", "The score covers only part of the dataset and is not comparable.", "Load all the shards."],
-            Self::MixedModels => ["model", "named in one run", "Their answers are to different pairs, so they are scored together.", "If they are different runs, give each by itself."],
+            Self::OutOfDate => ["answer", "out of date, because the screenshots have changed or swapped sides", UNANSWERED, "Run those pairs again and append the answers."],
             Self::MissingPair => ["pair", "not in the run", UNANSWERED, "Run those pairs, or score a pilot with --answered-only."],
             Self::FailedError => ["pair", "failed with an error", UNANSWERED, "Run those pairs again and append the answers."],
             Self::FailedRefusal => ["pair", "refused or filtered", UNANSWERED, "Run those pairs again, or report the refusals with the score."],
@@ -117,10 +117,10 @@ impl Code {
 }
 
 /// Counts occurrences, and keeps the first few of each kind as examples.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Notices(BTreeMap<Code, Occurrences>);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Occurrences {
     count: usize,
     examples: Vec<Example>,

@@ -1,20 +1,54 @@
 use serde::{Deserialize, Serialize};
 
+use super::named_enum;
+
 /// Where records say that their answers came from. It tells runs apart, and joins samples into a series.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Origin {
-    /// The names of the run and of its series, which only our own exports state.
+    /// The names of the run and of its series, which only our own exports state. An empty series means none.
     pub run: Option<String>,
     pub series: Option<String>,
     pub model: Option<String>,
+    /// The prompt's label or hash.
+    pub prompt: Option<String>,
     pub epoch: Option<String>,
     pub seed: Option<String>,
+    /// The id that an Inspect log shares with its retries.
+    pub task_id: Option<String>,
+    /// When that log was started, in ISO 8601.
+    pub created: Option<String>,
+}
+
+named_enum! {
+    /// The user's answer where the records do not say whether some files are one run.
+    #[non_exhaustive]
+    FileRelation {
+        /// They are parts of one run.
+        Together = "together",
+        /// They are separate runs.
+        Apart = "apart",
+    }
 }
 
 impl Origin {
     /// Whether it may be one of several tries of a model.
     pub fn is_sample(&self) -> bool {
         self.epoch.is_some() || self.seed.is_some()
+    }
+
+    /// Whether the two cannot be one run. What only one of them states is no difference.
+    pub fn contradicts(&self, other: &Self) -> bool {
+        let differ = |field: fn(&Self) -> &Option<String>| match (field(self), field(other)) {
+            (Some(ours), Some(theirs)) => ours != theirs,
+            _ => false,
+        };
+        let is_retried_log = self.task_id == other.task_id && differ(|origin| &origin.created);
+        differ(|origin| &origin.run)
+            || differ(|origin| &origin.model)
+            || differ(|origin| &origin.prompt)
+            || differ(|origin| &origin.epoch)
+            || differ(|origin| &origin.seed)
+            || is_retried_log
     }
 
     /// Takes from `fallback` what this one does not state.
@@ -24,8 +58,11 @@ impl Origin {
             run: or(self.run, &fallback.run),
             series: or(self.series, &fallback.series),
             model: or(self.model, &fallback.model),
+            prompt: or(self.prompt, &fallback.prompt),
             epoch: or(self.epoch, &fallback.epoch),
             seed: or(self.seed, &fallback.seed),
+            task_id: or(self.task_id, &fallback.task_id),
+            created: or(self.created, &fallback.created),
         }
     }
 
@@ -39,8 +76,11 @@ impl Origin {
             run: agreed(|origin| &origin.run),
             series: agreed(|origin| &origin.series),
             model: agreed(|origin| &origin.model),
+            prompt: agreed(|origin| &origin.prompt),
             epoch: agreed(|origin| &origin.epoch),
             seed: agreed(|origin| &origin.seed),
+            task_id: agreed(|origin| &origin.task_id),
+            created: agreed(|origin| &origin.created),
         }
     }
 }

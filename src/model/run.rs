@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Code, Conversion, Dataset, Issue, Notice, Origin, Pair, Side, named_enum};
+use super::{Code, Conversion, Dataset, Issue, Notice, Origin, Pair, Seen, Side, named_enum};
 
 /// One model's answers, joined to one dataset.
 #[derive(Clone, Debug, Default)]
@@ -26,6 +26,18 @@ pub struct Run {
     /// The baseline that wrote the run, if no model did.
     pub baseline: Option<String>,
     pub cost: Option<Cost>,
+    /// One for each pair, if the run was read from records. An export passes these on.
+    pub details: Vec<RecordDetails>,
+}
+
+/// Input tokens, output tokens and seconds.
+pub type Usage = [Option<f64>; 3];
+
+/// What the record that counts for a pair states beside its answer.
+#[derive(Clone, Debug, Default)]
+pub struct RecordDetails {
+    pub usage: Usage,
+    pub seen: Option<Arc<Seen>>,
 }
 
 impl Run {
@@ -100,6 +112,7 @@ named_enum! {
         NoJson = "no JSON",
         OnlyReasoning = "answer only in the reasoning",
         TooLarge = "too large",
+        OutOfDate = "out of date",
     }
 }
 

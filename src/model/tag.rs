@@ -2,6 +2,9 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::DeclaredTag;
+use crate::sorting;
+
 /// A kind of defect. Two tags are equal when their letters and digits are, in any case.
 #[derive(Clone, Debug)]
 pub struct Tag(Arc<Spelling>);
@@ -18,6 +21,7 @@ impl Tag {
         &self.0.name
     }
 
+    /// The letters and digits of the first name that the tag ever had.
     pub fn key(&self) -> &str {
         &self.0.key
     }
@@ -51,6 +55,21 @@ pub struct Vocabulary {
 }
 
 impl Vocabulary {
+    /// Every name of a declared tag leads to one tag, which has today's name. It keeps the key of its oldest name, so
+    /// that a rename changes no fingerprint and no verdict.
+    pub fn declaring(declared: &[DeclaredTag]) -> Self {
+        let mut tags = HashMap::default();
+        for declared in declared {
+            let keys: Vec<String> = declared.names().map(key_of).filter(|key| !key.is_empty()).collect();
+            let Some(oldest) = keys.first() else { continue };
+            let tag = Tag(Arc::new(Spelling { key: oldest.clone(), name: declared.name.trim().to_owned() }));
+            for key in keys {
+                tags.entry(key).or_insert_with(|| tag.clone());
+            }
+        }
+        Self { tags }
+    }
+
     /// `None` for text without a letter or a digit.
     pub fn tag(&mut self, spelling: &str) -> Option<Tag> {
         if let Some(tag) = self.tags.get(spelling) {
@@ -66,13 +85,14 @@ impl Vocabulary {
         Some(tag)
     }
 
-    /// Replaces tags from another vocabulary with this one's, so that each has one name whichever thread read it.
-    pub fn adopt<'t>(&mut self, tags: impl IntoIterator<Item = &'t mut Tag>) {
-        for tag in tags {
-            if let Some(own) = self.tag(tag.name()) {
-                *tag = own;
-            }
-        }
+    /// Replaces an issue's tags with this vocabulary's, so that each has one name whichever thread read it.
+    pub fn adopt(&mut self, tags: &mut Vec<Tag>) {
+        replace_tags(tags, |tag| self.tag(tag.name()));
+    }
+
+    /// Like [`Vocabulary::adopt`], but leaves the tags that this vocabulary does not have.
+    pub fn resolve(&self, tags: &mut Vec<Tag>) {
+        replace_tags(tags, |tag| self.tags.get(tag.key()).cloned());
     }
 
     pub fn has(&self, tag: &Tag) -> bool {
@@ -92,6 +112,19 @@ impl Vocabulary {
     }
 }
 
-fn key_of(spelling: &str) -> String {
+pub(super) fn key_of(spelling: &str) -> String {
     spelling.chars().flat_map(char::to_lowercase).filter(|c| c.is_alphanumeric()).collect()
+}
+
+/// A renamed tag has another key, so the list may have to be sorted again.
+fn replace_tags(tags: &mut Vec<Tag>, mut replacement: impl FnMut(&Tag) -> Option<Tag>) {
+    for tag in tags.iter_mut() {
+        if let Some(own) = replacement(tag) {
+            *tag = own;
+        }
+    }
+    if !tags.is_sorted() {
+        sorting::sort(tags);
+    }
+    tags.dedup();
 }

@@ -13,8 +13,8 @@ use super::http::Downloader;
 use super::{Observer, cache, files, variable};
 use crate::dataset::{HUGGING_FACE, HttpRequest, HttpResponse, Loaded, Pairing, Progress, Source, Transport};
 use crate::error::{Error, Result};
-use crate::model::{Benchmark, Conversion};
-use crate::text::{counted, listed, megabytes};
+use crate::model::Benchmark;
+use crate::text::{counted, listed};
 
 static DEMO: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/www/demo");
 
@@ -66,16 +66,6 @@ impl Machine {
 
     pub fn note(&self, note: &str) {
         self.observer.note(note);
-    }
-
-    /// Says that screenshots are about to be measured, and how many bytes that may download.
-    pub fn note_measuring(&self, download_bytes: Option<u64>) {
-        let download = match download_bytes {
-            Some(0) => "which downloads nothing".to_owned(),
-            Some(bytes) => format!("which downloads up to {}", megabytes(bytes)),
-            None => "which downloads them".to_owned(),
-        };
-        self.note(&format!("measuring the screenshots, {download}. {}", Conversion::PIXELS_WARNING));
     }
 }
 

@@ -8,7 +8,7 @@ use pyo3::types::{PyBytes, PyDict, PyList};
 use super::report::{self, Argument, Scored};
 use super::waiting::{Notes, wait_for};
 use super::{judging, options};
-use crate::dataset::{ImageSizes, Loaded};
+use crate::dataset::{ImageSizes, Loaded, Needs};
 use crate::error::{Error, Result};
 use crate::model::{Benchmark, Side};
 use crate::native::{Machine, chat};
@@ -49,10 +49,13 @@ impl Shared {
     }
 
     pub async fn measure(&self, screenshots: &[(usize, Side)]) -> Result<()> {
-        if self.sizes().is_empty() {
-            self.machine.note_measuring(self.loaded.download_size(screenshots));
+        let needs = Needs { sizes: screenshots.to_vec(), hashes: Vec::new() };
+        if self.sizes().is_empty()
+            && let Some(note) = self.loaded.measuring_note(&needs)
+        {
+            self.machine.note(&note);
         }
-        let measured = self.loaded.image_sizes(screenshots, &self.machine).await?;
+        let measured = self.loaded.measure(&needs, &self.machine).await?.sizes;
         Arc::make_mut(&mut self.sizes.lock().unwrap_or_else(PoisonError::into_inner)).extend(measured);
         Ok(())
     }
@@ -120,13 +123,15 @@ impl OpenDataset {
         Ok(PyBytes::new(py, &self.0.wait_for(py, read)?))
     }
 
-    /// As JSON.
-    fn messages(&self, py: Python<'_>, pair: usize) -> PyResult<String> {
+    /// As JSON: the chat messages, and the keys by which a record states their screenshots.
+    fn question(&self, py: Python<'_>, pair: usize) -> PyResult<(String, String)> {
         self.0.wait_for(py, async move |own| {
-            let url =
-                async |side| chat::image_url(&own.loaded.required_screenshot(pair, side, &own.machine).await?, side);
-            let images = [url(Side::A).await?, url(Side::B).await?];
-            Ok(chat::messages(&TaskKit::new(&own.loaded.dataset).prompt, &images).to_string())
+            let read = async |side| own.loaded.required_screenshot(pair, side, &own.machine).await;
+            let (a, b) = (read(Side::A).await?, read(Side::B).await?);
+            let images = [chat::image_url(&a, Side::A)?, chat::image_url(&b, Side::B)?];
+            let messages = chat::messages(&TaskKit::new(&own.loaded.dataset).prompt, &images);
+            let seen: serde_json::Value = own.loaded.seen([&a, &b]).entries().into_iter().collect();
+            Ok((messages.to_string(), seen.to_string()))
         })
     }
 

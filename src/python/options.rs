@@ -11,7 +11,7 @@ use crate::text::{Json, quoted};
 
 pub const OF_JUDGE: &str = "iou, matcher, min_confidence, box_order, box_scale, box_side";
 pub const OF_REPORT: &str = "iou, matcher, min_confidence, box_order, box_scale, box_side, answered_only, id_field, \
-    answer_field, explain, strict, fail_under, name, base_name";
+    answer_field, files, explain, strict, fail_under, name, base_name";
 
 /// A name that is not in `known` is refused, since a typo would change a score.
 pub fn read(given: &Bound<'_, PyDict>, known: &str) -> Result<(Options, Gate)> {

@@ -48,6 +48,7 @@ pub async fn evaluate(
     let path = |argument: &Argument| if let Content::Path(path) = &argument.0 { Some(path.clone()) } else { None };
     let mut found = inputs::find(&arguments.iter().filter_map(path).collect::<Vec<_>>())?.into_iter();
     let mut study = Study::new(loaded, options.convention(), &fields);
+    study.relation = options.files;
     for Argument(content, given_name) in arguments {
         let input = match content {
             Content::InMemory(name, bytes) => {
@@ -57,7 +58,7 @@ pub async fn evaluate(
             Content::Path(_) => found.next().ok_or_else(Error::own_fault)?.read(machine)?,
         };
         let input = Input { given_name: given_name.or(input.given_name), ..input };
-        study.add(input, machine, |download_bytes| machine.note_measuring(download_bytes)).await?;
+        study.add(input, machine, |note| machine.note(&note)).await?;
     }
     let (runs, compare) = study.finish(is_comparison)?;
     let depth = Depth { explain: options.explain, compare, ..Depth::default() };

@@ -112,7 +112,10 @@ impl<'a> Evaluation<'a> {
             Export::PairsCsv => csv(RowKind::Pair, report, &self.scorings),
             Export::IssuesCsv => csv(RowKind::Issue, report, &self.scorings),
             Export::Svg => depth.chart.of(report, self.benchmark).map(|chart| chart.file_svg()).unwrap_or_default(),
-            Export::Run => self.scorings.iter().map(|scoring| plain_records(scoring.run, self.dataset)).collect(),
+            Export::Run => {
+                let runs: Vec<&Run> = self.scorings.iter().map(|scoring| scoring.run).collect();
+                plain_records(&runs, self.dataset)
+            }
             Export::RetryIds => self.scorings.iter().map(|scoring| scoring.run.retry_ids(self.dataset)).collect(),
         }
     }

@@ -5,10 +5,9 @@ use super::boxes::{Placer, give_sides};
 use super::ledger::{Entry, RecordPosition};
 use super::record::too_large;
 use super::stated::Stated;
-use super::usage::Usage;
 use crate::dataset::ImageSizes;
 use crate::error::Result;
-use crate::model::{Answer, Code, Convention, Dataset, Failed, Failure, Notices, Side, Vocabulary};
+use crate::model::{Answer, Code, Convention, Dataset, Failed, Failure, Notices, Side, Usage, Vocabulary};
 use crate::text::{Json, check_record_size};
 
 #[derive(Clone, Copy)]
@@ -51,7 +50,11 @@ impl Completion<'_> {
             is_of_rows: false,
             convention,
             usage: Usage::default(),
+            seen: None,
         };
+        for issue in entry.answer.iter_mut().flatten() {
+            dataset.vocabulary.resolve(&mut issue.tags);
+        }
         give_sides(&mut entry);
         WrittenCompletion(entry)
     }

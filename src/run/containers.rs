@@ -21,15 +21,9 @@ const SHORT_OBJECT_BYTES: usize = 64 * 1024;
 /// Each container around a record costs a pass over the file.
 const MAX_CONTAINER_DEPTH: usize = 8;
 
-/// The pair that `path` is named after stands in for the id of a record that has none.
-pub fn read(text: &str, path: &str, ledger: &mut Ledger<'_>) -> Result<()> {
-    let walk = Walk {
-        reader: ledger.reader,
-        wrapper: &Stated::default(),
-        pair: ledger.reader.dataset.id_of_file(path),
-        depth: 1,
-        is_broken: false,
-    };
+/// `pair` is the id for a record that has none, if the file is one pair's.
+pub fn read(text: &str, pair: Option<&str>, ledger: &mut Ledger<'_>) -> Result<()> {
+    let walk = Walk { reader: ledger.reader, wrapper: &Stated::default(), pair, depth: 1, is_broken: false };
     let respelled = OnceCell::new();
     let mut parts = stretches(text, &respelled).map(|stretch| {
         stretch.map(|Stretch { line, json, text }| {

@@ -102,10 +102,9 @@ fn review_under(
 }
 
 /// The screenshots on which `xyxy` and `yxyx` differ most, if the run's arrays look like corners.
-pub fn order_examples(entries: &[Option<Entry>], dataset: &Dataset) -> Vec<OrderExample> {
-    let entries: Vec<_> = present(entries).collect();
+pub fn order_examples(entries: &Entries<'_>, dataset: &Dataset) -> Vec<OrderExample> {
     let is_corners = |sample: &Sample<'_>| matches!(sample.written, WrittenBox::Array(_)) && sample.rises();
-    let arrays: Vec<Sample<'_>> = samples(&entries).filter(is_corners).collect();
+    let arrays: Vec<Sample<'_>> = samples(entries).filter(is_corners).collect();
     let mut examples: Vec<(f64, Vec<&Sample<'_>>)> = Vec::new();
     for of_pair in arrays.chunk_by(|one, other| one.pair == other.pair) {
         let side = of_pair[of_pair.len() - 1].side;

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::record::{RecordReader, flat_fields, pair_of};
+use super::record::{RecordReader, flat_fields, is_numbered_issue, pair_of};
 use super::stated::Stated;
 use crate::error::{Kind, Result};
 use crate::model::Dataset;
@@ -54,7 +54,7 @@ impl<'t> Layout<'t> {
         let answer = ANSWER_KEYS.into_iter().find_map(under);
         let wrapped =
             WRAPPER_KEYS.iter().filter_map(|key| under(&[key])).find(|value| is_wrapped(value, id.is_some(), dataset));
-        Ok(Some(if names_a_pair(&entries, dataset) {
+        Ok(Some(if names_a_pair(&entries, dataset) && !wraps_pairs(&entries, wrapped, reader) {
             keyed(entries)
         } else if id.is_some_and(|id| id.starts_with(['{', '['])) {
             Self::Columns(entries)
@@ -91,6 +91,21 @@ fn is_wrapped(value: &str, beside_id: bool, dataset: &Dataset) -> bool {
         && items(value).next().is_some_and(|item| {
             Json::with_loose(item, is_record).unwrap_or_else(|error| error.kind() == Kind::Limit && !beside_id)
         })
+}
+
+/// A pair may be called `results` or `model`. The object is still a wrapper if what it wraps is records of the dataset's
+/// pairs, and no other pair has an answer beside that.
+fn wraps_pairs(entries: &Entries<'_>, wrapped: Option<&str>, reader: RecordReader<'_>) -> bool {
+    let Some(wrapped) = wrapped else { return false };
+    let is_other_answer = |(key, value): &(Cow<'_, str>, &str)| {
+        reader.dataset.find(key).is_some() && could_be_answer(value) && !std::ptr::eq(*value, wrapped)
+    };
+    let is_record =
+        |item| Json::with_loose(item, |item| reader.is_record(item) && !is_numbered_issue(item)) == Ok(true);
+    let holds_pairs = || {
+        if wrapped.starts_with('[') { items(wrapped).any(is_record) } else { is_keyed_by_pair(wrapped, reader.dataset) }
+    };
+    !entries.iter().any(is_other_answer) && holds_pairs()
 }
 
 fn is_keyed_by_pair(value: &str, dataset: &Dataset) -> bool {

@@ -4,9 +4,10 @@
 //! (`containers`, `layout`, `table`). Each record is read by itself, on any thread (`record`, `stated`, `answer`,
 //! `providers`, `prose`). The `ledger` then tells the input's runs apart, and each is a [`Submission`].
 //! Giving its boxes a convention (`boxes`) makes it a [`Run`](crate::model::Run).
-//! A [`Study`] holds the runs of several inputs, and forms their series.
+//! A [`Study`] holds the runs of several inputs, and `arrangement` gives them their names and series.
 
 mod answer;
+mod arrangement;
 mod boxes;
 mod completion;
 mod containers;
@@ -22,7 +23,6 @@ mod plain;
 mod prose;
 mod providers;
 mod record;
-mod series;
 mod shape;
 mod stated;
 mod study;
@@ -34,14 +34,14 @@ mod tests;
 mod thinking;
 mod usage;
 
+pub use arrangement::{Member, Placement, arrange};
 pub use completion::Completion;
 pub use exported::RUNS_FOLDER;
 pub use files::{RunFile, check_size, run_name};
-pub use inspect::starts_log;
+pub use inspect::{is_log_index, starts_log};
 pub use loading::load_files;
 pub use plain::{baseline_record, plain_records};
 pub use record::Fields;
-pub use series::{Candidate, series_of};
 pub use study::{Input, Study};
 pub use submission::{Submission, propose_fields};
 pub use survey::{Proposal, ProposedField};

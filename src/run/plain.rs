@@ -2,50 +2,86 @@
 
 use serde_json::{Value, json};
 
-use super::stated::{BASELINE_KEY, CONVERTED_KEY, DOUBT_KEY, RUN_KEY, SERIES_KEY};
+use super::stated::{BASELINE_KEY, CONVERTED_KEY, DOUBT_KEY, FAILURE_KEY, PROMPT_KEY, RUN_KEY, SAID_KEY, SERIES_KEY};
 use crate::error::Error;
-use crate::model::{Answer, Dataset, Failed, Failure, Issue, Origin, Run, Side, Tag};
+use crate::model::{Answer, Dataset, Failed, Issue, Origin, RecordDetails, Run, Seen, Side, Tag};
 
-/// A line for each pair that the run has. Read again, with any flags, it gives the same score and caveats.
-pub fn plain_records(run: &Run, dataset: &Dataset) -> String {
-    let Origin { model, epoch, seed, .. } = &run.origin;
-    let number =
-        |text: &Option<String>| text.as_ref().map(|text| text.parse::<u32>().map_or_else(|_| json!(text), Value::from));
-    let about = [
-        ("model", model.as_ref().map(|model| json!(model))),
-        ("epoch", number(epoch)),
-        ("seed", number(seed)),
-        ("box_order", Some(json!("xywh"))),
-        ("box_scale", Some(json!(1))),
-        (RUN_KEY, Some(json!(run.name))),
-        (SERIES_KEY, run.series.as_ref().map(|series| json!(series))),
-        (BASELINE_KEY, run.baseline.as_ref().map(|name| json!(name))),
-        (CONVERTED_KEY, (!run.converted_from.is_empty()).then(|| json!(run.converted_from.join(" and ")))),
-        (DOUBT_KEY, run.is_in_doubt.then_some(json!(true))),
-    ];
+/// A line for each pair that each run has. Read again, with any flags, they give the same runs, scores and caveats.
+pub fn plain_records(runs: &[&Run], dataset: &Dataset) -> String {
     let mut lines = String::new();
-    for (pair, answer) in dataset.pairs.iter().zip(&run.answers) {
-        let mut record = match answer {
-            Answer::Issues(issues) => issues_record(&pair.id, issues),
-            Answer::Failed(failed) => failure_record(&pair.id, failed),
-            Answer::Missing => continue,
-        };
-        for (key, value) in about.iter().filter_map(|(key, value)| Some((key, value.as_ref()?))) {
-            record[key] = value.clone();
+    for run in runs {
+        let about_run = about_run(run, runs.len() > 1);
+        for (index, (pair, answer)) in dataset.pairs.iter().zip(&run.answers).enumerate() {
+            let mut record = match answer {
+                Answer::Issues(issues) => issues_record(&pair.id, issues),
+                Answer::Failed(failed) => failure_record(&pair.id, failed),
+                Answer::Missing => continue,
+            };
+            if let Some(details) = run.details.get(index) {
+                add_details(&mut record, details);
+            }
+            for (key, value) in &about_run {
+                record[key] = value.clone();
+            }
+            lines.extend([record.to_string().as_str(), "\n"]);
         }
-        lines.extend([record.to_string().as_str(), "\n"]);
     }
     lines
 }
 
 /// One line of a plain run, marked so that its score is labelled as a baseline's wherever it appears.
-pub fn baseline_record(baseline: &str, id: &str, issues: Result<&[Issue], &Error>) -> String {
+pub fn baseline_record(baseline: &str, id: &str, issues: Result<&[Issue], &Error>, seen: Option<&Seen>) -> String {
     let mut record = match issues {
         Ok(issues) => issues_record(id, issues),
         Err(error) => json!({ "id": id, "error": error.to_string() }),
     };
+    add_seen(&mut record, seen);
     record[BASELINE_KEY] = baseline.into();
     record.to_string() + "\n"
+}
+
+/// What every record of a run states.
+fn about_run(run: &Run, is_among_others: bool) -> Vec<(&'static str, Value)> {
+    let Origin { model, prompt, epoch, seed, .. } = &run.origin;
+    let number = |text: &String| match text.parse::<u32>() {
+        Ok(number) if number.to_string() == *text => json!(number),
+        _ => json!(text),
+    };
+    // Runs that left together in no series must not form one. A run that left alone may still join its other samples.
+    let no_series = if is_among_others { Some("") } else { None };
+    let about = [
+        ("model", model.as_deref().map(Value::from)),
+        (PROMPT_KEY, prompt.as_deref().map(Value::from)),
+        ("epoch", epoch.as_ref().map(number)),
+        ("seed", seed.as_ref().map(number)),
+        ("box_order", Some(json!("xywh"))),
+        ("box_scale", Some(json!(1))),
+        (RUN_KEY, Some(json!(run.name))),
+        (SERIES_KEY, run.series.as_deref().or(no_series).map(Value::from)),
+        (BASELINE_KEY, run.baseline.as_deref().map(Value::from)),
+        (CONVERTED_KEY, (!run.converted_from.is_empty()).then(|| json!(run.converted_from.join(" and ")))),
+        (DOUBT_KEY, run.is_in_doubt.then_some(json!(true))),
+    ];
+    about.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
+}
+
+fn add_details(record: &mut Value, details: &RecordDetails) {
+    let [input_tokens, output_tokens, seconds] = details.usage;
+    for (key, tokens) in [("input_tokens", input_tokens), ("output_tokens", output_tokens)] {
+        if let Some(tokens) = tokens {
+            record["usage"][key] = if tokens.fract() == 0.0 { json!(tokens as u64) } else { json!(tokens) };
+        }
+    }
+    if let Some(seconds) = seconds {
+        record["seconds"] = seconds.into();
+    }
+    add_seen(record, details.seen.as_deref());
+}
+
+fn add_seen(record: &mut Value, seen: Option<&Seen>) {
+    for (key, value) in seen.map(Seen::entries).unwrap_or_default() {
+        record[key] = value;
+    }
 }
 
 fn issues_record(id: &str, issues: &[Issue]) -> Value {
@@ -64,13 +100,7 @@ fn issues_record(id: &str, issues: &[Issue]) -> Value {
     json!({ "id": id, "issues": issues.iter().map(issue).collect::<Value>() })
 }
 
-/// What the model said is kept under a key that is never read, since it is in the old convention.
+/// What the model said is never read as an answer, since it is in the old convention.
 fn failure_record(id: &str, Failed { failure, raw }: &Failed) -> Value {
-    let (key, value) = match failure {
-        Failure::Error | Failure::TooLarge => ("error", failure.name()),
-        Failure::Refusal => ("finish_reason", "content_filter"),
-        Failure::Truncated => ("finish_reason", "length"),
-        Failure::NoJson | Failure::OnlyReasoning => ("response", ""),
-    };
-    [("id", id), (key, value), ("scry_eval_said", raw)].into_iter().collect()
+    json!({ "id": id, "error": failure.name(), FAILURE_KEY: failure.name(), SAID_KEY: raw })
 }

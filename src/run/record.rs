@@ -8,11 +8,11 @@ use super::answer::{AnswerReader, WrittenAnswer, check_spellings, no_json};
 use super::issue_rows::{self, IssueRow, PAIR_COLUMN};
 use super::providers;
 use super::shape::{absent_field, unknown_shape, valid_line};
-use super::stated::Stated;
+use super::stated::{Stated, exported_failure};
 use super::survey::Sighting;
-use super::usage::{self, Usage};
+use super::usage;
 use crate::error::{Error, Kind, Result};
-use crate::model::{Code, Dataset, Failed, Failure, Vocabulary};
+use crate::model::{Code, Dataset, Failed, Failure, Usage, Vocabulary};
 use crate::text::{ID_KEYS, Json, check_record_size, entries, find_field, is_answer_key, looks_like_issue, quoted};
 
 /// Where the user says that records keep their id and their answer, in place of the usual keys.
@@ -47,6 +47,8 @@ pub struct Record {
     pub answer: Result<WrittenAnswer, String>,
     /// Whether it is one issue of its pair, and not the whole answer.
     pub is_row: bool,
+    /// Whether it is an issue whose id may only be its number in a list.
+    pub is_numbered_issue: bool,
     /// The notice and its detail, if it holds answers that disagree.
     pub conflict: Option<(Code, String)>,
     pub stated: Stated,
@@ -95,6 +97,9 @@ impl RecordReader<'_> {
             None => reader.read(record),
         };
         let mut answer = answer.unwrap_or_else(|error| Some(too_large(&error)));
+        if let Some(failed) = exported_failure(record) {
+            answer = Some(Err(failed));
+        }
         let is_row = answer.is_none() && self.fields.answer.is_none() && issue_rows::has_box_columns(record);
         if is_row {
             answer = Some(match issue_rows::read(record) {
@@ -114,7 +119,9 @@ impl RecordReader<'_> {
             None => unknown_shape(record, dataset),
         });
         let (has_outer_id, usage) = (outer_id.is_some(), usage::read(record));
-        Ok(Parsed::Record(Box::new(Record { id, has_outer_id, answer, is_row, conflict, stated, usage })))
+        let is_numbered_issue = is_row && is_numbered_issue(record);
+        let record = Record { id, has_outer_id, answer, is_row, is_numbered_issue, conflict, stated, usage };
+        Ok(Parsed::Record(Box::new(record)))
     }
 
     /// Like [`RecordReader::read`], from the record's text.
@@ -197,6 +204,13 @@ pub fn pair_of(record: &Json<'_>, outer_id: Option<&str>, dataset: &Dataset) -> 
     let is_id = |(rank, id): &(usize, Cow<'_, str>)| *rank == 0 || id.parse::<u64>().is_err();
     let ids = ids(record).chain(outer_id.map(Cow::from));
     ids.enumerate().filter(is_id).find_map(|(_, id)| dataset.find(&id))
+}
+
+/// Models number their issues, and a dataset may number its pairs.
+pub fn is_numbered_issue(record: &Json<'_>) -> bool {
+    looks_like_issue(record)
+        && record.first_of(&["pair_id", "custom_id", PAIR_COLUMN]).is_none()
+        && ids(record).all(|id| id.parse::<u64>().is_ok())
 }
 
 /// A record's possible ids, the likeliest first. Gemini's inline jobs keep theirs under `metadata`.

@@ -1,9 +1,13 @@
 //! The runs of all the inputs that a command or a call was given, with their names and series.
 
-use super::{Candidate, Fields, Proposal, RunFile, Submission, propose_fields, series_of};
-use crate::dataset::{ImageSizes, Loaded, Transport};
+use indexmap::IndexMap;
+
+use super::arrangement::unique_names;
+use super::inspect::ONLY_AN_INDEX;
+use super::{Fields, Member, Placement, Proposal, RunFile, Submission, arrange, is_log_index, propose_fields};
+use crate::dataset::{Loaded, Measured, Needs, Transport};
 use crate::error::{Error, Kind, Result};
-use crate::model::{Convention, Run};
+use crate::model::{Convention, FileRelation, Run};
 use crate::text::{free_name, listed};
 
 /// A file or a folder, which holds one run or several.
@@ -19,10 +23,14 @@ pub struct Study<'a> {
     /// For runs that state none.
     convention: Convention,
     fields: &'a Fields,
+    /// The user's answer where records leave open whether some files are one run.
+    pub relation: Option<FileRelation>,
+    /// The user's command line, if there is one. An open question repeats it with each answer.
+    pub command: Option<String>,
+    pub measured: Measured,
     /// Why the fields did not fit the first input, for as long as they have fitted none.
     misfit: Option<Error>,
     have_fields_fitted: bool,
-    sizes: ImageSizes,
     inputs: usize,
     held: Vec<Held>,
     /// The names of the runs that were taken early.
@@ -35,39 +43,54 @@ struct Held {
     input_name: String,
     given_name: Option<String>,
     home: String,
+    answered: usize,
 }
 
 impl<'a> Study<'a> {
     pub fn new(loaded: &'a Loaded, convention: Convention, fields: &'a Fields) -> Self {
-        let (misfit, have_fields_fitted, sizes, inputs, held, taken) = Default::default();
-        Self { loaded, convention, fields, misfit, have_fields_fitted, sizes, inputs, held, taken }
+        Self {
+            loaded,
+            convention,
+            fields,
+            relation: None,
+            command: None,
+            measured: Measured::default(),
+            misfit: None,
+            have_fields_fitted: false,
+            inputs: 0,
+            held: Vec::new(),
+            taken: Vec::new(),
+        }
     }
 
     /// Reads an input's runs, and converts their boxes.
     ///
-    /// A conversion from pixels measures screenshots. Before it does so, `before_measuring` is told how many bytes that
-    /// may download, if that is known.
-    pub async fn add(
-        &mut self,
-        input: Input,
-        transport: &impl Transport,
-        before_measuring: impl Fn(Option<u64>),
-    ) -> Result<()> {
-        for submission in self.read(&input)? {
-            let mut screenshots = submission.screenshots_in_pixels(self.convention);
-            screenshots.retain(|screenshot| !self.sizes.contains_key(screenshot));
-            if !screenshots.is_empty() {
-                before_measuring(self.loaded.download_size(&screenshots));
-                self.sizes.extend(self.loaded.image_sizes(&screenshots, transport).await?);
+    /// Boxes in pixels, and records that state their screenshots, make it read screenshots. It calls `note` first.
+    pub async fn add(&mut self, input: Input, transport: &impl Transport, note: impl Fn(String)) -> Result<()> {
+        // A shell pattern such as `logs/*` names these too.
+        if matches!(&input.files[..], [only] if is_log_index(&only.bytes)) {
+            return Ok(());
+        }
+        let submissions = self.read(&input)?;
+        let mut needs = Needs::default();
+        for submission in &submissions {
+            needs.add(submission.needs(self.loaded, self.convention, &self.measured));
+        }
+        if !needs.is_empty() {
+            if let Some(text) = self.loaded.measuring_note(&needs) {
+                note(text);
             }
-            let (home, input_name, given_name) =
-                (submission.home.clone(), input.name.clone(), input.given_name.clone());
-            let mut run = submission.into_run(self.convention, &self.sizes);
-            // The page's zip is named for its dataset, and says what its runs are called.
-            if matches!(&input.files[..], [only] if only.name.to_ascii_lowercase().ends_with(".zip")) {
-                run.name = run.origin.run.clone().unwrap_or(run.name);
-            }
-            self.held.push(Held { run, input: self.inputs, input_name, given_name, home });
+            self.measured.extend(self.loaded.measure(&needs, transport).await?);
+        }
+        for submission in submissions {
+            self.held.push(Held {
+                input: self.inputs,
+                input_name: input.name.clone(),
+                given_name: input.given_name.clone(),
+                home: submission.home.clone(),
+                answered: submission.answered(),
+                run: submission.into_run(self.loaded, self.convention, &self.measured),
+            });
         }
         self.inputs += 1;
         Ok(())
@@ -77,22 +100,22 @@ impl<'a> Study<'a> {
     /// hold it any longer.
     pub fn take_settled(&mut self) -> Option<Run> {
         let [only] = &self.held[..] else { return None };
-        if only.given_name.is_some() || only.run.origin.is_sample() || only.run.origin.series.is_some() {
+        let Run { name, origin, .. } = &only.run;
+        let depends_on_others = origin.is_sample() || origin.series.is_some() || origin.task_id.is_some();
+        if only.given_name.is_some() || depends_on_others || self.taken.contains(name) {
             return None;
         }
-        self.taken.push(only.run.name.clone());
+        self.taken.push(name.clone());
         self.held.pop().map(|held| held.run)
     }
 
     /// The runs that were not taken, in the order given. In a comparison, BASE's come first, and it says how many they
     /// are. BASE and OTHER are each a run or a series.
     pub fn finish(self, is_comparison: bool) -> Result<(Vec<Run>, Option<usize>)> {
+        let runs = self.into_runs(is_comparison)?;
         if !is_comparison {
-            return Ok((self.arrange(false)?, None));
+            return Ok((runs, None));
         }
-        // Two inputs are BASE and OTHER, even if they are samples of one model.
-        let are_sides = self.inputs == 2;
-        let runs = self.arrange(are_sides)?;
         let entrant = |run: &Run| (run.series.is_some(), run.series.as_ref().unwrap_or(&run.name).clone());
         let entrants: indexmap::IndexSet<(bool, String)> = runs.iter().map(entrant).collect();
         if entrants.len() != 2 {
@@ -110,11 +133,16 @@ impl<'a> Study<'a> {
     }
 
     /// The fields are for the inputs that have them. A plain run beside those is read as usual.
-    fn read(&mut self, Input { name, files, .. }: &Input) -> Result<Vec<Submission<'a>>> {
+    fn read(&mut self, Input { name, files, .. }: &Input) -> Result<Vec<Submission>> {
         static USUAL: Fields = Fields { id: None, answer: None };
         let dataset = &self.loaded.dataset;
-        let error = match Submission::read_all(name, files, dataset, self.fields) {
-            Err(error) if error.kind() != Kind::Limit => error,
+        let read_with = |fields: &Fields| match Submission::read_all(name, files, dataset, fields, self.relation) {
+            Err(question) if question.kind() == Kind::SeveralRuns => Err(question.then(&self.how_to_answer())),
+            read => read,
+        };
+        let is_misfit = |error: &Error| !matches!(error.kind(), Kind::Limit | Kind::SeveralRuns);
+        let error = match read_with(self.fields) {
+            Err(error) if is_misfit(&error) => error,
             read => {
                 self.have_fields_fitted = true;
                 return read;
@@ -125,14 +153,14 @@ impl<'a> Study<'a> {
         let is_plain = || {
             let plain = Fields { id: None, answer: Some("issues".to_owned()) };
             proposal.as_ref().is_some_and(Proposal::is_under_usual_key)
-                || Submission::read_all(name, files, dataset, &plain).is_ok()
+                || !read_with(&plain).is_err_and(|error| is_misfit(&error))
         };
-        if *self.fields != USUAL
-            && is_plain()
-            && let Ok(runs) = Submission::read_all(name, files, dataset, &USUAL)
-        {
-            self.misfit.get_or_insert(error);
-            return Ok(runs);
+        if *self.fields != USUAL && is_plain() {
+            let read = read_with(&USUAL);
+            if !read.as_ref().is_err_and(is_misfit) {
+                self.misfit.get_or_insert(error);
+                return read;
+            }
         }
         Err(match proposal.filter(|proposal| !proposal.is_usual()) {
             Some(proposal) => without_example(&error).then(&proposal.advice()),
@@ -140,47 +168,84 @@ impl<'a> Study<'a> {
         })
     }
 
-    fn arrange(mut self, are_sides: bool) -> Result<Vec<Run>> {
-        if let Some(misfit) = self.misfit.filter(|_| !self.have_fields_fitted) {
-            return Err(misfit);
+    fn how_to_answer(&self) -> String {
+        match &self.command {
+            Some(command) => format!(
+                "For a part, run `{command} --files together`. For a run of its own, run `{command} --files apart`"
+            ),
+            None => "Set the option `files` to `together` for a part, or to `apart` for a run of its own".to_owned(),
         }
-        let held = &self.held;
-        let home = |own: &Held| {
-            let is_shared = held.iter().any(|other| other.home == own.home && other.input != own.input);
-            if is_shared { format!("{}/{}", own.input_name, own.home) } else { own.home.clone() }
-        };
-        let homes: Vec<String> = held.iter().map(home).collect();
-        let candidates: Vec<Candidate<'_>> = (held.iter().zip(&homes))
-            .map(|(held, home)| Candidate { home, origin: &held.run.origin, chosen: held.given_name.as_deref() })
-            .collect();
-        let series = if are_sides { series_of_sides(held, &candidates) } else { series_of(&candidates) };
-        let wanted = |(held, series): (&Held, &Option<String>)| {
-            held.given_name.clone().filter(|_| series.is_none()).unwrap_or_else(|| held.run.name.clone())
-        };
-        let wanted: Vec<String> = held.iter().zip(&series).map(wanted).collect();
-        let mut runs = Vec::new();
-        for ((held, series), name) in self.held.into_iter().zip(series).zip(&wanted) {
-            let is_shared = wanted.iter().chain(&self.taken).filter(|other| *other == name).count() > 1;
-            let prefix = held.given_name.unwrap_or(held.input_name);
-            let name = if is_shared && prefix != *name { format!("{prefix}/{name}") } else { name.clone() };
-            let name = free_name(&name, &|name| self.taken.iter().any(|taken| taken == name));
-            self.taken.push(name.clone());
-            runs.push(Run { name, series, ..held.run });
+    }
+
+    fn into_runs(self, is_comparison: bool) -> Result<Vec<Run>> {
+        if let (Some(misfit), false) = (&self.misfit, self.have_fields_fitted) {
+            return Err(misfit.clone());
         }
-        Ok(runs)
+        if self.held.is_empty() && self.taken.is_empty() {
+            return Err(Error::input(ONLY_AN_INDEX));
+        }
+        let placements = if is_comparison { self.arrange_sides() } else { arrange_held(self.held.iter()) };
+        let kept = self.held.into_iter().zip(placements);
+        let kept: Vec<(Held, Option<String>)> =
+            kept.filter_map(|(held, placed)| Some((held, placed?.series))).collect();
+        // A given name is the run's own unless it has become a series, so names are settled last.
+        let wanted = kept.iter().map(|(held, series)| match (&held.given_name, series) {
+            (Some(given), None) => (given.as_str(), given.as_str()),
+            (Some(given), Some(_)) => (given.as_str(), held.run.name.as_str()),
+            (None, _) => (held.input_name.as_str(), held.run.name.as_str()),
+        });
+        let names = unique_names(self.taken.iter().map(|name| (name.as_str(), name.as_str())).chain(wanted));
+        let names = names.into_iter().skip(self.taken.len());
+        Ok(kept.into_iter().zip(names).map(|((held, series), name)| Run { name, series, ..held.run }).collect())
+    }
+
+    /// Each side is arranged by itself, so no series spans the two, and neither replaces the other's Inspect log.
+    /// Two inputs are the two sides, even if they are samples of one model. Among more, the given names tell the sides.
+    fn arrange_sides(&self) -> Vec<Option<Placement>> {
+        let mut sides = IndexMap::<_, Vec<usize>>::new();
+        for (index, held) in self.held.iter().enumerate() {
+            let side = if self.inputs == 2 { (held.input, None) } else { (0, held.given_name.as_ref()) };
+            sides.entry(side).or_default().push(index);
+        }
+        let mut placements = vec![None; self.held.len()];
+        for side in sides.into_values() {
+            for (&index, placed) in side.iter().zip(arrange_held(side.iter().map(|&index| &self.held[index]))) {
+                placements[index] = placed;
+            }
+        }
+        if self.inputs == 2 {
+            self.tell_series_apart(&mut placements);
+        }
+        placements
+    }
+
+    /// Where both inputs have a series of the same name, each goes by its input's name.
+    fn tell_series_apart(&self, placements: &mut [Option<Placement>]) {
+        let mut series_of_input = [Vec::new(), Vec::new()];
+        for (held, placed) in self.held.iter().zip(&*placements) {
+            series_of_input[held.input].extend(placed.as_ref().and_then(|placed| placed.series.clone()));
+        }
+        for (held, placed) in self.held.iter().zip(placements) {
+            if let Some(Placement { series: Some(series), .. }) = placed
+                && series_of_input[1 - held.input].contains(series)
+            {
+                *series = free_name(&held.input_name, &|name| held.input == 1 && name == self.held[0].input_name);
+            }
+        }
     }
 }
 
-/// No series spans the two inputs. Where both have one of the same name, each goes by its input's name.
-fn series_of_sides(held: &[Held], candidates: &[Candidate<'_>]) -> Vec<Option<String>> {
-    let (first, second) = candidates.split_at(held.iter().filter(|held| held.input == 0).count());
-    let (ours, theirs) = (series_of(first), series_of(second));
-    let told_apart = |(own, series): (&Held, &Option<String>)| {
-        let is_on_both = ours.contains(series) && theirs.contains(series);
-        let by_input = || free_name(&own.input_name, &|name| own.input > 0 && name == held[0].input_name);
-        series.clone().map(|name| if is_on_both { by_input() } else { name })
+fn arrange_held<'h>(runs: impl Iterator<Item = &'h Held>) -> Vec<Option<Placement>> {
+    let member = |held: &'h Held| Member {
+        input: held.input,
+        input_name: &held.input_name,
+        name: &held.run.name,
+        home: &held.home,
+        origin: &held.run.origin,
+        answered: held.answered,
+        chosen_series: held.given_name.as_deref(),
     };
-    held.iter().zip(ours.iter().chain(&theirs)).map(told_apart).collect()
+    arrange(&runs.map(member).collect::<Vec<_>>())
 }
 
 /// A valid line is no help to someone whose harness wrote the file.

@@ -1,10 +1,7 @@
 //! Tokens and seconds, where records state them.
 
-use crate::model::Cost;
+use crate::model::{Cost, Usage};
 use crate::text::Json;
-
-/// Input tokens, output tokens and seconds.
-pub type Usage = [Option<f64>; 3];
 
 pub fn read(record: &Json<'_>) -> Usage {
     let layers: [&[&str]; 4] = [&[], &["response"], &["response", "body"], &["result", "message"]];

@@ -1,3 +1,11 @@
+use std::borrow::Cow;
+
+use super::decode;
+use crate::error::{Error, Result};
+
+/// What is not UTF-8 is copied, at up to three times its size, and perhaps respelled beside that.
+const MAX_COPIED_BYTES: usize = 64 * 1024 * 1024;
+
 /// What a file's first bytes say it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FileKind {
@@ -56,4 +64,15 @@ impl FileKind {
             Self::Other => return None,
         })
     }
+}
+
+/// Like [`decode`], but refuses what is not text, saying what it is.
+pub fn text_of_file(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    if let Some(cause) = FileKind::of(bytes).instead_of_text() {
+        return Err(Error::input(cause));
+    }
+    if bytes.len() > MAX_COPIED_BYTES && str::from_utf8(bytes).is_err() {
+        return Err(Error::limit("a file over 64 MB must be valid UTF-8, and this is not. Save it as UTF-8"));
+    }
+    Ok(decode(bytes))
 }

@@ -15,9 +15,9 @@ mod sheet;
 mod values;
 
 pub use blobs::WithoutBlobs;
-pub use decode::{decode, text_of_file};
+pub use decode::decode;
 pub use field_path::find_field;
-pub use file_kind::FileKind;
+pub use file_kind::{FileKind, text_of_file};
 pub use issue::{
     WrittenBox, WrittenIssue, check_issues, has_later_form, is_box_key, is_issue_key, is_list_in_text,
     issues_of_columns, looks_like_issue,

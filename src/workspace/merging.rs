@@ -86,7 +86,7 @@ impl Workspace {
         let used = steps.iter().flat_map(|step| &step.after.labels).flat_map(|label| &label.tags).chain(other_tags);
         tags.extend(used.map(|name| {
             let theirs = self.labelling.their_tags.iter().find(|tag| tag.name == *name);
-            theirs.cloned().unwrap_or_else(|| DeclaredTag { name: name.clone(), meaning: String::new() })
+            theirs.cloned().unwrap_or_else(|| DeclaredTag { name: name.clone(), ..DeclaredTag::default() })
         }));
         tags.retain(|tag| !known.has_spelling(&tag.name) && known.tag(&tag.name).is_some());
         for step in steps {

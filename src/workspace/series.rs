@@ -4,21 +4,21 @@ use indexmap::IndexMap;
 
 use super::settings::Setting;
 use super::{Change, Key, ListedRun, RunId, Workspace};
-use crate::run::{Candidate, series_of};
-use crate::text::{file_name, free_name};
+use crate::run::{Member, arrange};
+use crate::text::file_name;
 
 pub(super) fn assign(runs: &mut [ListedRun]) {
-    let mut homes = IndexMap::<(&RunId, &str), String>::new();
-    for run in runs.iter().filter(|run| run.is_ready()) {
-        let home = free_name(&run.home, &|name| homes.values().any(|taken| taken == name));
-        homes.entry((run.id.holder(), &run.home)).or_insert(home);
-    }
-    let candidates = runs.iter().filter(|run| run.is_ready()).map(|run| Candidate {
-        home: &homes[&(run.id.holder(), run.home.as_str())],
+    let ready: Vec<&ListedRun> = runs.iter().filter(|run| run.is_ready()).collect();
+    let members = ready.iter().map(|run| Member {
+        input: ready.iter().position(|other| other.id.holder() == run.id.holder()).unwrap_or_default(),
+        input_name: &run.home,
+        name: &run.name,
+        home: &run.home,
         origin: &run.reading.origin,
-        chosen: run.chosen_series.as_deref(),
+        answered: 0,
+        chosen_series: run.chosen_series.as_deref(),
     });
-    let names = series_of(&candidates.collect::<Vec<_>>());
+    let names = arrange(&members.collect::<Vec<_>>()).into_iter().map(|placed| placed?.series);
     runs.iter_mut().filter(|run| run.is_ready()).zip(names).for_each(|(run, name)| run.series = name);
 }
 

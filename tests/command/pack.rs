@@ -104,16 +104,6 @@ fn what_needs_screenshots_says_when_there_are_none() {
 }
 
 #[test]
-fn the_hidden_folders_of_the_first_release_are_removed() {
-    let desk = Desk::new();
-    for folder in [".packingAb3xYz", ".packing000000", ".packing-notes", ".git"] {
-        desk.write(&format!("out/{folder}/images/0001-shop__1_a.png"), "");
-    }
-    desk.run("pack out --dataset demo").exits(0);
-    assert_eq!(desk.list("out"), [".git", ".packing-notes", "annotations.jsonl", "pack.json"]);
-}
-
-#[test]
 fn a_half_written_pack_does_not_open_and_the_next_one_clears_it() {
     let desk = Desk::with_pairs(3);
     desk.run("pack out --dataset demo").exits(0);

@@ -23,7 +23,7 @@ fn answers_are_kept_raw_and_scored_with_their_cost() {
     assert_eq!(run["cost"]["input_tokens_per_pair"], 1200.0);
     assert_eq!(run, desk.run("score run.jsonl --dataset own --format json").scored());
     let record = &desk.records("run.jsonl")[0];
-    let keys = "format id model prompt_hash settings_hash limit_hash server_hash file_sizes response finish_reason usage seconds";
+    let keys = "format id model prompt_hash settings_hash limit_hash server_hash screenshots response finish_reason usage seconds";
     assert_eq!(record.as_object().unwrap().keys().collect::<Vec<_>>(), keys.split(' ').collect::<Vec<_>>());
     assert!(record["response"].as_str().unwrap().starts_with(r#"{"issues":[{"labels""#));
     assert_eq!(endpoint.calls().len(), 6);

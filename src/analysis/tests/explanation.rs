@@ -106,7 +106,7 @@ fn the_controls_claim_every_tag_on_both_sides() {
 #[test]
 fn a_baseline_is_written_as_a_plain_record() {
     let record: serde_json::Value =
-        baseline_record("grid", "a", Ok(&issues(&["Icon/Nav B=0,0,1,0.5"]))).parse().unwrap();
+        baseline_record("grid", "a", Ok(&issues(&["Icon/Nav B=0,0,1,0.5"])), None).parse().unwrap();
     let issue = json!({"labels": ["Icon/Nav"], "box_a": null, "box_b": {"x": 0.0, "y": 0.0, "w": 1.0, "h": 0.5}, "confidence": null});
     assert_eq!(record, json!({"id": "a", "issues": [issue], "scry_eval_baseline": "grid"}));
 }

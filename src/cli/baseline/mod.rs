@@ -32,8 +32,9 @@ pub fn baseline(baseline: Baseline, source: Option<&str>) -> Result<()> {
 fn control(control: Control, dataset: &Dataset) -> Result<()> {
     terminal::say("note: this static control looks at no screenshot. It is ours, not the paper's");
     let mut answers = dataset.pairs.iter().zip(control.run(dataset).answers);
-    answers
-        .try_for_each(|(pair, answer)| terminal::print(&baseline_record(control.name(), &pair.id, Ok(answer.issues()))))
+    answers.try_for_each(|(pair, answer)| {
+        terminal::print(&baseline_record(control.name(), &pair.id, Ok(answer.issues()), None))
+    })
 }
 
 fn compare<Decoded>(
@@ -48,20 +49,24 @@ fn compare<Decoded>(
     let pairs = &loaded.dataset.pairs;
     let bar = terminal::progress_bar("Comparing screenshots", pairs.len());
     let record = |pair: usize| {
+        let id = &pairs[pair].id;
+        let read = |side: Side| machine.wait(loaded.required_screenshot(pair, side, machine));
+        let files = read(Side::A).and_then(|a| Ok([a, read(Side::B)?]));
+        let seen = files.as_ref().ok().map(|[a, b]| loaded.seen([a, b]));
         // Each screenshot shrinks before the next is decoded, so a core holds one large picture at most.
-        let read = |side: Side| {
-            let bytes = machine.wait(loaded.required_screenshot(pair, side, machine))?;
-            decode(&bytes).map_err(|error| error.at(format_args!("screenshot {}", side.letter())))
-        };
-        let (id, found) =
-            (&pairs[pair].id, read(Side::A).and_then(|a| Ok(issues(&a, &read(Side::B)?, &loaded.dataset))));
+        let found = files.and_then(|files| {
+            let decoded = |side: Side| {
+                decode(&files[side as usize]).map_err(|error| error.at(format_args!("screenshot {}", side.letter())))
+            };
+            Ok(issues(&decoded(Side::A)?, &decoded(Side::B)?, &loaded.dataset))
+        });
         match &found {
             Err(error) if error.kind() == Kind::Unreachable => return Err(error.clone()),
             Err(error) => bar.suspend(|| terminal::say(&format!("note: {} is written as failed: {error}", quoted(id)))),
             Ok(_) => {}
         }
         bar.inc(1);
-        Ok((pair, baseline_record(name, id, found.as_deref())))
+        Ok((pair, baseline_record(name, id, found.as_deref(), seen.as_ref())))
     };
     // A bridge hands out pairs in order, so the cores share the few shards that are in memory.
     let mut lines: Vec<(usize, String)> = (0..pairs.len()).par_bridge().map(record).collect::<Result<_>>()?;

@@ -13,6 +13,7 @@ use super::request::Question;
 use crate::cli::interrupt::Interrupt;
 use crate::cli::terminal;
 use crate::error::{Error, Kind, Result};
+use crate::model::{Failure, Seen};
 use crate::native::chat::Images;
 use crate::text::quoted;
 
@@ -27,7 +28,21 @@ pub struct Assignment<'a> {
     pub id: &'a str,
     /// Which of several samples it is for.
     pub epoch: Option<u8>,
-    pub failed_before: bool,
+    /// Why its earlier record does not count, if it has one.
+    pub earlier_failure: Option<Failure>,
+}
+
+impl Assignment<'_> {
+    pub fn met_error_before(&self) -> bool {
+        self.earlier_failure == Some(Failure::Error)
+    }
+}
+
+/// A pair's two files, once they are read.
+pub struct Screenshots {
+    pub seen: Seen,
+    /// The error is that a file cannot be sent as an image.
+    pub images: Result<Images>,
 }
 
 pub struct Crew<'a, 'j> {
@@ -62,7 +77,7 @@ impl<'a, 'j> Crew<'a, 'j> {
         self,
         jobs: &[Assignment<'_>],
         threads: usize,
-        images: impl Fn(usize) -> Result<Images> + Sync,
+        screenshots: impl Fn(usize) -> Result<Screenshots> + Sync,
     ) -> Result<()> {
         self.bar.set_length(jobs.len() as u64);
         self.bar.enable_steady_tick(Duration::from_millis(500));
@@ -71,7 +86,7 @@ impl<'a, 'j> Crew<'a, 'j> {
             self.stop(Error::input("interrupted").then(HOW_TO_RESUME));
             self.say("Waiting for the answers under way. Press Ctrl-C again to stop at once without them");
         };
-        let outcome = interrupt.watch(|| self.share_out(jobs, threads, &images), wind_down);
+        let outcome = interrupt.watch(|| self.share_out(jobs, threads, &screenshots), wind_down);
         self.bar.finish_and_clear();
         if let (true, Err(error)) = (interrupt.has_come(), &outcome) {
             terminal::say(&format!("error: {error}"));
@@ -84,9 +99,9 @@ impl<'a, 'j> Crew<'a, 'j> {
         &self,
         jobs: &[Assignment<'_>],
         threads: usize,
-        images: impl Fn(usize) -> Result<Images> + Sync,
+        screenshots: impl Fn(usize) -> Result<Screenshots> + Sync,
     ) -> Result<()> {
-        let step = || self.take(jobs).map(|job| self.settle(job, &images)).is_some();
+        let step = || self.take(jobs).map(|job| self.settle(job, &screenshots)).is_some();
         // The first pair goes alone, so that a bad key or model name costs one request.
         step();
         std::thread::scope(|scope| {
@@ -106,13 +121,17 @@ impl<'a, 'j> Crew<'a, 'j> {
         Some(job)
     }
 
-    fn settle(&self, job: &Assignment<'_>, images: impl Fn(usize) -> Result<Images>) {
-        let outcome = match images(job.pair) {
+    fn settle(&self, job: &Assignment<'_>, screenshots: impl Fn(usize) -> Result<Screenshots>) {
+        let (seen, images) = match screenshots(job.pair) {
+            Ok(Screenshots { seen, images }) => (Some(seen), images),
+            Err(error) => (None, Err(error)),
+        };
+        let outcome = match images {
             Ok(images) => self.ask(job, &images),
             Err(error) if error.kind() == Kind::Unreachable => Err(error.then(HOW_TO_RESUME)),
             Err(error) => Ok(PairResult::InVain { error: error.to_string() }),
         };
-        if let Err(error) = outcome.and_then(|outcome| self.keep(job, &outcome)) {
+        if let Err(error) = outcome.and_then(|outcome| self.keep(job, seen.as_ref(), &outcome)) {
             self.stop(error);
         }
     }
@@ -176,9 +195,9 @@ impl<'a, 'j> Crew<'a, 'j> {
         }
     }
 
-    fn keep(&self, job: &Assignment<'_>, outcome: &PairResult) -> Result<()> {
+    fn keep(&self, job: &Assignment<'_>, seen: Option<&Seen>, outcome: &PairResult) -> Result<()> {
         let mut shared = self.shared();
-        shared.journal.append(job.id, job.epoch, outcome)?;
+        shared.journal.append(job.id, job.epoch, seen, outcome)?;
         match outcome {
             PairResult::Replied { completion, .. } => {
                 shared.errors_in_a_row = 0;
@@ -187,7 +206,7 @@ impl<'a, 'j> Crew<'a, 'j> {
             PairResult::InVain { error } => {
                 self.say(&format!("note: no answer for {}: {error}", quoted(job.id)));
                 // A pair that failed in an earlier run may well be at fault itself.
-                shared.errors_in_a_row += usize::from(!job.failed_before);
+                shared.errors_in_a_row += usize::from(!job.met_error_before());
                 shared.failures += 1;
             }
         }

@@ -8,7 +8,7 @@ use super::record::{self, History, Identity, PairResult};
 use crate::cli::terminal;
 use crate::dataset::MAX_FILE_BYTES;
 use crate::error::{Error, Result};
-use crate::model::Dataset;
+use crate::model::{Dataset, Seen};
 use crate::native::files::io_error;
 use crate::run::{Input, RunFile, run_name};
 
@@ -48,8 +48,9 @@ impl<'a> Journal<'a> {
         Ok((journal, history))
     }
 
-    pub fn append(&mut self, id: &str, epoch: Option<u8>, outcome: &PairResult) -> Result<()> {
-        self.write(&record::line(id, epoch, &self.identity, outcome).map_err(|error| Error::input(error.to_string()))?)
+    pub fn append(&mut self, id: &str, epoch: Option<u8>, seen: Option<&Seen>, outcome: &PairResult) -> Result<()> {
+        let line = record::line(id, epoch, &self.identity, seen, outcome);
+        self.write(&line.map_err(|error| Error::input(error.to_string()))?)
     }
 
     /// The file as the scorer reads it. Some systems let only this handle past the lock.

@@ -14,24 +14,25 @@ mod record;
 mod reply;
 mod request;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
 pub use options::RunOptions;
 
-use self::crew::{Assignment, Crew};
+use self::crew::{Assignment, Crew, Screenshots};
 use self::endpoint::Endpoint;
 use self::journal::Journal;
 use self::key::ApiKey;
-use self::record::{Asked, History, Identity};
+use self::record::History;
 use self::request::Question;
 use super::presenter::Presenter;
 use super::{score, terminal};
-use crate::dataset::{ImageSizes, Loaded};
+use crate::dataset::{Loaded, Measured, Needs};
 use crate::error::{Error, Result};
-use crate::model::{Answer, Benchmark, Code, Convention, Dataset, Failure, Pair, Protocol, Run, Side};
-use crate::native::chat;
+use crate::model::{Answer, Benchmark, Code, Convention, Dataset, Failure, Protocol, Run, Side};
 use crate::native::files::io_error;
+use crate::native::{Machine, chat};
 use crate::report::{Depth, PROMPT_VERSION, TaskKit};
 use crate::run::{Fields, Input, Study, Submission};
 use crate::text::{counted, decode, quoted};
@@ -56,25 +57,24 @@ pub fn run(options: &RunOptions) -> Result<()> {
     };
     let question = Question::new(kit, options);
     let pairs = order::first(&loaded.dataset.pairs, options.limit.map_or(usize::MAX, usize::from));
-    let images = |pair: usize| {
-        let image =
-            |side: Side| chat::image_url(&machine.wait(loaded.required_screenshot(pair, side, &machine))?, side);
-        Ok([image(Side::A)?, image(Side::B)?])
+    let screenshots = |pair: usize| {
+        let read = |side: Side| machine.wait(loaded.required_screenshot(pair, side, &machine));
+        let (a, b) = (read(Side::A)?, read(Side::B)?);
+        let images = chat::image_url(&a, Side::A).and_then(|a| Ok([a, chat::image_url(&b, Side::B)?]));
+        Ok(Screenshots { seen: loaded.seen([&a, &b]), images })
     };
-    let Some(endpoint) = endpoint else { return batch::write(&question, &loaded.dataset, &pairs, images, options) };
+    let Some(endpoint) = endpoint else {
+        let images = |pair: usize| screenshots(pair).and_then(|screenshots| screenshots.images);
+        return batch::write(&question, &loaded.dataset, &pairs, images, options);
+    };
 
-    let identity =
-        Identity { file_sizes: file_sizes(&loaded), ..question.identity(&endpoint.address(), options.boxes.into()) };
+    let identity = question.identity(&endpoint.address(), options.boxes.into());
     let (mut journal, history) = Journal::open(&options.out, identity, &loaded.dataset)?;
-    let to_improve = if options.retry_failed && !history.is_empty() {
-        as_written(&journal.input()?, &loaded.dataset)?
-    } else {
-        Vec::new()
-    };
-    let jobs = jobs(&pairs, options.samples, &history, &to_improve, &loaded.dataset);
+    let (earlier, measured) =
+        if history.is_empty() { Default::default() } else { earlier_samples(&journal.input()?, &loaded, &machine)? };
+    let jobs = jobs(&pairs, &earlier, &loaded.dataset, options);
     announce(&jobs, pairs.len(), &endpoint, options);
-    let is_outdated =
-        |job: &&Assignment<'_>| history.asked(job.epoch.unwrap_or(1), job.id) == Asked::AboutOtherScreenshots;
+    let is_outdated = |job: &&Assignment<'_>| job.earlier_failure == Some(Failure::OutOfDate);
     if let outdated @ 1.. = jobs.iter().filter(is_outdated).count() {
         terminal::say(&format!(
             "note: the screenshots have changed since {}, so the model is asked again",
@@ -82,28 +82,28 @@ pub fn run(options: &RunOptions) -> Result<()> {
         ));
     }
     // It is said before anything is paid for, and again under the score.
-    let reused = reuse_note(&history, &jobs, &loaded.dataset);
+    let reused = reuse_note(&history, &earlier, &jobs, &loaded.dataset);
     if let Some(note) = reused.as_ref().filter(|_| !jobs.is_empty()) {
         terminal::say(note);
     }
-    Crew::new(&endpoint, &question, &mut journal, options.retries).work(&jobs, options.concurrency.into(), images)?;
+    // The hashes of what is sent are kept, so that scoring need not download those screenshots again.
+    let measured = Mutex::new(measured);
+    let noting_hashes = |pair: usize| {
+        screenshots(pair).inspect(|Screenshots { seen, .. }| {
+            measured.lock().unwrap_or_else(PoisonError::into_inner).hashes.insert(pair, seen.screenshots.clone());
+        })
+    };
+    let crew = Crew::new(&endpoint, &question, &mut journal, options.retries);
+    crew.work(&jobs, options.concurrency.into(), noting_hashes)?;
     let fields = Fields::default();
     let mut study = Study::new(&loaded, options.boxes.into(), &fields);
+    study.measured = measured.into_inner().unwrap_or_else(PoisonError::into_inner);
     score::add(&mut study, journal.input()?, &machine)?;
     conclude(study.finish(false)?.0, &loaded, &benchmark, options)?;
     if let Some(note) = &reused {
         terminal::say(note);
     }
     Ok(())
-}
-
-/// They tell that a screenshot was taken again, and no file has to be read for them.
-fn file_sizes(loaded: &Loaded) -> HashMap<String, [u64; 2]> {
-    let of_pair = |(index, pair): (usize, &Pair)| {
-        let [a, b] = loaded.files_of(index).map(|file| file?.1);
-        Some((pair.id.clone(), [a?, b?]))
-    };
-    loaded.dataset.pairs.iter().enumerate().filter_map(of_pair).collect()
 }
 
 fn read_template(path: &Path) -> Result<String> {
@@ -114,38 +114,51 @@ fn read_template(path: &Path) -> Result<String> {
     Ok(text)
 }
 
-/// The file's samples, with no screenshot measured. They tell only which answers failed.
-fn as_written(input: &Input, dataset: &Dataset) -> Result<Vec<Run>> {
-    let fields = Fields::default();
-    let samples = Submission::read_all(&input.name, &input.files, dataset, &fields)?;
-    Ok(samples.into_iter().map(|sample| sample.into_run(Convention::default(), &ImageSizes::new())).collect())
+/// The file's samples by their numbers, as the scorer reads them. They tell only which answers count, so no size is measured.
+fn earlier_samples(input: &Input, loaded: &Loaded, machine: &Machine) -> Result<(BTreeMap<u8, Run>, Measured)> {
+    let submissions = Submission::read_all(&input.name, &input.files, &loaded.dataset, &Fields::default(), None)?;
+    let mut needs = Needs::default();
+    for submission in &submissions {
+        needs.add(submission.needs(loaded, Convention::default(), &Measured::default()));
+    }
+    needs.sizes.clear();
+    if let Some(note) = loaded.measuring_note(&needs) {
+        machine.note(&note);
+    }
+    let measured = machine.wait(loaded.measure(&needs, machine))?;
+    let mut samples = BTreeMap::new();
+    for submission in submissions {
+        let number = submission.origin.epoch.as_ref().and_then(|epoch| epoch.parse().ok()).unwrap_or(1);
+        samples.insert(number, submission.into_run(loaded, Convention::default(), &measured));
+    }
+    Ok((samples, measured))
 }
 
 /// What is still to ask, sample by sample. Pairs that met an error come last, so that they cannot hold up the others.
 fn jobs<'a>(
     pairs: &[usize],
-    samples: Option<u8>,
-    history: &History,
-    to_improve: &[Run],
+    earlier: &BTreeMap<u8, Run>,
     dataset: &'a Dataset,
+    options: &RunOptions,
 ) -> Vec<Assignment<'a>> {
+    let is_asked_again = |failure| match failure {
+        Failure::Error | Failure::OutOfDate => true,
+        Failure::Refusal => false,
+        Failure::Truncated | Failure::NoJson | Failure::OnlyReasoning | Failure::TooLarge => options.retry_failed,
+    };
     let mut jobs = Vec::new();
-    for sample in 1..=samples.unwrap_or(1) {
-        let earlier =
-            to_improve.iter().find(|run| run.origin.epoch.as_ref().is_none_or(|epoch| *epoch == sample.to_string()));
-        jobs.extend(pairs.iter().filter_map(|&pair| {
-            let (id, epoch) = (dataset.pairs[pair].id.as_str(), samples.and(Some(sample)));
-            let (asked, answer) = (history.asked(sample, id), earlier.map(|run| &run.answers[pair]));
-            let is_spoilt = matches!(answer, Some(Answer::Failed(failed)) if failed.failure != Failure::Refusal);
-            (asked != Asked::Replied || is_spoilt).then_some(Assignment {
-                pair,
-                id,
-                epoch,
-                failed_before: asked == Asked::InVain,
-            })
-        }));
+    for sample in 1..=options.samples.unwrap_or(1) {
+        for &pair in pairs {
+            let earlier_failure = match earlier.get(&sample).map(|run| &run.answers[pair]) {
+                None | Some(Answer::Missing) => None,
+                Some(Answer::Failed(failed)) if is_asked_again(failed.failure) => Some(failed.failure),
+                Some(Answer::Failed(_) | Answer::Issues(_)) => continue,
+            };
+            let epoch = options.samples.and(Some(sample));
+            jobs.push(Assignment { pair, id: &dataset.pairs[pair].id, epoch, earlier_failure });
+        }
     }
-    jobs.sort_by_key(|job| job.failed_before);
+    jobs.sort_by_key(Assignment::met_error_before);
     jobs
 }
 
@@ -170,10 +183,14 @@ fn announce(jobs: &[Assignment<'_>], chosen: usize, endpoint: &Endpoint, options
 }
 
 /// Says so if the score will count answers that this command would have asked for in another way.
-fn reuse_note(history: &History, jobs: &[Assignment<'_>], dataset: &Dataset) -> Option<String> {
+fn reuse_note(
+    history: &History,
+    earlier: &BTreeMap<u8, Run>,
+    jobs: &[Assignment<'_>],
+    dataset: &Dataset,
+) -> Option<String> {
     let asked_again: HashSet<(u8, &str)> = jobs.iter().map(|job| (job.epoch.unwrap_or(1), job.id)).collect();
-    let all =
-        (1..=history.samples()).flat_map(|sample| dataset.pairs.iter().map(move |pair| (sample, pair.id.as_str())));
+    let all = earlier.keys().flat_map(|&sample| dataset.pairs.iter().map(move |pair| (sample, pair.id.as_str())));
     let kept = all.filter(|answer| !asked_again.contains(answer));
     let differing: Vec<_> =
         kept.map(|(sample, id)| history.other_options(sample, id)).filter(|other| !other.is_empty()).collect();

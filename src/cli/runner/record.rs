@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::error::{Error, Result};
-use crate::model::{Convention, Dataset};
+use crate::model::{Convention, Dataset, Seen};
 use crate::text::quoted;
 
 const FORMAT: u64 = 1;
@@ -26,9 +26,6 @@ pub struct Identity {
     /// A line has only the keys that are stated.
     #[serde(skip)]
     pub convention: Convention,
-    /// By id, the sizes of a pair's two files, as far as they are known. A line has only those of its pair.
-    #[serde(skip)]
-    pub file_sizes: HashMap<String, [u64; 2]>,
 }
 
 impl Identity {
@@ -75,8 +72,6 @@ struct NewLine<'a> {
     id: &'a str,
     #[serde(flatten)]
     identity: &'a Identity,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    file_sizes: Option<&'a [u64; 2]>,
     #[serde(flatten)]
     stated: Map<String, Value>,
     #[serde(flatten)]
@@ -90,17 +85,30 @@ struct StoredLine {
     identity: Identity,
     /// A line without one is of the first sample.
     epoch: Option<u8>,
-    file_sizes: Option<[u64; 2]>,
     error: Option<Value>,
 }
 
-pub fn line(id: &str, epoch: Option<u8>, identity: &Identity, outcome: &PairResult) -> serde_json::Result<String> {
-    let convention =
-        identity.convention.entries().into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?.into())));
-    let stated = epoch.map(|epoch| ("epoch".to_owned(), epoch.into())).into_iter().chain(convention).collect();
-    let file_sizes = identity.file_sizes.get(id);
-    serde_json::to_string(&NewLine { format: FORMAT, id, identity, file_sizes, stated, outcome })
-        .map(|line| line + "\n")
+/// `seen` is `None` if the screenshots could not be read.
+pub fn line(
+    id: &str,
+    epoch: Option<u8>,
+    identity: &Identity,
+    seen: Option<&Seen>,
+    outcome: &PairResult,
+) -> serde_json::Result<String> {
+    let mut stated = Map::new();
+    if let Some(epoch) = epoch {
+        stated.insert("epoch".to_owned(), epoch.into());
+    }
+    for (key, value) in identity.convention.entries() {
+        if let Some(value) = value {
+            stated.insert(key.to_owned(), value.into());
+        }
+    }
+    for (key, value) in seen.map(Seen::entries).unwrap_or_default() {
+        stated.insert(key.to_owned(), value);
+    }
+    serde_json::to_string(&NewLine { format: FORMAT, id, identity, stated, outcome }).map(|line| line + "\n")
 }
 
 /// Whether a file's unfinished last line is one of ours that was cut short. A power cut can leave zeros after it.
@@ -110,20 +118,10 @@ pub fn is_cut(tail: &[u8]) -> bool {
         && serde_json::from_slice::<Value>(written).is_err_and(|error| error.is_eof())
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Asked {
-    Never,
-    AboutOtherScreenshots,
-    /// Every try met an error.
-    InVain,
-    Replied,
-}
-
-/// What a file's lines say has been done.
+/// How a file's lines were asked for. The scorer tells which of them count.
 #[derive(Default)]
 pub struct History {
-    by_id: HashMap<(u8, String), Asked>,
-    /// For each sample and pair, the options in which its last reply differs from this run.
+    /// For each sample and pair that has a line, the options in which its last reply differs from this run.
     other_options: HashMap<(u8, String), Vec<&'static str>>,
 }
 
@@ -148,8 +146,7 @@ impl History {
                 )));
             }
         }
-        let StoredLine { id, identity, epoch, file_sizes, error } =
-            serde_json::from_value(value).map_err(|_| foreign())?;
+        let StoredLine { id, identity, epoch, error } = serde_json::from_value(value).map_err(|_| foreign())?;
         if identity.model != ours.model {
             let (theirs, ours) = (quoted(&identity.model), quoted(&ours.model));
             return Err(Error::input(format!("it holds answers of the model {theirs}, not {ours}")));
@@ -157,39 +154,23 @@ impl History {
         if identity.prompt_hash != ours.prompt_hash {
             return Err(Error::input("it holds answers to another prompt, or to one with another dataset's tags"));
         }
-        let is_outdated = file_sizes.zip(ours.file_sizes.get(&id)).is_some_and(|(then, now)| then != *now);
-        let id = (epoch.unwrap_or(1), id);
-        if is_outdated {
-            self.by_id.insert(id, Asked::AboutOtherScreenshots);
-            return Ok(());
+        let other_options = self.other_options.entry((epoch.unwrap_or(1), id)).or_default();
+        if error.is_none() {
+            *other_options = identity.other_options(ours);
         }
-        let asked = if error.is_some() { Asked::InVain } else { Asked::Replied };
-        if asked == Asked::Replied {
-            self.other_options.insert(id.clone(), identity.other_options(ours));
-        }
-        let best = self.by_id.entry(id).or_insert(asked);
-        *best = asked.max(*best);
         Ok(())
-    }
-
-    pub fn asked(&self, sample: u8, id: &str) -> Asked {
-        self.by_id.get(&(sample, id.to_owned())).copied().unwrap_or(Asked::Never)
     }
 
     pub fn other_options(&self, sample: u8, id: &str) -> &[&'static str] {
         self.other_options.get(&(sample, id.to_owned())).map_or(&[], Vec::as_slice)
     }
 
-    pub fn samples(&self) -> u8 {
-        self.by_id.keys().map(|&(sample, _)| sample).max().unwrap_or(0)
-    }
-
     pub fn has_pair_of(&self, dataset: &Dataset) -> bool {
-        self.by_id.keys().any(|(_, id)| dataset.find(id).is_some())
+        self.other_options.keys().any(|(_, id)| dataset.find(id).is_some())
     }
 
     pub fn is_empty(&self) -> bool {
-        self.by_id.is_empty()
+        self.other_options.is_empty()
     }
 }
 
@@ -204,7 +185,7 @@ mod tests {
         let identity = serde_json::from_value(json!({ "model": "m", "prompt_hash": "p", "limit_hash": "l" })).unwrap();
         let usage = Some(json!({ "cost": 1e-7, "cached": false, "refund": -1.5 }));
         let completion = Completion { response: Some("é \"\u{1b} ✓".into()), usage, ..Completion::default() };
-        let line = line("pair", Some(2), &identity, &PairResult::Replied { completion, seconds: 1.25 }).unwrap();
+        let line = line("pair", Some(2), &identity, None, &PairResult::Replied { completion, seconds: 1.25 }).unwrap();
         let whole = line.trim_end().as_bytes();
         for end in 1..whole.len() {
             assert!(is_cut(&whole[..end]), "{}", String::from_utf8_lossy(&whole[..end]));

@@ -1,7 +1,5 @@
 //! The body of a chat request.
 
-use std::collections::HashMap;
-
 use serde_json::{Map, Value, json};
 
 use super::options::{RunOptions, TokenField};
@@ -64,7 +62,6 @@ impl Question {
             )),
             server_hash: Some(hash(server)),
             convention,
-            file_sizes: HashMap::new(),
         }
     }
 }

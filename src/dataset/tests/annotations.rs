@@ -88,7 +88,13 @@ fn the_demo_is_synthetic_and_whole() {
     let memory = Memory::default();
     let demo = memory.open("demo").unwrap();
     let wanted: Vec<_> = (0..demo.dataset.pairs.len()).flat_map(|pair| Side::BOTH.map(|side| (pair, side))).collect();
-    assert_eq!(block_on(demo.image_sizes(&wanted, &memory)).unwrap().len(), 24);
+    assert_eq!(
+        block_on(demo.measure(&crate::dataset::Needs { sizes: wanted, hashes: Vec::new() }, &memory))
+            .unwrap()
+            .sizes
+            .len(),
+        24
+    );
     assert_eq!((demo.dataset.provenance.synthetic, codes(&demo)), (true, vec![]));
 }
 

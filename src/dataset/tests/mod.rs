@@ -15,6 +15,7 @@ use std::path::PathBuf;
 
 use pollster::block_on;
 
+pub use self::hub::hub;
 pub use self::memory::Memory;
 pub use self::mutations::for_each_mutation;
 use super::{Loaded, Source};

@@ -1,7 +1,7 @@
 use super::hub::hub;
 use super::*;
-use crate::dataset::{HUGGING_FACE, Pack};
-use crate::model::Benchmark;
+use crate::dataset::{HUGGING_FACE, Pack, PackedImage};
+use crate::model::{Benchmark, short_hash};
 
 fn pack(loaded: &Loaded) -> Pack {
     Pack::new(loaded, &Benchmark::built_in(), |_, _| None)
@@ -33,7 +33,9 @@ fn a_pack_with_images_stands_alone() {
     let (loaded, _) = shard("good-snappy");
     assert!(!pack(&loaded).restore().unwrap().has_screenshots(), "a local shard cannot be linked");
     let path = |pair: usize, side| format!("images/{}_{side}.png", loaded.dataset.pairs[pair].id);
-    let mut memory = files(&Pack::new(&loaded, &Benchmark::built_in(), |pair, side| Some(path(pair, side))), "");
+    let image =
+        |pair, side| Some(PackedImage { path: path(pair, side), hash: short_hash(&fixture(&path(pair, side))) });
+    let mut memory = files(&Pack::new(&loaded, &Benchmark::built_in(), image), "");
     let paths = (0..6).flat_map(|pair| Side::BOTH.map(|side| path(pair, side)));
     memory.files.extend(paths.map(|path| (path.clone(), fixture(&path).into())));
     check_screenshots(&memory.open_files().unwrap(), &memory, "images");
@@ -63,7 +65,7 @@ fn a_damaged_or_newer_pack_is_refused() {
     let edits: [(&str, Edit); 4] = [
         ("annotations.jsonl", |text| text.lines().take(5).collect()),
         ("annotations.jsonl", |text| text.replace("0.12", "0.13")),
-        ("pack.json", |_| r#"{"format": 3}"#.to_owned()),
+        ("pack.json", |_| r#"{"format": 4}"#.to_owned()),
         ("pack.json", |_| "{}".to_owned()),
     ];
     let messages = edits.map(|(name, edit)| {

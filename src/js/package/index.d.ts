@@ -93,6 +93,8 @@ export interface Options {
   idField?: string;
   /** Where records keep the model's answer. */
   answerField?: string;
+  /** Whether the files in a zip are parts of one run or separate runs, where their records leave that open. */
+  files?: "together" | "apart";
   /** Adds the causes of misses, chance recall, curves and static controls. */
   explain?: boolean;
   /** What the report calls the run; in `compare`, `other`. The default is its `File`'s name. */

@@ -196,7 +196,7 @@ export type Code =
   | "box_order"
   | "box_corners"
   | "partial_dataset"
-  | "mixed_models"
+  | "out_of_date"
   | "missing_pair"
   | "failed_error"
   | "failed_refusal"

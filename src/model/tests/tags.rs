@@ -34,3 +34,15 @@ fn the_first_spelling_is_the_one_shown() {
     let has = |spelling| vocabulary.has(&Vocabulary::default().tag(spelling).unwrap());
     assert_eq!([has("ICON NAV"), has("Icon")], [true, false]);
 }
+
+#[test]
+fn no_two_tags_share_a_name_now_or_formerly() {
+    use crate::model::DeclaredTag;
+    let tag =
+        |name: &str, former: &str| DeclaredTag { name: name.into(), former: vec![former.into()], ..Default::default() };
+    assert_eq!(DeclaredTag::check(&[tag("Icon", "icon"), tag("Gap", "Space")]), Ok(()));
+    for other in [tag("Space", "Room"), tag("Room", "space")] {
+        let error = DeclaredTag::check(&[tag("Gap", "Space"), other]).unwrap_err().to_string();
+        assert!(error.contains("now or formerly"), "{error}");
+    }
+}

@@ -6,16 +6,15 @@ mod archive;
 mod sample;
 
 use std::io::Write;
-use std::ops::Range;
 
 use bytes::Bytes;
-use futures_util::FutureExt;
-use futures_util::future::ready;
 
 use self::sample::Answers;
-use crate::dataset::{HEAD_BYTES, InMemory, MANIFEST, MAX_FILE_BYTES, Progress, ReadRange, zip_members};
+use crate::dataset::{
+    HEAD_BYTES, InMemory, MANIFEST, MAX_FILE_BYTES, Progress, ReadRange, read_in_memory, zip_members,
+};
 use crate::error::{Error, Result};
-use crate::text::{FileKind, ID_KEYS, Strings, WithoutBlobs, decode, entries, items, respell};
+use crate::text::{FileKind, ID_KEYS, Strings, WithoutBlobs, decode, entries, has_extension, items, respell};
 
 const PIECE_BYTES: u64 = 4 * 1024 * 1024;
 
@@ -27,6 +26,26 @@ pub fn starts_log(head: &[u8]) -> bool {
     value("eval").is_some_and(|eval| eval.starts_with('{'))
         && ["version", "status", "plan", "samples"].into_iter().any(|key| value(key).is_some())
         && !ID_KEYS.iter().any(|key| value(key).is_some())
+}
+
+pub const ONLY_AN_INDEX: &str = "this is a list of Inspect logs, and holds no answers. Give the logs, or their folder";
+
+/// Whether a file that starts like this is one that Inspect writes beside its logs: `logs.json`, `listing.json` or
+/// `eval-set.json`.
+pub fn is_log_index(head: &[u8]) -> bool {
+    let head = &head[..head.len().min(HEAD_BYTES as usize)];
+    if memchr::memmem::find(head, b"\"task_id\"").is_none() {
+        return false;
+    }
+    let head = decode(head);
+    let has_key = |object: &str, key: &str| entries(object).unwrap_or_default().iter().any(|(name, _)| name == key);
+    match entries(head.trim_start()).unwrap_or_default().first() {
+        Some((key, _)) if key == "eval_set_id" => has_key(head.trim_start(), "tasks"),
+        Some((log, about)) if has_extension(log, &["eval", "json"]) => {
+            has_key(about, "eval") || has_key(about, "task_id") && has_key(about, "task_version")
+        }
+        _ => false,
+    }
 }
 
 /// As JSON Lines: a log's samples, or the runs in the page's export. `None` for any other file.
@@ -47,12 +66,8 @@ pub async fn answers(
 }
 
 /// Like [`answers`], for a file that is in memory.
-pub fn answers_in_memory(file: &[u8]) -> Result<Option<String>> {
-    let read = |range: Range<u64>| {
-        let [start, end] = [range.start, range.end].map(|at| at.min(file.len() as u64) as usize);
-        ready(Ok(Bytes::copy_from_slice(file.get(start..end).unwrap_or_default()))).boxed_local()
-    };
-    InMemory::finish(answers(file, file.len() as u64, &read, &drop))
+pub fn answers_in_memory(file: &Bytes) -> Result<Option<String>> {
+    InMemory::finish(answers(file, file.len() as u64, &read_in_memory(file), &drop))
 }
 
 async fn answers_in_json(size: u64, read: ReadRange<'_, '_>, report: &dyn Fn(Progress)) -> Result<String> {

@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 
 use crate::error::{Error, Result};
-use crate::model::Convention;
+use crate::model::{Convention, Seen};
 use crate::run::check_size;
 use crate::run::record::flat_fields;
+use crate::run::stated::{CREATED_KEY, TASK_KEY};
 use crate::text::{Json, entries, shorten};
 
 const ATTACHMENT: &str = "attachment://";
@@ -13,8 +14,11 @@ const LONGEST_ID: usize = 200;
 
 type Fields<'j> = Vec<(&'static str, Option<Json<'j>>)>;
 
+#[derive(Default)]
 pub struct Answers {
     model: Option<String>,
+    task_id: Option<String>,
+    created: Option<String>,
     /// The box convention that the task's metadata states.
     convention: Vec<(&'static str, Option<String>)>,
     lines: String,
@@ -25,10 +29,12 @@ impl Answers {
     pub fn new(eval: &str) -> Self {
         let read = |eval: &Json<'_>| {
             let stated = |(key, _)| (key, eval.at(&["metadata", key]).and_then(Json::name).map(Cow::into_owned));
-            (eval.text_of("model").map(str::to_owned), Convention::default().entries().map(stated).into())
+            let [model, task_id, created] =
+                ["model", "task_id", "created"].map(|key| eval.text_of(key).map(|text| shorten(text, LONGEST_ID)));
+            let convention = Convention::default().entries().map(stated).into();
+            Self { model, task_id, created, convention, lines: String::new() }
         };
-        let (model, convention) = Json::with_loose(eval, read).unwrap_or_default();
-        Self { model, convention, lines: String::new() }
+        Json::with_loose(eval, read).unwrap_or_default()
     }
 
     pub fn add(&mut self, sample: &str) -> Result<()> {
@@ -62,6 +68,8 @@ impl Answers {
             ("id", sample.get("id").cloned()),
             ("epoch", sample.get("epoch").cloned()),
             ("model", self.model.clone().map(text)),
+            (TASK_KEY, self.task_id.clone().map(text)),
+            (CREATED_KEY, self.created.clone().map(text)),
         ]
     }
 
@@ -79,6 +87,8 @@ impl Answers {
             ("metadata", Some(Json::Object(metadata.cloned().collect()))),
             ("response", sample.get("output").map(|output| response(output, sample))),
             ("error", error.map(|error| text(shorten(&error.to_string(), 2000)))),
+            (Seen::SCREENSHOTS_KEY, sample.at(&["metadata", Seen::SCREENSHOTS_KEY]).cloned()),
+            (Seen::COMMIT_KEY, sample.at(&["metadata", Seen::COMMIT_KEY]).cloned()),
             ("usage", self.usage(sample)),
             ("seconds", sample.first_of(&["working_time", "total_time"]).cloned()),
         ];

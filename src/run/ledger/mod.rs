@@ -1,17 +1,19 @@
 //! Gathers the records of an input, and accounts for every one that does not join a pair.
 //!
-//! The records of one file that state one origin are a part. Once all are in, `partition` says which parts are one run,
-//! `naming` names the runs, and `joining` gives each pair of a run its answer.
+//! Once all are in, `parts` sorts them by what they state, `partition` says which parts are one run, `naming` names the
+//! runs, and `joining` gives each run its records.
 
+mod entry;
 mod joining;
 mod naming;
 mod partition;
+mod parts;
 
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
-pub use self::joining::{Entry, RecordPosition};
+pub use self::entry::{Entry, RecordPosition};
 use super::answer::{check_spellings, no_json};
 use super::record::{Parsed, Record, RecordId, RecordReader, in_record};
 use super::shape::valid_line;
@@ -31,13 +33,12 @@ pub struct Ledger<'a> {
     /// The file being read, after the archives that it lies in.
     open_files: Vec<usize>,
     /// By file and origin.
-    parts: IndexMap<(usize, Origin), Part, foldhash::fast::RandomState>,
-    /// The part and the pair of each record that has both, in the order of reading.
-    joined: Vec<(usize, usize, Entry)>,
+    groups: IndexMap<(usize, Origin), Group, foldhash::fast::RandomState>,
+    /// In the order of reading.
+    filed: Vec<Filed>,
     records: usize,
-    /// Whether any record of a pair had a place for an answer.
-    has_predictions: bool,
-    /// What to say if none had: the first trouble met.
+    pub tally: Tally,
+    /// What to say if no record of a pair has a place for an answer: the first trouble met.
     first_trouble: Option<Error>,
     first_unknown_ids: IndexSet<String>,
     survey: Survey,
@@ -59,15 +60,34 @@ struct FileTally {
     skipped: Option<String>,
 }
 
+/// The records of one file that state one origin, as they wrote it.
 #[derive(Default)]
-struct Part {
+struct Group {
     /// Those of its first record.
     marks: Marks,
-    has_predictions: bool,
-    /// Whether any of those is no failure.
-    has_answers: bool,
+    has_unnumbered_repeats: bool,
     /// Each with the line where it first stands.
     unknown_ids: IndexMap<Box<str>, usize>,
+}
+
+/// A record of one of the dataset's pairs.
+struct Filed {
+    file: usize,
+    group: usize,
+    pair: usize,
+    /// Whether it had a place for an answer.
+    is_prediction: bool,
+    entry: Entry,
+}
+
+/// How well the text so far has read as records.
+#[derive(Default)]
+pub struct Tally {
+    /// Those that have a place for an answer.
+    pub records_of_pairs: usize,
+    /// Those among them whose id may only be the number of an issue.
+    pub numbered_issues: usize,
+    pub broken_lines: usize,
 }
 
 pub fn check_records(count: usize) -> Result<()> {
@@ -82,15 +102,24 @@ pub fn check_records(count: usize) -> Result<()> {
 
 impl<'a> Ledger<'a> {
     pub fn new(reader: RecordReader<'a>) -> Self {
+        Self::with_vocabulary(reader, reader.dataset.vocabulary.clone())
+    }
+
+    /// An empty ledger that reads as this one does, and is good only for its tally.
+    pub fn for_trial(&self) -> Self {
+        Self::with_vocabulary(RecordReader { is_survey: false, ..self.reader }, Vocabulary::default())
+    }
+
+    fn with_vocabulary(reader: RecordReader<'a>, vocabulary: Vocabulary) -> Self {
         Self {
             reader,
-            vocabulary: reader.dataset.vocabulary.clone(),
+            vocabulary,
             files: vec![FileTally::default()],
             open_files: Vec::new(),
-            parts: IndexMap::default(),
-            joined: Vec::new(),
+            groups: IndexMap::default(),
+            filed: Vec::new(),
             records: 0,
-            has_predictions: false,
+            tally: Tally::default(),
             first_trouble: None,
             first_unknown_ids: IndexSet::new(),
             survey: Survey::default(),
@@ -137,10 +166,13 @@ impl<'a> Ledger<'a> {
     }
 
     fn add_record(&mut self, line: usize, record: Record) -> Result<()> {
-        let Record { id: record_id, has_outer_id, mut answer, is_row, conflict, stated, usage } = record;
+        let Record { id: record_id, has_outer_id, mut answer, is_row, is_numbered_issue, conflict, stated, usage } =
+            record;
         let (id, file) = (record_id.text(self.reader.dataset), self.current_file());
         if let Ok(Ok(issues)) = &mut answer {
-            self.vocabulary.adopt(issues.iter_mut().flat_map(|issue| &mut issue.tags));
+            for issue in issues {
+                self.vocabulary.adopt(&mut issue.tags);
+            }
             check_spellings(&self.vocabulary).map_err(|error| in_record(error, line, id))?;
         }
         self.files[file].has_content |= answer.is_ok() || matches!(record_id, RecordId::Pair(_));
@@ -148,22 +180,30 @@ impl<'a> Ledger<'a> {
             let cause = if has_outer_id { format!("under {}: {shape}", quoted(id)) } else { shape.clone() };
             self.first_trouble = Some(Error::input(cause).at(format_args!("line {line}")));
         }
-        let slot = self.parts.entry((file, stated.origin));
+        let slot = self.groups.entry((file, stated.origin));
         let position = slot.index();
-        let part = slot.or_insert_with(|| Part { marks: stated.marks, ..Part::default() });
+        let group = slot.or_insert_with(|| Group { marks: stated.marks, ..Group::default() });
+        group.has_unnumbered_repeats |= stated.has_unnumbered_repeats;
         let RecordId::Pair(pair) = record_id else {
             if answer.is_ok() && self.first_unknown_ids.len() < 4 {
                 self.first_unknown_ids.insert(id.to_owned());
             }
-            part.unknown_ids.entry(id.into()).or_insert(line);
+            group.unknown_ids.entry(id.into()).or_insert(line);
             return Ok(());
         };
-        part.has_predictions |= answer.is_ok();
-        part.has_answers |= matches!(answer, Ok(Ok(_)));
-        self.has_predictions |= answer.is_ok();
-        let (place, answer) = (self.place(file, line), answer.unwrap_or_else(|shape| no_json(&shape)));
-        let entry = Entry { place, answer, conflict, is_of_rows: is_row, convention: stated.convention, usage };
-        self.joined.push((position, pair, entry));
+        let is_prediction = answer.is_ok();
+        self.tally.records_of_pairs += usize::from(is_prediction);
+        self.tally.numbered_issues += usize::from(is_prediction && is_numbered_issue);
+        let entry = Entry {
+            place: self.place(file, line),
+            answer: answer.unwrap_or_else(|shape| no_json(&shape)),
+            conflict,
+            is_of_rows: is_row,
+            convention: stated.convention,
+            usage,
+            seen: stated.seen,
+        };
+        self.filed.push(Filed { file, group: position, pair, is_prediction, entry });
         Ok(())
     }
 
@@ -172,6 +212,7 @@ impl<'a> Ledger<'a> {
         let (file, place) = (self.current_file(), self.place(self.current_file(), line));
         let file = &mut self.files[file];
         file.broken += 1;
+        self.tally.broken_lines += 1;
         if file.first_broken.len() < Notices::EXAMPLES {
             file.first_broken.push(place.example("", cause));
         }
@@ -179,7 +220,7 @@ impl<'a> Ledger<'a> {
 
     fn check_predictions(&self) -> Result<()> {
         let dataset = self.reader.dataset;
-        if self.has_predictions {
+        if self.tally.records_of_pairs > 0 {
             return Ok(());
         }
         if !self.first_unknown_ids.is_empty() {

@@ -1,6 +1,5 @@
 //! Names the runs of one input by what tells them apart.
 
-use super::partition::common_place;
 use crate::model::Origin;
 use crate::run::run_name;
 use crate::text::free_name;
@@ -15,7 +14,11 @@ pub fn names(input: &str, runs: &[(&str, Origin)]) -> Vec<(String, String)> {
             path => path[..path.rfind('/').map_or(0, |at| at + 1)].to_owned() + &run_name(path),
         };
         let neighbours: Vec<&Origin> = runs.iter().filter(|run| run.0 == *place).map(|run| &run.1).collect();
-        let name = if neighbours.len() == 1 { home.clone() } else { by_origin(&home, origin, &neighbours) };
+        let name = match &origin.run {
+            Some(stated) => stated.clone(),
+            None if neighbours.len() == 1 => home.clone(),
+            None => by_origin(&home, origin, &neighbours),
+        };
         let name = free_name(&name, &|name| names.iter().any(|(_, taken)| taken == name));
         names.push((home, name));
     }
@@ -28,8 +31,22 @@ fn by_origin(home: &str, origin: &Origin, neighbours: &[&Origin]) -> String {
         let differs = neighbours.iter().any(|other| other.model == origin.model && field(other) != field(origin));
         field(origin).as_ref().filter(|_| differs).map(|value| format!(" {word} {value}")).unwrap_or_default()
     };
-    origin.run.clone().unwrap_or_else(|| {
-        let (epoch, seed) = (telling("epoch", |origin| &origin.epoch), telling("seed", |origin| &origin.seed));
-        format!("{}{seed}{epoch}", origin.model.as_deref().unwrap_or(home))
-    })
+    let prompt = telling("prompt", |origin| &origin.prompt);
+    let seed = telling("seed", |origin| &origin.seed);
+    let epoch = telling("epoch", |origin| &origin.epoch);
+    format!("{}{prompt}{seed}{epoch}", origin.model.as_deref().unwrap_or(home))
+}
+
+/// The deepest file or folder that holds all these paths.
+pub fn common_place<'a>(paths: impl IntoIterator<Item = &'a str>) -> &'a str {
+    let common = |place: &'a str, path: &'a str| {
+        upper(place, place.split('/').zip(path.split('/')).take_while(|(ours, theirs)| ours == theirs).count())
+    };
+    paths.into_iter().reduce(common).unwrap_or_default()
+}
+
+/// The first `depth` names of a path.
+fn upper(path: &str, depth: usize) -> &str {
+    let end = |before| path.match_indices('/').nth(before).map_or(path.len(), |(at, _)| at);
+    &path[..depth.checked_sub(1).map_or(0, end)]
 }

@@ -97,7 +97,7 @@ fn a_file_for_each_pair() {
         vec![text_file("$P.txt", "Here:\n```json\n$ANSWER\n```"), text_file("$Q.TXT", r#"{"issues": []}"#)],
         vec![
             text_file("a/$P", "[$ISSUE]"),
-            text_file("b/$Q", "[]"),
+            text_file("a/$Q", "[]"),
             file("__MACOSX/a", [0; 9]),
             file(".DS_Store", [0; 9]),
         ],

@@ -11,8 +11,12 @@ fn with_boxes(boxes: &[&str], conversion: Conversion) -> Run {
     let issues: Vec<_> =
         boxes.iter().map(|written| format!(r#"{{"label": "Icon/Nav", "box_b": {written}}}"#)).collect();
     let files = [text_file("run", &format!(r#"{{"id": "$P", "issues": [{}]}}"#, issues.join(",")))];
-    let sizes = ImageSizes::from([((0, Side::B), [1000.0, 2000.0])]);
-    one_run("run", &files, &DATASET).unwrap().into_run(conversion.into(), &sizes)
+    let sizes = crate::dataset::ImageSizes::from([((0, Side::B), [1000.0, 2000.0])]);
+    one_run("run", &files, &DATASET).unwrap().into_run(
+        &LOADED,
+        conversion.into(),
+        &Measured { sizes, ..Measured::default() },
+    )
 }
 
 fn questions(run: &Run) -> Vec<Code> {
@@ -71,7 +75,10 @@ fn messages() {
 fn pixels_measure_only_the_screenshots_with_a_box() {
     let files = [text_file("run", &PLAIN.replace("$ISSUE", r#"{"box_b": {"x": 1, "y": 0, "w": 4, "h": 3.5}}"#))];
     let in_pixels = conversion(Xywh, Pixels).into();
-    assert_eq!(one_run("run", &files, &DATASET).unwrap().screenshots_in_pixels(in_pixels), [(0, Side::B)]);
+    assert_eq!(
+        one_run("run", &files, &DATASET).unwrap().needs(&LOADED, in_pixels, &Measured::default()).sizes,
+        [(0, Side::B)]
+    );
     let run = study(&[("", &files)], in_pixels, &Fields::default()).unwrap().remove(0);
     assert_eq!(run.answers[0].issues()[0].rect(Side::B).unwrap().xywh(), [0.2, 0.0, 0.8, 0.5]);
 

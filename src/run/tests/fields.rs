@@ -25,7 +25,7 @@ fn a_row_number_never_stands_in_for_an_id() {
         r#"{"id": {"0": null, "1": 1}, "issues": {"0": [], "1": []}}"#,
     ] {
         let run = one_run("run", &[file("run", text)], &numbered.dataset).unwrap();
-        assert_eq!(run.entries.iter().map(Option::is_some).collect::<Vec<_>>(), [false, true], "{text}");
+        assert_eq!(run.records.iter().map(|(pair, _)| *pair).collect::<Vec<_>>(), [1], "{text}");
     }
 }
 
@@ -85,9 +85,11 @@ fn a_comma_parts_tags_unless_the_dataset_has_it_in_one() {
     let known = r#"{"id": "a", "ground_truth_issues": [{"labels": ["Size, shape"]}, {"labels": "Font, Gap"}]}"#;
     let loaded = from_lines(known).unwrap();
     let text = r#"{"id": "a", "issues": [{"labels": "size,shape"}, {"labels": ["Gap, Font"]}]}"#;
-    let run = one_run("run", &[file("run", text)], &loaded.dataset)
-        .unwrap()
-        .into_run(Convention::default(), &ImageSizes::new());
+    let run = one_run("run", &[file("run", text)], &loaded.dataset).unwrap().into_run(
+        &loaded,
+        Convention::default(),
+        &Measured::default(),
+    );
     for issues in [&loaded.dataset.pairs[0].known, run.answers[0].issues()] {
         let names = issues.iter().map(|issue| issue.tags.iter().map(crate::model::Tag::name).collect::<Vec<_>>());
         assert_eq!(names.collect::<Vec<_>>(), [vec!["Size, shape"], vec!["Font", "Gap"]]);

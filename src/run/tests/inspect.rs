@@ -63,7 +63,7 @@ fn every_layout_gives_a_series_with_its_failures_and_usage() {
 #[test]
 fn only_the_answers_are_kept() {
     let log = archive("header.json", |sample| stem(sample) + ".json");
-    let kept = crate::run::inspect::answers_in_memory(&log).unwrap().unwrap();
+    let kept = crate::run::inspect::answers_in_memory(&log.into()).unwrap().unwrap();
     assert!(kept.len() < 2000 && !kept.contains("base64") && !kept.contains("target"), "{kept}");
 }
 
@@ -80,7 +80,44 @@ fn no_damage_to_a_log_causes_a_panic() {
     let read = |_: &u32| {
         let mut damaged = log.clone();
         damaged[random.below(log.len())] = random.below(256) as u8;
-        Submission::read_all("log", &[file("log.eval", damaged)], &DATASET, &Fields::default()).is_ok()
+        Submission::read_all("log", &[file("log.eval", damaged)], &DATASET, &Fields::default(), None).is_ok()
     };
     assert!((0..200).filter(read).count() > 100);
+}
+
+/// A log of the task `t` whose samples answer these pairs.
+fn log_of_task(name: &str, created: &str, ids: &[&str]) -> RunFile {
+    let samples: Vec<Value> = ids.iter().map(|id| sample(id, 1, &"[]".into(), "stop")).collect();
+    let eval = json!({ "model": "m", "task_id": "t", "created": created });
+    file(name, json!({ "version": 2, "eval": eval, "samples": samples }).to_string())
+}
+
+#[test]
+fn a_retry_replaces_its_log_and_the_lists_of_an_eval_set_pass_in_silence() {
+    let files = [
+        log_of_task("retry.json", "2026-01-02T10:00:00+00:00", &[P, Q]),
+        log_of_task("killed.json", "2026-01-01T10:00:00+00:00", &[P]),
+        file("logs.json", r#"{"retry.json": {"version": 2, "eval": {"task_id": "t"}}}"#),
+        file("listing.json", r#"{"retry.json": {"task": "d", "task_id": "t", "task_version": 1}}"#),
+        file("eval-set.json", r#"{"eval_set_id": "s", "tasks": [{"name": "d", "task_id": "t"}]}"#),
+    ];
+    let as_arguments: Vec<(&str, &[RunFile])> = files.chunks(1).map(|file| ("", file)).collect();
+    for runs in [runs_in(&files), study(&as_arguments, Convention::default(), &Fields::default())] {
+        let runs = runs.unwrap();
+        let found: Vec<_> = runs.iter().map(|run| (run.name.as_str(), run.series.as_deref(), codes(run))).collect();
+        assert_eq!(found, [("retry", None, vec![])]);
+    }
+    assert!(runs_in(&files[2..3]).unwrap_err().to_string().contains("a list of Inspect logs"));
+}
+
+#[test]
+fn a_log_can_be_compared_with_its_retry() {
+    let (loaded, transport) = crate::dataset::tests::shard("good-snappy");
+    let fields = Fields::default();
+    let mut study = Study::new(&loaded, Convention::default(), &fields);
+    for (name, created) in [("killed", "2026-01-01"), ("retry", "2026-01-02")] {
+        let input = Input { name: name.into(), given_name: None, files: vec![log_of_task(name, created, &[P])] };
+        pollster::block_on(study.add(input, &transport, drop)).unwrap();
+    }
+    assert_eq!(study.finish(true).unwrap().0.iter().map(|run| &run.name).collect::<Vec<_>>(), ["killed", "retry"]);
 }

@@ -31,17 +31,19 @@ fn rows_add_up_to_the_limit_of_a_pair() {
 
 #[test]
 fn our_own_csv_gives_the_score_that_it_was_made_from() {
-    let (dataset, benchmark) = (Loaded::demo().unwrap().dataset, Benchmark::built_in());
+    let (demo, benchmark) = (Loaded::demo().unwrap(), Benchmark::built_in());
+    let dataset = &demo.dataset;
     let read = |name: &str, text: &str| {
-        one_run(name, &[file(name, text)], &dataset).map(|run| run.into_run(Convention::default(), &ImageSizes::new()))
+        one_run(name, &[file(name, text)], dataset)
+            .map(|run| run.into_run(&demo, Convention::default(), &Measured::default()))
     };
     let export = |runs: &[Run]| {
-        let evaluation = Evaluation::new(&dataset, runs, benchmark.protocol, &benchmark);
+        let evaluation = Evaluation::new(dataset, runs, benchmark.protocol, &benchmark);
         let report = evaluation.report(Depth::default());
         (evaluation.file(Export::IssuesCsv, Depth::default()), report.runs[0].metrics)
     };
     let eager = read("eager", include_str!("../../../www/demo/runs/eager.jsonl")).unwrap();
-    let runs = [eager, crate::analysis::Control::Grid.run(&dataset)];
+    let runs = [eager, crate::analysis::Control::Grid.run(dataset)];
     for run in runs.chunks(1) {
         let (csv, metrics) = export(run);
         assert_eq!(export(&[read("again", &csv).unwrap()]).1, metrics);
@@ -51,6 +53,6 @@ fn our_own_csv_gives_the_score_that_it_was_made_from() {
         assert_eq!(export(&[read("retyped", &csv.replace(",known,", known)).unwrap()]).1, metrics);
     }
     let fields = Fields::default();
-    let both = Submission::read_all("both", &[file("both", export(&runs).0)], &dataset, &fields).unwrap();
+    let both = Submission::read_all("both", &[file("both", export(&runs).0)], dataset, &fields, None).unwrap();
     assert_eq!(both.iter().map(|run| &run.name).collect::<Vec<_>>(), ["eager", "grid"]);
 }

@@ -14,6 +14,7 @@ mod long_files;
 mod mutations;
 mod notices;
 mod pitfalls;
+mod screenshots;
 mod stated;
 mod wrong_files;
 
@@ -22,11 +23,12 @@ use std::io::Write as _;
 use std::sync::LazyLock;
 
 use super::{Fields, Input, RunFile, Study, Submission};
-use crate::dataset::ImageSizes;
+use crate::dataset::{Loaded, Measured};
 use crate::error::Result;
 use crate::model::{Answer, Code, Convention, Dataset, Failure, Issue, Run};
 
-static DATASET: LazyLock<Dataset> = LazyLock::new(|| crate::dataset::tests::annotations().dataset);
+static LOADED: LazyLock<Loaded> = LazyLock::new(crate::dataset::tests::annotations);
+static DATASET: LazyLock<&Dataset> = LazyLock::new(|| &LOADED.dataset);
 
 /// The first pair, whose one known issue is [`ISSUE`].
 const P: &str = "alpha-notes__1";
@@ -57,9 +59,8 @@ fn text_file(name: &str, template: &str) -> RunFile {
 }
 
 #[track_caller]
-fn one_run<'a>(name: &str, files: &[RunFile], dataset: &'a Dataset) -> Result<Submission<'a>> {
-    static USUAL: Fields = Fields { id: None, answer: None };
-    let mut runs = Submission::read_all(name, files, dataset, &USUAL)?;
+fn one_run(name: &str, files: &[RunFile], dataset: &Dataset) -> Result<Submission> {
+    let mut runs = Submission::read_all(name, files, dataset, &Fields::default(), None)?;
     assert_eq!(runs.len(), 1);
     Ok(runs.remove(0))
 }
@@ -85,7 +86,7 @@ fn runs_in(files: &[RunFile]) -> Result<Vec<Run>> {
 }
 
 fn read_files(files: &[RunFile], convention: Convention) -> Result<Run> {
-    Ok(one_run("run", files, &DATASET)?.into_run(convention, &ImageSizes::new()))
+    Ok(one_run("run", files, &DATASET)?.into_run(&LOADED, convention, &Measured::default()))
 }
 
 #[track_caller]

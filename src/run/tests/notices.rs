@@ -79,5 +79,5 @@ fn the_manuals_example_is_a_valid_run() {
     let example = manual.split("```").nth(1).unwrap().trim_start_matches("jsonl");
     let demo = crate::dataset::Loaded::demo().unwrap();
     let run = one_run("run", &[file("run", example)], &demo.dataset).unwrap();
-    assert_eq!(codes(&run.into_run(Convention::default(), &ImageSizes::new())), []);
+    assert_eq!(codes(&run.into_run(&demo, Convention::default(), &Measured::default())), []);
 }

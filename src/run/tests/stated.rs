@@ -55,7 +55,7 @@ fn plain_records_give_the_same_run_under_any_flags() {
     let failures = r#"{"id": "$Q", "response": "{\"issues\": [", "finish_reason": "length"}"#;
     for stated in [r#""box_order": "yxyx", "box_scale": 1000, "box_side": "b","#, ""] {
         let run = read(&format!("{}\n{failures}", GEMINI.replace("$STATED", stated)));
-        let again = read_files(&[file("run", plain_records(&run, &DATASET))], AS_QWEN).unwrap();
+        let again = read_files(&[file("run", plain_records(&[&run], &DATASET))], AS_QWEN).unwrap();
         let [found, expected] = [&again, &run].map(|run| run.answers.iter().map(outcome).collect::<Vec<_>>());
         assert_eq!((found, &again.converted_from, again.is_in_doubt), (expected, &run.converted_from, run.is_in_doubt));
     }
@@ -69,5 +69,62 @@ fn an_object_around_the_records_states_for_all_of_them() {
     );
     for records in [format!(r#""$P": {issues}"#), format!(r#""predictions": [{{"id": "$P", "issues": {issues}}}]"#)] {
         assert_eq!(overlap(&read(&format!("{{{stated}, {records}}}"))), 1.0);
+    }
+}
+
+#[test]
+fn an_export_comes_back_with_all_that_its_records_stated() {
+    let stated = r#""model": "m", "prompt_hash": "p", "epoch": 2, "seed": "007", "seconds": 1.5,
+        "usage": {"prompt_tokens": 9, "completion_tokens": 4},
+        "screenshots": ["0123456789abcdef", "fedcba9876543210"], "dataset_commit": "c0ffee""#;
+    let mut run = read(&format!(r#"{{"id": "$P", "issues": [], {stated}}}"#));
+    assert_eq!(run.details[0].seen.as_ref().unwrap().dataset_commit.as_deref(), Some("c0ffee"));
+    for &failure in Failure::ALL {
+        run.answers[0] = Answer::Failed(Box::new(crate::model::Failed::new(failure, "what it said")));
+        let again = read_files(&[file("other name", plain_records(&[&run], &DATASET))], AS_QWEN).unwrap();
+        let origin = crate::model::Origin { run: None, ..again.origin };
+        assert_eq!((&again.name, &origin, again.cost), (&run.name, &run.origin, run.cost));
+        assert_eq!(format!("{:?}", (again.answers, again.details)), format!("{:?}", (&run.answers, &run.details)));
+    }
+}
+
+#[test]
+fn samples_that_left_together_in_no_series_form_none_and_those_that_left_alone_do() {
+    let runs = [1, 2].map(|seed| Run {
+        name: format!("seed {seed}"),
+        ..read(&format!(r#"{{"id": "$P", "issues": [], "model": "m", "seed": {seed}}}"#))
+    });
+    let series = |text: String| runs_in(&[file("run", text)]).unwrap().remove(0).series;
+    assert_eq!(series(plain_records(&runs.each_ref(), &DATASET)), None);
+    assert_eq!(series(runs.iter().map(|run| plain_records(&[run], &DATASET)).collect()).as_deref(), Some("m"));
+}
+
+#[test]
+fn what_boxes_look_like_is_known_before_any_convention_is_given() {
+    let submission = one_run("run", &[text_file("run", &GEMINI.replace("$STATED", ""))], &DATASET).unwrap();
+    let suggested = gemini("", Convention::default()).suggested_conversion;
+    assert_eq!((submission.looks_like(&DATASET), suggested.is_some()), (suggested, true));
+}
+
+#[test]
+fn a_renamed_tag_changes_no_fingerprint_and_no_answer() {
+    let former = vec!["Icon/Nav".to_owned(), "Glyph".to_owned()];
+    let tag = crate::model::DeclaredTag { name: "Zymbol".into(), former, ..Default::default() };
+    let renamed = crate::dataset::tests::annotations().declaring(vec![tag]).unwrap();
+    assert_eq!(renamed.dataset.fingerprint(), DATASET.fingerprint());
+    assert_eq!(renamed.labels(0).labels[0].tags, ["Zymbol"]);
+    let issues = r#"[{"labels": ["Typography", "zymbol", "Glyph"], "box_b": $BOX}]"#;
+    let files = [text_file("run", &format!(r#"{{"id": "$P", "issues": {issues}}}"#))];
+    let run = one_run("run", &files, &renamed.dataset).unwrap().into_run(
+        &renamed,
+        Convention::default(),
+        &Measured::default(),
+    );
+    let (judged, _) = crate::run::Completion::Text(&fill(issues))
+        .read(&renamed.dataset, Convention::default(), &mut crate::model::Vocabulary::default())
+        .place(&renamed.dataset, 0, &crate::dataset::ImageSizes::new());
+    for issue in [&run.answers[0].issues()[0], &judged.issues()[0]] {
+        assert_eq!(issue.tags.iter().map(crate::model::Tag::name).collect::<Vec<_>>(), ["Zymbol", "Typography"]);
+        assert!(issue.shares_tag(&renamed.dataset.pairs[0].known[0]));
     }
 }

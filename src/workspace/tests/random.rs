@@ -249,9 +249,9 @@ impl Trial {
     fn read_afresh(&self, run: &ListedRun, loaded: &Loaded, network: &Network) -> Run {
         let file = RunFile { name: run.files[0].path.clone(), bytes: self.originals[&run.files[0].path].clone() };
         let fields = Fields::default();
-        let submission = Submission::read_all(&run.name, &[file], &loaded.dataset, &fields).unwrap().remove(0);
-        let sizes = block_on(loaded.image_sizes(&submission.screenshots_in_pixels(run.convention), network)).unwrap();
-        submission.into_run(run.convention, &sizes)
+        let submission = Submission::read_all(&run.name, &[file], &loaded.dataset, &fields, None).unwrap().remove(0);
+        let needs = submission.needs(loaded, run.convention, &crate::dataset::Measured::default());
+        submission.into_run(loaded, run.convention, &block_on(loaded.measure(&needs, network)).unwrap())
     }
 }
 

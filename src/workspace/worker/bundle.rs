@@ -12,7 +12,9 @@ use zip::{CompressionMethod, ZipWriter};
 use super::opening::has_borrowed_screenshots;
 use super::{Attachments, attach};
 use crate::analysis::Verdicts;
-use crate::dataset::{File, Loaded, MANIFEST, MAX_FILE_BYTES, Pack, Progress, Transport, image_path, is_safe_in_name};
+use crate::dataset::{
+    File, Loaded, MANIFEST, MAX_FILE_BYTES, Pack, PackedImage, Progress, Transport, image_path, is_safe_in_name,
+};
 use crate::error::{Error, Kind, Result};
 use crate::model::{Benchmark, Side};
 use crate::run::RUNS_FOLDER;
@@ -63,7 +65,9 @@ pub async fn write(
         transport.report(Progress::Pairs { doing: "Packing screenshots", done, total });
         match bytes.map(|bytes| bytes.map(|bytes| (FileKind::of(&bytes), bytes))) {
             Ok(Some((FileKind::Image { extension, .. }, bytes))) => {
-                add(images.entry((done, side)).or_insert(image_path(done, &pairs[done].id, side, extension)), &bytes)?;
+                let path = image_path(done, &pairs[done].id, side, extension);
+                add(&path, &bytes)?;
+                images.insert((done, side), PackedImage { path, hash: crate::model::short_hash(&bytes) });
             }
             Ok(None) => {}
             Err(error) if error.kind() == Kind::Unreachable => return Err(error),

@@ -36,7 +36,11 @@ pub async fn baseline(loaded: &Loaded, transport: &impl WorkerTransport) -> Resu
         };
         match compare.await {
             Err(error) if error.kind() == Kind::Unreachable => return Err(error),
-            found => run += &baseline_record(ALIGNED_DIFF, &dataset.pairs[done].id, found.as_deref()),
+            found => {
+                let screenshots = loaded.screenshot_hashes(done, transport).await?;
+                let seen = crate::model::Seen { screenshots, ..Default::default() };
+                run += &baseline_record(ALIGNED_DIFF, &dataset.pairs[done].id, found.as_deref(), Some(&seen));
+            }
         }
     }
     Ok(run)

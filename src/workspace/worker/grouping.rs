@@ -12,8 +12,8 @@ const MOST_LOOSE_STRAYS: usize = 50;
 
 /// Runs that share a file stay together. A loose file that gave no run may be of another shape or dataset, so it stands
 /// alone. One in a folder stays with its neighbours, whose notices name it.
-pub fn file_groups(runs: &[Submission<'_>], files: &[GivenFile]) -> Vec<FileGroup> {
-    let mut groups: Vec<(Vec<&Submission<'_>>, BTreeSet<usize>)> = Vec::new();
+pub fn file_groups(runs: &[Submission], files: &[GivenFile]) -> Vec<FileGroup> {
+    let mut groups: Vec<(Vec<&Submission>, BTreeSet<usize>)> = Vec::new();
     for run in runs {
         let (mut members, mut own) = (Vec::new(), run.given_files.iter().copied().collect::<BTreeSet<_>>());
         for (others, theirs) in

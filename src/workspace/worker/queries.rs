@@ -34,7 +34,7 @@ fn scoped_runs<'h>(scope: &Scope, held: &'h mut HashMap<Ticket, Runs>) -> Result
 
 /// Each run's name and records.
 pub fn plain_runs(scope: &Scope, dataset: &Dataset, held: &mut HashMap<Ticket, Runs>) -> Result<Vec<(String, String)>> {
-    Ok(scoped_runs(scope, held)?.into_iter().map(|run| (run.name.clone(), plain_records(run, dataset))).collect())
+    Ok(scoped_runs(scope, held)?.into_iter().map(|run| (run.name.clone(), plain_records(&[run], dataset))).collect())
 }
 
 pub fn answer(

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use twox_hash::XxHash64;
 
 use super::{Runs, grouping};
-use crate::dataset::{ImageSizes, Loaded, Transport};
+use crate::dataset::{ImageSizes, Loaded, Measured, Needs, Transport};
 use crate::error::{Kind, Result};
 use crate::model::{Answer, BoxScale, Convention, Dataset, Run, Side};
 use crate::run::{RunFile, Submission, propose_fields, run_name};
@@ -56,24 +56,24 @@ pub async fn measure(
 ) -> Result<Vec<ImageSize>> {
     let (dataset, known) = (&loaded.dataset, known_sizes(request, &loaded.dataset));
     let of_run =
-        |(key, submission): (String, Submission<'_>)| unmeasured(&submission, convention(request, &key), &known);
+        |(key, submission): (String, Submission)| unmeasured(&submission, convention(request, &key), &known, loaded);
     let mut wanted: Vec<_> = keyed(submissions(request, files, dataset)?).flat_map(of_run).collect();
     sorting::sort(&mut wanted);
     wanted.dedup();
-    let sizes = loaded.image_sizes(&wanted, transport).await?;
+    let sizes = loaded.measure(&Needs { sizes: wanted.clone(), hashes: Vec::new() }, transport).await?.sizes;
     let named = |key @ (pair, side): (usize, Side)| Some((dataset.pairs[pair].id.clone(), side, *sizes.get(&key)?));
     Ok(wanted.into_iter().filter_map(named).collect())
 }
 
-fn submissions<'a>(request: &'a ReadRequest, files: &[RunFile], dataset: &'a Dataset) -> Result<Vec<Submission<'a>>> {
-    Submission::read_all(&input_name(request), files, dataset, &request.fields)
+fn submissions(request: &ReadRequest, files: &[RunFile], dataset: &Dataset) -> Result<Vec<Submission>> {
+    Submission::read_all(&input_name(request), files, dataset, &request.fields, None)
 }
 
 fn input_name(request: &ReadRequest) -> String {
     run_name(&label_of(&request.files))
 }
 
-fn keyed(all: Vec<Submission<'_>>) -> impl Iterator<Item = (String, Submission<'_>)> {
+fn keyed(all: Vec<Submission>) -> impl Iterator<Item = (String, Submission)> {
     let are_several = all.len() > 1;
     all.into_iter()
         .map(move |submission| (if are_several { submission.name.clone() } else { String::new() }, submission))
@@ -88,7 +88,7 @@ fn convention(request: &ReadRequest, key: &str) -> Convention {
 /// Adds the run to `runs`, unless it needs sizes that are not there.
 fn convert(
     key: String,
-    submission: Submission<'_>,
+    submission: Submission,
     request: &ReadRequest,
     sizes: &ImageSizes,
     loaded: &Loaded,
@@ -101,15 +101,15 @@ fn convert(
         home: Some(submission.home.clone()).filter(|home| *home != input_name(request)).unwrap_or_default(),
         origin: submission.origin.clone(),
         declared: submission.declared(),
-        suggested: None,
-        order_examples: submission.order_examples(),
-        needs_sizes: !unmeasured(&submission, given, sizes).is_empty(),
-        download: loaded.download_size(&unmeasured(&submission, in_pixels, sizes)),
+        suggested: submission.looks_like(&loaded.dataset),
+        order_examples: submission.order_examples(&loaded.dataset),
+        needs_sizes: !unmeasured(&submission, given, sizes, loaded).is_empty(),
+        download: loaded.download_size(&unmeasured(&submission, in_pixels, sizes, loaded)),
         digest: 0,
         plain_bytes: 0,
     };
     if !reading.needs_sizes {
-        let run = submission.into_run(given, sizes);
+        let run = submission.into_run(loaded, given, &Measured { sizes: sizes.clone(), ..Measured::default() });
         reading.suggested = run.suggested_conversion;
         reading.digest = digest_of(&run);
         let issues = run.answers.iter().flat_map(Answer::issues);
@@ -136,6 +136,6 @@ fn known_sizes(request: &ReadRequest, dataset: &Dataset) -> ImageSizes {
     request.sizes.iter().filter_map(|(id, side, size)| Some(((dataset.find(id)?, *side), *size))).collect()
 }
 
-fn unmeasured(submission: &Submission<'_>, given: Convention, sizes: &ImageSizes) -> Vec<(usize, Side)> {
-    submission.screenshots_in_pixels(given).into_iter().filter(|screenshot| !sizes.contains_key(screenshot)).collect()
+fn unmeasured(submission: &Submission, given: Convention, sizes: &ImageSizes, loaded: &Loaded) -> Vec<(usize, Side)> {
+    submission.needs(loaded, given, &Measured { sizes: sizes.clone(), ..Measured::default() }).sizes
 }

@@ -164,8 +164,12 @@ class Pair:
 
     def messages(self) -> list[dict[str, Any]]:
         """The prompt and both screenshots as chat messages, exactly as `scry-eval run` sends them."""
-        messages: list[dict[str, Any]] = json.loads(self._dataset._core.messages(self._index))
-        return messages
+        return self._question()[0]
+
+    def _question(self) -> tuple[list[dict[str, Any]], dict[str, Any]]:
+        """The messages, and the keys by which a record states the screenshots in them."""
+        messages, seen = self._dataset._core.question(self._index)
+        return json.loads(messages), json.loads(seen)
 
     def __repr__(self) -> str:
         return f"<scry_eval.Pair {self.id!r}>"

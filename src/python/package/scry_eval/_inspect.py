@@ -62,7 +62,9 @@ def screenshots(source: str | None) -> Solver:
     """Adds a sample's screenshots when its turn comes, so that a pilot downloads only its own."""
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
-        [message] = await to_thread.run_sync(_load(source)[str(state.sample_id)].messages)
+        [message], seen = await to_thread.run_sync(_load(source)[str(state.sample_id)]._question)
+        # The log then says which screenshots the answer is about.
+        state.metadata.update(seen)
         content: list[Content] = [
             ContentText(text=part["text"]) if "text" in part else ContentImage(image=part["image_url"]["url"])
             for part in message["content"]

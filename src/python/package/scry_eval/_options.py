@@ -16,6 +16,7 @@ class ScoreOptions(JudgeOptions, total=False):
     answered_only: bool | None
     id_field: str | None
     answer_field: str | None
+    files: Literal["together", "apart"] | None
     explain: bool | None
     strict: bool | None
     fail_under: float | None

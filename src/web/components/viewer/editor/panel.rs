@@ -85,7 +85,7 @@ fn action(
 
 fn tags(editing: &Editing) -> Html {
     let chosen = editing.label().or_else(|| editing.candidate()).map(|(_, label)| label.tags);
-    let tag = |(at, DeclaredTag { name, meaning }): (usize, &DeclaredTag)| {
+    let tag = |(at, DeclaredTag { name, meaning, .. }): (usize, &DeclaredTag)| {
         let (is_on, own) = (chosen.as_ref().is_some_and(|tags| tags.contains(name)), name.clone());
         let onclick = handler(editing, move |editing, _| editing.toggle_tag(&own));
         html! {

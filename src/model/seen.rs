@@ -1,0 +1,37 @@
+use serde_json::Value;
+
+/// What a record states about the two screenshots that its answer is about.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Seen {
+    /// The [`short_hash`](super::short_hash) of the files of A and of B.
+    pub screenshots: Option<[String; 2]>,
+    /// The commit of the Hub repository that they were read from.
+    pub dataset_commit: Option<String>,
+    /// Earlier releases of the runner wrote these in place of hashes. They are only read.
+    pub file_sizes: Option<[u64; 2]>,
+}
+
+impl Seen {
+    pub const SCREENSHOTS_KEY: &str = "screenshots";
+    pub const COMMIT_KEY: &str = "dataset_commit";
+
+    /// Whether the two are known to be about different screenshots.
+    pub fn differs_from(&self, other: &Self) -> bool {
+        match (&self.screenshots, &other.screenshots) {
+            (Some(ours), Some(theirs)) => ours != theirs,
+            _ => self.file_sizes.zip(other.file_sizes).is_some_and(|(ours, theirs)| ours != theirs),
+        }
+    }
+
+    /// The keys and values by which a record states this.
+    pub fn entries(&self) -> Vec<(&'static str, Value)> {
+        let mut entries = Vec::new();
+        if let Some(hashes) = &self.screenshots {
+            entries.push((Self::SCREENSHOTS_KEY, hashes.as_slice().into()));
+        }
+        if let Some(commit) = &self.dataset_commit {
+            entries.push((Self::COMMIT_KEY, commit.as_str().into()));
+        }
+        entries
+    }
+}

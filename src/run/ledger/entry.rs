@@ -1,0 +1,74 @@
+//! What one record says about its pair.
+
+use std::sync::Arc;
+
+use crate::model::{BoxScale, Code, Convention, Example, Failure, Seen, Side, Usage};
+use crate::run::answer::WrittenAnswer;
+use crate::run::record::too_large;
+use crate::text::{WrittenIssue, check_issues, shorten};
+
+#[derive(Clone)]
+pub struct Entry {
+    pub place: RecordPosition,
+    pub answer: WrittenAnswer,
+    pub conflict: Option<(Code, String)>,
+    /// Whether it is gathered from a row for each issue.
+    pub is_of_rows: bool,
+    pub convention: Convention,
+    pub usage: Usage,
+    pub seen: Option<Arc<Seen>>,
+}
+
+impl Entry {
+    pub fn issues(&self) -> &[WrittenIssue] {
+        self.answer.as_deref().unwrap_or_default()
+    }
+
+    /// Whether it has a box in the pixels of this screenshot, where `fallback` stands for what it does not state.
+    pub fn is_in_pixels_of(&self, side: Side, fallback: Convention) -> bool {
+        let Convention { box_scale, box_side, .. } = self.convention.or(fallback);
+        let takes_sideless = box_side.is_some_and(|chosen| chosen.includes(side));
+        let is_boxed = |issue: &WrittenIssue| {
+            issue.boxes[side as usize].is_some() || takes_sideless && issue.sideless_box.is_some()
+        };
+        box_scale == Some(BoxScale::Pixels) && self.issues().iter().any(is_boxed)
+    }
+
+    /// An answer replaces anything. A failure replaces only a failure, and being out of date is the weakest failure.
+    pub fn replaces(&self, earlier: &Self) -> bool {
+        let strength = |entry: &Self| match &entry.answer {
+            Ok(_) => 2,
+            Err(failed) if failed.failure != Failure::OutOfDate => 1,
+            Err(_) => 0,
+        };
+        strength(self) >= strength(earlier)
+    }
+
+    /// Rows of one file add up. After a failure they start afresh, unless it was their number that failed.
+    pub(super) fn takes_row(&self, row: &Self) -> bool {
+        let goes_on = self.answer.as_ref().err().is_none_or(|failed| failed.failure == Failure::TooLarge);
+        self.is_of_rows && row.is_of_rows && self.place.file == row.place.file && goes_on
+    }
+
+    pub(super) fn add_row(&mut self, row: Self) {
+        if let (Ok(issues), Ok(more)) = (&mut self.answer, row.answer) {
+            issues.extend(more);
+            if let Err(error) = check_issues(issues.len()) {
+                self.answer = too_large(&error);
+            }
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct RecordPosition {
+    pub(super) file: Option<Arc<str>>,
+    pub(super) line: usize,
+}
+
+impl RecordPosition {
+    pub fn example(&self, pair: &str, detail: String) -> Example {
+        let pair = Some(shorten(pair, 200)).filter(|pair| !pair.is_empty());
+        Example { file: self.file.as_deref().map(str::to_owned), line: Some(self.line), pair, detail }
+    }
+}
