@@ -47,8 +47,8 @@ fn about_run(run: &Run, is_among_others: bool) -> Vec<(&'static str, Value)> {
         Ok(number) if number.to_string() == *text => json!(number),
         _ => json!(text),
     };
-    // Runs that left together in no series must not form one. A run that left alone may still join its other samples.
-    let no_series = if is_among_others { Some("") } else { None };
+    // Samples that left together in no series must not form one. One that left alone may still join the others.
+    let no_series = if is_among_others && run.origin.is_sample() { Some("") } else { None };
     let about = [
         ("model", model.as_deref().map(Value::from)),
         (PROMPT_KEY, prompt.as_deref().map(Value::from)),

@@ -4,6 +4,7 @@
 mod baseline;
 mod batch;
 mod endpoint;
+mod identity;
 mod interrupt;
 mod network;
 mod pack;

@@ -59,6 +59,19 @@ fn format_1_opens_for_ever() {
     check_screenshots(&loaded, &memory, "format 1");
 }
 
+/// This fixture is never written again either.
+#[test]
+fn format_3_opens_for_ever() {
+    let read = |name| (name, std::fs::read(fixtures().join("pack-format-3").join(name)).unwrap());
+    let names = ["pack.json", "annotations.jsonl", "images/0001-home_a.png", "images/0001-home_b.png"];
+    let memory = Memory::with(names.map(read));
+    let loaded = memory.open_files().unwrap();
+    assert_eq!(loaded.dataset.declared[0].former, ["Icon/Nav"]);
+    assert_eq!(loaded.labels(0).labels[0].tags, ["Symbol"]);
+    let measured = block_on(loaded.screenshot_hashes(0, &memory)).unwrap().unwrap();
+    assert_eq!(loaded.rows[0].hashes, measured.map(Some));
+}
+
 #[test]
 fn a_damaged_or_newer_pack_is_refused() {
     type Edit = fn(&str) -> String;
