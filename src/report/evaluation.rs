@@ -3,11 +3,15 @@
 use super::csv::csv;
 use super::latex::latex;
 use super::markdown::markdown;
-use super::{ControlReport, Depth, Report, RowKind, RunReport, SeriesReport};
-use crate::analysis::Comparison;
+use super::{
+    ControlReport, Depth, Filter, IssueRow, PairDetail, PairRow, Report, RowKind, RunOnPair, RunReport, SeriesReport,
+    list_issues, list_pairs,
+};
+use crate::analysis::{Audit, Comparison, Explanation};
+use crate::dataset::Loaded;
 use crate::model::{Benchmark, Dataset, Protocol, Run, named_enum};
 use crate::run::plain_records;
-use crate::score::Scoring;
+use crate::score::{PairScore, Scoring};
 
 named_enum! {
     /// A file that a result can be saved as.
@@ -92,6 +96,37 @@ impl<'a> Evaluation<'a> {
     pub fn comparison(&self, base: usize) -> Option<Comparison> {
         let (base, other) = self.scorings.split_at_checked(base)?;
         (!base.is_empty() && !other.is_empty()).then(|| Comparison::new(base, other))
+    }
+
+    /// Of the first run.
+    pub fn explanation(&self) -> Option<Explanation> {
+        self.scorings.first().map(Explanation::new)
+    }
+
+    /// Of the first run.
+    pub fn audit(&self) -> Option<Audit> {
+        self.scorings.first().map(Audit::new)
+    }
+
+    /// `base` is how many of the first runs are BASE's, here and in [`Evaluation::issues`].
+    pub fn pairs(&self, filter: &Filter, base: usize) -> Vec<PairRow> {
+        let (base, other) = self.scorings.split_at(base.min(self.scorings.len()));
+        list_pairs(self.dataset, other, base, filter)
+    }
+
+    pub fn issues(&self, filter: &Filter, base: usize) -> Vec<IssueRow> {
+        let (base, other) = self.scorings.split_at(base.min(self.scorings.len()));
+        list_issues(self.dataset, other, base, filter)
+    }
+
+    /// It matches no other pair, so that paging through a large study stays quick.
+    pub fn of_one_pair(loaded: &Loaded, index: usize, runs: &[&Run], protocol: Protocol) -> PairDetail {
+        let pair = &loaded.dataset.pairs[index];
+        let on_pair = |run: &&Run| {
+            let matched = PairScore::new(index, pair, &run.answers[index], protocol);
+            RunOnPair { baseline: run.baseline.clone(), ..RunOnPair::new(&run.name, &matched, protocol.into()) }
+        };
+        PairDetail::new(index, pair, loaded.labels(index), runs.iter().map(on_pair).collect())
     }
 
     pub fn controls(&self) -> Vec<ControlReport> {

@@ -15,7 +15,8 @@ use crate::error::{Error, Result};
 use crate::fetch::Fetch;
 use crate::picture::{Picture, Pixels, check_size};
 use crate::text::FileKind;
-use crate::workspace::{FileId, Ticket, Worker, WorkerRequest, WorkerTransport, bundle_id};
+use crate::workspace::ask::Request;
+use crate::workspace::{FileId, Ticket, Worker, WorkerTransport, bundle_id};
 
 thread_local! {
     static WORKER: Rc<Worker<Fetch>> = Rc::default();
@@ -26,7 +27,7 @@ thread_local! {
 
 /// Resolves to `[reply, [[id, blob], ...]]`, or to nothing if the request was released first.
 pub fn answer(ticket: Ticket, request: &[u8], blobs: &Array, demo_url: String, on_progress: Function) -> Promise {
-    let Ok(request) = postcard::from_bytes::<WorkerRequest>(request) else { return Promise::resolve(&JsValue::NULL) };
+    let Ok(request) = postcard::from_bytes::<Request>(request) else { return Promise::resolve(&JsValue::NULL) };
     let report = move |progress: Progress| drop(on_progress.call1(&JsValue::NULL, &progress.to_string().into()));
     let mut fetch = Fetch::default().with_demo(demo_url).with_progress(Rc::new(report));
     for (file, blob) in request.files().into_iter().zip(blobs.iter()) {

@@ -56,57 +56,54 @@ impl Address {
     }
 }
 
-impl Workspace {
-    pub(super) fn navigate(&mut self, address: Address) {
-        if self.is_saved_page() {
-            self.address.route = address.route;
-            return;
-        }
-        if address.dataset != self.address.dataset {
-            self.leave_dataset();
-        }
-        // What a link states counts on arrival. From then on the user's own choice does, also after Back.
-        for url in address.links.iter().filter(|url| !self.address.links.contains(url)) {
-            let id = self.link_id(url);
-            for (part, setting) in settings::in_parameters(address.readings.get(url).map_or(&[], Vec::as_slice)) {
-                let id = part.map_or(id.clone(), |key| RunId::Part(Box::new(id.clone()), key));
-                self.saving.change(Change::Set(id, setting));
-            }
-            self.intake.arrivals.push(id);
-        }
-        self.address = address;
+pub fn navigate(workspace: &mut Workspace, address: Address) {
+    if workspace.is_saved_page() {
+        workspace.address.route = address.route;
+        return;
     }
-
-    /// Whoever is given the address then reads its runs as this tab does.
-    pub(super) fn state_readings(&mut self) {
-        let reading =
-            |url: &String| Some((url.clone(), self.library().links.get(&(self.setup.resolve)(url))?.parameters()));
-        self.address.readings =
-            self.address.links.iter().filter_map(reading).filter(|(_, stated)| !stated.is_empty()).collect();
+    if address.dataset != workspace.address.dataset {
+        workspace.leave_dataset();
     }
-
-    pub(super) fn link_id(&self, url: &str) -> RunId {
-        RunId::Linked((self.setup.resolve)(url))
-    }
-
-    /// The runs that the route names, each with its key and that name.
-    pub(super) fn named_runs(&self) -> Vec<(Key, String, RunId)> {
-        let named = |key| self.named_by(key).map(|run| (key, run.name.clone(), run.id.clone()));
-        [Key::Run, Key::Versus].into_iter().filter_map(named).collect()
-    }
-
-    /// A name in the route follows its run when that is renamed or removed, in this tab or in another.
-    pub(super) fn follow_names(&mut self, before: &[(Key, String, RunId)]) {
-        for (key, name, id) in before {
-            if self.route().get(*key) == Some(name) {
-                self.address.route = self.route().with(*key, self.run(id).map_or("", |run| &run.name));
-            }
+    // What a link states counts on arrival. From then on the user's own choice does, also after Back.
+    for url in address.links.iter().filter(|url| !workspace.address.links.contains(url)) {
+        let id = RunId::Linked((workspace.setup.resolve)(url));
+        for (part, setting) in settings::in_parameters(address.readings.get(url).map_or(&[], Vec::as_slice)) {
+            let id = part.map_or(id.clone(), |key| RunId::Part(Box::new(id.clone()), key));
+            workspace.saving.change(Change::Set(id, setting));
         }
-        // After the user has chosen another dataset, a run of the one before is not something that they asked for.
-        if self.datasets.has_inherited_names && !self.is_reading() {
-            self.datasets.has_inherited_names = false;
-            let absent: Vec<Key> = self.absent_runs().into_iter().map(|(key, ..)| key).collect();
-            self.address.route = self.route().without(&absent);
+        workspace.arrivals.unannounced.push(id);
+    }
+    workspace.address = address;
+}
+
+/// Whoever is given the address then reads its runs as this tab does.
+pub fn state_readings(workspace: &mut Workspace) {
+    let reading = |url: &String| {
+        let settings = workspace.library().links.get(&(workspace.setup.resolve)(url))?;
+        Some((url.clone(), settings.parameters()))
+    };
+    let readings = workspace.address.links.iter().filter_map(reading);
+    workspace.address.readings = readings.filter(|(_, stated)| !stated.is_empty()).collect();
+}
+
+/// The runs that the route names, each with its key and that name.
+pub fn named_runs(workspace: &Workspace) -> Vec<(Key, String, RunId)> {
+    let named = |key| workspace.named_by(key).map(|run| (key, run.name.clone(), run.id.clone()));
+    [Key::Run, Key::Versus].into_iter().filter_map(named).collect()
+}
+
+/// A name in the route follows its run when that is renamed or removed, in this tab or in another.
+pub fn follow_names(workspace: &mut Workspace, before: &[(Key, String, RunId)]) {
+    for (key, name, id) in before {
+        if workspace.route().get(*key) == Some(name) {
+            let name_now = workspace.run(id).map_or("", |run| &run.name);
+            workspace.address.route = workspace.route().with(*key, name_now);
         }
+    }
+    // After the user has chosen another dataset, a run of the one before is not something that they asked for.
+    if workspace.datasets.has_inherited_names && !workspace.is_reading() {
+        workspace.datasets.has_inherited_names = false;
+        let absent: Vec<Key> = workspace.absent_runs().into_iter().map(|(key, ..)| key).collect();
+        workspace.address.route = workspace.route().without(&absent);
     }
 }

@@ -3,15 +3,16 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
+use super::ask::{self, Reply};
+use super::derived::typed;
 use super::edits::{DEMO_COPY, DatasetSetup, Edit};
-use super::library::{DROPPED, ImageSize, SavedCopy};
-use super::requests::{DatasetInfo, OpenRequest, misunderstood};
-use super::{
-    Change, Effect, FileId, GivenFile, Key, Route, RunId, StoredDataset, Ticket, View, WorkerReply, WorkerRequest,
-    Workspace,
-};
+use super::library::{DROPPED, Memo, SavedCopy, screenshots_key};
+use super::replies::{DatasetInfo, Measurements, Opened};
+use super::{Change, Effect, FileId, GivenFile, Key, Route, Sight, StoredDataset, Ticket, View, Workspace};
 use crate::dataset::{HUGGING_FACE, Pairing, Source};
 use crate::error::{Error, Result};
+use crate::model::Counts;
+use crate::run::run_name;
 
 const DEMO: &str = "demo";
 const SAMPLE_RUNS: [&str; 2] = ["demo/runs/eager.jsonl", "demo/runs/careful.jsonl"];
@@ -49,17 +50,33 @@ pub struct OpenDataset {
     pub pairing: Option<Rc<Pairing>>,
     /// Under which the worker keeps it with the user's labels. `None` until it does.
     pub(super) labels: Option<Ticket>,
-    setup: DatasetSetup,
-    pub(super) copy: Option<FileId>,
-    /// Those that this tab has measured since it opened the dataset.
-    pub(super) sizes: Vec<ImageSize>,
-    /// The runs for which that was tried, so that a job that failed or was cancelled does not start again by itself.
-    pub(super) measured: Vec<RunId>,
+    pub(super) sight: Option<Sight>,
+    basis: Basis,
+    /// The newest from which it was to be opened.
+    tried_basis: Basis,
+    /// What this tab has measured since it opened the dataset. Storage may not hold that.
+    measured: Measurements,
 }
 
-#[derive(Clone)]
+/// What a dataset was opened from. Dropped files are opened again when any of it changes.
+#[derive(Clone, Default, PartialEq)]
+struct Basis {
+    copy: Option<FileId>,
+    setup: DatasetSetup,
+    stored_files: usize,
+}
+
+impl Basis {
+    fn of(stored: &StoredDataset) -> Self {
+        Self { copy: stored.copy_id().cloned(), setup: stored.setup(), stored_files: stored.files.len() }
+    }
+}
+
+#[derive(Clone, Default)]
 struct Opening {
-    ticket: Ticket,
+    /// `None` until the worker is asked. That waits until storage has the files, so that it reads the stored copies.
+    /// The user's own files may be moved or edited at any time.
+    ticket: Option<Ticket>,
     source: String,
     /// What the address will say of the dataset.
     named: Option<String>,
@@ -67,9 +84,9 @@ struct Opening {
     is_latest: bool,
     /// Files that came for this opening, and go again if they are refused.
     given: Vec<FileId>,
-    copy: Option<FileId>,
-    setup: DatasetSetup,
-    may_save: bool,
+    basis: Basis,
+    /// Whether the user has asked to forget everything since it started.
+    is_forgotten: bool,
     step: String,
     /// The view that came with it.
     route: Option<Route>,
@@ -77,11 +94,11 @@ struct Opening {
 
 impl Datasets {
     pub fn is_opening(&self, ticket: Ticket) -> bool {
-        self.opening.as_ref().is_some_and(|opening| opening.ticket == ticket)
+        self.opening.as_ref().is_some_and(|opening| opening.ticket == Some(ticket))
     }
 
     pub fn note_progress(&mut self, ticket: Ticket, step: &str) {
-        if let Some(opening) = self.opening.as_mut().filter(|opening| opening.ticket == ticket) {
+        if let Some(opening) = self.opening.as_mut().filter(|opening| opening.ticket == Some(ticket)) {
             step.clone_into(&mut opening.step);
         }
     }
@@ -93,20 +110,36 @@ impl Datasets {
     }
 
     pub fn note_labels(&mut self, amended: Option<(Ticket, Rc<DatasetInfo>)>) {
-        if let Some(open) = &mut self.open {
-            open.labels = amended.map(|(ticket, info)| {
-                open.info = info;
-                ticket
-            });
+        let Some(open) = &mut self.open else { return };
+        open.labels = amended.as_ref().map(|(ticket, _)| *ticket);
+        if let Some((_, info)) = amended {
+            open.info = info;
         }
     }
 
-    pub fn note_measuring(&mut self, run: &RunId) {
-        self.open.iter_mut().for_each(|open| open.measured.push(run.clone()));
+    pub fn note_sight(&mut self, sight: Sight) {
+        if let Some(open) = &mut self.open {
+            open.sight = Some(sight);
+        }
     }
 
-    pub fn note_sizes(&mut self, sizes: &[ImageSize]) {
-        self.open.iter_mut().for_each(|open| open.sizes.extend_from_slice(sizes));
+    /// Whether it is the dataset that is being opened, or else the one that is open.
+    pub fn is_current(&self, source: &str) -> bool {
+        match &self.opening {
+            Some(opening) => opening.source == source,
+            None => self.is_open_or_opening(source),
+        }
+    }
+
+    pub fn is_open_or_opening(&self, source: &str) -> bool {
+        self.open.as_ref().is_some_and(|open| open.source == source)
+            || self.opening.as_ref().is_some_and(|opening| opening.source == source)
+    }
+}
+
+impl OpenDataset {
+    fn screenshots_key(&self) -> String {
+        screenshots_key(&self.source, &self.basis.setup, self.basis.copy.as_ref())
     }
 }
 
@@ -142,10 +175,63 @@ impl Workspace {
         self.held_shards(dataset).map(|file| file.size).reduce(|sum, size| sum + size)
     }
 
-    /// The dataset that is being opened, or else the one that is open.
-    pub(super) fn current_source(&self) -> Option<&String> {
-        let opening = self.datasets.opening.as_ref().map(|opening| &opening.source);
-        opening.or(self.dataset().map(|open| &open.source))
+    /// About how large the page's zip will be.
+    pub fn bundle_bytes(&self) -> u64 {
+        let of_runs = self.ready_runs().map(|run| run.converted.plain_bytes);
+        self.info().map_or(0, |info| info.packed_bytes) + of_runs.sum::<u64>()
+    }
+
+    /// Without an extension.
+    pub fn bundle_name(&self) -> String {
+        let name = match self.dataset().and_then(|open| self.library().dataset(&open.source)) {
+            Some(stored) if stored.is_dropped() => run_name(&stored.label).replace(", ", "-").replace(['(', ')'], ""),
+            _ => "scry-eval".to_owned(),
+        };
+        name.replace(|c: char| !c.is_alphanumeric() && c != '_', "-")
+    }
+
+    /// What is known about the open dataset's screenshots.
+    pub(super) fn measurements(&self) -> Rc<Measurements> {
+        let Some(open) = self.dataset() else { return Rc::default() };
+        let mut known = open.measured.clone();
+        if let Some((key, stored)) = self.library().dataset(&open.source).and_then(|stored| stored.measured.as_ref())
+            && *key == open.screenshots_key()
+        {
+            known.extend(stored);
+        }
+        Rc::new(known)
+    }
+
+    pub(super) fn keep_measurements(&mut self, found: &Measurements) {
+        let Some(open) = &mut self.datasets.open else { return };
+        open.measured.extend(found);
+        let open = open.clone();
+        let mut lasting = found.clone();
+        // A screenshot at a plain URL can be replaced while its annotations stay the same.
+        if !open.source.starts_with(DROPPED) && open.info.summary.revision.is_none() {
+            lasting.hashes.clear();
+        }
+        if open.source != DEMO && lasting != Measurements::default() {
+            self.remember(&open.source, &open.info, Memo::Measurements(open.screenshots_key(), lasting));
+        }
+    }
+
+    /// The list of datasets shows them without opening any.
+    pub(super) fn remember_counts(&mut self, counts: Counts) {
+        let Some(open) = self.dataset() else { return };
+        let Some(stored) = self.library().dataset(&open.source) else { return };
+        if stored.counts != Some(counts) && Basis::of(stored) == open.basis {
+            self.saving.change(Change::Remember(open.source.clone(), Memo::Counts(counts)));
+        }
+    }
+
+    fn remember(&mut self, source: &str, info: &DatasetInfo, memo: Memo) {
+        if self.library().dataset(source).is_none() && !source.starts_with(DROPPED) {
+            let label = info.summary.source.clone();
+            let dataset = StoredDataset { source: source.to_owned(), label, ..StoredDataset::default() };
+            self.saving.change(Change::AddDataset(dataset));
+        }
+        self.saving.change(Change::Remember(source.to_owned(), memo));
     }
 
     pub(super) fn is_on_benchmark(&self) -> bool {
@@ -167,7 +253,8 @@ impl Workspace {
     pub(super) fn leave_demo(&mut self) {
         self.leave_dataset();
         self.address.links.retain(|url| !SAMPLE_RUNS.contains(&url.as_str()));
-        (self.address.dataset, self.address.route, self.is_history_step) = (None, Route::default(), true);
+        self.address.dataset = None;
+        self.go(Route::default());
     }
 
     /// `dataset` holds the files that were just given.
@@ -175,11 +262,13 @@ impl Workspace {
         let known = self.library().dataset(&dataset.source);
         let known: HashSet<_> = known.into_iter().flat_map(StoredDataset::all_files).map(GivenFile::identity).collect();
         let given = dataset.all_files().filter(|file| !known.contains(&file.identity())).map(|file| file.id.clone());
-        let (source, given) = (dataset.source.clone(), given.collect());
+        let given = given.collect();
+        let source = dataset.source.clone();
         self.datasets.held.extend(dataset.unkept.iter().map(|file| file.id.clone()));
         self.saving.change(Change::AddDataset(dataset));
         let opening = self.start_opening(Some(source), false);
-        (opening.is_chosen, opening.given) = (true, given);
+        opening.is_chosen = true;
+        opening.given = given;
     }
 
     pub(super) fn keep_shards(&mut self, source: &str) {
@@ -199,21 +288,58 @@ impl Workspace {
             self.close_dataset();
             self.address.dataset = None;
         }
-        if !self.saving.is_loaded() || self.datasets.opening.is_some() || self.datasets.error.is_some() {
-            return;
-        }
-        let stored = self.dataset().and_then(|open| self.library().dataset(&open.source));
-        let newest =
-            stored.filter(|stored| stored.is_dropped()).map(|stored| (stored.copy_id().cloned(), stored.setup()));
-        match (&mut self.datasets.open, newest) {
-            (Some(open), Some((copy, setup))) if open.copy != copy || open.setup != setup => {
-                (open.copy, open.setup) = (copy, setup);
+        if self.saving.is_loaded() && self.datasets.opening.is_none() && self.datasets.error.is_none() {
+            let is_due = match self.dataset() {
+                Some(open) => {
+                    let stored = self.library().dataset(&open.source);
+                    stored.is_some_and(|stored| stored.is_dropped() && Basis::of(stored) != open.tried_basis)
+                }
+                None => !self.setup.is_saved_page || self.address.dataset.is_some(),
+            };
+            if is_due {
+                self.reopen();
             }
-            (Some(_), _) => return,
-            (None, _) if self.setup.is_saved_page && self.address.dataset.is_none() => return,
-            (None, _) => {}
+        }
+        self.ask_to_open();
+    }
+
+    /// If it fails, the dataset stays as it is, and is not tried again until the next change.
+    fn reopen(&mut self) {
+        let stored = self.dataset().and_then(|open| self.library().dataset(&open.source));
+        if let (Some(basis), Some(open)) = (stored.map(Basis::of), &mut self.datasets.open) {
+            open.tried_basis = basis;
         }
         self.start_opening(self.address.dataset.clone(), false);
+    }
+
+    fn ask_to_open(&mut self) {
+        let Some(Opening { ticket: None, source, is_latest, .. }) = &self.datasets.opening else { return };
+        if !self.saving.is_loaded() || source.starts_with(DROPPED) && self.saving.is_storing_files() {
+            return;
+        }
+        let basis = self.library().dataset(source).map(Basis::of).unwrap_or_default();
+        let question = self.opening_question(source, *is_latest);
+        let ticket = self.answers.new_ticket();
+        self.effects.push(Effect::Ask(ticket, Rc::new(question.into())));
+        if let Some(opening) = &mut self.datasets.opening {
+            opening.ticket = Some(ticket);
+            opening.basis = basis;
+        }
+    }
+
+    pub(super) fn opening_question(&self, source: &str, is_latest: bool) -> ask::Open {
+        let absent = StoredDataset::default();
+        let stored = self.library().dataset(source).unwrap_or(&absent);
+        let files: Vec<GivenFile> = stored.files.iter().chain(self.held_shards(stored)).cloned().collect();
+        ask::Open {
+            source: source.to_owned(),
+            has_all_files: files.len() == stored.all_files().count(),
+            files,
+            copy: stored.copy.clone(),
+            is_latest,
+            setup: stored.setup(),
+            benchmark: self.benchmark().clone(),
+        }
     }
 
     /// The address names another dataset now, so nothing of this one may stay on show.
@@ -226,13 +352,11 @@ impl Workspace {
 
     pub(super) fn close_dataset(&mut self) {
         self.effects.extend(self.datasets.open.take().map(|open| Effect::Release(open.ticket)));
-        self.measuring.clear();
-        self.exports.clear();
     }
 
     pub(super) fn forget_datasets(&mut self) {
         self.datasets.held.clear();
-        self.datasets.opening.iter_mut().for_each(|opening| opening.may_save = false);
+        self.datasets.opening.iter_mut().for_each(|opening| opening.is_forgotten = true);
         if self.address.dataset.as_ref().is_some_and(|named| named.starts_with(DROPPED)) {
             self.leave_dataset();
             self.address.dataset = None;
@@ -261,106 +385,87 @@ impl Workspace {
         true
     }
 
-    pub(super) fn finish_opening(&mut self, ticket: Ticket, reply: Result<WorkerReply>) {
-        let opened = reply.and_then(|reply| match reply {
-            WorkerReply::Opened(info, copy) => Ok((info, copy)),
-            _ => misunderstood(),
-        });
-        match opened {
-            Ok((info, copy)) => self.adopt(ticket, info, copy),
+    pub(super) fn finish_opening(&mut self, ticket: Ticket, reply: Result<Reply>) {
+        match reply.and_then(|reply| typed::<ask::Open>(&reply)) {
+            Ok(opened) => self.adopt(ticket, &opened),
             Err(error) => drop(self.fail_opening(error)),
         }
     }
 
-    fn adopt(&mut self, ticket: Ticket, info: Rc<DatasetInfo>, new_copy: Option<SavedCopy>) {
-        let Some(Opening { source, named, is_chosen, is_latest, copy, setup, may_save, route, .. }) =
+    fn adopt(&mut self, ticket: Ticket, Opened { info, copy }: &Opened) {
+        let Some(Opening { source, named, is_chosen, is_latest, mut basis, is_forgotten, route, .. }) =
             self.datasets.opening.take()
         else {
             return;
         };
         let is_first = self.dataset().is_none();
         self.close_dataset();
-        let copy = new_copy.as_ref().map(|copy| copy.file.id.clone()).or(copy);
-        if may_save {
-            self.save_opened(&source, &info, new_copy);
+        if let Some(copy) = copy {
+            basis.copy = Some(copy.file.id.clone());
+            if !is_forgotten {
+                self.save_copy(&source, info, copy);
+            }
         }
         if is_latest && info.is_saved_copy {
             self.messages
                 .report("The latest version could not be loaded, so this is the copy that this browser saved.");
         }
         if is_chosen {
-            let is_demo_copy = setup.copy_of.as_deref() == Some(DEMO_COPY);
+            let is_demo_copy = basis.setup.copy_of.as_deref() == Some(DEMO_COPY);
             self.address.links.retain(|url| is_demo_copy || !SAMPLE_RUNS.contains(&url.as_str()));
             if source == DEMO {
                 self.address.links.extend(SAMPLE_RUNS.map(str::to_owned));
                 self.address.route = self.route().without(&[Key::Run]);
             }
-            (self.is_history_step, self.datasets.has_inherited_names) = (!is_first || !self.is_saved_page(), true);
+            self.is_history_step = !is_first || !self.is_saved_page();
+            self.datasets.has_inherited_names = true;
         }
         self.address.dataset = if source.starts_with(DROPPED) { Some(source.clone()) } else { named };
         self.datasets.error = None;
         let is_for_labelling = source.starts_with(DROPPED) && info.declares_tags;
-        let (pairing, labels, (sizes, measured)) = (info.pairing.clone(), Some(ticket), Default::default());
         // After a reload, a saved page stays at the view that its address names.
-        let route = route.filter(|_| !is_first || !self.is_saved_page() || *self.route() == Route::default());
-        if let Some(route) = route.or((is_chosen && pairing.is_some()).then(|| self.route().to(View::Score))) {
-            self.address.route = route;
+        let keeps_view = is_first && self.is_saved_page() && *self.route() != Route::default();
+        match route {
+            Some(route) if !keeps_view => self.address.route = route,
+            _ if is_chosen && info.pairing.is_some() => self.address.route = self.route().to(View::Score),
+            _ => {}
         }
-        self.datasets.open = Some(OpenDataset { ticket, source, info, pairing, labels, setup, copy, sizes, measured });
-        if is_for_labelling && self.edits().is_none() {
-            self.edit(Edit::Begin);
+        self.datasets.open = Some(OpenDataset {
+            ticket,
+            source,
+            info: info.clone(),
+            pairing: info.pairing.clone(),
+            labels: Some(ticket),
+            sight: None,
+            tried_basis: basis.clone(),
+            basis,
+            measured: Measurements::default(),
+        });
+        if self.edits().is_none() {
+            self.remember_counts(info.counts);
+            if is_for_labelling {
+                self.edit(Edit::Begin);
+            }
         }
     }
 
-    fn save_opened(&mut self, source: &str, info: &DatasetInfo, copy: Option<SavedCopy>) {
-        let stored = self.library().dataset(source);
-        let copy = copy.filter(|copy| stored.is_none_or(|stored| stored.copy.as_ref() != Some(copy)));
-        match stored {
-            Some(stored) if copy.is_none() && stored.counts == Some(info.counts) => return,
-            Some(_) => {}
-            None if copy.is_none() || source.starts_with(DROPPED) => return,
-            None => {
-                let (source, label) = (source.to_owned(), info.summary.source.clone());
-                self.saving.change(Change::AddDataset(StoredDataset { source, label, ..StoredDataset::default() }));
-            }
+    fn save_copy(&mut self, source: &str, info: &DatasetInfo, copy: &SavedCopy) {
+        if self.library().dataset(source).is_none_or(|stored| stored.copy.as_ref() != Some(copy)) {
+            self.remember(source, info, Memo::Copy(copy.clone()));
         }
-        self.saving.change(Change::Opened { source: source.to_owned(), counts: info.counts, copy });
     }
 
     fn start_opening(&mut self, named: Option<String>, is_latest: bool) -> &mut Opening {
         self.stop_opening();
-        let (ticket, source) = (self.answers.new_ticket(), self.source_of(named.as_deref()));
-        let stored = self.library().dataset(&source).cloned().unwrap_or_default();
-        let files: Vec<GivenFile> = stored.files.iter().chain(self.held_shards(&stored)).cloned().collect();
-        let (copy, setup) = (stored.copy_id().cloned(), stored.setup());
-        let request = OpenRequest {
-            source: source.clone(),
-            has_all_files: files.len() == stored.all_files().count(),
-            files,
-            copy: stored.copy,
-            is_latest,
-            setup: setup.clone(),
-            benchmark: self.benchmark().clone(),
-        };
-        self.effects.push(Effect::Ask(ticket, Rc::new(WorkerRequest::Open(Box::new(request)))));
-        let (step, given) = ("Finding the dataset".to_owned(), Vec::new());
-        self.datasets.opening.insert(Opening {
-            ticket,
-            source,
-            named,
-            is_chosen: false,
-            is_latest,
-            given,
-            copy,
-            setup,
-            may_save: true,
-            step,
-            route: None,
-        })
+        let source = self.source_of(named.as_deref());
+        let step = if source.starts_with(DROPPED) { "Opening the files" } else { "Finding the dataset" }.to_owned();
+        self.datasets.opening.insert(Opening { source, named, is_latest, step, ..Opening::default() })
     }
 
     fn stop_opening(&mut self) -> Option<Opening> {
-        self.datasets.opening.take().inspect(|opening| self.effects.push(Effect::Release(opening.ticket)))
+        let opening = self.datasets.opening.take()?;
+        self.effects.extend(opening.ticket.map(Effect::Release));
+        Some(opening)
     }
 
     /// The name in the library of what an address calls a dataset.

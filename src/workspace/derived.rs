@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::{Effect, RunId, Ticket, WorkerReply, WorkerRequest};
+use super::ask::{Question, Reply, Request};
+use super::{Effect, RunId, Ticket};
 use crate::error::{Error, Result};
 
 /// A value that the worker works out.
@@ -56,9 +57,9 @@ pub struct Answers {
 /// One subject. Only one request about it is under way at a time, so a dragged slider builds no backlog.
 #[derive(Clone)]
 struct Slot {
-    wanted: Rc<WorkerRequest>,
+    wanted: Rc<Request>,
     asked: Option<Sent>,
-    answered: Option<(Sent, Rc<Result<WorkerReply>>)>,
+    answered: Option<(Sent, Rc<Result<Reply>>)>,
     /// The ticket of an answer that a newer one has replaced.
     replaced: Option<Ticket>,
 }
@@ -66,7 +67,7 @@ struct Slot {
 #[derive(Clone)]
 struct Sent {
     ticket: Ticket,
-    request: Rc<WorkerRequest>,
+    request: Rc<Request>,
     step: Option<String>,
 }
 
@@ -76,7 +77,12 @@ impl Answers {
         self.last_ticket
     }
 
-    pub fn get(&self, request: &WorkerRequest) -> Derived<(Ticket, &WorkerReply)> {
+    /// With the ticket under which the worker keeps what it has made for the question.
+    pub fn get<Q: Question>(&self, question: &Q) -> Derived<(Ticket, Rc<Q::Answer>)> {
+        self.reply(&question.clone().into()).and_then(|(ticket, reply)| Ok((ticket, typed::<Q>(reply)?)))
+    }
+
+    pub fn reply(&self, request: &Request) -> Derived<(Ticket, &Reply)> {
         let Some((sent, outcome)) = self.slot(request).and_then(|slot| slot.answered.as_ref()) else {
             return Derived::Loading;
         };
@@ -88,12 +94,8 @@ impl Answers {
         }
     }
 
-    pub fn outcome(&self, request: &WorkerRequest) -> Option<Result<WorkerReply>> {
-        self.get(request).map(|(_, reply)| reply.clone()).outcome()
-    }
-
     /// How far the request has come, in words.
-    pub fn step(&self, request: &WorkerRequest) -> Option<&str> {
+    pub fn step(&self, request: &Request) -> Option<&str> {
         self.slot(request)?.asked.as_ref()?.step.as_deref()
     }
 
@@ -104,10 +106,8 @@ impl Answers {
 
     /// The worker reads runs in the order in which they were asked for.
     pub fn run_being_read(&self) -> Option<RunId> {
-        let reads = self.slots.iter().filter_map(|slot| match (slot.asked.as_ref()?, &*slot.wanted) {
-            (sent, WorkerRequest::Read(read)) => Some((sent.ticket, &read.run)),
-            _ => None,
-        });
+        let asked = self.slots.iter().filter_map(|slot| slot.asked.as_ref());
+        let reads = asked.filter_map(|sent| Some((sent.ticket, sent.request.run()?)));
         reads.min_by_key(|(ticket, _)| *ticket).map(|(_, run)| run.clone())
     }
 
@@ -120,7 +120,7 @@ impl Answers {
     }
 
     /// An answer that nothing waits for is dropped.
-    pub fn receive(&mut self, ticket: Ticket, outcome: Result<WorkerReply>) {
+    pub fn receive(&mut self, ticket: Ticket, outcome: Result<Reply>) {
         let found =
             self.slots.iter_mut().find_map(|slot| Some((slot.asked.take_if(|sent| sent.ticket == ticket)?, slot)));
         if let Some((sent, slot)) = found {
@@ -139,16 +139,15 @@ impl Answers {
     }
 
     /// Asks for what is wanted and not there, and releases all that is no longer wanted.
-    pub fn reconcile(&mut self, wanted: Vec<WorkerRequest>, effects: &mut Vec<Effect>) {
-        let (mut unwanted, mut asks) = (std::mem::take(&mut self.slots), Vec::new());
+    pub fn reconcile(&mut self, wanted: Vec<Request>, effects: &mut Vec<Effect>) {
+        let mut unwanted = std::mem::take(&mut self.slots);
+        let mut asks = Vec::new();
         for request in wanted {
             if self.slot(&request).is_some() {
                 continue;
             }
-            let (wanted, at) = (Rc::new(request), |wanted: &WorkerRequest| {
-                unwanted.iter().position(|slot| slot.wanted.has_subject_of(wanted))
-            });
-            let mut slot = match at(&wanted) {
+            let wanted = Rc::new(request);
+            let mut slot = match unwanted.iter().position(|slot| slot.wanted.has_subject_of(&wanted)) {
                 Some(at) => Slot { wanted, ..unwanted.remove(at) },
                 None => Slot { wanted, asked: None, answered: None, replaced: None },
             };
@@ -169,7 +168,13 @@ impl Answers {
         effects.extend(asks);
     }
 
-    fn slot(&self, request: &WorkerRequest) -> Option<&Slot> {
+    fn slot(&self, request: &Request) -> Option<&Slot> {
         self.slots.iter().find(|slot| slot.wanted.has_subject_of(request))
     }
+}
+
+/// The answer in a reply to a question of this type.
+pub fn typed<Q: Question>(reply: &Reply) -> Result<Rc<Q::Answer>> {
+    let misunderstood = || Error::input("the page and its worker did not understand each other. Reload the page");
+    Q::answer_in(reply).cloned().ok_or_else(misunderstood)
 }

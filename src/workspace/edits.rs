@@ -6,7 +6,8 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::GivenFile;
-use crate::model::{DeclaredTag, PairEdit, PairLabels};
+use super::renaming::{remembering, rename_in};
+use crate::model::{DeclaredTag, PairEdit, PairLabels, Vocabulary};
 
 /// What a copy of the demo is a copy of. It has no files, since the demo is built in.
 pub const DEMO_COPY: &str = "the synthetic demo";
@@ -19,6 +20,15 @@ pub struct Edits {
     pub setup: DatasetSetup,
     /// These take the place of what the files say about their pairs.
     pub labels: Labels,
+    /// From the user's labels to a colleague's, where they differ. Each waits for the user's choice.
+    #[serde(default)]
+    pub conflicts: Vec<PairEdit>,
+    /// What the tags in those labels mean.
+    #[serde(default)]
+    pub their_tags: Vec<DeclaredTag>,
+    /// When the user last changed anything, in milliseconds since 1970.
+    #[serde(default)]
+    pub changed_at: Option<f64>,
 }
 
 /// The dataset is opened again when any of this changes.
@@ -51,6 +61,12 @@ pub enum Edit {
         files: Vec<GivenFile>,
         is_swapped: bool,
     },
+    Conflicts {
+        steps: Vec<PairEdit>,
+        their_tags: Vec<DeclaredTag>,
+    },
+    /// These conflicts have ended.
+    Settle(Vec<PairEdit>),
 }
 
 impl Edits {
@@ -58,15 +74,25 @@ impl Edits {
         match edit {
             Edit::Begin => {}
             Edit::Label(step) => {
+                // The step may come from the history, or from another tab, with a name that a tag no longer has.
+                let vocabulary = Vocabulary::declaring(&self.setup.tags);
+                let mut step = step.clone();
+                rename_in(&mut step.before, &vocabulary);
+                rename_in(&mut step.after, &vocabulary);
                 let labels = Rc::make_mut(&mut self.labels).entry(step.pair.clone());
-                step.apply_to(labels.or_insert_with(|| step.before.clone()));
+                let labels = labels.or_insert_with(|| step.before.clone());
+                rename_in(labels, &vocabulary);
+                step.apply_to(labels);
             }
-            Edit::Tags(tags) => self.setup.tags.clone_from(tags),
+            Edit::Tags(tags) => {
+                self.setup.tags = remembering(tags, &self.setup.tags);
+                let vocabulary = Vocabulary::declaring(&self.setup.tags);
+                self.all_labels().for_each(|pair| rename_in(pair, &vocabulary));
+            }
             Edit::Sides { is_swapped } => {
                 // A box stays on the screenshot that it was drawn on.
                 if self.setup.is_swapped.replace(*is_swapped).unwrap_or(false) != *is_swapped {
-                    let labels = Rc::make_mut(&mut self.labels).values_mut().flat_map(|pair| &mut pair.labels);
-                    labels.for_each(|label| label.boxes.reverse());
+                    self.all_labels().flat_map(|pair| &mut pair.labels).for_each(|label| label.boxes.reverse());
                 }
             }
             Edit::Add { files, is_swapped } => {
@@ -75,6 +101,22 @@ impl Edits {
                 }
                 self.setup.additions.push(files.clone());
             }
+            Edit::Conflicts { steps, their_tags } => {
+                self.conflicts.retain(|old| !steps.iter().any(|new| has_same_outcome(old, new)));
+                self.conflicts.extend_from_slice(steps);
+                self.their_tags.retain(|old| their_tags.iter().all(|new| new.name != old.name));
+                self.their_tags.extend_from_slice(their_tags);
+            }
+            Edit::Settle(steps) => self.conflicts.retain(|open| !steps.iter().any(|step| has_same_outcome(open, step))),
         }
     }
+
+    fn all_labels(&mut self) -> impl Iterator<Item = &mut PairLabels> {
+        let of_conflicts = self.conflicts.iter_mut().flat_map(|step| [&mut step.before, &mut step.after]);
+        Rc::make_mut(&mut self.labels).values_mut().chain(of_conflicts)
+    }
+}
+
+fn has_same_outcome(one: &PairEdit, other: &PairEdit) -> bool {
+    one.pair == other.pair && one.after.labels == other.after.labels
 }

@@ -2,14 +2,13 @@
 
 use std::rc::Rc;
 
+use super::ask::{Reply, Request};
 use super::{
-    Address, BundleForm, Change, DatasetChoice, ExportOrder, FileId, GivenFile, LabelEvent, Library, Route, RunId,
-    Ticket, WorkerReply, WorkerRequest,
+    Address, BundleForm, Change, DatasetChoice, Destination, ExportOrder, FileId, GivenFile, JobId, LabelEvent,
+    Library, Route, RunAction, RunId, Sight, Ticket,
 };
 use crate::analysis::{Extra, Verdict};
 use crate::error::Result;
-use crate::model::Convention;
-use crate::run::Fields;
 
 #[derive(Clone, Debug)]
 pub enum Event {
@@ -21,17 +20,12 @@ pub enum Event {
     Adjust(Route),
     /// Files that were dropped, picked or pasted together.
     Given(Vec<GivenFile>),
-    /// Stops reading the files that were given, as a long log may call for.
-    CancelDrop,
+    /// The user says where the oldest drop goes that has pairs of one of their datasets.
+    Place(Destination),
     /// A run from the page that embeds this one. [`Effect::TellHost`] answers it.
     HostSent {
         message: u32,
         file: GivenFile,
-    },
-    /// The user says what a file is that could be a dataset or a run.
-    Decide {
-        run: RunId,
-        is_dataset: bool,
     },
     Choose(DatasetChoice),
     CancelOpening,
@@ -40,43 +34,31 @@ pub enum Event {
     /// This and the next name a dataset by its SOURCE.
     KeepShards(String),
     RemoveDataset(String),
-    Rename {
-        run: RunId,
-        name: String,
-    },
-    /// It also converts the samples of the run's series that are written in the same way.
-    Convert {
-        run: RunId,
-        convention: Convention,
-    },
-    /// For every run whose boxes are in pixels.
-    MeasureAll,
-    CancelMeasuring,
-    RunBaseline,
-    CancelBaseline,
-    ChooseFields {
-        run: RunId,
-        fields: Fields,
-    },
+    Run(RunId, RunAction),
     /// Puts each run in the series of that name. An empty name takes it out of any.
     Group(Vec<(RunId, String)>),
-    RemoveRun(RunId),
+    /// For every run that needs its screenshots measured.
+    MeasureAll,
+    RunBaseline,
     /// No verdict takes back the one that was given.
     Judge(Extra, Option<Verdict>),
     SettleConflicts {
         takes_imported: bool,
     },
     Export(ExportOrder),
-    /// `None` cancels it.
-    Bundle(Option<BundleForm>),
+    Bundle(BundleForm),
+    /// Cancels a job, or dismisses one that has failed.
+    EndJob(JobId),
     Label(LabelEvent),
     Dismiss,
     /// Tries again whatever has failed.
     Retry,
     Forget,
 
+    /// What is on screen of the pair on show has changed.
+    Seen(Sight),
     Progressed(Ticket, String),
-    Answered(Ticket, Result<WorkerReply>),
+    Answered(Ticket, Result<Reply>),
     /// With the cause. No request that was under way will be answered.
     WorkerStopped(String),
     /// What storage holds after [`Effect::Sync`]; `None` if it is denied or full.
@@ -92,7 +74,7 @@ pub enum Event {
 #[derive(Clone, Debug)]
 pub enum Effect {
     /// Sends the request to the worker, with the files that it names.
-    Ask(Ticket, Rc<WorkerRequest>),
+    Ask(Ticket, Rc<Request>),
     /// Stops that request, or frees the dataset or run that the worker keeps under its ticket.
     Release(Ticket),
     /// Applies the changes to what storage holds at that moment, in one transaction. With none, it only reads.
@@ -103,7 +85,7 @@ pub enum Effect {
     },
     Download {
         name: String,
-        text: Rc<String>,
+        text: String,
     },
     /// `name` has no extension, and `file` is a zip.
     SaveBundle {

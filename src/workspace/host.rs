@@ -4,8 +4,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use super::library::Stage;
-use super::requests::Query;
-use super::{Effect, GivenFile, Key, RunId, RunState, WorkerRequest, Workspace};
+use super::{Effect, GivenFile, Key, RunId, RunState, Workspace, arrivals, ask};
 use crate::error::{Error, Result};
 use crate::report::{Depth, Export};
 
@@ -32,56 +31,61 @@ impl Host {
     }
 }
 
-impl Workspace {
-    pub(super) fn host_request(&self) -> Option<WorkerRequest> {
-        let holder = self.host.message.and(self.host.run.as_ref())?;
-        self.runs_in(holder).next()?;
-        self.ask(self.runs_in(holder), Query::Export(Export::Json, Depth::default()))
-    }
+/// The report that the current message waits for.
+pub fn question(workspace: &Workspace) -> Option<ask::Export> {
+    let holder = workspace.host.message.and(workspace.host.run.as_ref())?;
+    workspace.runs_in(holder).next()?;
+    let scope = workspace.settled_scope(workspace.runs_in(holder).filter(|run| run.state != RunState::Retried))?;
+    Some(ask::Export { scope, export: Export::Json, depth: Depth::default() })
+}
 
-    /// Answers the current message, or takes up the next.
-    pub(super) fn serve_host(&mut self) -> bool {
-        if let Some(message) = self.host.message {
-            let Some(report) = self.report_for_host() else { return false };
-            self.host.message = None;
-            let run = self.host.run.as_ref().and_then(|id| self.runs_in(id).next()).cloned();
-            match (&report, run) {
-                (Ok(_), Some(run)) => self.address.route = self.route().with(Key::Run, &run.name),
-                (Err(error), Some(run)) => {
-                    self.remove_run(run.id.holder());
-                    if self.dataset().is_some() {
-                        self.messages.report(error.to_string());
-                    }
+/// Answers the current message, or takes up the next. Returns whether it did either.
+pub fn serve(workspace: &mut Workspace) -> bool {
+    if let Some(message) = workspace.host.message {
+        let Some(report) = report(workspace) else { return false };
+        workspace.host.message = None;
+        let run = workspace.host.run.as_ref().and_then(|id| workspace.runs_in(id).next()).cloned();
+        match (&report, run) {
+            (Ok(_), Some(run)) => workspace.address.route = workspace.route().with(Key::Run, &run.name),
+            (Err(error), Some(run)) => {
+                workspace.remove_files(run.id.holder());
+                if workspace.dataset().is_some() {
+                    workspace.messages.report(error.to_string());
                 }
-                (_, None) => {}
             }
-            self.effects.push(Effect::TellHost { message, report });
-            return true;
+            (_, None) => {}
         }
-        let Some((message, file)) = self.host.waiting.pop_front() else { return false };
-        self.messages.dismiss();
-        if let Some(earlier) = self.host.run.take() {
-            self.address.route = self.route().without(&[Key::Run]);
-            self.remove_run(&earlier);
-        }
-        (self.host.run, self.host.message) = (Some(self.add_run(vec![file], Stage::OneRun)), Some(message));
-        true
+        workspace.effects.push(Effect::TellHost { message, report });
+        return true;
     }
+    let Some((message, file)) = workspace.host.waiting.pop_front() else { return false };
+    workspace.messages.dismiss();
+    if let Some(earlier) = workspace.host.run.take() {
+        workspace.address.route = workspace.route().without(&[Key::Run]);
+        workspace.remove_files(&earlier);
+    }
+    workspace.host.run = Some(arrivals::store_run(workspace, vec![file], Stage::Grouped));
+    workspace.host.message = Some(message);
+    true
+}
 
-    fn report_for_host(&self) -> Option<Result<Rc<String>>> {
-        if self.opening_step().is_some() {
-            return None;
-        }
-        match (self.dataset_error(), self.runs_in(self.host.run.as_ref()?).next().map(|run| &run.state)) {
-            (Some(error), _) | (_, Some(RunState::Failed(error))) => Some(Err(error.clone())),
-            (_, Some(RunState::NeedsFields(_))) => {
-                Some(Err(Error::input("its records have an unknown shape. Send plain records, with `id` and `issues`")))
-            }
-            (_, None) => Some(Err(Error::input("the run was removed before it was scored"))),
-            _ if self.runs_in(self.host.run.as_ref()?).any(|run| self.is_left_unmeasured(run)) => {
-                Some(Err(Error::input("its boxes are in pixels, and the screenshots were not measured")))
-            }
-            _ => self.text(self.host_request()).outcome(),
-        }
+/// `None` while it is still to come.
+fn report(workspace: &Workspace) -> Option<Result<Rc<String>>> {
+    if workspace.opening_step().is_some() {
+        return None;
     }
+    let holder = workspace.host.run.as_ref()?;
+    let refusal = match (workspace.dataset_error(), workspace.runs_in(holder).next().map(|run| &run.state)) {
+        (Some(error), _) | (_, Some(RunState::Failed(error))) => error.clone(),
+        (_, Some(RunState::NeedsFields(_))) => {
+            Error::input("its records have an unknown shape. Send plain records, with `id` and `issues`")
+        }
+        (_, Some(RunState::NeedsRelation(cause))) => Error::input(cause).then("Send each run as one file"),
+        (_, None) => Error::input("the run was removed before it was scored"),
+        _ if workspace.unmeasured().any(|run| run.id.holder() == holder) => {
+            Error::input("its score needs the screenshots, and they were not measured")
+        }
+        _ => return workspace.answers.get(&question(workspace)?).map(|(_, report)| report).outcome(),
+    };
+    Some(Err(refusal))
 }

@@ -1,7 +1,7 @@
 //! The user's verdicts on a run's extras.
 
-use super::{Change, Derived, Workspace};
-use crate::analysis::{AuditEstimate, Extra, Verdicts};
+use super::{Change, Library, Workspace};
+use crate::analysis::{Audit, AuditEstimate, Extra, Verdicts};
 use crate::text::counted;
 
 /// Where the user is in the queue of extras.
@@ -16,43 +16,37 @@ pub struct Judging {
     pub estimate: AuditEstimate,
 }
 
-impl Workspace {
-    pub fn judging(&self) -> Derived<Judging> {
-        let library = self.library();
-        self.audit().map(|audit| {
-            let mut open = audit.queue.iter().enumerate().filter(|(_, extra)| library.verdicts.get(extra).is_none());
-            Judging {
-                current: open.next().map(|(position, extra)| (position, extra.clone())),
-                next: open.next().map(|(_, extra)| extra.clone()),
-                last_judged: library.judged.last().filter(|last| audit.queue.contains(last)).cloned(),
-                extras: audit.queue.len(),
-                estimate: audit.estimate(&library.verdicts),
-            }
-        })
-    }
-
-    pub(super) fn import_verdicts(&mut self, imported: Verdicts) {
-        let (mut added, mut same) = (0, 0);
-        for (extra, verdict) in imported.iter() {
-            match self.library().verdicts.get(&extra) {
-                None => added += 1,
-                Some(own) if own == verdict => same += 1,
-                Some(_) if self.messages.conflicts.contains(&(extra.clone(), verdict)) => {}
-                Some(_) => self.messages.conflicts.push((extra, verdict)),
-            }
+impl Judging {
+    pub(super) fn of(audit: &Audit, library: &Library) -> Self {
+        let mut open = audit.queue.iter().enumerate().filter(|(_, extra)| library.verdicts.get(extra).is_none());
+        Self {
+            current: open.next().map(|(position, extra)| (position, extra.clone())),
+            next: open.next().map(|(_, extra)| extra.clone()),
+            last_judged: library.judged.last().filter(|last| audit.queue.contains(last)).cloned(),
+            extras: audit.queue.len(),
+            estimate: audit.estimate(&library.verdicts),
         }
-        let known = if same > 0 { format!(" You already had {}.", counted(same, "other")) } else { String::new() };
-        self.messages.confirm(format!("Imported {}.{known}", counted(added, "verdict")));
-        self.saving.change(Change::Import(imported));
     }
+}
 
-    pub(super) fn settle_conflicts(&mut self, takes_imported: bool) {
-        let conflicts = std::mem::take(&mut self.messages.conflicts);
-        if takes_imported && !conflicts.is_empty() {
-            self.messages.confirm(format!("Replaced {} with the imported ones.", counted(conflicts.len(), "verdict")));
-            for (extra, verdict) in conflicts {
-                self.saving.change(Change::Judge(extra, Some(verdict)));
-            }
-        }
+/// Returns what to tell the user.
+pub fn import_verdicts(workspace: &mut Workspace, imported: &Verdicts) -> String {
+    let own = &workspace.library().verdicts;
+    let added = imported.iter().filter(|(extra, _)| own.get(extra).is_none()).count();
+    let same = imported.iter().filter(|(extra, verdict)| own.get(extra) == Some(*verdict)).count();
+    workspace.saving.change(Change::Import(imported.clone()));
+    let known = if same > 0 { format!(" You already had {}.", counted(same, "other")) } else { String::new() };
+    format!("Imported {}.{known}", counted(added, "verdict"))
+}
+
+pub fn settle_conflicts(workspace: &mut Workspace, takes_imported: bool) {
+    let conflicts = workspace.library().verdict_conflicts.clone();
+    for (extra, imported) in &conflicts {
+        let kept = if takes_imported { Some(*imported) } else { workspace.library().verdicts.get(extra) };
+        workspace.saving.change(Change::Judge(extra.clone(), kept));
+    }
+    if takes_imported && !conflicts.is_empty() {
+        let replaced = counted(conflicts.len(), "verdict");
+        workspace.messages.confirm(format!("Replaced {replaced} with the imported ones."));
     }
 }

@@ -1,15 +1,17 @@
 //! All that the user has given to this browser, and the changes that can be made to it.
 //!
-//! As JSON this is version 3 of the browser's storage. A change to these types needs a new version and a migration.
+//! As JSON this is version 4 of the browser's storage. A change to these types needs a new version and a migration.
 
 use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
 use super::edits::{DatasetSetup, Edit, Edits};
+use super::replies::Measurements;
 use super::settings::{RunSettings, Setting};
 use crate::analysis::{Extra, Verdict, Verdicts};
-use crate::model::{Counts, Side};
+use crate::dataset::shared_folder;
+use crate::model::Counts;
 use crate::text::{counted, file_name, has_extension, is_image_name};
 
 /// What the SOURCE of dropped files starts with. Alone, it stands for those dropped last.
@@ -19,8 +21,6 @@ const UNDO_STEPS: usize = 200;
 
 /// Names a file's bytes, which the shell keeps. They never change.
 pub type FileId = String;
-/// A pair's id, a side, and that screenshot's width and height.
-pub type ImageSize = (String, Side, [f64; 2]);
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Library {
@@ -32,6 +32,9 @@ pub struct Library {
     pub verdicts: Verdicts,
     /// The extras that were judged last, in that order.
     pub judged: Vec<Extra>,
+    /// Imported verdicts that differ from the user's own, and wait for a choice.
+    #[serde(default)]
+    pub verdict_conflicts: Vec<(Extra, Verdict)>,
     /// Tells other tabs that the user has asked to forget everything.
     pub last_forget: Option<String>,
 }
@@ -53,13 +56,19 @@ pub struct StoredDataset {
     pub files: Vec<GivenFile>,
     /// Dropped shards that only the tab that took them can read, until the user asks to keep them.
     pub unkept: Vec<GivenFile>,
-    pub copy: Option<SavedCopy>,
-    /// Known once it has been opened.
-    pub counts: Option<Counts>,
-    pub sizes: Vec<ImageSize>,
-    /// `None` unless it can be labelled. Version 2 had none.
+    /// `None` unless it can be labelled.
     #[serde(default)]
     pub edits: Option<Edits>,
+    /// In milliseconds since 1970.
+    #[serde(default)]
+    pub added_at: Option<f64>,
+    /// This and the next two could be worked out again, but only with a download or by opening the dataset.
+    pub copy: Option<SavedCopy>,
+    /// With the user's labels.
+    pub counts: Option<Counts>,
+    /// With the [`screenshots_key`] of the screenshots that were measured.
+    #[serde(default)]
+    pub measured: Option<(String, Measurements)>,
 }
 
 /// A dataset's annotations, as a pack.
@@ -85,8 +94,6 @@ pub struct StoredRun {
     pub files: Vec<GivenFile>,
     pub stage: Stage,
     pub settings: RunSettings,
-    /// Measured under version 1, which did not note on which dataset.
-    pub inherited_sizes: Vec<ImageSize>,
 }
 
 /// How much is known of what a run's files are.
@@ -97,100 +104,124 @@ pub enum Stage {
     /// They may be several runs, which only their dataset can tell.
     Ungrouped,
     /// They stay together. A log of several epochs is still several runs.
-    OneRun,
+    #[serde(rename = "OneRun")]
+    Grouped,
+    /// They have the names of these earlier files. The user has yet to say whether they replace those.
+    MayReplace(RunId),
 }
 
-/// Each is applied to whatever storage holds by then, so it says only what the user did.
+/// Each is applied to whatever storage holds by then, so it never carries a whole new state.
 /// A change to something that another tab has removed does nothing.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Change {
     AddRun(StoredRun),
-    /// Puts these in the place of a run.
-    ReplaceRun(RunId, Vec<StoredRun>),
+    RemoveRun(RunId),
+    /// Puts these groups of its files in the place of a run.
+    SplitRun(RunId, Vec<StoredRun>),
+    /// Gives `old` the files of `new`, which goes.
+    ReplaceFiles {
+        old: RunId,
+        new: RunId,
+    },
+    SetStage(RunId, Stage),
     Set(RunId, Setting),
     /// Adds a dataset, or adds its files to the one with that SOURCE.
     AddDataset(StoredDataset),
-    Opened {
-        source: String,
-        counts: Counts,
-        copy: Option<SavedCopy>,
-    },
     /// Takes out files that could not be opened, and the dataset if nothing is left of it.
     RefuseFiles(String, Vec<FileId>),
     KeepShards(String, Vec<FileId>),
-    /// `copy` tells which state of a dataset at a URL was measured.
-    Measured {
+    Edit {
         source: String,
-        copy: Option<FileId>,
-        sizes: Vec<ImageSize>,
+        edit: Edit,
+        at: f64,
     },
-    Edit(String, Edit),
     RemoveDataset(String),
+    /// It also ends any conflict about that extra.
     Judge(Extra, Option<Verdict>),
     /// Never replaces a verdict.
     Import(Verdicts),
     Forget(String),
+    /// The one change that the user does not make.
+    Remember(String, Memo),
+}
+
+/// Something about a dataset that would be costly to work out again.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Memo {
+    Copy(SavedCopy),
+    Counts(Counts),
+    /// With their [`screenshots_key`].
+    Measurements(String, Measurements),
 }
 
 impl Library {
     pub fn apply(&mut self, change: &Change) {
         match change {
             Change::AddRun(run) => self.runs.push(run.clone()),
-            Change::ReplaceRun(RunId::Linked(url), _) => drop(self.links.remove(url)),
-            Change::ReplaceRun(id, parts) => {
+            Change::RemoveRun(RunId::Linked(url)) => drop(self.links.remove(url)),
+            Change::RemoveRun(id) => self.runs.retain(|run| run.id != *id),
+            Change::SplitRun(id, groups) => {
                 if let Some(at) = self.runs.iter().position(|run| run.id == *id) {
-                    self.runs.splice(at..=at, parts.iter().cloned());
+                    self.runs.splice(at..=at, groups.iter().cloned());
                 }
             }
-            Change::Set(id, setting) => self.settings_mut(id).into_iter().for_each(|settings| settings.set(setting)),
+            Change::ReplaceFiles { old, new } => {
+                if let (Some(files), Some(run)) = (self.run(new).map(|run| run.files.clone()), self.run_mut(old)) {
+                    run.files = files;
+                    self.runs.retain(|run| run.id != *new);
+                }
+            }
+            Change::SetStage(id, stage) => {
+                if let Some(run) = self.run_mut(id) {
+                    run.stage = stage.clone();
+                }
+            }
+            Change::Set(id, setting) => {
+                if let Some(settings) = self.settings_mut(id) {
+                    settings.set(setting);
+                }
+            }
             Change::AddDataset(added) => match self.dataset_mut(&added.source) {
                 Some(dataset) => dataset.add_files(added),
                 None => self.datasets.push(added.clone()),
             },
-            Change::Opened { source, counts, copy } => {
-                self.dataset_mut(source).into_iter().for_each(|dataset| dataset.opened(*counts, copy.as_ref()));
-            }
             Change::RefuseFiles(source, ids) => {
                 if let Some(dataset) = self.dataset_mut(source) {
                     dataset.files.retain(|file| !ids.contains(&file.id));
                     dataset.unkept.retain(|file| !ids.contains(&file.id));
                 }
-                self.datasets.retain(|dataset| {
-                    dataset.copy.is_some() || dataset.edits.is_some() || dataset.all_files().next().is_some()
-                });
+                self.datasets.retain(|dataset| dataset.source != *source || !dataset.is_empty());
             }
             Change::KeepShards(source, ids) => {
                 if let Some(StoredDataset { files, unkept, .. }) = self.dataset_mut(source) {
                     files.extend(unkept.extract_if(.., |file| ids.contains(&file.id)));
                 }
             }
-            Change::Measured { source, copy, sizes } => {
-                if let Some(dataset) =
-                    self.dataset_mut(source).filter(|dataset| dataset.has_screenshots_of(copy.as_ref()))
-                {
-                    dataset.sizes.extend_from_slice(sizes);
-                }
-            }
-            Change::Edit(source, edit) => {
+            Change::Edit { source, edit, at } => {
                 if let Some(dataset) = self.dataset_mut(source) {
-                    dataset.edits.get_or_insert_default().apply(edit);
-                    dataset.sizes.retain(|_| !matches!(edit, Edit::Sides { .. } | Edit::Add { .. }));
+                    let edits = dataset.edits.get_or_insert_default();
+                    edits.apply(edit);
+                    edits.changed_at = Some(*at);
                 }
             }
             Change::RemoveDataset(source) => self.datasets.retain(|dataset| dataset.source != *source),
-            Change::Judge(extra, verdict) => {
-                self.verdicts.set(extra, *verdict);
-                self.judged.retain(|judged| judged != extra);
-                self.judged.extend(verdict.map(|_| extra.clone()));
-                self.judged.drain(..self.judged.len().saturating_sub(UNDO_STEPS));
-            }
-            Change::Import(verdicts) => self.verdicts.fill_from(verdicts),
+            Change::Judge(extra, verdict) => self.judge(extra, *verdict),
+            Change::Import(verdicts) => self.import(verdicts),
             Change::Forget(id) => *self = Self { last_forget: Some(id.clone()), ..Self::default() },
+            Change::Remember(source, memo) => {
+                if let Some(dataset) = self.dataset_mut(source) {
+                    dataset.remember(memo);
+                }
+            }
         }
     }
 
     pub fn dataset(&self, source: &str) -> Option<&StoredDataset> {
         self.datasets.iter().find(|dataset| dataset.source == source)
+    }
+
+    pub fn run(&self, id: &RunId) -> Option<&StoredRun> {
+        self.runs.iter().find(|run| run.id == *id)
     }
 
     /// The files that storage holds for this library, and no others.
@@ -203,26 +234,67 @@ impl Library {
         serde_json::to_string(self).unwrap_or_default()
     }
 
+    /// In any version from 2 on.
     pub fn parse(json: &str) -> Option<Self> {
-        serde_json::from_str(json).ok()
+        let mut library = serde_json::from_str(json).ok()?;
+        super::migration::move_sizes(json, &mut library);
+        Some(library)
+    }
+
+    fn judge(&mut self, extra: &Extra, verdict: Option<Verdict>) {
+        self.verdict_conflicts.retain(|(other, _)| other != extra);
+        if self.verdicts.get(extra) != verdict {
+            self.verdicts.set(extra, verdict);
+            self.judged.retain(|judged| judged != extra);
+            self.judged.extend(verdict.map(|_| extra.clone()));
+            self.judged.drain(..self.judged.len().saturating_sub(UNDO_STEPS));
+        }
+    }
+
+    fn import(&mut self, verdicts: &Verdicts) {
+        self.verdicts.fill_from(verdicts);
+        for imported in verdicts.iter() {
+            if self.verdicts.get(&imported.0) != Some(imported.1) && !self.verdict_conflicts.contains(&imported) {
+                self.verdict_conflicts.push(imported);
+            }
+        }
     }
 
     fn dataset_mut(&mut self, source: &str) -> Option<&mut StoredDataset> {
         self.datasets.iter_mut().find(|dataset| dataset.source == source)
     }
 
+    fn run_mut(&mut self, id: &RunId) -> Option<&mut StoredRun> {
+        self.runs.iter_mut().find(|run| run.id == *id)
+    }
+
     fn settings_mut(&mut self, id: &RunId) -> Option<&mut RunSettings> {
         match id {
             RunId::Linked(url) => Some(self.links.entry(url.clone()).or_default()),
-            RunId::Given(_) => self.runs.iter_mut().find(|run| run.id == *id).map(|run| &mut run.settings),
+            RunId::Given(_) => Some(&mut self.run_mut(id)?.settings),
             RunId::Part(holder, key) => Some(self.settings_mut(holder)?.parts.entry(key.clone()).or_default()),
         }
+    }
+}
+
+/// Changes whenever a dataset's pairs may have got other screenshots. Dropped files never change, but more can be added
+/// and their sides swapped. What lies at a URL may have changed with its annotations, which the copy's id is a hash of.
+pub fn screenshots_key(source: &str, setup: &DatasetSetup, copy: Option<&FileId>) -> String {
+    if source.starts_with(DROPPED) {
+        format!("{} {}", setup.additions.len(), setup.is_swapped == Some(true))
+    } else {
+        copy.cloned().unwrap_or_default()
     }
 }
 
 impl StoredDataset {
     pub fn is_dropped(&self) -> bool {
         self.source.starts_with(DROPPED)
+    }
+
+    /// When the user last changed it, or else added it.
+    pub fn changed_at(&self) -> Option<f64> {
+        self.edits.as_ref().and_then(|edits| edits.changed_at).or(self.added_at)
     }
 
     /// What it takes of the browser's storage.
@@ -242,9 +314,13 @@ impl StoredDataset {
         self.copy.as_ref().map(|copy| &copy.file.id)
     }
 
-    /// Dropped files never change, but what lies at a URL may have changed with its annotations.
-    pub(super) fn has_screenshots_of(&self, copy: Option<&FileId>) -> bool {
-        self.is_dropped() || self.copy_id() == copy
+    /// Whether it is a team's own screenshots, and not an amended copy of another dataset.
+    pub(super) fn is_labelled_original(&self) -> bool {
+        self.edits.as_ref().is_some_and(|edits| edits.setup.copy_of.is_none())
+    }
+
+    fn is_empty(&self) -> bool {
+        self.copy.is_none() && self.edits.is_none() && self.all_files().next().is_none()
     }
 
     fn stored_files(&self) -> impl Iterator<Item = &GivenFile> {
@@ -263,13 +339,12 @@ impl StoredDataset {
         self.unkept.extend(unkept);
     }
 
-    fn opened(&mut self, counts: Counts, copy: Option<&SavedCopy>) {
-        self.counts = Some(counts);
-        if let Some(copy) = copy {
-            if !self.has_screenshots_of(Some(&copy.file.id)) {
-                self.sizes.clear();
-            }
-            self.copy = Some(copy.clone());
+    fn remember(&mut self, memo: &Memo) {
+        match (memo, &mut self.measured) {
+            (Memo::Copy(copy), _) => self.copy = Some(copy.clone()),
+            (Memo::Counts(counts), _) => self.counts = Some(*counts),
+            (Memo::Measurements(key, more), Some((known_key, known))) if key == known_key => known.extend(more),
+            (Memo::Measurements(key, found), _) => self.measured = Some((key.clone(), found.clone())),
         }
     }
 }
@@ -281,16 +356,9 @@ impl RunId {
         Self::Given(format!("{whole}.{number}"))
     }
 
-    /// What holds its files, and its name among the runs in them. That is empty if it is the only one.
-    pub(super) fn split(&self) -> (&Self, &str) {
-        match self {
-            Self::Part(holder, key) => (holder, key),
-            _ => (self, ""),
-        }
-    }
-
-    pub(super) fn holder(&self) -> &Self {
-        self.split().0
+    /// The stored or linked run that holds its files.
+    pub fn holder(&self) -> &Self {
+        if let Self::Part(holder, _) = self { holder } else { self }
     }
 }
 
@@ -307,6 +375,13 @@ impl GivenFile {
     pub(super) fn is_same_as(&self, other: &Self) -> bool {
         self.identity() == other.identity()
     }
+}
+
+/// The files of one drop, in this folder in place of their own. The worker reads files by their paths, and those of two
+/// drops may be the same.
+pub fn in_folder(folder: &str, files: &[GivenFile]) -> Vec<GivenFile> {
+    let top = shared_folder(files.iter().map(|file| file.path.as_str())).len();
+    files.iter().map(|file| GivenFile { path: format!("{folder}/{}", &file.path[top..]), ..file.clone() }).collect()
 }
 
 /// What to call files that came together: their one name, their folder, or their number.

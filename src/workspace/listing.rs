@@ -1,18 +1,21 @@
 //! Works out the list of runs from what is stored or linked, and from what the worker has made of it.
+//!
+//! The files are read first. Then the runs get their names and series, and last their conventions.
 
 use std::rc::Rc;
 
 use percent_encoding::percent_decode_str;
 
-use super::library::{ImageSize, Stage};
-use super::requests::{FileGroup, ReadRequest, Reading, RunReading, misunderstood};
+use super::ask::{self, Request, WrittenRun};
+use super::library::{Stage, StoredRun};
+use super::replies::{Converted, FileGroup, Measurements, Reading, RunReading};
 use super::settings::RunSettings;
-use super::{Derived, GivenFile, RunId, Ticket, WorkerReply, WorkerRequest, Workspace, series};
+use super::{Derived, GivenFile, RunId, Ticket, Workspace};
 use crate::dataset::without_query;
 use crate::error::{Error, Kind};
 use crate::model::Convention;
-use crate::run::{Fields, Proposal, run_name};
-use crate::text::{file_name, free_name};
+use crate::run::{Fields, Member, Proposal, arrange, run_name};
+use crate::text::file_name;
 
 #[derive(Clone, Debug)]
 pub struct ListedRun {
@@ -20,20 +23,22 @@ pub struct ListedRun {
     /// No other run of this dataset has it, since the URL tells runs apart by name.
     pub name: String,
     pub series: Option<String>,
-    /// What the user has stated.
+    /// What the user has stated for it, or for another sample of its series that is written in the same way.
     pub convention: Convention,
     pub fields: Fields,
     pub state: RunState,
     pub reading: Rc<RunReading>,
+    pub converted: Converted,
+    /// The earlier files of the same name, until the user has said whether these replace them.
+    pub replaces: Option<RunId>,
     pub(super) files: Rc<[GivenFile]>,
-    /// Where its files are to be stored apart.
-    pub(super) groups: Option<Vec<FileGroup>>,
-    pub(super) request: Option<ReadRequest>,
+    pub(super) written: Option<WrittenRun>,
+    /// The name that the user has given it. It is empty for a run that goes by the name in its files.
     pub(super) stored_name: String,
     pub(super) chosen_series: Option<String>,
-    /// The name of the file that holds it.
-    pub(super) home: String,
-    digest: Option<u64>,
+    /// The name of the files that hold it.
+    pub(super) holder_name: String,
+    digest_of_files: Option<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -44,15 +49,21 @@ pub enum RunState {
     /// For a dataset.
     Waiting,
     Reading,
-    /// `is_earlier` while it is read again under other settings.
+    /// `is_earlier` while it is converted again under other settings.
     Ready {
-        reading: Ticket,
+        conversion: Ticket,
         is_earlier: bool,
     },
-    /// Its boxes are in pixels, and this dataset's screenshots have not been measured.
-    NeedsSizes,
+    /// It has no score until this dataset's screenshots are measured.
+    Unmeasured {
+        conversion: Ticket,
+    },
     /// Its records have an unknown shape, so the user must say which fields to read.
     NeedsFields(Rc<Proposal>),
+    /// Its files could be one run or several, for this reason.
+    NeedsRelation(String),
+    /// It is an Inspect log whose retry is here too.
+    Retried,
     Failed(Error),
 }
 
@@ -71,170 +82,270 @@ impl ListedRun {
         matches!(self.state, RunState::Ready { .. })
     }
 
+    pub fn is_unmeasured(&self) -> bool {
+        matches!(self.state, RunState::Unmeasured { .. })
+    }
+
     /// Whether it answers pairs of the open dataset.
     pub fn fits(&self) -> bool {
-        matches!(self.state, RunState::Ready { .. } | RunState::NeedsSizes)
+        self.is_ready() || self.is_unmeasured()
+    }
+
+    /// What the user has typed for its series, or else the series that it is in.
+    pub fn series_name(&self) -> &str {
+        self.chosen_series.as_ref().or(self.series.as_ref()).map_or("", String::as_str)
+    }
+
+    pub fn is_in_series_of(&self, other: &Self) -> bool {
+        self.series.is_some() && self.series == other.series
+    }
+
+    /// Whether one convention suits the boxes of both.
+    pub(super) fn is_written_like(&self, other: &Self) -> bool {
+        self.reading.looks_like == other.reading.looks_like && self.reading.declared == other.reading.declared
     }
 
     /// Whether it comes from another copy of the same files.
     pub(super) fn is_twin_of(&self, other: &Self) -> bool {
-        self.digest.is_some() && self.digest == other.digest && self.id.holder() != other.id.holder()
+        self.digest_of_files.is_some()
+            && self.digest_of_files == other.digest_of_files
+            && self.id.holder() != other.id.holder()
     }
 
-    fn new(id: RunId, settings: &RunSettings, files: &[GivenFile], state: RunState) -> Self {
-        let RunSettings { name, convention, fields, series: chosen_series, .. } = settings.clone();
-        let (series, reading, groups, request, digest) = Default::default();
-        let (stored_name, home, files) = (name.clone(), name.clone(), files.into());
+    /// The name of the file or folder that holds it, inside an archive too.
+    pub(super) fn home(&self) -> &str {
+        if self.reading.home.is_empty() { &self.holder_name } else { &self.reading.home }
+    }
+
+    fn unread(StoredRun { id, files, settings, .. }: &StoredRun, state: RunState) -> Self {
         Self {
-            id,
-            name,
-            series,
-            convention,
-            fields,
+            id: id.clone(),
+            name: settings.name.clone(),
+            series: None,
+            convention: settings.convention,
+            fields: settings.fields.clone(),
             state,
-            reading,
-            files,
-            groups,
-            request,
-            stored_name,
-            chosen_series,
-            home,
-            digest,
+            reading: Rc::default(),
+            converted: Converted::default(),
+            replaces: None,
+            files: files.as_slice().into(),
+            written: None,
+            stored_name: settings.name.clone(),
+            chosen_series: settings.series.clone(),
+            holder_name: settings.name.clone(),
+            digest_of_files: None,
         }
     }
 
     /// One of the runs that its files have proved to hold, unless the user has removed that one.
-    fn holding(&self, reading: &Rc<RunReading>, settings: &RunSettings, when_sized: RunState) -> Option<Self> {
-        let state = if reading.needs_sizes { RunState::NeedsSizes } else { when_sized };
-        let whole = Self { state, reading: reading.clone(), ..self.clone() };
+    fn holding(&self, reading: &Rc<RunReading>, written: WrittenRun, settings: &RunSettings) -> Option<Self> {
+        let whole = Self { reading: reading.clone(), written: Some(written), ..self.clone() };
         if reading.key.is_empty() {
             return Some(whole);
         }
         let own = settings.parts.get(&reading.key).cloned().unwrap_or_default();
-        (!own.is_removed).then(|| Self {
+        if own.is_removed {
+            return None;
+        }
+        Some(Self {
             id: RunId::Part(Box::new(self.id.clone()), reading.key.clone()),
             name: if own.name.is_empty() { reading.key.clone() } else { own.name.clone() },
             stored_name: own.name,
             convention: own.convention.or(settings.convention),
             chosen_series: own.series.or(settings.series.clone()),
-            home: if reading.home.is_empty() { self.home.clone() } else { reading.home.clone() },
             ..whole
         })
     }
 }
 
-impl Workspace {
-    pub(super) fn list_runs(&self) -> Vec<ListedRun> {
-        let mut runs = Vec::new();
-        for stored in &self.library().runs {
-            let listed = |state| ListedRun::new(stored.id.clone(), &stored.settings, &stored.files, state);
-            runs.extend(match &stored.stage {
-                Stage::Undecided(key) => vec![listed(RunState::Undecided(key.clone()))],
-                stage => self.read(
-                    listed(RunState::Waiting),
-                    &stored.settings,
-                    *stage == Stage::Ungrouped,
-                    &stored.inherited_sizes,
-                ),
-            });
+#[derive(Default)]
+pub struct Listing {
+    /// The given ones, the oldest first, and then the linked ones.
+    pub runs: Vec<ListedRun>,
+    /// All that the list is made from.
+    pub requests: Vec<Request>,
+    pub linked_files: Vec<GivenFile>,
+    /// Files that came in one drop, and the groups in which they are to be stored.
+    pub groups: Option<(RunId, Vec<FileGroup>)>,
+}
+
+impl Listing {
+    pub fn of(workspace: &Workspace) -> Self {
+        let mut listing = Self::default();
+        for stored in &workspace.library().runs {
+            let runs = listing.read(workspace, stored);
+            listing.runs.extend(runs);
         }
-        for linked in self.linked_runs() {
-            // The same file by a link and by a drop is one run, unless the link reads it in a way of its own.
-            let is_same = |run: &ListedRun, linked: &ListedRun| {
-                let is_read_alike = linked.convention == Convention::default() || linked.convention == run.convention;
-                run.id == linked.id || run.is_twin_of(linked) && run.reading.key == linked.reading.key && is_read_alike
-            };
-            let new: Vec<_> =
-                linked.into_iter().filter(|linked| !runs.iter().any(|run| is_same(run, linked))).collect();
-            runs.extend(new);
+        for url in &workspace.address.links {
+            listing.add_link(workspace, (workspace.setup.resolve)(url));
         }
-        let mut taken = Vec::new();
-        for run in runs.iter_mut().filter(|run| run.fits()) {
-            run.name = free_name(&run.name, &|name| taken.contains(&name));
-            taken.push(&run.name);
+        listing.name_and_group();
+        listing.share_conventions();
+        if let Some(dataset) = workspace.dataset().filter(|_| listing.runs.iter().any(|run| run.written.is_some())) {
+            let measured = workspace.measurements();
+            for runs in listing.runs.chunk_by_mut(|one, next| one.id.holder() == next.id.holder()) {
+                listing.requests.extend(convert(workspace, dataset.ticket, runs, &measured));
+            }
         }
-        series::assign(&mut runs);
-        runs
+        listing
     }
 
-    /// Those of each link.
-    pub(super) fn linked_runs(&self) -> Vec<Vec<ListedRun>> {
-        let listed = |url: &String| {
-            let url = (self.setup.resolve)(url);
-            let mut settings = self.library().links.get(&url).cloned().unwrap_or_default();
-            if settings.name.is_empty() {
-                settings.name = run_name(&linked_file_name(&url));
+    fn add_link(&mut self, workspace: &Workspace, url: String) {
+        let mut settings = workspace.library().links.get(&url).cloned().unwrap_or_default();
+        if settings.name.is_empty() {
+            settings.name = run_name(&linked_file_name(&url));
+        }
+        let mut link = StoredRun { id: RunId::Linked(url.clone()), files: Vec::new(), stage: Stage::Grouped, settings };
+        let question = ask::Download { url };
+        let mut runs = match workspace.answers.get(&question).outcome() {
+            Some(Ok((_, file))) => {
+                link.files.push((*file).clone());
+                self.linked_files.push((*file).clone());
+                self.read(workspace, &link)
             }
-            let listed =
-                |files: &[GivenFile], state| ListedRun::new(RunId::Linked(url.clone()), &settings, files, state);
-            match self.answers.outcome(&WorkerRequest::Download(url.clone())) {
-                Some(Ok(WorkerReply::File(Some(file)))) => {
-                    self.read(listed(&[file], RunState::Waiting), &settings, false, &[])
-                }
-                Some(Err(error)) => vec![listed(&[], RunState::Failed(error))],
-                _ => vec![listed(&[], RunState::Downloading)],
-            }
+            Some(Err(error)) => vec![ListedRun::unread(&link, RunState::Failed(error))],
+            None => vec![ListedRun::unread(&link, RunState::Downloading)],
         };
-        self.address.links.iter().map(listed).collect()
+        self.requests.push(question.into());
+        // The same file by a link and by a drop is one run, unless the link reads it in a way of its own.
+        runs.retain(|linked| {
+            !self.runs.iter().any(|run| {
+                let is_read_alike = linked.convention == Convention::default() || linked.convention == run.convention;
+                run.id == linked.id || run.is_twin_of(linked) && run.reading.key == linked.reading.key && is_read_alike
+            })
+        });
+        self.runs.extend(runs);
     }
 
     /// What the open dataset makes of some files: the runs in them, or one entry that says why there are none yet.
-    fn read(
-        &self,
-        mut run: ListedRun,
-        settings: &RunSettings,
-        may_be_several: bool,
-        inherited: &[ImageSize],
-    ) -> Vec<ListedRun> {
-        // A run that came while a dataset opens is meant for that one.
-        let is_early =
-            (self.opening_step().is_some() || self.intake.merging.is_some()) && self.intake.arrivals.contains(&run.id);
-        let Some(dataset) = self.dataset().filter(|_| !is_early) else { return vec![run] };
-        if let Some((_, error)) = self.suspect.as_ref().filter(|(suspect, _)| *suspect == run.id) {
-            return vec![ListedRun { state: RunState::Failed(error.clone()), ..run }];
+    fn read(&mut self, workspace: &Workspace, stored: &StoredRun) -> Vec<ListedRun> {
+        let only = |state| vec![ListedRun::unread(stored, state)];
+        if let Stage::Undecided(key) = &stored.stage {
+            return only(RunState::Undecided(key.clone()));
         }
-        let of_parts = settings.parts.iter().map(|(key, part)| (key.clone(), part.convention));
-        let conventions = std::iter::once((String::new(), settings.convention)).chain(of_parts);
-        let request = ReadRequest {
+        let Some(dataset) = workspace.dataset() else { return only(RunState::Waiting) };
+        // A run that came while a dataset opens is meant for that one.
+        if workspace.opening_step().is_some() && workspace.arrivals.unannounced.contains(&stored.id) {
+            return only(RunState::Waiting);
+        }
+        if let Some((_, error)) = workspace.suspect.as_ref().filter(|(suspect, _)| *suspect == stored.id) {
+            return only(RunState::Failed(error.clone()));
+        }
+        let mut whole = ListedRun::unread(stored, RunState::Reading);
+        let question = ask::Read {
             dataset: dataset.ticket,
-            run: run.id.clone(),
-            files: run.files.clone(),
-            may_be_several,
-            fields: settings.fields.clone(),
-            conventions: conventions.filter(|(_, convention)| *convention != Convention::default()).collect(),
-            sizes: self.known_sizes(inherited),
+            run: stored.id.clone(),
+            files: whole.files.clone(),
+            is_ungrouped: stored.stage == Stage::Ungrouped,
+            fields: stored.settings.fields.clone(),
+            relation: stored.settings.relation,
         };
-        let answer = self.answers.get(&WorkerRequest::Read(request.clone())).and_then(|(ticket, reply)| match reply {
-            WorkerReply::Read { digest, reading } => Ok((ticket, *digest, reading.clone())),
-            _ => misunderstood(),
-        });
-        (run.request, run.digest) = (Some(request), answer.value().map(|&(_, digest, _)| digest));
-        let is_earlier = matches!(answer, Derived::Earlier(_));
-        run.state = match answer {
-            Derived::Ready((reading, _, Reading::Runs(runs))) | Derived::Earlier((reading, _, Reading::Runs(runs))) => {
-                let mut runs: Vec<_> = runs
-                    .iter()
-                    .filter_map(|own| run.holding(own, settings, RunState::Ready { reading, is_earlier }))
-                    .collect();
-                // The sizes that it lacked may be the very thing that has changed.
-                runs.iter_mut()
-                    .filter(|run| is_earlier && !run.is_ready())
-                    .for_each(|run| run.state = RunState::Reading);
+        let answer = workspace.answers.get(&question).outcome();
+        self.requests.push(question.into());
+        let (ticket, contents) = match answer {
+            Some(Ok(answer)) => answer,
+            Some(Err(error)) => return only(RunState::Failed(error)),
+            None => return vec![whole],
+        };
+        whole.digest_of_files = Some(contents.digest);
+        if let Stage::MayReplace(old) = &stored.stage {
+            whole.replaces = workspace.library().run(old).map(|old| old.id.clone());
+        }
+        match &contents.reading {
+            Reading::Runs(readings) => {
+                let mut runs = Vec::new();
+                for (position, reading) in readings.iter().enumerate() {
+                    runs.extend(whole.holding(reading, WrittenRun { reading: ticket, position }, &stored.settings));
+                }
                 if !runs.is_empty() {
                     return runs;
                 }
-                RunState::Failed(Error::input("all the runs in it were removed"))
+                whole.state = RunState::Failed(Error::input("all the runs in it were removed"));
             }
-            Derived::Ready((.., Reading::NeedsFields(proposal))) => RunState::NeedsFields(proposal),
-            Derived::Ready((.., Reading::Failed(error))) | Derived::Failed(error) => RunState::Failed(error),
-            Derived::Ready((.., Reading::Several(groups))) => {
-                run.groups = Some(groups);
-                RunState::Reading
-            }
-            Derived::Loading | Derived::Earlier(_) => RunState::Reading,
-        };
-        vec![run]
+            Reading::Groups(groups) => self.groups = Some((stored.id.clone(), groups.clone())),
+            Reading::NeedsFields(proposal) => whole.state = RunState::NeedsFields(proposal.clone()),
+            Reading::NeedsRelation(cause) => whole.state = RunState::NeedsRelation(cause.clone()),
+            Reading::Failed(error) => whole.state = RunState::Failed(error.clone()),
+        }
+        vec![whole]
     }
+
+    /// By the rules of the command, with each stored or linked run as one argument.
+    fn name_and_group(&mut self) {
+        let mut members = Vec::new();
+        for (input, runs) in self.runs.chunk_by(|one, next| one.id.holder() == next.id.holder()).enumerate() {
+            members.extend(runs.iter().filter(|run| run.written.is_some()).map(|run| Member {
+                input,
+                input_name: &run.holder_name,
+                name: &run.name,
+                home: run.home(),
+                origin: &run.reading.origin,
+                answered: run.reading.answered,
+                // A file that may replace a sample must not count beside it.
+                chosen_series: if run.replaces.is_some() { Some("") } else { run.chosen_series.as_deref() },
+            }));
+        }
+        let placements = arrange(&members);
+        for (run, placement) in self.runs.iter_mut().filter(|run| run.written.is_some()).zip(placements) {
+            if let Some(placement) = placement {
+                run.name = placement.name;
+                run.series = placement.series;
+            } else {
+                run.state = RunState::Retried;
+                run.written = None;
+            }
+        }
+    }
+
+    /// So it does not matter whether the user converts a sample before or after it joins its series.
+    fn share_conventions(&mut self) {
+        let is_stated = |run: &ListedRun| run.convention != Convention::default();
+        let stated: Vec<ListedRun> = self.runs.iter().filter(|run| is_stated(run)).cloned().collect();
+        for run in self.runs.iter_mut().filter(|run| !is_stated(run)) {
+            let is_related =
+                |other: &ListedRun| other.is_in_series_of(run) || run.replaces.as_ref() == Some(other.id.holder());
+            if let Some(other) = stated.iter().find(|other| is_related(other) && other.is_written_like(run)) {
+                run.convention = other.convention;
+            }
+        }
+    }
+}
+
+/// Gives the runs of one holder the state that their conventions lead to. Returns what that asks of the worker.
+fn convert(
+    workspace: &Workspace,
+    dataset: Ticket,
+    runs: &mut [ListedRun],
+    measured: &Rc<Measurements>,
+) -> Option<Request> {
+    let last = runs.iter().rev().find_map(|run| run.written)?;
+    let mut conventions = vec![Convention::default(); last.position + 1];
+    for run in runs.iter() {
+        if let Some(written) = run.written {
+            conventions[written.position] = run.convention;
+        }
+    }
+    let holder = runs[0].id.holder().clone();
+    let question =
+        ask::Convert { dataset, run: holder, reading: last.reading, conventions, measured: measured.clone() };
+    let answer = workspace.answers.get(&question);
+    let is_earlier = matches!(answer, Derived::Earlier(_));
+    for run in runs {
+        let Some(written) = run.written else { continue };
+        if let Derived::Failed(error) = &answer {
+            run.state = RunState::Failed(error.clone());
+        }
+        let Some(&(conversion, ref all)) = answer.value() else { continue };
+        let Some(&converted) = all.get(written.position) else { continue };
+        run.converted = converted;
+        run.state = match converted.need {
+            None => RunState::Ready { conversion, is_earlier },
+            // What it lacked may be the very thing that has changed.
+            Some(_) if is_earlier => RunState::Reading,
+            Some(_) => RunState::Unmeasured { conversion },
+        };
+    }
+    Some(question.into())
 }
 
 pub(super) fn linked_file_name(url: &str) -> String {

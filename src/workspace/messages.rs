@@ -1,13 +1,9 @@
 //! What the page has to tell the user about their last action.
 
-use crate::analysis::{Extra, Verdict};
-
 #[derive(Clone, Debug, Default)]
 pub struct Messages {
     pub problems: Vec<Problem>,
     pub confirmation: Option<String>,
-    /// Imported verdicts that differ from the user's own, and wait for a choice.
-    pub conflicts: Vec<(Extra, Verdict)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -40,8 +36,7 @@ impl Messages {
         self.confirmation = Some(text.into());
     }
 
-    /// A question stays until it is answered.
     pub(super) fn dismiss(&mut self) {
-        (self.problems, self.confirmation) = Default::default();
+        *self = Self::default();
     }
 }

@@ -1,16 +1,21 @@
-//! From version 1 of the browser's storage to a [`Library`].
+//! From earlier versions of the browser's storage to a [`Library`].
 
 use serde::Deserialize;
 
-use super::library::{DROPPED, ImageSize, SavedCopy, Stage, StoredRun};
+use super::library::{DROPPED, SavedCopy, Stage, StoredRun, screenshots_key};
+use super::replies::Measurements;
 use super::settings::RunSettings;
 use super::{FileId, GivenFile, Library, RunId, StoredDataset};
 use crate::analysis::Verdicts;
-use crate::model::Conversion;
+use crate::model::{Conversion, Side};
 use crate::sorting;
 
 const COPY_PREFIX: &str = "version-1-copy-";
 
+/// A pair's id, a side, and that screenshot's width and height.
+type ImageSize = (String, Side, [f64; 2]);
+
+/// A run of version 1.
 #[derive(Deserialize)]
 struct SavedRun {
     key: u32,
@@ -22,18 +27,18 @@ struct SavedRun {
     sizes: Vec<ImageSize>,
 }
 
-/// Takes the entries of the three old stores, and says under which ids their blobs are to be stored.
+/// Takes the entries of the three stores of version 1, and says under which ids their blobs are to be stored.
 #[derive(Default)]
 pub struct Migration {
     library: Library,
     runs: Vec<(f64, StoredRun)>,
+    sizes_of_runs: Vec<ImageSize>,
 }
 
 impl Migration {
     /// `about` is the run's JSON, and `sizes` are those of its blobs.
     pub fn add_run(&mut self, about: &str, sizes: &[u64]) -> Option<Vec<FileId>> {
-        let SavedRun { key, added, name, paths, conversion, sizes: inherited_sizes } =
-            serde_json::from_str(about).ok()?;
+        let SavedRun { key, added, name, paths, conversion, sizes: measured } = serde_json::from_str(about).ok()?;
         let file = |(index, (path, &size))| GivenFile {
             id: format!("version-1-run-{key}-{index}"),
             path,
@@ -42,11 +47,10 @@ impl Migration {
         };
         let files: Vec<GivenFile> = paths.into_iter().zip(sizes).enumerate().map(file).collect();
         let ids = files.iter().map(|file| file.id.clone()).collect();
-        let (id, settings) = (
-            RunId::Given(key.to_string()),
-            RunSettings { name, convention: conversion.into(), ..RunSettings::default() },
-        );
-        self.runs.push((added, StoredRun { id, files, stage: Stage::OneRun, settings, inherited_sizes }));
+        let settings = RunSettings { convention: conversion.into(), ..RunSettings::named(name) };
+        let run = StoredRun { id: RunId::Given(key.to_string()), files, stage: Stage::Grouped, settings };
+        self.runs.push((added, run));
+        self.sizes_of_runs.extend(measured);
         Some(ids)
     }
 
@@ -68,11 +72,40 @@ impl Migration {
 
     pub fn finish(mut self) -> Library {
         sorting::sort_by(&mut self.runs, |a, b| a.0.total_cmp(&b.0));
+        for dataset in &mut self.library.datasets {
+            add_sizes(dataset, &self.sizes_of_runs);
+        }
         Library { runs: self.runs.into_iter().map(|(_, run)| run).collect(), ..self.library }
     }
 }
 
-/// Sizes that were measured under version 1 can only be those of a dataset that it saved.
-pub(super) fn is_inherited(copy: &FileId) -> bool {
-    copy.starts_with(COPY_PREFIX)
+/// Versions 2 and 3 kept a list of sizes with each dataset. A run that came from version 1 had its own list, which can
+/// only be of a dataset that version 1 saved.
+pub(super) fn move_sizes(json: &str, library: &mut Library) {
+    #[derive(Deserialize)]
+    struct Earlier {
+        datasets: Vec<WithSizes>,
+        runs: Vec<WithSizes>,
+    }
+    #[derive(Deserialize)]
+    struct WithSizes {
+        #[serde(default, alias = "inherited_sizes")]
+        sizes: Vec<ImageSize>,
+    }
+    let Ok(Earlier { datasets, runs }) = serde_json::from_str(json) else { return };
+    let of_runs: Vec<ImageSize> = runs.into_iter().flat_map(|run| run.sizes).collect();
+    for (dataset, earlier) in library.datasets.iter_mut().zip(datasets) {
+        add_sizes(dataset, &earlier.sizes);
+        if dataset.copy_id().is_some_and(|id| id.starts_with(COPY_PREFIX)) {
+            add_sizes(dataset, &of_runs);
+        }
+    }
+}
+
+fn add_sizes(dataset: &mut StoredDataset, sizes: &[ImageSize]) {
+    let key = screenshots_key(&dataset.source, &dataset.setup(), dataset.copy_id());
+    for (id, side, size) in sizes {
+        let (_, measured) = dataset.measured.get_or_insert_with(|| (key.clone(), Measurements::default()));
+        measured.sizes.entry(id.clone()).or_default()[*side as usize] = Some(*size);
+    }
 }

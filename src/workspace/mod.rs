@@ -5,31 +5,29 @@
 //! asks for those that it lacks, and lets the others go. So a late answer finds no place to land.
 
 mod address;
-mod baseline;
-mod bundling;
+mod arrivals;
+pub mod ask;
 mod datasets;
 mod derived;
+mod drops;
+mod editor;
 mod edits;
 mod events;
-mod exports;
 mod figures;
 mod host;
-mod intake;
+mod jobs;
 mod judging;
 mod labelling;
 mod library;
 mod listing;
-mod measuring;
-mod merging;
 mod messages;
 mod migration;
-mod requests;
+mod renaming;
+mod replies;
 mod route;
 mod runs;
 mod saving;
-mod series;
 mod settings;
-mod tagging;
 #[cfg(all(test, not(target_family = "wasm")))]
 mod tests;
 mod views;
@@ -39,32 +37,36 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 pub use self::address::Address;
-pub use self::bundling::BundleForm;
-use self::bundling::Bundling;
+use self::arrivals::Arrivals;
+use self::ask::Request;
+pub use self::ask::Ticket;
 use self::datasets::Datasets;
 pub use self::datasets::{DatasetChoice, OpenDataset};
 use self::derived::Answers;
-pub use self::derived::Derived;
+pub use self::derived::{Derived, typed};
+use self::drops::DatasetDrop;
+pub use self::drops::{Destination, PASTED};
+pub use self::editor::{Drag, Editor, Intent, Selection, Sight, SightState};
 pub use self::events::{Effect, Event};
-pub use self::exports::ExportOrder;
 pub use self::figures::Figure;
 use self::host::Host;
-use self::intake::Intake;
-pub use self::intake::PASTED;
+pub use self::jobs::{BundleForm, ExportOrder, JobId, JobStatus};
+use self::jobs::{Bundling, Job, Jobs, RunningBaseline};
 pub use self::judging::Judging;
 pub use self::labelling::LabelEvent;
 use self::labelling::Labelling;
 pub use self::library::{Change, FileId, GivenFile, Library, RunId, StoredDataset};
+use self::listing::Listing;
 pub use self::listing::{ListedRun, RunState};
-use self::measuring::Measuring;
 pub use self::messages::{Messages, Offer, Problem};
 pub use self::migration::Migration;
-pub use self::requests::{Ticket, WorkerReply, WorkerRequest};
+pub use self::renaming::{TagCheck, TagDraft};
+pub use self::replies::{DatasetInfo, Need, Relative};
 pub use self::route::{Key, Route, View};
+pub use self::runs::RunAction;
 use self::saving::Saving;
-pub use self::tagging::TagDraft;
 pub use self::worker::{Worker, WorkerTransport, bundle_id};
-use crate::error::{Error, Result};
+use crate::error::Error;
 use crate::model::{Benchmark, Protocol};
 
 /// A worker that keeps stopping would otherwise be restarted for ever.
@@ -81,6 +83,8 @@ pub struct Setup {
     pub tab: String,
     /// Makes a URL that is relative to the page absolute.
     pub resolve: fn(&str) -> String,
+    /// The time in milliseconds since 1970. It only dates the user's datasets.
+    pub now: fn() -> f64,
 }
 
 impl Setup {
@@ -95,17 +99,17 @@ pub struct Workspace {
     address: Address,
     saving: Saving,
     datasets: Datasets,
-    intake: Intake,
-    measuring: Vec<Measuring>,
-    /// The dataset whose aligned diff the user waits for.
-    baseline_of: Option<Ticket>,
-    exports: Vec<ExportOrder>,
-    bundling: Option<Bundling>,
+    jobs: Jobs,
+    /// Drops that have pairs of one of the user's datasets, and wait to hear whether they belong to it.
+    unplaced: Vec<(DatasetDrop, Relative)>,
+    arrivals: Arrivals,
+    /// The conversions for which the screenshots have been asked for.
+    measured_for: Vec<Ticket>,
     labelling: Labelling,
     host: Host,
     answers: Answers,
     /// Worked out afresh after every event.
-    runs: Vec<ListedRun>,
+    listing: Rc<Listing>,
     messages: Messages,
     /// The last Forget that this tab has obeyed.
     obeyed_forget: Option<String>,
@@ -126,15 +130,14 @@ impl Workspace {
             setup: Rc::new(setup),
             address: Address::default(),
             datasets: Datasets::default(),
-            intake: Intake::default(),
-            measuring: Vec::new(),
-            baseline_of: None,
-            exports: Vec::new(),
-            bundling: None,
+            jobs: Jobs::default(),
+            unplaced: Vec::new(),
+            arrivals: Arrivals::default(),
+            measured_for: Vec::new(),
             labelling: Labelling::default(),
             host: Host::default(),
             answers: Answers::default(),
-            runs: Vec::new(),
+            listing: Rc::default(),
             messages: Messages::default(),
             obeyed_forget: None,
             suspect: None,
@@ -148,12 +151,13 @@ impl Workspace {
     pub fn update(&mut self, event: Event) -> Vec<Effect> {
         let (in_browser, named) = match &event {
             Event::Navigated(address) => (address.clone(), Vec::new()),
-            _ => (self.address.clone(), self.named_runs()),
+            _ => (self.address.clone(), address::named_runs(self)),
         };
         self.handle(event);
         self.settle();
-        self.follow_names(&named);
-        self.state_readings();
+        address::follow_names(self, &named);
+        address::state_readings(self);
+        self.labelling.editor = Editor::of(self);
         let wanted = self.wanted();
         self.answers.reconcile(wanted, &mut self.effects);
         self.effects.extend(self.saving.next_batch().map(Effect::Sync));
@@ -166,31 +170,29 @@ impl Workspace {
 
     fn handle(&mut self, event: Event) {
         match event {
-            Event::Navigated(address) => self.navigate(address),
-            Event::Go(route) => (self.address.route, self.is_history_step) = (route, true),
+            Event::Navigated(address) => address::navigate(self, address),
+            Event::Go(route) => self.go(route),
             Event::Adjust(route) => self.address.route = route,
-            Event::Given(files) => self.take_files(files),
+            Event::Given(files) => drops::take_files(self, files),
+            Event::Place(destination) => drops::place_as_told(self, destination),
             Event::HostSent { message, file } => self.host.receive(message, file),
-            Event::Decide { run, is_dataset } => self.decide(&run, is_dataset),
             Event::Choose(choice) => self.choose_dataset(choice),
             Event::LeaveDemo => self.leave_demo(),
             Event::CancelOpening => self.cancel_opening(),
             Event::KeepShards(source) => self.keep_shards(&source),
             Event::RemoveDataset(source) => self.saving.change(Change::RemoveDataset(source)),
-            Event::Rename { run, name } => self.rename(&run, &name),
-            Event::Convert { run, convention } => self.convert(&run, convention),
-            Event::MeasureAll => self.measure_all(),
-            Event::CancelMeasuring => self.measuring.clear(),
-            Event::RunBaseline => self.baseline_of = self.dataset().map(|open| open.ticket),
-            Event::CancelBaseline => self.baseline_of = None,
-            Event::ChooseFields { run, fields } => self.choose_fields(&run, fields),
+            Event::Run(id, action) => self.act_on_run(&id, action),
             Event::Group(choices) => self.group(choices),
-            Event::CancelDrop => self.intake.cancel(),
-            Event::RemoveRun(run) => self.remove_run(&run),
+            Event::MeasureAll => drop(self.measure(true)),
+            Event::RunBaseline => self.start_job(RunningBaseline),
             Event::Judge(extra, verdict) => self.saving.change(Change::Judge(extra, verdict)),
-            Event::SettleConflicts { takes_imported } => self.settle_conflicts(takes_imported),
-            Event::Export(order) => self.order_export(order),
-            Event::Bundle(form) => self.order_bundle(form),
+            Event::SettleConflicts { takes_imported } => judging::settle_conflicts(self, takes_imported),
+            Event::Export(order) => self.start_job(order),
+            Event::Bundle(form) => {
+                self.jobs.remove_where(|_: &Bundling| true);
+                self.start_job(Bundling { form, route: self.route().hash() });
+            }
+            Event::EndJob(id) => self.jobs.remove(id),
             Event::Label(event) => self.label(event),
             Event::Persisted(is_promised) => self.saving.is_lasting = Some(is_promised),
             Event::SavingFailed(cause) => self
@@ -203,11 +205,13 @@ impl Workspace {
                 self.saving.change(Change::Forget(id));
                 self.obey_forget();
             }
+            Event::Seen(sight) => self.datasets.note_sight(sight),
             Event::Progressed(ticket, step) => {
                 self.datasets.note_progress(ticket, &step);
                 self.answers.note_progress(ticket, step);
             }
-            Event::Answered(ticket, reply) => self.take_answer(ticket, reply),
+            Event::Answered(ticket, reply) if self.datasets.is_opening(ticket) => self.finish_opening(ticket, reply),
+            Event::Answered(ticket, reply) => self.answers.receive(ticket, reply),
             Event::WorkerStopped(cause) => self.recover(&cause),
             Event::Synced(library) => self.synced(library),
             Event::ChangedElsewhere => self.saving.look_again(),
@@ -219,44 +223,34 @@ impl Workspace {
         loop {
             self.follow_dataset();
             self.follow_labels();
-            self.runs = self.list_runs();
+            self.listing = Rc::new(Listing::of(self));
             let has_changed = self.saving.is_loaded()
-                && (self.finish_baseline()
-                    || self.finish_adoption()
-                    || self.finish_retagging()
-                    || self.finish_merge()
-                    || self.place_drop()
-                    || self.split_run()
-                    || self.admit_run()
-                    || self.remove_returned_runs()
-                    || self.measure()
-                    || self.serve_host());
+                && (jobs::advance(self) || self.measure(false) || arrivals::advance(self) || host::serve(self));
             if !has_changed {
-                self.finish_bundle();
-                return self.finish_exports();
+                return;
             }
         }
     }
 
     /// The worker takes them in this order, so the headline comes before the rest of a view.
-    fn wanted(&self) -> Vec<WorkerRequest> {
-        [self.intake.requests(), self.labelling_requests().collect(), self.run_requests(), self.view_requests()]
-            .into_iter()
-            .flatten()
-            .chain(self.merge_request())
-            .chain(self.bundle_request())
-            .chain(self.measure_request())
-            .chain(self.baseline_request())
-            .chain(self.export_requests())
-            .chain(self.host_request())
-            .collect()
+    fn wanted(&self) -> Vec<Request> {
+        let mut wanted = Vec::from_iter(self.amend_question().map(Request::from));
+        wanted.extend_from_slice(&self.listing.requests);
+        wanted.extend(views::requests(self));
+        wanted.extend(jobs::requests(self));
+        wanted.extend(host::question(self).map(Request::from));
+        wanted
     }
 
-    fn take_answer(&mut self, ticket: Ticket, reply: Result<WorkerReply>) {
-        if self.datasets.is_opening(ticket) {
-            self.finish_opening(ticket, reply);
-        } else {
-            self.answers.receive(ticket, reply);
+    fn go(&mut self, route: Route) {
+        self.address.route = route;
+        self.is_history_step = true;
+    }
+
+    /// For a job that works on the open dataset.
+    fn start_job(&mut self, job: impl Job) {
+        if let Some(open) = self.dataset() {
+            self.jobs.start(job, Some(open.source.clone()));
         }
     }
 
@@ -276,10 +270,9 @@ impl Workspace {
         self.obeyed_forget.clone_from(&self.saving.library().last_forget);
         self.address.links.clear();
         self.address.route = self.address.route.without(&[Key::Run, Key::Versus, Key::Search]);
-        self.intake = Intake::default();
-        self.measuring.clear();
-        self.baseline_of = None;
-        self.exports.clear();
+        self.jobs.clear();
+        self.unplaced.clear();
+        self.arrivals = Arrivals::default();
         self.labelling = Labelling::default();
         self.forget_datasets();
         self.messages = Messages::default();
@@ -288,10 +281,14 @@ impl Workspace {
     }
 
     fn retry(&mut self) {
-        (self.suspect, self.crashes, self.datasets.error) = (None, 0, None);
+        self.suspect = None;
+        self.crashes = 0;
+        self.datasets.error = None;
         self.answers.forget_failures();
+        self.jobs.retry();
         self.messages.dismiss();
-        self.intake.arrivals.extend(self.address.links.iter().map(|url| self.link_id(url)).collect::<Vec<_>>());
+        let links = self.address.links.iter().map(|url| RunId::Linked((self.setup.resolve)(url)));
+        self.arrivals.unannounced.extend(links);
     }
 
     /// The worker only holds what was derived, so a new one can be asked for everything again.
@@ -304,9 +301,9 @@ impl Workspace {
             self.messages.report(format!("{stopped}. It was restarted; your runs are kept."));
         }
         self.close_dataset();
+        // Sorting a drop reads the footers of its shards, so that may be the cause too.
+        self.jobs.fail(&stopped, self.crashes > RECOVERIES);
         if self.crashes > RECOVERIES {
-            // Sorting a drop reads the footers of its shards, so that may be the cause.
-            self.intake.abandon_shards();
             self.messages.dismiss();
             self.datasets.error = Some(stopped.then("It keeps stopping; your runs are kept."));
         }
@@ -362,13 +359,27 @@ impl Workspace {
         &self.messages
     }
 
+    pub fn jobs(&self) -> Vec<JobStatus> {
+        jobs::statuses(self)
+    }
+
+    /// Whether dropped files are still to be sorted or placed.
+    pub fn has_drop(&self) -> bool {
+        self.jobs.files().next().is_some()
+    }
+
+    /// The name of a drop that may belong to one of the user's datasets, with that dataset.
+    pub fn unplaced_drop(&self) -> Option<(String, &Relative)> {
+        self.unplaced.first().map(|(drop, relative)| (library::label_of(&drop.files), relative))
+    }
+
     /// The files that the tab must hold itself, since they are in use and storage does not have them.
     pub fn files_to_hold(&self) -> HashSet<FileId> {
-        let linked: Vec<FileId> =
-            self.linked_runs().iter().flatten().flat_map(|run| run.files.iter()).map(|file| file.id.clone()).collect();
         let shards = self.library().datasets.iter().flat_map(|dataset| &dataset.unkept);
-        let given = shards.chain(self.intake.files()).chain(self.host.files()).map(|file| &file.id);
+        let unplaced = self.unplaced.iter().flat_map(|(drop, _)| drop.all_files());
+        let given = shards.chain(unplaced).chain(self.jobs.files()).chain(self.host.files()).map(|file| &file.id);
         let stored = self.saving.stored().map(Library::file_ids).unwrap_or_default();
-        given.chain(self.library().file_ids()).filter(|id| !stored.contains(id)).cloned().chain(linked).collect()
+        let unstored = given.chain(self.library().file_ids()).filter(|id| !stored.contains(id));
+        unstored.chain(self.listing.linked_files.iter().map(|file| &file.id)).cloned().collect()
     }
 }

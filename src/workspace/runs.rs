@@ -1,22 +1,51 @@
-//! The runs that the user has given or linked: which one is meant, and what can be done to it.
+//! The runs that the user has given or linked: which ones are meant, and what can be done to them.
 
+use indexmap::IndexMap;
+
+use super::jobs::Measuring;
+use super::library::Stage;
 use super::settings::Setting;
-use super::{Change, Key, ListedRun, RunId, RunState, WorkerRequest, Workspace};
+use super::{Change, Key, ListedRun, RunId, RunState, Workspace};
+use crate::model::{BoxScale, Convention, FileRelation};
 use crate::run::Fields;
-use crate::text::free_name;
+use crate::text::{file_name, free_name};
+
+/// What the user can do to one run.
+#[derive(Clone, Debug)]
+pub enum RunAction {
+    Rename(String),
+    /// It also converts the samples of the run's series that are written in the same way.
+    Convert(Convention),
+    ChooseFields(Fields),
+    /// Says whether its files are one run or several.
+    Relate(FileRelation),
+    /// Says what a file is that could be a dataset or a run.
+    Decide {
+        is_dataset: bool,
+    },
+    /// Puts its files in the place of the earlier ones of that name, which keep their settings.
+    Replace,
+    KeepBoth,
+    Remove,
+}
 
 impl Workspace {
     /// The given ones, the oldest first, and then the linked ones.
     pub fn runs(&self) -> &[ListedRun] {
-        &self.runs
+        &self.listing.runs
     }
 
     pub fn run(&self, id: &RunId) -> Option<&ListedRun> {
-        self.runs.iter().find(|run| run.id == *id)
+        self.runs().iter().find(|run| run.id == *id)
     }
 
     pub fn ready_runs(&self) -> impl DoubleEndedIterator<Item = &ListedRun> {
-        self.runs.iter().filter(|run| run.is_ready())
+        self.runs().iter().filter(|run| run.is_ready())
+    }
+
+    /// The runs that have no score until the user has their screenshots measured.
+    pub fn unmeasured(&self) -> impl Iterator<Item = &ListedRun> {
+        self.runs().iter().filter(|run| run.is_unmeasured() && !self.is_measuring(&run.id))
     }
 
     /// The run that the URL names. Only where it names none, the newest.
@@ -24,7 +53,7 @@ impl Workspace {
         if self.route().get(Key::Run).is_some() {
             return self.named_by(Key::Run).filter(|run| run.fits());
         }
-        self.ready_runs().next_back().or_else(|| self.runs.iter().rfind(|run| run.fits()))
+        self.ready_runs().next_back().or_else(|| self.runs().iter().rfind(|run| run.fits()))
     }
 
     /// The run that the URL sets the selected one against.
@@ -33,62 +62,178 @@ impl Workspace {
         self.named_by(Key::Versus).filter(|run| run.is_ready() && run.id != selected.id)
     }
 
+    /// BASE and OTHER. Each stands for its series, unless they are of one series or the URL asks for single samples.
+    pub fn compared_sides(&self) -> Option<[Vec<&ListedRun>; 2]> {
+        let other = self.selected().filter(|run| run.is_ready())?;
+        let base = if self.route().get(Key::Versus).is_some_and(|name| name != other.name) {
+            self.versus()?
+        } else {
+            self.ready_runs().filter(|run| run.id != other.id).min_by_key(|run| run.is_in_series_of(other))?
+        };
+        let are_single = base.is_in_series_of(other) || self.route().get(Key::SingleSamples).is_some();
+        Some([base, other].map(|run| if are_single { vec![run] } else { self.with_samples(run) }))
+    }
+
+    /// This run, and then the other samples of its series. While one of those has no score, the run stands alone.
+    pub fn with_samples<'a>(&'a self, run: &'a ListedRun) -> Vec<&'a ListedRun> {
+        let others = self.runs().iter().filter(|other| other.id != run.id && other.is_in_series_of(run));
+        let samples: Vec<&ListedRun> = std::iter::once(run).chain(others).collect();
+        if samples.iter().all(|sample| sample.is_ready()) { samples } else { vec![run] }
+    }
+
+    pub fn selected_samples(&self) -> Vec<&ListedRun> {
+        self.selected().map(|run| self.with_samples(run)).unwrap_or_default()
+    }
+
+    /// Runs that may be samples of one model, by the name that their series would have. Only the user can say so.
+    pub fn possible_series(&self) -> IndexMap<&str, Vec<&ListedRun>> {
+        let mut families = IndexMap::<&str, Vec<&ListedRun>>::new();
+        let is_free = |run: &&ListedRun| run.series.is_none() && run.chosen_series.is_none() && run.replaces.is_none();
+        for run in self.ready_runs().filter(is_free) {
+            if let Some(family) = family_of(run) {
+                families.entry(family).or_default().push(run);
+            }
+        }
+        families.retain(|_, runs| {
+            let prompt = &runs[0].reading.origin.prompt;
+            runs.len() > 1 && runs.iter().all(|run| run.reading.origin.prompt == *prompt)
+        });
+        families
+    }
+
     /// The names in the URL that no run of this dataset has, each with the run of that name, if there is one.
     pub fn absent_runs(&self) -> Vec<(Key, &str, Option<&ListedRun>)> {
-        let absent = |key| {
-            let (name, run) = (self.route().get(key)?, self.named_by(key));
-            run.is_none_or(|run| !run.fits() && !run.state.is_pending()).then_some((key, name, run))
-        };
-        let is_known = self.saving.is_loaded() && !self.is_reading();
-        [Key::Run, Key::Versus].into_iter().filter_map(absent).filter(|_| is_known).collect()
+        let mut absent = Vec::new();
+        if !self.saving.is_loaded() || self.is_reading() {
+            return absent;
+        }
+        for key in [Key::Run, Key::Versus] {
+            let run = self.named_by(key);
+            if let Some(name) = self.route().get(key)
+                && run.is_none_or(|run| !run.fits() && !run.state.is_pending())
+            {
+                absent.push((key, name, run));
+            }
+        }
+        absent
     }
 
     /// Whether some run has yet to show if it fits the dataset.
     pub fn is_reading(&self) -> bool {
-        self.runs.iter().any(|run| run.state == RunState::Reading)
+        self.runs().iter().any(|run| run.state == RunState::Reading)
     }
 
     pub(super) fn named_by(&self, key: Key) -> Option<&ListedRun> {
         let name = self.route().get(key)?;
-        self.runs.iter().filter(|run| run.name == name).min_by_key(|run| !run.fits())
+        self.runs().iter().filter(|run| run.name == name).min_by_key(|run| !run.fits())
     }
 
     /// Those in the files of a stored or linked run.
     pub(super) fn runs_in<'a>(&'a self, holder: &'a RunId) -> impl Iterator<Item = &'a ListedRun> {
-        self.runs.iter().filter(move |run| run.id.holder() == holder)
+        self.runs().iter().filter(move |run| run.id.holder() == holder)
+    }
+
+    /// Whether this run was removed or cannot be scored, and is not only being read again.
+    pub(super) fn has_lost(&self, id: &RunId) -> bool {
+        !self.runs_in(id.holder()).any(|run| run.state.is_pending() || run.id == *id && run.fits())
+    }
+
+    pub(super) fn is_measuring(&self, id: &RunId) -> bool {
+        self.jobs.running::<Measuring>().any(|job| job.runs.contains(id))
+    }
+
+    pub(super) fn act_on_run(&mut self, id: &RunId, action: RunAction) {
+        let Some(run) = self.run(id).cloned() else { return };
+        let holder = id.holder();
+        match action {
+            RunAction::Rename(name) => self.rename(id, &name),
+            RunAction::Convert(convention) => self.convert(&run, convention),
+            RunAction::ChooseFields(fields) => self.read_again(holder, Setting::Fields(fields)),
+            RunAction::Relate(relation) => self.read_again(holder, Setting::Relation(relation)),
+            RunAction::Decide { is_dataset } => super::arrivals::decide(self, id, is_dataset),
+            RunAction::Replace => {
+                if let Some(old) = run.replaces {
+                    self.arrivals.unannounced.push(old.clone());
+                    self.saving.change(Change::ReplaceFiles { old, new: holder.clone() });
+                }
+            }
+            RunAction::KeepBoth => self.saving.change(Change::SetStage(holder.clone(), Stage::Grouped)),
+            RunAction::Remove if self.runs_in(holder).any(|other| other.id != *id) => {
+                self.saving.change(Change::Set(id.clone(), Setting::Removed));
+            }
+            RunAction::Remove => self.remove_files(holder),
+        }
+    }
+
+    pub(super) fn group(&mut self, choices: Vec<(RunId, String)>) {
+        for (id, name) in choices {
+            self.saving.change(Change::Set(id, Setting::Series(Some(name.trim().to_owned()))));
+        }
     }
 
     pub(super) fn rename(&mut self, id: &RunId, wanted: &str) {
-        let name = free_name(wanted.trim(), &|name| {
-            self.runs.iter().any(|run| run.id != *id && run.fits() && run.name == name)
-        });
+        let is_taken = |name: &str| self.runs().iter().any(|run| run.id != *id && run.fits() && run.name == name);
+        let name = free_name(wanted.trim(), &is_taken);
         if !name.is_empty() && self.run(id).is_some_and(|run| run.stored_name != name) {
             self.saving.change(Change::Set(id.clone(), Setting::Name(name)));
         }
     }
 
-    pub(super) fn choose_fields(&mut self, id: &RunId, fields: Fields) {
-        if self.run(id).is_some() {
-            self.intake.arrivals.push(id.holder().clone());
-            self.saving.change(Change::Set(id.holder().clone(), Setting::Fields(fields)));
+    pub(super) fn read_again(&mut self, holder: &RunId, setting: Setting) {
+        self.arrivals.unannounced.push(holder.clone());
+        self.saving.change(Change::Set(holder.clone(), setting));
+    }
+
+    pub(super) fn remove_files(&mut self, holder: &RunId) {
+        let resolve = self.setup.resolve;
+        self.address.links.retain(|url| RunId::Linked(resolve(url)) != *holder);
+        self.saving.change(Change::RemoveRun(holder.clone()));
+    }
+
+    /// Pixels need the screenshots' sizes, so the runs stay as they are until those are measured.
+    fn convert(&mut self, run: &ListedRun, convention: Convention) {
+        let is_meant =
+            |other: &&ListedRun| other.id == run.id || other.is_in_series_of(run) && other.is_written_like(run);
+        let runs: Vec<RunId> = self.runs().iter().filter(is_meant).map(|run| run.id.clone()).collect();
+        self.jobs.remove_where(|job: &Measuring| job.runs.iter().any(|id| runs.contains(id)));
+        if convention.box_scale == Some(BoxScale::Pixels) {
+            self.start_job(Measuring { runs, convention: Some(convention) });
+        } else {
+            for id in runs {
+                self.saving.change(Change::Set(id, Setting::Convention(convention)));
+            }
         }
     }
 
-    /// The files go with the last of their runs.
-    pub(super) fn remove_run(&mut self, id: &RunId) {
-        let holder = id.holder();
-        if id != holder && self.runs_in(holder).any(|run| run.id != *id) {
-            return self.saving.change(Change::Set(id.clone(), Setting::Removed));
+    /// Measures for the runs that lack it. Unless the user has asked, it does so only where that costs no download or
+    /// a host waits for it, and only once, so that a job that failed or was cancelled does not start again by itself.
+    pub(super) fn measure(&mut self, is_asked: bool) -> bool {
+        let mut runs = Vec::new();
+        let mut conversions = Vec::new();
+        for run in self.unmeasured() {
+            let RunState::Unmeasured { conversion } = run.state else { continue };
+            let is_due = run.converted.download == Some(0) || self.host.has_sent(run.id.holder());
+            if is_asked || is_due && !self.measured_for.contains(&conversion) {
+                runs.push(run.id.clone());
+                conversions.push(conversion);
+            }
         }
-        self.address.links = self.address.links.iter().filter(|url| self.link_id(url) != *holder).cloned().collect();
-        self.saving.change(Change::ReplaceRun(holder.clone(), Vec::new()));
+        if runs.is_empty() {
+            return false;
+        }
+        self.measured_for.extend(conversions);
+        self.start_job(Measuring { runs, convention: None });
+        true
     }
+}
 
-    pub(super) fn run_requests(&self) -> Vec<WorkerRequest> {
-        let downloads = self.address.links.iter().map(|url| WorkerRequest::Download((self.setup.resolve)(url)));
-        // A link that is not listed, as the twin of a dropped file, must still be read to be known as such.
-        let linked = self.linked_runs().into_iter().flatten().filter_map(|run| run.request);
-        let reads = self.runs.iter().filter_map(|run| run.request.clone()).chain(linked);
-        reads.map(WorkerRequest::Read).chain(downloads).collect()
+/// The model that its records name, or else the folder that it came in.
+fn family_of(run: &ListedRun) -> Option<&str> {
+    let origin = &run.reading.origin;
+    // Seeds of one model that formed no series repeat, so they are different experiments.
+    if origin.model.is_some() && !origin.is_sample() {
+        return origin.model.as_deref();
     }
+    let path = if let [only] = &run.files[..] { &only.path } else { run.home() };
+    Some(file_name(path.rsplit_once('/')?.0))
 }

@@ -64,13 +64,23 @@ impl Saving {
 
     /// Whether closing the tab now would lose labels.
     pub fn has_unsaved_labels(&self) -> bool {
-        self.has_passing_labels
-            || self
-                .sent
-                .iter()
-                .flatten()
-                .chain(&self.queued)
-                .any(|change| matches!(change, Change::Edit(_, Edit::Label(_))))
+        self.has_passing_labels || self.unsaved().any(is_label)
+    }
+
+    /// Whether the files of a dataset are on their way to storage.
+    pub fn is_storing_files(&self) -> bool {
+        let adds_files = |change: &Change| {
+            matches!(
+                change,
+                Change::AddDataset(_) | Change::KeepShards(..) | Change::Edit { edit: Edit::Add { .. }, .. }
+            )
+        };
+        let is_writing = self.sent.is_some() || self.due == Due::Write;
+        is_writing && self.unsaved().any(adds_files)
+    }
+
+    fn unsaved(&self) -> impl Iterator<Item = &Change> {
+        self.sent.iter().flatten().chain(&self.queued)
     }
 
     pub fn has_failed(&self) -> bool {
@@ -79,7 +89,7 @@ impl Saving {
 
     pub fn change(&mut self, change: Change) {
         Rc::make_mut(&mut self.library).apply(&change);
-        self.has_passing_labels |= !self.may_store && matches!(change, Change::Edit(_, Edit::Label(_)));
+        self.has_passing_labels |= !self.may_store && is_label(&change);
         if self.may_store {
             self.queued.push(change);
             self.due = Due::Write;
@@ -126,4 +136,8 @@ impl Saving {
         }
         has_given_up
     }
+}
+
+fn is_label(change: &Change) -> bool {
+    matches!(change, Change::Edit { edit: Edit::Label(_), .. })
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::Convention;
+use crate::model::{Convention, FileRelation};
 use crate::run::Fields;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -16,6 +16,8 @@ pub struct RunSettings {
     #[serde(rename = "conversion")]
     pub convention: Convention,
     pub fields: Fields,
+    /// Whether its files are one run or several, where the rules cannot tell.
+    pub relation: Option<FileRelation>,
     /// An empty name keeps it out of any series.
     pub series: Option<String>,
     /// Where the files hold several runs: those of each, by the name that the files give it.
@@ -29,17 +31,23 @@ pub enum Setting {
     Name(String),
     Convention(Convention),
     Fields(Fields),
+    Relation(FileRelation),
     Series(Option<String>),
     Removed,
     NoPartRemoved,
 }
 
 impl RunSettings {
+    pub(super) fn named(name: String) -> Self {
+        Self { name, ..Self::default() }
+    }
+
     pub(super) fn set(&mut self, setting: &Setting) {
         match setting.clone() {
             Setting::Name(name) => self.name = name,
             Setting::Convention(convention) => self.convention = convention,
             Setting::Fields(fields) => self.fields = fields,
+            Setting::Relation(relation) => self.relation = Some(relation),
             Setting::Series(series) => self.series = series,
             Setting::Removed => self.is_removed = true,
             Setting::NoPartRemoved => self.parts.values_mut().for_each(|part| part.is_removed = false),
@@ -51,7 +59,12 @@ impl RunSettings {
         let Fields { id, answer } = &self.fields;
         let texts = [("id_field", id), ("answer_field", answer), ("series", &self.series)]
             .map(|(key, text)| (key, text.as_deref()));
-        let own = self.convention.entries().into_iter().chain(texts);
+        let own = self
+            .convention
+            .entries()
+            .into_iter()
+            .chain(texts)
+            .chain([("files", self.relation.map(FileRelation::name))]);
         let mut parameters: Vec<_> = own.filter_map(|(key, value)| Some((key.to_owned(), value?.to_owned()))).collect();
         for (key, of_part) in self.parts.iter().map(|(key, part)| (key, part.parameters())) {
             parameters.extend(of_part.first().map(|_| ("part".to_owned(), key.clone())));
@@ -62,7 +75,7 @@ impl RunSettings {
 }
 
 pub(super) fn is_parameter(key: &str) -> bool {
-    matches!(key, "box_order" | "box_scale" | "box_side" | "id_field" | "answer_field" | "series" | "part")
+    matches!(key, "box_order" | "box_scale" | "box_side" | "id_field" | "answer_field" | "series" | "files" | "part")
 }
 
 /// What a link's parameters set, each with the part that it is about. A value that is not understood sets nothing.
@@ -76,12 +89,16 @@ pub(super) fn in_parameters(parameters: &[(String, String)]) -> Vec<(Option<Stri
             box_side: text("box_side").and_then(|text| text.parse().ok()),
         };
         let fields = Fields { id: text("id_field"), answer: text("answer_field") };
-        let stated = [
-            (convention != Convention::default()).then_some(Setting::Convention(convention)),
-            (fields != Fields::default()).then_some(Setting::Fields(fields)),
-            text("series").map(|name| Setting::Series(Some(name))),
-        ];
-        settings.extend(stated.into_iter().flatten().map(|setting| (text("part"), setting)));
+        let mut stated = Vec::new();
+        if convention != Convention::default() {
+            stated.push(Setting::Convention(convention));
+        }
+        if fields != Fields::default() {
+            stated.push(Setting::Fields(fields));
+        }
+        stated.extend(text("series").map(|name| Setting::Series(Some(name))));
+        stated.extend(text("files").and_then(|text| text.parse().ok()).map(Setting::Relation));
+        settings.extend(stated.into_iter().map(|setting| (text("part"), setting)));
     }
     settings
 }

@@ -1,84 +1,66 @@
-//! What each view asks of the worker, and the typed answers that components draw.
+//! What each view asks of the worker. A component gets an answer by naming its question's type.
 
 use std::rc::Rc;
 
-use super::requests::{Query, Scope, ScopedRun, misunderstood};
-use super::{Derived, ListedRun, RunState, View, WorkerReply, WorkerRequest, Workspace};
-use crate::analysis::{Audit, Comparison, Explanation};
-use crate::model::Notice;
-use crate::report::{ControlReport, Filter, IssueRow, PairDetail, PairRow, Report};
+use super::ask::{self, Question, Request, Scope, ScopedRun};
+use super::{Derived, Judging, ListedRun, RunState, View, Workspace};
+use crate::report::{Filter, Report};
 
-/// The answer to a request, which must be this variant of [`WorkerReply`].
-macro_rules! answer {
-    ($workspace:expr, $request:expr, $variant:ident) => {
-        $workspace.answer($request, |reply| if let WorkerReply::$variant(value) = reply { Some(value) } else { None })
+/// A question that follows from what the page shows.
+pub trait Viewed: Question {
+    /// `None` while something that it needs is not there.
+    fn asked_by(workspace: &Workspace) -> Option<Self>;
+}
+
+/// All that the current view draws, in the order in which the worker takes it. A new view adds its line here.
+pub fn requests(workspace: &Workspace) -> Vec<Request> {
+    fn of<Q: Viewed>(workspace: &Workspace) -> Option<Request> {
+        Q::asked_by(workspace).map(Into::into)
+    }
+    let asked: &[fn(&Workspace) -> Option<Request>] = match workspace.route().view {
+        _ if workspace.is_embedded() => &[of::<ask::Report>],
+        View::Score => &[of::<ask::Report>, of::<ask::Controls>, of::<ask::MostMissed>, of::<ask::SomeMisses>],
+        View::Analysis => &[of::<ask::Report>, of::<ask::Explanation>, of::<ask::Controls>],
+        View::Compare => &[of::<ask::Report>, of::<ask::Comparison>, of::<ask::Controls>],
+        View::Pairs => &[of::<ask::Report>, of::<ask::Pairs>, of::<ask::Issues>],
+        // Each label changes the report, and the next pair must not wait for that.
+        View::Pair(_) => &[
+            of::<ask::Pair>,
+            of::<ask::Pairs>,
+            of::<ask::Issues>,
+            of::<ask::Report>,
+            of::<ask::Align>,
+            of::<ask::Differences>,
+        ],
+        View::Audit => &[of::<ask::Report>, of::<ask::Audit>, of::<ask::Pair>, of::<ask::Align>],
+        View::Task => &[of::<ask::Report>],
     };
+    asked.iter().filter_map(|request| request(workspace)).collect()
 }
 
 impl Workspace {
-    /// All that the current view draws. A new view adds its line here.
-    pub(super) fn view_requests(&self) -> Vec<WorkerRequest> {
-        let own = match self.route().view {
-            _ if self.is_embedded() => vec![],
-            View::Score if self.selected().is_some() => {
-                vec![self.ask_controls(), self.ask_most_missed(), self.ask_some_misses()]
+    pub fn answer<Q: Viewed>(&self) -> Derived<Rc<Q::Answer>> {
+        let Some(question) = Q::asked_by(self) else { return Derived::Loading };
+        let answer = self.answers.get(&question).map(|(_, answer)| answer);
+        let request: Request = question.into();
+        match answer {
+            Derived::Ready(value) if request.viewed_scope().is_some_and(|scope| !self.is_settled(scope)) => {
+                Derived::Earlier(value)
             }
-            View::Analysis => vec![self.ask_explanation(), self.ask_controls()],
-            View::Compare => vec![self.ask_comparison(), self.ask_controls()],
-            View::Pairs => vec![self.ask_pairs(), self.ask_issues()],
-            View::Pair(_) => vec![self.ask_pair(), self.ask_pairs(), self.ask_issues()],
-            View::Audit => vec![self.ask_audit(), self.ask_pair()],
-            View::Score | View::Task => vec![],
-        };
-        let mut requests: Vec<_> = [self.ask_report()].into_iter().chain(own).collect();
-        // Each label changes the report, and the next pair must not wait for that.
-        requests.rotate_left(usize::from(self.is_labelling()));
-        requests.into_iter().flatten().collect()
+            answer => answer,
+        }
     }
 
     /// Of all the ready runs, with the selected run's position among them.
     pub fn report(&self) -> Derived<(Rc<Report>, usize)> {
-        let position = self.selected().and_then(|selected| self.ready_runs().position(|run| run.id == selected.id));
-        position.map_or(Derived::Loading, |at| answer!(self, self.ask_report(), Report).map(|report| (report, at)))
+        match self.selected().and_then(|selected| self.ready_runs().position(|run| run.id == selected.id)) {
+            Some(position) => self.answer::<ask::Report>().map(|report| (report, position)),
+            None => Derived::Loading,
+        }
     }
 
-    pub fn explanation(&self) -> Derived<Rc<(Explanation, Option<Notice>)>> {
-        answer!(self, self.ask_explanation(), Explanation)
-    }
-
-    pub fn controls(&self) -> Derived<Rc<Vec<ControlReport>>> {
-        answer!(self, self.ask_controls(), Controls)
-    }
-
-    pub fn comparison(&self) -> Derived<Rc<Comparison>> {
-        answer!(self, self.ask_comparison(), Comparison)
-    }
-
-    pub fn most_missed(&self) -> Derived<Rc<Vec<PairRow>>> {
-        answer!(self, self.ask_most_missed(), Pairs)
-    }
-
-    /// Those that pass the route's filters.
-    pub fn pairs(&self) -> Derived<Rc<Vec<PairRow>>> {
-        answer!(self, self.ask_pairs(), Pairs)
-    }
-
-    /// The issues that the route's filters are about, if it [lists issues](super::Route::lists_issues).
-    pub fn issues(&self) -> Derived<Rc<Vec<IssueRow>>> {
-        answer!(self, self.ask_issues(), Issues)
-    }
-
-    pub fn some_misses(&self) -> Derived<Rc<Vec<IssueRow>>> {
-        answer!(self, self.ask_some_misses(), Issues)
-    }
-
-    /// The pair that the route names, or the one whose extra is to be judged.
-    pub fn pair(&self) -> Derived<Rc<PairDetail>> {
-        answer!(self, self.ask_pair(), Pair)
-    }
-
-    pub(super) fn audit(&self) -> Derived<Rc<Audit>> {
-        answer!(self, self.ask_audit(), Audit)
+    pub fn judging(&self) -> Derived<Judging> {
+        self.answer::<ask::Audit>().map(|audit| Judging::of(&audit, self.library()))
     }
 
     /// Whether something on show is about to be replaced.
@@ -86,117 +68,160 @@ impl Workspace {
         self.answers.is_outdated()
     }
 
-    fn ask_report(&self) -> Option<WorkerRequest> {
-        // Each run that joins would change the report, and so make the view blink.
-        self.selected().filter(|_| !self.is_reading())?;
-        self.ask(self.ready_runs(), Query::Report)
-    }
-
-    fn ask_explanation(&self) -> Option<WorkerRequest> {
-        self.ask([self.selected()?], Query::Explanation)
-    }
-
-    fn ask_controls(&self) -> Option<WorkerRequest> {
-        // With answered pairs only, they are scored on the pairs of the runs that they stand beside.
-        let is_beside = |run: &&ListedRun| {
-            self.route().view != View::Analysis || self.selected().is_some_and(|selected| selected.id == run.id)
-        };
-        let runs = self.ready_runs().filter(|_| self.protocol().answered_only).filter(is_beside);
-        self.ask_report().and(self.ask(runs, Query::Controls))
-    }
-
-    fn ask_comparison(&self) -> Option<WorkerRequest> {
-        let [base, other] = self.compared_sides()?;
-        self.ask([&base[..], &other].concat(), Query::Comparison(base.len()))
-    }
-
-    fn ask_most_missed(&self) -> Option<WorkerRequest> {
-        self.ask([self.selected()?], Query::MostMissed)
-    }
-
-    fn ask_some_misses(&self) -> Option<WorkerRequest> {
-        self.ask([self.selected()?], Query::SomeMisses)
-    }
-
-    fn ask_pairs(&self) -> Option<WorkerRequest> {
-        self.ask_filtered(Query::Pairs)
-    }
-
-    fn ask_issues(&self) -> Option<WorkerRequest> {
-        self.route().lists_issues().then(|| self.ask_filtered(Query::Issues))?
-    }
-
-    fn ask_filtered(&self, query: fn(Box<Filter>, usize) -> Query) -> Option<WorkerRequest> {
-        let (filter, selected) = (Box::new(self.route().filter()), self.selected().filter(|run| run.is_ready()));
-        let [base, other] = match (self.compared_sides(), selected) {
-            (Some(sides), _) if filter.found.is_some() || filter.is_shared => sides,
-            (_, Some(run)) if filter.samples.is_some() => [Vec::new(), self.with_samples(run)],
-            _ => [Vec::new(), Vec::from_iter(selected)],
-        };
-        (selected.is_some() || !self.is_reading())
-            .then(|| self.ask([&base[..], &other].concat(), query(filter, base.len())))?
-    }
-
-    fn ask_pair(&self) -> Option<WorkerRequest> {
-        match &self.route().view {
-            View::Pair(id) if self.is_labelling() => {
-                self.ask(self.ready_runs(), Query::Pair(id.clone())).filter(|_| !self.is_reading())
-            }
-            View::Pair(id) => self.ask_of_viewed(Query::Pair(id.clone())),
-            _ => self.ask([self.selected()?], Query::Pair(self.judging().value()?.current.as_ref()?.1.pair.clone())),
-        }
-    }
-
-    fn ask_audit(&self) -> Option<WorkerRequest> {
-        self.ask([self.selected()?], Query::Audit)
-    }
-
-    /// About the selected run and the one that it is set against, as far as there are any.
-    fn ask_of_viewed(&self, query: Query) -> Option<WorkerRequest> {
-        let selected = self.selected().filter(|run| run.is_ready());
-        (selected.is_some() || !self.is_reading())
-            .then(|| self.ask(selected.into_iter().chain(self.versus()), query))?
+    /// For work that must not be done on labels or conversions that are about to be replaced.
+    pub(super) fn settled_scope<'a>(&self, runs: impl IntoIterator<Item = &'a ListedRun>) -> Option<Scope> {
+        self.scope(runs).filter(|scope| self.is_settled(scope) && self.opening_step().is_none())
     }
 
     /// `None` unless the dataset and all the runs are ready.
-    pub(super) fn ask<'a>(&self, runs: impl IntoIterator<Item = &'a ListedRun>, query: Query) -> Option<WorkerRequest> {
+    fn scope<'a>(&self, runs: impl IntoIterator<Item = &'a ListedRun>) -> Option<Scope> {
         let runs: Vec<&ListedRun> = runs.into_iter().collect();
-        let scoped = |run: &&ListedRun| {
-            let RunState::Ready { reading, .. } = run.state else { return None };
-            // A part of a series is none.
-            let is_whole = |_: &String| {
-                runs.iter().filter(|other| other.is_in_series_of(run)).count() == self.with_samples(run).len()
-            };
-            Some(ScopedRun {
-                id: run.id.clone(),
-                reading,
-                name: run.name.clone(),
-                series: run.series.clone().filter(is_whole),
-            })
-        };
-        let runs = runs.iter().map(scoped).collect::<Option<_>>()?;
+        let mut scoped = Vec::new();
+        for run in &runs {
+            let RunState::Ready { conversion, .. } = run.state else { return None };
+            // These runs count as a series only if all its samples are here.
+            let samples_here = runs.iter().filter(|other| other.is_in_series_of(run)).count();
+            let is_whole = samples_here == self.runs().iter().filter(|other| other.is_in_series_of(run)).count();
+            let series = if is_whole { run.series.clone() } else { None };
+            let position = run.written?.position;
+            scoped.push(ScopedRun { id: run.id.clone(), conversion, position, name: run.name.clone(), series });
+        }
         let open = self.dataset()?;
-        Some(WorkerRequest::Query(
-            Scope { dataset: open.ticket, labels: open.labels?, runs, protocol: self.protocol() },
-            query,
-        ))
+        Some(Scope { dataset: open.ticket, labels: open.labels?, runs: scoped, protocol: self.protocol() })
     }
 
-    pub(super) fn text(&self, request: Option<WorkerRequest>) -> Derived<Rc<String>> {
-        answer!(self, request, Text)
-    }
-
-    fn answer<T>(&self, request: Option<WorkerRequest>, pick: fn(&WorkerReply) -> Option<&Rc<T>>) -> Derived<Rc<T>> {
-        let Some(request) = request else { return Derived::Loading };
-        let WorkerRequest::Query(scope, _) = &request else { return Derived::Loading };
-        let is_read_again = |scoped: &ScopedRun| {
+    fn is_settled(&self, scope: &Scope) -> bool {
+        let is_converted_again = |scoped: &ScopedRun| {
             self.run(&scoped.id).is_some_and(|run| matches!(run.state, RunState::Ready { is_earlier: true, .. }))
         };
-        match self.answers.get(&request).and_then(|(_, reply)| pick(reply).cloned().map_or_else(misunderstood, Ok)) {
-            Derived::Ready(value) if self.labelling.is_behind || scope.runs.iter().any(is_read_again) => {
-                Derived::Earlier(value)
-            }
-            answer => answer,
+        !self.labelling.is_behind && !scope.runs.iter().any(is_converted_again)
+    }
+}
+
+fn selected_scope(workspace: &Workspace) -> Option<Scope> {
+    workspace.scope([workspace.selected()?])
+}
+
+/// The selected run, if it is ready. The outer `None` means that one may still come.
+#[expect(clippy::option_option, reason = "a list of pairs is shown with no run, but not before the runs are read")]
+fn run_of_pairs(workspace: &Workspace) -> Option<Option<&ListedRun>> {
+    let selected = workspace.selected().filter(|run| run.is_ready());
+    if selected.is_none() && workspace.is_reading() { None } else { Some(selected) }
+}
+
+/// The scope, the filter and the number of BASE's runs for the route's list.
+fn filtered(workspace: &Workspace) -> Option<(Scope, Filter, usize)> {
+    let filter = workspace.route().filter();
+    let [base, other] = match (workspace.compared_sides(), run_of_pairs(workspace)?) {
+        (Some(sides), _) if filter.found.is_some() || filter.is_shared => sides,
+        (_, Some(run)) if filter.samples.is_some() => [Vec::new(), workspace.with_samples(run)],
+        (_, selected) => [Vec::new(), Vec::from_iter(selected)],
+    };
+    Some((workspace.scope([&base[..], &other].concat())?, filter, base.len()))
+}
+
+impl Viewed for ask::Report {
+    fn asked_by(workspace: &Workspace) -> Option<Self> {
+        // Each run that joins would change the report, and so make the view blink.
+        if workspace.selected().is_none() || workspace.is_reading() {
+            return None;
         }
+        Some(Self { scope: workspace.scope(workspace.ready_runs())? })
+    }
+}
+
+impl Viewed for ask::Explanation {
+    fn asked_by(workspace: &Workspace) -> Option<Self> {
+        Some(Self { scope: selected_scope(workspace)? })
+    }
+}
+
+impl Viewed for ask::Controls {
+    fn asked_by(workspace: &Workspace) -> Option<Self> {
+        let all_runs = ask::Report::asked_by(workspace)?.scope;
+        // With answered pairs only, they are scored on the pairs of the runs that they stand beside.
+        let scope = match workspace.route().view {
+            _ if !all_runs.protocol.answered_only => workspace.scope([])?,
+            View::Analysis => selected_scope(workspace)?,
+            _ => all_runs,
+        };
+        Some(Self { scope })
+    }
+}
+
+impl Viewed for ask::Comparison {
+    fn asked_by(workspace: &Workspace) -> Option<Self> {
+        let [base, other] = workspace.compared_sides()?;
+        Some(Self { scope: workspace.scope([&base[..], &other].concat())?, base: base.len() })
+    }
+}
+
+impl Viewed for ask::MostMissed {
+    fn asked_by(workspace: &Workspace) -> Option<Self> {
+        Some(Self { scope: selected_scope(workspace)? })
+    }
+}
+
+impl Viewed for ask::SomeMisses {
+    fn asked_by(workspace: &Workspace) -> Option<Self> {
+        Some(Self { scope: selected_scope(workspace)? })
+    }
+}
+
+impl Viewed for ask::Pairs {
+    fn asked_by(workspace: &Workspace) -> Option<Self> {
+        let (scope, filter, base) = filtered(workspace)?;
+        Some(Self { scope, filter, base })
+    }
+}
+
+impl Viewed for ask::Issues {
+    fn asked_by(workspace: &Workspace) -> Option<Self> {
+        if !workspace.route().lists_issues() {
+            return None;
+        }
+        let (scope, filter, base) = filtered(workspace)?;
+        Some(Self { scope, filter, base })
+    }
+}
+
+/// The pair that the route names, or the one whose extra is to be judged.
+impl Viewed for ask::Pair {
+    fn asked_by(workspace: &Workspace) -> Option<Self> {
+        let View::Pair(id) = &workspace.route().view else {
+            let (_, extra) = workspace.judging().value()?.current.clone()?;
+            return Some(Self { scope: selected_scope(workspace)?, id: extra.pair });
+        };
+        let scope = if !workspace.is_labelling() {
+            workspace.scope(run_of_pairs(workspace)?.into_iter().chain(workspace.versus()))?
+        } else if workspace.is_reading() {
+            return None;
+        } else {
+            // Every run's predictions are candidates.
+            workspace.scope(workspace.ready_runs())?
+        };
+        Some(Self { scope, id: id.clone() })
+    }
+}
+
+impl Viewed for ask::Audit {
+    fn asked_by(workspace: &Workspace) -> Option<Self> {
+        Some(Self { scope: selected_scope(workspace)? })
+    }
+}
+
+impl Viewed for ask::Align {
+    fn asked_by(workspace: &Workspace) -> Option<Self> {
+        Some(Self { screenshots: workspace.sight()?.files()? })
+    }
+}
+
+impl Viewed for ask::Differences {
+    fn asked_by(workspace: &Workspace) -> Option<Self> {
+        // The alignment comes first, since a box that is drawn without it gets a worse counterpart.
+        if !workspace.is_labelling() || workspace.answer::<ask::Align>().value().is_none() {
+            return None;
+        }
+        Some(Self { screenshots: workspace.sight()?.files()? })
     }
 }

@@ -9,7 +9,7 @@ use crate::model::Notice;
 use crate::report::{ControlReport, Metrics, curve_charts};
 use crate::text::{decimal, grouped, percent, points};
 use crate::web::page::{App, Links};
-use crate::workspace::{Figure, ListedRun};
+use crate::workspace::{Figure, ListedRun, ask};
 
 pub fn analysis(app: &App, scored: &Scored) -> Html {
     let links = &app.links();
@@ -28,18 +28,18 @@ pub fn analysis(app: &App, scored: &Scored) -> Html {
                     { causes(links, "Why predictions went unmatched", |name| name.parse().ok().map(Figure::Unmatched), &explanation.unmatched_shares()) }
                 </div>
                 { card("What to ship", "Each curve moves one setting and keeps the others. A dashed upright marks the current one.", html! { <>{ notice }<div class="charts">{ for charts }</div></> }) }
-                <div class="columns">{ relaxed(links, metrics.known_issue_recall, explanation) }{ derived(sender, &app.controls(), "Scoring the controls…", |controls| against_chance(metrics, explanation, controls)) }</div>
+                <div class="columns">{ relaxed(links, metrics.known_issue_recall, explanation) }{ derived(sender, &app.answer::<ask::Controls>(), "Scoring the controls…", |controls| against_chance(metrics, explanation, controls)) }</div>
                 { confusion::confusion(links, explanation) }
             </>
         }
     };
     html! {
         <div class="page">
-            { conversion::question(app, scored.run()) }
+            { conversion::question(&app.sender(), &app.pictures(), &app.selected_samples(), scored.run()) }
             { headline::headline(links, scored) }
             { rules::rules(links, app.protocol(), app.benchmark().protocol) }
             <p class="divider">{ "Diagnostics: none of what follows is an official figure" }</p>
-            { derived(sender, &app.explanation(), "Analysing…", diagnostics) }
+            { derived(sender, &app.answer::<ask::Explanation>(), "Analysing…", diagnostics) }
             { exports::exports(sender, &ready_runs, &scored.report, true) }
         </div>
     }

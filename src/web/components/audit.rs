@@ -11,7 +11,7 @@ use crate::report::{RunReport, range};
 use crate::text::{counted, grouped, percent};
 use crate::web::page::hooks::use_keys;
 use crate::web::page::{App, browser};
-use crate::workspace::{Derived, Event, LabelEvent, View};
+use crate::workspace::{Derived, Event, LabelEvent, View, ask};
 
 const VERDICTS: [(Verdict, &str, &str); 3] =
     [(Verdict::Real, "y", "Real"), (Verdict::NotReal, "n", "Not real"), (Verdict::Unsure, "u", "Unsure")];
@@ -26,10 +26,10 @@ pub struct AuditProps {
 pub fn AuditQueue(AuditProps { app, scored }: &AuditProps) -> Html {
     let sender = &app.sender();
     let judging = app.judging();
-    let detail = app.pair();
+    let detail = app.answer::<ask::Pair>();
     let current = judging.value().and_then(|judging| judging.current.as_ref());
     let next = judging.value().and_then(|judging| Some(judging.next.as_ref()?.pair.clone()));
-    use_prefetch(app, current.map_or("", |(_, extra)| &extra.pair), next);
+    use_prefetch(&app.pictures(), current.map_or("", |(_, extra)| &extra.pair), next);
 
     // A verdict is taken only on an extra that is on screen, with its screenshots.
     let seen = use_state_eq(|| None::<String>);

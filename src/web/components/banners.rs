@@ -2,14 +2,13 @@
 
 use yew::prelude::*;
 
-use super::conversion::pixels_remark;
-use super::fields::FieldChooser;
+use super::conversion::measuring_remark;
 use super::parts::button;
-use super::{dialogs, labelling, sharing};
+use super::{dialogs, labelling, questions, sharing};
 use crate::error::Error;
 use crate::text::{counted, listed, quoted};
 use crate::web::page::{App, Links, Sender};
-use crate::workspace::{DatasetChoice, Event, Key, ListedRun, Offer, Problem, RunState};
+use crate::workspace::{DatasetChoice, Event, JobStatus, Key, ListedRun, Offer, Problem, RunState};
 
 const PROBLEMS_SHOWN: usize = 20;
 
@@ -22,19 +21,17 @@ pub fn banners(app: &App) -> Html {
     let dismiss = || button("quiet", "Dismiss", sender.on(Event::Dismiss));
     let of_labelling = app.edits().map(|edits| {
         let pairing = app.dataset().and_then(|open| open.pairing.as_ref());
-        let undecided = if edits.setup.is_swapped.is_none() {
-            pairing.and_then(|pairing| pairing.undecided.as_ref())
-        } else {
-            None
-        };
-        let choose = |is_swapped| labelling::choose_sides(sender, is_swapped, app.runs_lost_by_sides(is_swapped));
+        let undecided = pairing.and_then(|pairing| pairing.undecided.as_ref());
         html! {
             <>
-                { undecided.map(|names| labelling::sides_question(names, choose)) }
+                if let (Some(names), None) = (undecided, edits.setup.is_swapped) { { labelling::sides_question(sender, names) } }
                 if !app.can_save() { { labelling::unsaved(sharing::zip_button(sender, app.bundle_bytes())) } }
-                if !app.label_conflicts().is_empty() { { labelling::conflicts(links, app.label_conflicts()) } }
+                if !edits.conflicts.is_empty() { { labelling::conflicts(links, &edits.conflicts) } }
             </>
         }
+    });
+    let destination = app.unplaced_drop().and_then(|(name, relative)| {
+        Some(questions::destination(sender, &name, relative, app.library().dataset(&relative.source)?))
     });
     let unmeasured_runs: Vec<&ListedRun> = app.unmeasured().collect();
     html! {
@@ -42,12 +39,10 @@ pub fn banners(app: &App) -> Html {
             { app.dataset_error().map(|error| dataset_error(sender, error)) }
             { problems(links, &messages.problems) }
             { messages.confirmation.as_ref().map(|text| banner("good", text, dismiss())) }
-            if !messages.conflicts.is_empty() { { conflicts(sender, messages.conflicts.len()) } }
-            { for app.runs().iter().filter_map(|run| question(sender, run)) }
-            { app.drop_step().map(|step| banner("working", step, button("", "Cancel", sender.on(Event::CancelDrop)))) }
-            { app.job().map(|(run, step)| job(sender, run, step)) }
-            { app.baseline_step().map(|step| banner("working", step, button("", "Cancel", sender.on(Event::CancelBaseline)))) }
-            { app.bundle_step().map(|step| banner("working", step, button("", "Cancel", sender.on(Event::Bundle(None))))) }
+            { questions::verdicts(sender, app.library().verdict_conflicts.len()) }
+            { destination }
+            { questions::about_runs(sender, app.runs()) }
+            { for app.jobs().iter().map(|status| job(sender, status)) }
             { of_labelling.unwrap_or_default() }
             { unmeasured(sender, &unmeasured_runs, app.selected()) }
             { for app.absent_runs().into_iter().map(|(key, name, run)| absent(links, key, name, run)) }
@@ -101,53 +96,28 @@ fn problems(links: &Links, problems: &[Problem]) -> Html {
     }
 }
 
-fn conflicts(sender: &Sender, count: usize) -> Html {
-    let settle = |label, takes_imported| button("", label, sender.on(Event::SettleConflicts { takes_imported }));
-    let text = format!(
-        "The imported file disagrees with you on {}. Your verdicts stay unless you choose otherwise.",
-        counted(count, "extra")
-    );
-    banner("warn", &text, html! { <>{ settle("Keep mine", false) }{ settle("Use the imported ones", true) }</> })
-}
-
-fn question(sender: &Sender, run: &ListedRun) -> Option<Html> {
-    if let RunState::NeedsFields(proposal) = &run.state {
-        return Some(
-            html! { <FieldChooser sender={sender.clone()} run={run.id.clone()} name={run.name.clone()} proposal={proposal.clone()} /> },
-        );
+fn job(sender: &Sender, JobStatus { id, title, step, failure }: &JobStatus) -> Html {
+    let end = sender.on(Event::EndJob(*id));
+    if let Some(error) = failure {
+        let actions =
+            html! { <>{ button("", "Try again", sender.on(Event::Retry)) }{ button("quiet", "Dismiss", end) }</> };
+        return banner("error", &format!("{title} failed: {error}"), actions);
     }
-    let RunState::Undecided(key) = &run.state else { return None };
-    let decide = |label, is_dataset| button("", label, sender.on(Event::Decide { run: run.id.clone(), is_dataset }));
-    let text = format!(
-        "Is {} a dataset or a run? It has known issues, as a dataset does, and also {}, which may hold a model's answers.",
-        quoted(&run.name),
-        quoted(key)
-    );
-    let remove = button("quiet", "Discard it", sender.on(Event::RemoveRun(run.id.clone())));
-    Some(banner(
-        "warn",
-        &text,
-        html! { <>{ decide("It is a run", false) }{ decide("It is a dataset", true) }{ remove }</> },
-    ))
-}
-
-fn job(sender: &Sender, run: &ListedRun, step: Option<&str>) -> Html {
-    let text = format!("Converting {} from pixels. {}", quoted(&run.name), step.unwrap_or("Measuring screenshots"));
-    banner("working", &text, button("", "Cancel", sender.on(Event::CancelMeasuring)))
+    banner("working", &format!("{title}. {}", step.as_deref().unwrap_or_default()), button("", "Cancel", end))
 }
 
 /// They are in no table and no series until then. The selected run says so in its own place.
 fn unmeasured(sender: &Sender, runs: &[&ListedRun], selected: Option<&ListedRun>) -> Option<Html> {
     let first = runs.iter().find(|run| selected.is_none_or(|selected| selected.id != run.id))?;
     let names = listed(runs.iter().map(|run| &run.name), 3);
-    let text = format!("There is no score yet for {names}, whose boxes are in pixels. {}", pixels_remark(first));
+    let text = format!("There is no score yet for {names}. {}", measuring_remark(first));
     Some(banner("warn", &text, button("", "Measure for all runs", sender.on(Event::MeasureAll))))
 }
 
 fn absent(links: &Links, key: Key, name: &str, run: Option<&ListedRun>) -> Html {
     let cause = match run.map(|run| &run.state) {
         None => "is not loaded in this browser. A link does not carry a dropped run: drop its file to see it.",
-        Some(RunState::NeedsFields(_)) => return Html::default(),
+        Some(RunState::NeedsFields(_) | RunState::NeedsRelation(_)) => return Html::default(),
         Some(state) if state.is_of_other_dataset() => "belongs to another dataset.",
         Some(_) => "cannot be scored on this dataset.",
     };

@@ -5,8 +5,7 @@ use crate::web::page::Sender;
 use crate::workspace::{Event, OpenDataset};
 
 /// Runs the aligned diff on the open dataset. It says first what that will download.
-/// `step` is how far the diff has come, if it is running.
-pub fn button(sender: &Sender, dataset: Option<&OpenDataset>, step: Option<&str>, class: &'static str) -> Option<Html> {
+pub fn button(sender: &Sender, dataset: Option<&OpenDataset>, class: &'static str) -> Option<Html> {
     let info = &dataset?.info;
     if !info.has_screenshots {
         return None;
@@ -18,7 +17,7 @@ pub fn button(sender: &Sender, dataset: Option<&OpenDataset>, step: Option<&str>
     };
     let title = "A baseline that needs no model: it boxes whatever differs once the two screenshots are aligned.";
     Some(html! {
-        <button type="button" {class} {title} disabled={step.is_some()} onclick={sender.on(Event::RunBaseline)}>
+        <button type="button" {class} {title} onclick={sender.on(Event::RunBaseline)}>
             { format!("Run the aligned diff{download}") }
         </button>
     })

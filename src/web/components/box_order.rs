@@ -6,15 +6,16 @@ use super::conversion::order_label;
 use super::parts::button;
 use super::viewer::use_shots;
 use crate::model::{BoxOrder, Convention, OrderExample};
-use crate::web::page::App;
 use crate::web::page::screenshots::Shot;
-use crate::workspace::{Event, RunId};
+use crate::web::page::{Pictures, Sender};
+use crate::workspace::{Event, RunAction, RunId};
 
 const ORDERS: [BoxOrder; 2] = [BoxOrder::Xyxy, BoxOrder::Yxyx];
 
 #[derive(Clone, Properties, PartialEq)]
 pub struct OrderProps {
-    pub app: App,
+    pub sender: Sender,
+    pub pictures: Pictures,
     pub run: RunId,
     /// All but the order.
     pub convention: Convention,
@@ -43,9 +44,9 @@ pub fn OrderChooser(props: &OrderProps) -> Html {
 
 /// Draws the first example.
 #[function_component]
-fn BothWays(OrderProps { app, run, convention, examples }: &OrderProps) -> Html {
+fn BothWays(OrderProps { sender, pictures, run, convention, examples }: &OrderProps) -> Html {
     let OrderExample { pair, side, boxes } = &examples[0];
-    let shots = use_shots(app, pair);
+    let shots = use_shots(pictures, pair);
     let picture = if let Shot::Ready(picture) = shots.of(*side) { Some(picture) } else { None };
     let (aspect, conversion) = (shots.aspect(*side), convention.conversion());
     let in_pixels = picture.map(|picture| [picture.width, picture.width * aspect]);
@@ -60,8 +61,8 @@ fn BothWays(OrderProps { app, run, convention, examples }: &OrderProps) -> Html 
                 html! { <span style={format!("left:{x:.2}%;top:{y:.2}%;width:{w:.2}%;height:{h:.2}%")}><b>{ number }</b></span> },
             )
         };
-        let choose = app
-            .on(Event::Convert { run: run.clone(), convention: Convention { box_order: Some(order), ..*convention } });
+        let chosen = Convention { box_order: Some(order), ..*convention };
+        let choose = sender.on(Event::Run(run.clone(), RunAction::Convert(chosen)));
         html! {
             <figure data-order={order.name()}>
                 <div class="drawn" role="img" aria-label={format!("The boxes as {order}")} style={format!("aspect-ratio:1/{aspect}")}>

@@ -9,7 +9,7 @@ use crate::report::{Depth, Export, recall_against_precision};
 use crate::score::Metric;
 use crate::text::{grouped, percent, points};
 use crate::web::page::{App, Links};
-use crate::workspace::{Derived, Event, Figure, Key, ListedRun, Route};
+use crate::workspace::{Derived, Event, Figure, Key, ListedRun, Route, ask};
 
 pub fn compare(app: &App, scored: &Scored) -> Html {
     let links = &app.links();
@@ -23,11 +23,11 @@ pub fn compare(app: &App, scored: &Scored) -> Html {
             <h1 class="sr-only">{ "Compare runs" }</h1>
             { series::offer(sender, &app.possible_series()) }
             if let Some(sides) = app.compared_sides() {
-                { head_to_head(links, scored, &ready_runs, &sides, &app.comparison()) }
+                { head_to_head(links, scored, &ready_runs, &sides, &app.answer::<ask::Comparison>()) }
             } else {
                 { card("Which run is better?", "Drop a second run to see paired differences with their intervals.", Html::default()) }
             }
-            { leaderboard::with_controls(links, "Leaderboard", app.benchmark(), scored, &app.controls()) }
+            { leaderboard::with_controls(links, "Leaderboard", app.benchmark(), scored, &app.answer::<ask::Controls>()) }
             <div class="actions">{ table_as(Export::Latex, "Leaderboard as LaTeX") }{ table_as(Export::Markdown, "Leaderboard as Markdown") }</div>
             <div class="columns">
                 <section class="card">{ plot }if has_caveats { <p class="remark">{ "* Has a caveat, given in the leaderboard." }</p> }</section>

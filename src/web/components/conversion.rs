@@ -8,13 +8,13 @@ use super::parts::{button, choices, select};
 use crate::model::{BoxOrder, BoxScale, BoxSide, Code, Convention, Conversion};
 use crate::report::{Depth, Export, RunReport};
 use crate::text::megabytes;
-use crate::web::page::{App, Sender};
-use crate::workspace::{Event, ListedRun};
+use crate::web::page::{Pictures, Sender};
+use crate::workspace::{Event, ListedRun, Need, RunAction};
 
 /// Shown when the boxes look like another convention, or were converted.
-pub fn question(app: &App, run: &RunReport) -> Html {
-    let Some(entry) = app.selected() else { return Html::default() };
-    let sender = &app.sender();
+/// `samples` are the run and then the other samples of its series.
+pub fn question(sender: &Sender, pictures: &Pictures, samples: &[&ListedRun], run: &RunReport) -> Html {
+    let Some(&entry) = samples.first() else { return Html::default() };
     let has = |code| run.notices.iter().any(|notice| notice.code == code);
     let is_doubt =
         |code: Code| code.questions_boxes() || code == Code::SidelessBox && run.suggested_conversion.is_some();
@@ -25,7 +25,7 @@ pub fn question(app: &App, run: &RunReport) -> Html {
     if doubts.is_empty() && chosen == Convention::default() && !has_arrays && !lacks_sides {
         return Html::default();
     }
-    let convert = |convention| sender.on(Event::Convert { run: entry.id.clone(), convention });
+    let convert = |convention| sender.on(Event::Run(entry.id.clone(), RunAction::Convert(convention)));
     let applied = run.conversion.unwrap_or_default();
     // What the records state comes first, so a choice against it would change nothing.
     let offered = run.suggested_conversion.filter(|&suggested| declared.or(suggested.into()).conversion() == suggested);
@@ -43,9 +43,9 @@ pub fn question(app: &App, run: &RunReport) -> Html {
                 { for doubts.iter().filter(|notice| notice.code == Code::BoxCorners).map(|notice| format!(" {}", notice.fix)) }
                 if offered != run.suggested_conversion { { " The run's own records state that, so change it in the file." } }
             </p>
-            if involves_pixels { <p class="remark">{ pixels_remark(entry) }</p> }
+            if involves_pixels { <p class="remark">{ measuring_remark(entry) }</p> }
             if let Some(suggested) = order_to_choose {
-                <OrderChooser key={entry.name.as_str()} app={app.clone()} run={entry.id.clone()} convention={stated(suggested)} examples={entry.reading.order_examples.clone()} />
+                <OrderChooser key={entry.name.as_str()} sender={sender.clone()} pictures={pictures.clone()} run={entry.id.clone()} convention={stated(suggested)} examples={entry.reading.order_examples.clone()} />
             }
             <div class="actions">
                 if let Some(suggested) = conversion_to_accept {
@@ -55,11 +55,11 @@ pub fn question(app: &App, run: &RunReport) -> Html {
                 }
                 if chosen != Convention::default() {
                     { button("", "Score as written", convert(Convention::default())) }
-                    if doubts.is_empty() { { exports::download(sender, &app.with_samples(entry), Export::Run, Depth::default(), "Download the converted run") } }
+                    if doubts.is_empty() { { exports::download(sender, samples, Export::Run, Depth::default(), "Download the converted run") } }
                 }
                 <details>
                     <summary>{ "Another reading" }</summary>
-                    if !involves_pixels { <p class="remark">{ pixels_remark(entry) }</p> }
+                    if !involves_pixels { <p class="remark">{ measuring_remark(entry) }</p> }
                     { controls(sender, entry, has_arrays, lacks_sides) }
                 </details>
             </div>
@@ -74,13 +74,18 @@ pub fn in_page_terms(message: &str) -> String {
     without_flag().unwrap_or_else(|| message.to_owned())
 }
 
-pub fn pixels_remark(entry: &ListedRun) -> String {
-    let download = match entry.reading.download {
+/// What it costs to measure the screenshots for this run.
+pub fn measuring_remark(entry: &ListedRun) -> String {
+    let download = match entry.converted.download {
         Some(0) => "downloads nothing more".to_owned(),
         Some(bytes) => format!("downloads up to {}", megabytes(bytes)),
-        None => "downloads each boxed screenshot".to_owned(),
+        None => "downloads each screenshot that it needs".to_owned(),
     };
-    format!("Reading pixels needs each screenshot's size, which {download}. {}", Conversion::PIXELS_WARNING)
+    if entry.converted.need == Some(Need::Hashes) {
+        format!("An answer counts only for the screenshots that it saw. Checking them {download}.")
+    } else {
+        format!("Reading pixels needs each screenshot's size, which {download}. {}", Conversion::PIXELS_WARNING)
+    }
 }
 
 pub fn order_label(order: BoxOrder) -> &'static str {
@@ -97,7 +102,7 @@ fn controls(sender: &Sender, entry: &ListedRun, has_arrays: bool, lacks_sides: b
     let chosen = entry.convention;
     let change = |apply: fn(Convention, &str) -> Convention| {
         let run = entry.id.clone();
-        sender.on_value(move |value, _| Event::Convert { run: run.clone(), convention: apply(chosen, &value) })
+        sender.on_value(move |value, _| Event::Run(run.clone(), RunAction::Convert(apply(chosen, &value))))
     };
     let set_scale = change(|chosen, value| Convention { box_scale: value.parse().ok(), ..chosen });
     let set_order = change(|chosen, value| Convention { box_order: value.parse().ok(), ..chosen });

@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::parts::{button, select};
 use crate::run::{Fields, Proposal, ProposedField};
 use crate::web::page::Sender;
-use crate::workspace::{Event, RunId};
+use crate::workspace::{Event, RunAction, RunId};
 
 #[derive(Properties, PartialEq)]
 pub struct FieldsProps {
@@ -39,8 +39,8 @@ pub fn FieldChooser(FieldsProps { sender, run, name, proposal }: &FieldsProps) -
             <p><strong>{ format!("Which fields of {name} should be read?") }</strong>{ " Its records have a shape that is not known here. Check that the answer is the model's own." }</p>
             <div class="choosers">{ id_chooser }{ answer_chooser }</div>
             <div class="actions">
-                { button("primary", "Score with these fields", sender.on(Event::ChooseFields { run: run.clone(), fields: Fields { id, answer } })) }
-                { button("quiet", "Discard it", sender.on(Event::RemoveRun(run.clone()))) }
+                { button("primary", "Score with these fields", sender.on(Event::Run(run.clone(), RunAction::ChooseFields(Fields { id, answer })))) }
+                { button("quiet", "Discard it", sender.on(Event::Run(run.clone(), RunAction::Remove))) }
             </div>
         </section>
     }

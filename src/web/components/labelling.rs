@@ -8,9 +8,9 @@ use crate::analysis::MIN_BOOTSTRAP_CLUSTERS;
 use crate::dataset::Pairing;
 use crate::model::{Counts, PairEdit, PairLabels, ratio};
 use crate::report::RunReport;
-use crate::text::{counted, grouped, listed, percent, quoted};
-use crate::web::page::{Links, Sender, browser};
-use crate::workspace::{Event, Key, LabelEvent, ListedRun, OpenDataset, Route, View};
+use crate::text::{counted, grouped, percent, quoted};
+use crate::web::page::{Links, Sender};
+use crate::workspace::{Event, Key, LabelEvent, OpenDataset, Route, View};
 
 const NAMES_SHOWN: usize = 100;
 const CONFLICTS_SHOWN: usize = 5;
@@ -121,26 +121,8 @@ pub fn controls(
     }
 }
 
-/// It asks first if that would remove runs.
-pub fn choose_sides<'a>(
-    sender: &Sender,
-    is_swapped: bool,
-    lost_runs: impl Iterator<Item = &'a ListedRun>,
-) -> Callback<MouseEvent> {
-    let lost: Vec<&String> = lost_runs.map(|run| &run.name).collect();
-    let choose = sender.on(Event::Label(LabelEvent::Sides { is_swapped }));
-    if lost.is_empty() {
-        return choose;
-    }
-    let question = format!(
-        "A run that was made before A and B are swapped would get a wrong score. So this removes {} from this browser. Your own files are not touched.",
-        listed(lost, 5).replace('`', "\"")
-    );
-    Callback::from(move |click| {
-        if browser::confirm(&question) {
-            choose.emit(click);
-        }
-    })
+pub fn choose_sides(sender: &Sender, is_swapped: bool) -> Callback<MouseEvent> {
+    sender.on(Event::Label(LabelEvent::Sides { is_swapped }))
 }
 
 pub fn paired(route: &Route, pairing: &Pairing, swap: Callback<MouseEvent>) -> Html {
@@ -173,9 +155,9 @@ pub fn paired(route: &Route, pairing: &Pairing, swap: Callback<MouseEvent>) -> H
     )
 }
 
-/// `choose` makes the handler for an answer, given whether that answer swaps the sides.
-pub fn sides_question(names: &[String; 2], choose: impl Fn(bool) -> Callback<MouseEvent>) -> Html {
-    let answer = |(at, name): (usize, &String)| button("", &format!("{name} is the design"), choose(at == 1));
+pub fn sides_question(sender: &Sender, names: &[String; 2]) -> Html {
+    let answer =
+        |(at, name): (usize, &String)| button("", &format!("{name} is the design"), choose_sides(sender, at == 1));
     let question = format!(
         "Which is the design (A): {} or {}? The other is its implementation (B).",
         quoted(&names[0]),
@@ -185,27 +167,30 @@ pub fn sides_question(names: &[String; 2], choose: impl Fn(bool) -> Callback<Mou
 }
 
 pub fn unsaved(zip_button: Html) -> Html {
-    let text = "Labels cannot be saved here: the browser's storage is denied or full. They last only until this tab closes, so export the zip before that.";
+    let text = "Labels and screenshots cannot be saved here: the browser's storage is denied or full. Leave the dropped files where they are, and export the zip before you close this tab.";
     banner("error", text, zip_button)
 }
 
 pub fn conflicts(links: &Links, conflicts: &[PairEdit]) -> Html {
-    let settle = |class, label, pair: Option<&String>, takes_theirs| {
-        button(class, label, links.sender().on(Event::Label(LabelEvent::Settle { pair: pair.cloned(), takes_theirs })))
+    let settle = |class, label, conflicts: &[PairEdit], takes_theirs| {
+        let event = LabelEvent::Settle { conflicts: conflicts.to_vec(), takes_theirs };
+        button(class, label, links.sender().on(Event::Label(event)))
     };
-    let row = |PairEdit { pair, before, after }: &PairEdit| {
+    let row = |conflict: &PairEdit| {
+        let PairEdit { pair, before, after } = conflict;
+        let only = std::slice::from_ref(conflict);
         html! {
             <li class="actions">
                 { link(labelling(links.route(), pair).hash(), pair) }
                 <span class="muted">{ format!("{} here, {} in the file", counted(before.labels.len(), "label"), after.labels.len()) }</span>
-                { settle("quiet", "Keep mine", Some(pair), false) }{ settle("quiet", "Use theirs", Some(pair), true) }
+                { settle("quiet", "Keep mine", only, false) }{ settle("quiet", "Use theirs", only, true) }
             </li>
         }
     };
     html! {
         <div class="banner warn" role="status" data-conflicts="">
             <p>{ format!("The file has other labels than yours on {}. Yours stay unless you choose otherwise. Open a pair to see theirs as candidates.", counted(conflicts.len(), "pair")) }</p>
-            <div class="actions">{ settle("", "Keep all mine", None, false) }{ settle("", "Use all theirs", None, true) }</div>
+            <div class="actions">{ settle("", "Keep all mine", conflicts, false) }{ settle("", "Use all theirs", conflicts, true) }</div>
             <ul class="whole">{ for conflicts.iter().take(CONFLICTS_SHOWN).map(row) }</ul>
         </div>
     }

@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use super::parts::{CopyButton, button, card, code, link};
-use super::{baseline, dialogs, leaderboard, runs};
+use super::{baseline, dialogs, leaderboard, library, runs};
 use crate::dataset::Loaded;
 use crate::model::{Credit, Issue, Side};
 use crate::text::counted;
@@ -16,7 +16,7 @@ const EXAMPLE_ISSUES: usize = 3;
 pub fn landing(app: &App) -> Html {
     let links = &app.links();
     let sender = links.sender();
-    let baseline = baseline::button(sender, app.dataset(), app.baseline_step(), "quiet");
+    let baseline = baseline::button(sender, app.dataset(), "quiet");
     let without_file = if app.is_saved_page() { Html::default() } else { without_file(sender, baseline) };
     let drop_zone = drop_zone(without_file, runs::shelved(sender, app.runs()));
     if links.route().view != View::Score {
@@ -37,6 +37,7 @@ pub fn landing(app: &App) -> Html {
                 <div class="stack"><div><h1>{ "Score a model as a reviewer of mobile UI" }</h1><p class="lede">{ lede }</p></div>{ drop_zone }</div>
                 if !app.is_saved_page() { { example() } }
             </div>
+            { library::own_datasets(sender, &app.library().datasets, app.dataset()) }
             <div class="columns">{ the_task(links, benchmark.protocol.iou) }{ the_file(example_id) }</div>
             { leaderboard::leaderboard(links, "Published results", benchmark, None, &[]) }
             { about(&benchmark.credit) }

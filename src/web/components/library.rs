@@ -4,8 +4,8 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::dialogs::{pick_files, pick_folder};
-use super::parts::{button, row_button};
-use crate::text::{counted, file_size};
+use super::parts::{button, card, row_button};
+use crate::text::{counted, file_size, grouped};
 use crate::web::page::{Sender, browser};
 use crate::workspace::{DatasetChoice, Event, OpenDataset, StoredDataset};
 
@@ -51,6 +51,17 @@ pub fn stored_datasets(
     }
 }
 
+/// For the first view, so that a team finds its work again.
+pub fn own_datasets(sender: &Sender, datasets: &[StoredDataset], open: Option<&OpenDataset>) -> Option<Html> {
+    let is_open = |dataset: &StoredDataset| open.is_some_and(|open| open.source == dataset.source);
+    let own = datasets.iter().rev().filter(|dataset| dataset.is_dropped() && !is_open(dataset));
+    let rows: Vec<Html> = own.map(|dataset| row(sender, dataset, false, None)).collect();
+    if rows.is_empty() {
+        return None;
+    }
+    Some(card("Your datasets", "", html! { <ul class="kept">{ for rows }</ul> }))
+}
+
 pub fn fingerprint(open: &OpenDataset) -> Html {
     let summary = &open.info.summary;
     html! {
@@ -71,13 +82,15 @@ fn row(sender: &Sender, dataset: &StoredDataset, is_open: bool, keepable_bytes: 
     let labelled = dataset.edits.as_ref().map_or(0, |edits| edits.labels.len());
     let mut facts = Vec::new();
     if let Some(counts) = dataset.counts {
-        facts.push(counted(counts.pairs, "pair"));
+        let pairs = counted(counts.pairs, "pair");
+        let reviewed = grouped(counts.pairs - counts.unreviewed);
+        facts.push(if dataset.edits.is_some() { format!("{reviewed} of {pairs} reviewed") } else { pairs });
         if counts.known_issues > 0 {
             facts.push(counted(counts.known_issues, "known issue"));
         }
     }
-    if labelled > 0 {
-        facts.push(format!("{} labelled here", counted(labelled, "pair")));
+    if let Some(time) = dataset.changed_at() {
+        facts.push(format!("changed {}", browser::date(time)));
     }
     facts.push(file_size(dataset.bytes()));
     if !dataset.is_dropped() {

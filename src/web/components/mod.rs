@@ -26,6 +26,7 @@ mod library;
 mod pair;
 mod pairs;
 mod parts;
+mod questions;
 mod root;
 mod rules;
 mod runs;

@@ -8,7 +8,7 @@ use super::{AppProps, filters, labelling};
 use crate::text::grouped;
 use crate::web::page::hooks::use_keys;
 use crate::web::page::{App, Links};
-use crate::workspace::{Derived, Event, Key, Route, View};
+use crate::workspace::{Derived, Event, Key, Route, View, ask};
 
 /// A pair, or one issue of it, that the arrows stop at.
 struct Stop<'a> {
@@ -22,9 +22,9 @@ struct Stop<'a> {
 pub fn PairPage(AppProps { app }: &AppProps) -> Html {
     let links = &app.links();
     let id = if let View::Pair(id) = &app.route().view { id.clone() } else { String::new() };
-    let detail = app.pair();
-    let pairs = app.pairs();
-    let issues = app.issues();
+    let detail = app.answer::<ask::Pair>();
+    let pairs = app.answer::<ask::Pairs>();
+    let issues = app.answer::<ask::Issues>();
     let is_by_issue = app.route().lists_issues();
     let stops: Option<Vec<Stop<'_>>> = if is_by_issue {
         issues
@@ -50,7 +50,7 @@ pub fn PairPage(AppProps { app }: &AppProps) -> Html {
     let issue = named.or(position.map(|at| stops[at].issue)).unwrap_or_default().to_owned();
     app.tab.last_seen.replace([id.clone(), issue.clone()]);
     let next_pair = stops.iter().skip(after.unwrap_or(stops.len())).find(|stop| stop.pair != id);
-    use_prefetch(app, &id, next_pair.map(|stop| stop.pair.to_owned()));
+    use_prefetch(&app.pictures(), &id, next_pair.map(|stop| stop.pair.to_owned()));
     use_keys(stepping(app.links(), previous.clone(), next.clone()));
 
     let noun = if is_by_issue { "issue" } else { "pair" };
@@ -73,7 +73,8 @@ pub fn PairPage(AppProps { app }: &AppProps) -> Html {
         .collect();
     let label_controls = match app.dataset() {
         Some(dataset) if app.edits().is_some() => {
-            let labels = detail.value().filter(|detail| detail.id == id).map(|detail| app.labels_of(detail));
+            let labels =
+                detail.value().filter(|detail| detail.id == id).map(|detail| app.edited(&id).unwrap_or(&detail.labels));
             let report = app.report();
             let run = report.value().map(|(report, selected)| &report.runs[*selected]);
             labelling::controls(links, dataset.info.counts, labels, run, app.is_labelling())

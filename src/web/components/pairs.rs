@@ -12,7 +12,7 @@ use super::{AppProps, filters};
 use crate::report::{IssueRow, PairRow};
 use crate::text::{counted, grouped};
 use crate::web::page::{App, Pictures};
-use crate::workspace::{Event, Key, Route, View};
+use crate::workspace::{Event, Key, Route, View, ask};
 
 /// As in `.pair-row`.
 const LIST: Grid = Grid { columns: 1, row_pixels: 52, spare_rows: 12 };
@@ -24,8 +24,8 @@ const TILE_MARGINS: [f64; 2] = [32.0, 112.0];
 pub fn PairList(AppProps { app }: &AppProps) -> Html {
     let links = &app.links();
     let route = links.route();
-    let pairs = app.pairs();
-    let issues = app.issues();
+    let pairs = app.answer::<ask::Pairs>();
+    let issues = app.answer::<ask::Issues>();
     let words = filters::in_words(route.filter(), app.compared_sides());
     let is_gallery = route.is_gallery();
     let is_scored = app.selected().is_some();

@@ -7,7 +7,7 @@ use super::dialogs;
 use super::parts::{button, card, row_button};
 use crate::run::Fields;
 use crate::web::page::{Sender, browser};
-use crate::workspace::{Event, ListedRun, RunState};
+use crate::workspace::{Event, ListedRun, RunAction, RunState};
 
 pub fn runs(sender: &Sender, runs: &[ListedRun]) -> Html {
     let body = html! {
@@ -28,18 +28,20 @@ pub fn shelved(sender: &Sender, runs: &[ListedRun]) -> Html {
 
 fn row(sender: &Sender, run: &ListedRun) -> Html {
     let id = run.id.clone();
-    let rename = sender.on_value(move |name, _| Event::Rename { run: id.clone(), name });
+    let rename = sender.on_value(move |name, _| Event::Run(id.clone(), RunAction::Rename(name)));
     let id = run.id.clone();
     let group = sender.on_value(move |name, _| Event::Group(vec![(id.clone(), name)]));
-    let other_fields = sender.on(Event::ChooseFields { run: run.id.clone(), fields: Fields::default() });
+    let other_fields = sender.on(Event::Run(run.id.clone(), RunAction::ChooseFields(Fields::default())));
     let state = match &run.state {
         state if state.is_of_other_dataset() => "Kept for another dataset".into(),
         RunState::Failed(error) => with_code(&error.to_string()),
         RunState::Undecided(_) => "It may be a dataset or a run".into(),
         RunState::NeedsFields(_) => "Its fields are not chosen yet".into(),
+        RunState::NeedsRelation(_) => "Its files may be one run or several".into(),
+        RunState::Retried => "Its retry has taken its place".into(),
         RunState::Downloading => "Downloading".into(),
         RunState::Waiting => "Waits for a dataset".into(),
-        RunState::Reading | RunState::Ready { .. } | RunState::NeedsSizes => Html::default(),
+        RunState::Reading | RunState::Ready { .. } | RunState::Unmeasured { .. } => Html::default(),
     };
     html! {
         <li key={format!("{:?}", run.id)} data-library="run">
@@ -50,7 +52,7 @@ fn row(sender: &Sender, run: &ListedRun) -> Html {
                 <span class="about"><b>{ &run.name }</b><small>{ state }</small></span>
             }
             if run.fields != Fields::default() { { row_button("Fields", &run.name, other_fields) } }
-            { row_button("Remove", &run.name, sender.on(Event::RemoveRun(run.id.clone()))) }
+            { row_button("Remove", &run.name, sender.on(Event::Run(run.id.clone(), RunAction::Remove))) }
         </li>
     }
 }

@@ -1,17 +1,16 @@
 use yew::prelude::*;
 
 use super::parts::{BelowTheFold, WhenInView, card, derived, link};
-use super::tags::{TagCheck, Tags};
+use super::tags::Tags;
 use super::{
     Scored, baseline, conversion, exports, headline, health, labelling, leaderboard, pairs, rules, series, sharing,
     slices,
 };
-use crate::model::DeclaredTag;
 use crate::report::{IssueRow, Metrics, PairRow, Sort};
 use crate::score::Metric;
 use crate::text::counted;
 use crate::web::page::{App, Pictures};
-use crate::workspace::{Figure, Key, ListedRun, Route, TagDraft};
+use crate::workspace::{Figure, Key, ListedRun, Route, TagDraft, ask};
 
 const PAIRS_SHOWN: usize = 8;
 
@@ -22,7 +21,7 @@ pub fn score(app: &App, scored: &Scored) -> Html {
     let labelling = labelling_cards(app);
     let title = if scored.has_own_dataset { "All runs" } else { "Beside the published results" };
     let has_screenshots = app.info().is_some_and(|info| info.has_screenshots);
-    let misses = match app.some_misses().value() {
+    let misses = match app.answer::<ask::SomeMisses>().value() {
         Some(misses) if has_screenshots && !misses.is_empty() => {
             some_misses(&app.pictures(), links.route(), misses, &scored.run().metrics)
         }
@@ -31,20 +30,20 @@ pub fn score(app: &App, scored: &Scored) -> Html {
     let ways_to_share = sharing::choices(sender, app.dataset(), &ready_runs, app.bundle_bytes(), sharing::Place::Score);
     html! {
         <div class="page">
-            { conversion::question(app, scored.run()) }
+            { conversion::question(&app.sender(), &app.pictures(), &app.selected_samples(), scored.run()) }
             { series::offer(sender, &app.possible_series()) }
             { headline::headline(links, scored) }
             { labelling.as_ref().map(|cards| cards.progress.clone()).unwrap_or_default() }
             { health::health(links, scored.run(), app.selected()) }
             { rules::rules(links, app.protocol(), app.benchmark().protocol) }
-            { leaderboard::with_controls(links, title, app.benchmark(), scored, &app.controls()) }
+            { leaderboard::with_controls(links, title, app.benchmark(), scored, &app.answer::<ask::Controls>()) }
             <BelowTheFold>
                 { misses }
                 <div class="columns">
                     { slices::by_tag(links, scored) }
                     <div class="stack">{ slices::by_density(links, scored.run()) }{ slices::by_app(links, scored.run()) }</div>
                 </div>
-                { card("Pairs with the most misses", "", derived(sender, &app.most_missed(), "Listing…", |rows| most_missed(links.route(), rows))) }
+                { card("Pairs with the most misses", "", derived(sender, &app.answer::<ask::MostMissed>(), "Listing…", |rows| most_missed(links.route(), rows))) }
                 { exports::exports(sender, &ready_runs, &scored.report, false) }
                 { card("Send it as one file", "", ways_to_share) }
                 { labelling.map(labelling::details).unwrap_or_default() }
@@ -59,7 +58,7 @@ pub fn before_any_run(app: &App) -> Html {
     let sender = &app.sender();
     let name = app.dataset().and_then(|open| app.library().dataset(&open.source)).map_or("", |stored| &stored.label);
     let ways_to_run = html! {
-        <>{ sharing::zip_button(sender, app.bundle_bytes()) }{ baseline::button(sender, app.dataset(), app.baseline_step(), "") }</>
+        <>{ sharing::zip_button(sender, app.bundle_bytes()) }{ baseline::button(sender, app.dataset(), "") }</>
     };
     labelling::start(&app.links(), name, ways_to_run, cards)
 }
@@ -71,16 +70,12 @@ fn labelling_cards(app: &App) -> Option<labelling::Cards> {
     let links = &app.links();
     let may_lose_edits = app.can_save() && app.may_lose_storage() && !app.is_saved_page();
     let pairing = dataset.pairing.as_deref().map(|pairing| {
-        let would_be_swapped = edits.setup.is_swapped != Some(true);
-        let swap = labelling::choose_sides(links.sender(), would_be_swapped, app.runs_lost_by_sides(would_be_swapped));
+        let swap = labelling::choose_sides(links.sender(), edits.setup.is_swapped != Some(true));
         labelling::paired(links.route(), pairing, swap)
     });
-    let saved: Vec<String> = dataset.info.offered_tags.iter().map(ToString::to_string).collect();
+    let saved: Vec<String> = app.offered_tags().iter().map(ToString::to_string).collect();
     let workspace = app.clone();
-    let check = Callback::from(move |draft: TagDraft| TagCheck {
-        fault: workspace.checked_tags(&draft).err(),
-        stranded: workspace.stranded_tags(&DeclaredTag::in_lines(&draft.text)).into_iter().cloned().collect(),
-    });
+    let check = Callback::from(move |draft: TagDraft| draft.check(&workspace));
     Some(labelling::Cards {
         progress: labelling::progress(links, dataset, may_lose_edits),
         tags: html! { <Tags sender={app.sender()} {saved} {check} /> },

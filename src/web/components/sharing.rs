@@ -41,7 +41,7 @@ pub fn choices(
         counted(info.counts.pairs, "pair"),
         counted(runs.len(), "run"),
     );
-    let misread: Vec<_> = runs.iter().filter(|run| run.reading.suggested.is_some()).map(|run| &run.name).collect();
+    let misread: Vec<_> = runs.iter().filter(|run| run.converted.is_misread).map(|run| &run.name).collect();
     // Base64 writes three bytes as four.
     let bytes = zip_bytes / 3 * 4 + PAGE_BYTES;
     let ways = if bytes > LARGEST_PAGE_BYTES {
@@ -71,5 +71,5 @@ pub fn zip_button(sender: &Sender, zip_bytes: u64) -> Html {
 /// In a dialog it also closes the dialog, so that the progress can be seen.
 fn save(sender: &Sender, form: BundleForm, label: &str, bytes: u64, mark: Option<&'static str>) -> Html {
     let disabled = form == BundleForm::Page && bytes > LARGEST_PAGE_BYTES;
-    html! { <button data-export={mark} {disabled} onclick={sender.on(Event::Bundle(Some(form)))}>{ format!("{label} (about {})", file_size(bytes)) }</button> }
+    html! { <button data-export={mark} {disabled} onclick={sender.on(Event::Bundle(form))}>{ format!("{label} (about {})", file_size(bytes)) }</button> }
 }

@@ -4,18 +4,9 @@ use yew::prelude::*;
 
 use super::banners::with_code;
 use super::parts::{card, select};
-use crate::error::Error;
 use crate::model::DeclaredTag;
 use crate::web::page::{Sender, browser};
-use crate::workspace::{Event, LabelEvent, TagDraft};
-
-/// What stands in the way of saving a draft.
-#[derive(Default)]
-pub struct TagCheck {
-    pub fault: Option<Error>,
-    /// The tags that labels have and that the draft lacks.
-    pub stranded: Vec<String>,
-}
+use crate::workspace::{Event, LabelEvent, TagCheck, TagDraft};
 
 #[derive(Properties, PartialEq)]
 pub struct TagsProps {
@@ -30,11 +21,10 @@ pub fn Tags(TagsProps { sender, saved, check }: &TagsProps) -> Html {
     let changed = use_state(|| None::<TagDraft>);
     let draft = (*changed).clone().unwrap_or_else(|| TagDraft { text: saved.join("\n"), ..TagDraft::default() });
     let tags = DeclaredTag::in_lines(&draft.text);
-    let successor = |old: &String| {
-        let chosen = draft.successors.get(old).map_or("", String::as_str);
+    let successor = |(old, chosen): &(String, String)| {
         let key = old.clone();
         let names = tags.iter().map(|tag| (tag.name.clone(), tag.name.clone()));
-        let options = [(String::new(), "Choose a tag".to_owned())].into_iter().chain(names).collect();
+        let options = [(String::new(), "No other tag".to_owned())].into_iter().chain(names).collect();
         let changed = changed.clone();
         let draft = draft.clone();
         let choose = Callback::from(move |new| {
@@ -42,9 +32,10 @@ pub fn Tags(TagsProps { sender, saved, check }: &TagsProps) -> Html {
             draft.successors.insert(key.clone(), new);
             changed.set(Some(draft));
         });
-        select(&format!("Labels with {old} get"), chosen, options, choose)
+        select(&format!("{old} becomes"), chosen, options, choose)
     };
-    let TagCheck { fault, stranded } = changed.as_ref().map(|draft| check.emit(draft.clone())).unwrap_or_default();
+    let checked = changed.as_ref().map(|draft| check.emit(draft.clone()));
+    let fault = checked.as_ref().and_then(|checked| checked.tags.as_ref().err());
     let typing = changed.clone();
     let successors = draft.successors.clone();
     let oninput = move |event: InputEvent| {
@@ -61,14 +52,14 @@ pub fn Tags(TagsProps { sender, saved, check }: &TagsProps) -> Html {
             <textarea aria-label="Tags" rows={saved.len().clamp(4, 14).to_string()} wrap="off" spellcheck="false" value={draft.text.clone()} {oninput} />
             if let Some(fault) = &fault { <p class="remark" role="alert">{ with_code(&fault.to_string()) }</p> }
             <div class="actions">
-                if changed.is_some() { { for stranded.iter().map(successor) } }
+                { for checked.iter().flat_map(|checked| &checked.successors).map(successor) }
                 <button type="button" disabled={changed.is_none() || fault.is_some()} onclick={save}>{ "Save the tags" }</button>
             </div>
         </>
     };
     card(
         "Tags",
-        "One on each line, with its meaning after a colon. They go into the prompt, so settle them before you run a model.",
+        "One on each line, with its meaning after a colon. They go into the prompt, so settle them before you run a model. A renamed tag still counts under its old name.",
         body,
     )
 }

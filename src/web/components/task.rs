@@ -49,7 +49,7 @@ pub fn task(app: &App) -> Html {
             <p>{ "The command sends each pair to any OpenAI-compatible endpoint and writes a file to drop here. Leave out the limit to finish the run." }</p>
             { code("Run a model", &format!("{RUN}{dataset}")) }
             <p>{ "Without a model or a key, the aligned diff gives a run that measures location only." }</p>
-            { baseline::button(sender, app.dataset(), app.baseline_step(), "") }
+            { baseline::button(sender, app.dataset(), "") }
             { code("Run the baseline", &format!("scry-eval baseline aligned-diff{dataset} > aligned-diff.jsonl")) }
         </>
     };

@@ -4,6 +4,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageBitmap};
 use yew::prelude::*;
 
+use super::viewer::List;
 use super::viewer::crops::{self, SHAPE};
 use super::viewer::issues::{tags, verdict};
 use crate::model::Side;
@@ -11,7 +12,6 @@ use crate::report::{IssueRow, Status};
 use crate::web::page::Pictures;
 use crate::web::page::hooks::Task;
 use crate::web::page::thumbnails::Decoded;
-use crate::workspace::{WorkerReply, WorkerRequest};
 
 /// A tile that is scrolled past more quickly than this downloads nothing.
 const SETTLE_MS: u32 = 120;
@@ -25,34 +25,6 @@ pub struct TileProps {
     pub href: String,
     #[prop_or_default]
     pub id: Option<String>,
-}
-
-/// The list that a box is from, which decides its line style.
-#[derive(Clone, Copy)]
-enum BoxKind {
-    Known,
-    Predicted,
-}
-
-impl BoxKind {
-    /// An issue's label starts with the letter of its list, as in "K2".
-    fn of_label(label: &str) -> Self {
-        if label.starts_with(Self::Known.letter()) { Self::Known } else { Self::Predicted }
-    }
-
-    fn letter(self) -> char {
-        match self {
-            Self::Known => 'K',
-            Self::Predicted => 'P',
-        }
-    }
-
-    fn opposite(self) -> Self {
-        match self {
-            Self::Known => Self::Predicted,
-            Self::Predicted => Self::Known,
-        }
-    }
 }
 
 /// For each side: the area that is drawn, and the screenshot's height over its width.
@@ -72,19 +44,20 @@ pub fn Tile(TileProps { pictures, row, href, id }: &TileProps) -> Html {
         move || drop(task)
     });
     let IssueRow { pair, label, issue, counterpart, .. } = row;
-    let kind = BoxKind::of_label(label);
-    let counterpart_status = match kind {
-        _ if issue.status == Status::Matched => Status::Matched,
-        BoxKind::Known => Status::Extra,
-        BoxKind::Predicted => Status::Known,
+    let is_known = label.starts_with(List::Known.name());
+    let (list, opposite) = if is_known { (List::Known, List::Predicted) } else { (List::Predicted, List::Known) };
+    let counterpart_status = match issue.status {
+        Status::Matched => Status::Matched,
+        _ if is_known => Status::Extra,
+        _ => Status::Known,
     };
     let crop = |side: Side| {
         let boxes = drawn.as_ref().and_then(|drawn| drawn.as_ref().ok()).map(|drawn| {
             let ([x, y, w, h], aspect) = drawn[side as usize];
             html! {
                 <svg viewBox={format!("{x} {y} {w} {h}")}>
-                    { crops::outline(counterpart[side as usize], aspect, counterpart_status, kind.opposite().letter()) }
-                    { crops::outline(issue.boxes[side as usize], aspect, issue.status, kind.letter()) }
+                    { crops::outline(counterpart[side as usize], aspect, counterpart_status, opposite) }
+                    { crops::outline(issue.boxes[side as usize], aspect, issue.status, list) }
                 </svg>
             }
         });
@@ -111,13 +84,10 @@ async fn draw(pictures: &Pictures, row: &IssueRow, canvases: &[NodeRef; 2]) -> R
     let aspect = |Decoded { bitmap, .. }: &Decoded| f64::from(bitmap.0.height()) / f64::from(bitmap.0.width().max(1));
     let known = sides.iter().flatten().next().map(aspect).ok_or("The dataset has no screenshots of this pair.")?;
     let aspects = sides.each_ref().map(|side| side.as_ref().map_or(known, aspect));
-    let compared = match sides {
-        [Some(a), Some(b)] if row.issue.boxes.contains(&None) => {
-            pictures.compare([a.blob.clone(), b.blob.clone()], WorkerRequest::Align).await
-        }
+    let alignment = match sides {
+        [Some(a), Some(b)] if row.issue.boxes.contains(&None) => pictures.align([&a.image, &b.image]).await,
         _ => None,
     };
-    let alignment = if let Some(WorkerReply::Alignment(alignment)) = compared { alignment } else { None };
     let areas = crops::areas(row.issue.boxes, alignment.as_deref(), aspects).ok_or("This issue has no box.")?;
     for ((side, canvas), area) in sides.iter().zip(canvases).zip(areas) {
         side.as_ref().zip(canvas.cast()).and_then(|(side, canvas)| paint(&canvas, &side.bitmap.0, area));

@@ -105,3 +105,9 @@ pub fn show_panic(message: &str) {
         alert.set_hidden(false);
     }
 }
+
+/// The day of a time in milliseconds since 1970, such as "3 Mar 2026".
+pub fn date(time: f64) -> String {
+    let options = object(&[("dateStyle", "medium".into())]);
+    js_sys::Date::new(&time.into()).to_locale_date_string("en-GB", &options).into()
+}

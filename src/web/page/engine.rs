@@ -6,10 +6,11 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::Blob;
 
 use crate::error::{Error, Result};
-use crate::workspace::{FileId, Ticket, WorkerReply, WorkerRequest};
+use crate::workspace::ask::{Reply, Request};
+use crate::workspace::{FileId, Ticket};
 
 /// The reply, and the files that came with it.
-pub type Answer = (Result<WorkerReply>, Vec<(FileId, Blob)>);
+pub type Answer = (Result<Reply>, Vec<(FileId, Blob)>);
 
 #[wasm_bindgen]
 extern "C" {
@@ -27,7 +28,7 @@ impl Engine {
     pub async fn ask(
         &self,
         ticket: Ticket,
-        request: &WorkerRequest,
+        request: &Request,
         blobs: &[Option<Blob>],
         on_progress: Box<dyn Fn(String)>,
     ) -> Option<Answer> {

@@ -1,10 +1,11 @@
 use std::rc::Rc;
 
-use web_sys::Blob;
-
 use super::Tab;
+use super::screenshots::{ImageFile, Shot};
 use super::thumbnails::Thumbnails;
-use crate::workspace::{GivenFile, Ticket, WorkerReply, WorkerRequest};
+use crate::model::Side;
+use crate::picture::Alignment;
+use crate::workspace::Ticket;
 
 /// The way to load the open dataset's screenshots. It changes only when another dataset is opened.
 #[derive(Clone)]
@@ -22,9 +23,24 @@ impl Pictures {
         self.tab.thumbnails(pair).await
     }
 
-    /// Asks the worker about two screenshots that the page holds.
-    pub async fn compare(&self, blobs: [Blob; 2], request: fn([GivenFile; 2]) -> WorkerRequest) -> Option<WorkerReply> {
-        self.tab.compare(blobs, request).await
+    /// For a tile. The workspace asks for the alignment of the pair on show itself.
+    pub async fn align(&self, images: [&ImageFile; 2]) -> Option<Rc<Alignment>> {
+        self.tab.align(images).await
+    }
+
+    /// It starts at once, whether or not the future is awaited.
+    pub fn load(&self, pair: &str, side: Side) -> impl Future<Output = Shot> + use<> {
+        self.tab.screenshot(pair, side)
+    }
+
+    /// The screenshot, if it is loaded already.
+    pub fn peek(&self, pair: &str, side: Side) -> Shot {
+        self.tab.screenshots.peek(pair, side)
+    }
+
+    /// Waits for a screenshot that was asked for, without asking.
+    pub async fn arrival(&self, pair: &str, side: Side) -> Option<Shot> {
+        self.tab.screenshots.arrival(pair, side).await
     }
 }
 

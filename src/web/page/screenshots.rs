@@ -9,10 +9,11 @@ use futures_util::future::{LocalBoxFuture, Shared};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, HtmlImageElement, Url};
 
-use super::engine::Answer;
 use super::{Engine, Tab};
 use crate::model::Side;
-use crate::workspace::{GivenFile, Ticket, WorkerReply, WorkerRequest};
+use crate::picture::Alignment;
+use crate::workspace::ask::{self, Question};
+use crate::workspace::{GivenFile, Ticket, typed};
 
 const HELD: usize = 8;
 
@@ -25,10 +26,17 @@ pub enum Shot {
     Failed(String),
 }
 
+/// A screenshot's bytes, with the name by which a question to the worker refers to them.
+#[derive(Clone, PartialEq)]
+pub struct ImageFile {
+    pub file: GivenFile,
+    pub blob: Blob,
+}
+
 #[derive(PartialEq)]
 pub struct Picture {
     pub url: String,
-    pub blob: Blob,
+    pub image: ImageFile,
     /// Height over width.
     pub aspect: f64,
     /// In pixels.
@@ -58,13 +66,19 @@ impl Screenshots {
         found.filter(|shot| !matches!(shot, Shot::Failed(_))).unwrap_or(Shot::Loading)
     }
 
-    /// Waits for a screenshot that was asked for, without asking.
     pub async fn arrival(&self, pair: &str, side: Side) -> Option<Shot> {
         Some(self.find(pair, side)?.await)
     }
 
     fn find(&self, pair: &str, side: Side) -> Option<Pending> {
         self.held.borrow().iter().find(|held| held.0 == pair && held.1 == side).map(|held| held.2.clone())
+    }
+
+    pub(super) fn blob_of(&self, file: &GivenFile) -> Option<Blob> {
+        self.held.borrow().iter().find_map(|(.., pending)| match pending.peek()? {
+            Shot::Ready(picture) if picture.image.file.id == file.id => Some(picture.image.blob.clone()),
+            _ => None,
+        })
     }
 
     pub(super) fn keep_only(&self, dataset: Option<Ticket>) {
@@ -102,27 +116,33 @@ impl Tab {
         pending
     }
 
-    /// Asks the worker about two screenshots that the page holds. They travel with the request, so nothing is downloaded again.
-    pub async fn compare(&self, blobs: [Blob; 2], request: fn([GivenFile; 2]) -> WorkerRequest) -> Option<WorkerReply> {
-        let file = |side: Side| {
-            let size = blobs[side as usize].size() as u64;
-            GivenFile { id: side.to_string(), path: side.to_string(), size, modified: 0.0 }
-        };
-        let request = request(Side::BOTH.map(file));
-        self.ask_for_view(&request, &blobs.map(Some)).await?.0.ok()
+    /// The screenshots travel with the question, so nothing is downloaded again.
+    pub(super) async fn align(&self, images: [&ImageFile; 2]) -> Option<Rc<Alignment>> {
+        let question = ask::Align { screenshots: images.map(|image| image.file.clone()) };
+        let blobs = images.map(|image| Some(image.blob.clone()));
+        let (alignment, _) = self.ask_for_view(question, &blobs).await.ok()?;
+        (*alignment).clone()
     }
 
     /// `None` where the dataset has no such screenshot.
-    pub(super) async fn screenshot_file(&self, pair: &str, side: Side, is_fresh: bool) -> Result<Option<Blob>, String> {
-        let (dataset, pair) = (self.screenshots.dataset.get().unwrap_or_default(), pair.to_owned());
-        let answer = self.ask_for_view(&WorkerRequest::Screenshot { dataset, pair, side, is_fresh }, &[]).await;
-        let (reply, mut attachments) = answer.ok_or("The scorer stopped.")?;
-        reply.map_err(|error| error.to_string())?;
-        Ok(attachments.pop().map(|(_, blob)| blob))
+    pub(super) async fn screenshot_file(
+        &self,
+        pair: &str,
+        side: Side,
+        is_fresh: bool,
+    ) -> Result<Option<ImageFile>, String> {
+        let dataset = self.screenshots.dataset.get().unwrap_or_default();
+        let question = ask::Screenshot { dataset, pair: pair.to_owned(), side, is_fresh };
+        let (file, blob) = self.ask_for_view(question, &[]).await?;
+        Ok((*file).clone().zip(blob).map(|(file, blob)| ImageFile { file, blob }))
     }
 
-    /// A request that the workspace does not know of. Dropping the future cancels it.
-    async fn ask_for_view(&self, request: &WorkerRequest, blobs: &[Option<Blob>]) -> Option<Answer> {
+    /// A question that the workspace does not know of. Dropping the future cancels it. With the file that came back.
+    async fn ask_for_view<Q: Question>(
+        &self,
+        question: Q,
+        blobs: &[Option<Blob>],
+    ) -> Result<(Rc<Q::Answer>, Option<Blob>), String> {
         struct Release<'a>(&'a Engine, Ticket);
         impl Drop for Release<'_> {
             fn drop(&mut self) {
@@ -130,15 +150,18 @@ impl Tab {
             }
         }
         let Release(engine, ticket) = &Release(&self.engine, self.screenshots.new_ticket());
-        engine.ask(*ticket, request, blobs, Box::new(drop)).await
+        let outcome = engine.ask(*ticket, &question.into(), blobs, Box::new(drop)).await;
+        let (reply, mut attachments) = outcome.ok_or("The scorer stopped.")?;
+        let answer = reply.and_then(|reply| typed::<Q>(&reply)).map_err(|error| error.to_string())?;
+        Ok((answer, attachments.pop().map(|(_, blob)| blob)))
     }
 }
 
 async fn load(tab: &Tab, pair: &str, side: Side, is_fresh: bool) -> Result<Shot, String> {
-    let Some(blob) = tab.screenshot_file(pair, side, is_fresh).await? else { return Ok(Shot::Absent) };
+    let Some(image) = tab.screenshot_file(pair, side, is_fresh).await? else { return Ok(Shot::Absent) };
     let undecodable = |_| "The file is not an image that this browser can decode.".to_owned();
-    let mut picture =
-        Picture { url: Url::create_object_url_with_blob(&blob).map_err(undecodable)?, blob, aspect: 1.0, width: 1.0 };
+    let url = Url::create_object_url_with_blob(&image.blob).map_err(undecodable)?;
+    let mut picture = Picture { url, image, aspect: 1.0, width: 1.0 };
     let image = HtmlImageElement::new().map_err(undecodable)?;
     image.set_src(&picture.url);
     JsFuture::from(image.decode()).await.map_err(undecodable)?;

@@ -3,7 +3,7 @@ use std::rc::Rc;
 use yew::Callback;
 
 use super::Tab;
-use crate::workspace::{Event, Route};
+use crate::workspace::{Editor, Event, Route};
 
 /// The way to send events to the workspace. It is the same for the life of the tab, so it never causes a redraw.
 #[derive(Clone)]
@@ -18,6 +18,11 @@ impl Sender {
 
     pub fn send(&self, event: Event) {
         self.tab.dispatch(event);
+    }
+
+    /// With the steps that were taken since it was drawn. A quick second key can come before the first is on screen.
+    pub fn newest_editor(&self) -> Option<Rc<Editor>> {
+        self.tab.workspace().editor().cloned()
     }
 
     /// A handler that sends this event.

@@ -18,14 +18,15 @@ use super::storage::Storage;
 use super::thumbnails::ThumbnailQueue;
 use super::{Engine, address, browser};
 use crate::model::Benchmark;
-use crate::workspace::{Change, Effect, Event, FileId, Setup, Ticket, WorkerRequest, Workspace};
+use crate::workspace::ask::Request;
+use crate::workspace::{Change, Effect, Event, FileId, GivenFile, Setup, Ticket, Workspace};
 
 pub struct Tab {
     workspace: RefCell<Rc<Workspace>>,
     pub on_change: RefCell<Callback<()>>,
     pub(super) engine: Engine,
     pub(super) site: Site,
-    pub screenshots: Screenshots,
+    pub(super) screenshots: Screenshots,
     pub(super) thumbnail_queue: ThumbnailQueue,
     /// The pair seen last and the label of its issue, which the list returns to.
     pub last_seen: RefCell<[String; 2]>,
@@ -42,8 +43,14 @@ impl Tab {
     pub(super) fn new(benchmark: Benchmark, engine: Engine, site: Site) -> Self {
         let is_saved_page = site.zip().is_some();
         let is_embedded = address::current().is_embedded() && !is_saved_page;
-        let setup =
-            Setup { benchmark, is_embedded, is_saved_page, tab: browser::random_id(), resolve: address::absolute };
+        let setup = Setup {
+            benchmark,
+            is_embedded,
+            is_saved_page,
+            tab: browser::random_id(),
+            resolve: address::absolute,
+            now: js_sys::Date::now,
+        };
         let may_store = setup.may_store();
         Self {
             workspace: RefCell::new(Rc::new(Workspace::new(setup))),
@@ -93,7 +100,13 @@ impl Tab {
 
     pub fn dispatch(self: &Rc<Self>, event: Event) {
         let before = self.workspace().address().clone();
+        let has_stored = matches!(event, Event::Synced(_));
         let effects = Rc::make_mut(&mut self.workspace.borrow_mut()).update(event);
+        if has_stored {
+            // This comes first, so that the worker gets the stored copies. The user may move or edit the originals.
+            let needed = self.workspace().files_to_hold();
+            self.blobs.borrow_mut().retain(|id, _| needed.contains(id));
+        }
         for effect in effects {
             self.run(effect);
         }
@@ -118,7 +131,7 @@ impl Tab {
     fn run(self: &Rc<Self>, effect: Effect) {
         match effect {
             Effect::Ask(ticket, request) => {
-                let blobs = request.files().iter().map(|file| self.blobs.borrow().get(&file.id).cloned()).collect();
+                let blobs = request.files().into_iter().map(|file| self.held_blob(file)).collect();
                 self.unsent.borrow_mut().insert(ticket);
                 spawn_local(self.clone().ask(ticket, request, blobs));
             }
@@ -147,7 +160,7 @@ impl Tab {
         }
     }
 
-    async fn ask(self: Rc<Self>, ticket: Ticket, request: Rc<WorkerRequest>, mut blobs: Vec<Option<Blob>>) {
+    async fn ask(self: Rc<Self>, ticket: Ticket, request: Rc<Request>, mut blobs: Vec<Option<Blob>>) {
         if blobs.contains(&None) {
             self.storage.fill_in(&request.files(), &mut blobs).await;
         }
@@ -169,7 +182,9 @@ impl Tab {
             let _ = channel.post_message(&JsValue::NULL);
         }
         self.dispatch(Event::Synced(library));
-        let needed = self.workspace().files_to_hold();
-        self.blobs.borrow_mut().retain(|id, _| needed.contains(id));
+    }
+
+    fn held_blob(&self, file: &GivenFile) -> Option<Blob> {
+        self.blobs.borrow().get(&file.id).cloned().or_else(|| self.screenshots.blob_of(file))
     }
 }

@@ -8,9 +8,9 @@ use std::rc::Rc;
 use futures_util::FutureExt;
 use futures_util::future::{LocalBoxFuture, Shared, WeakShared, try_join};
 use futures_util::lock::Mutex;
-use web_sys::Blob;
 
 use super::Tab;
+use super::screenshots::ImageFile;
 use crate::model::Side;
 use crate::web::decoding::Bitmap;
 
@@ -18,7 +18,7 @@ use crate::web::decoding::Bitmap;
 const LANES: usize = 3;
 
 pub struct Decoded {
-    pub blob: Blob,
+    pub image: ImageFile,
     pub bitmap: Bitmap,
 }
 
@@ -52,9 +52,10 @@ impl Tab {
     }
 
     async fn decoded(&self, pair: &str, side: Side) -> Result<Option<Decoded>, String> {
-        let Some(blob) = self.screenshot_file(pair, side, false).await? else { return Ok(None) };
-        let bitmap =
-            Bitmap::decode(&blob).await.map_err(|_| format!("Screenshot {} cannot be decoded.", side.letter()))?;
-        Ok(Some(Decoded { blob, bitmap }))
+        let Some(image) = self.screenshot_file(pair, side, false).await? else { return Ok(None) };
+        let bitmap = Bitmap::decode(&image.blob)
+            .await
+            .map_err(|_| format!("Screenshot {} cannot be decoded.", side.letter()))?;
+        Ok(Some(Decoded { image, bitmap }))
     }
 }

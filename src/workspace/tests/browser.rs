@@ -12,10 +12,13 @@ use super::data::Files;
 use crate::dataset::{HttpRequest, HttpResponse, Transport};
 use crate::error::{Error, Kind, Result};
 use crate::model::Benchmark;
+use crate::workspace::ask::Request;
 use crate::workspace::{
-    Address, Change, Effect, Event, FileId, GivenFile, Library, Setup, Ticket, Worker, WorkerRequest, WorkerTransport,
-    Workspace,
+    Address, Change, Effect, Event, FileId, GivenFile, Library, Setup, Ticket, Worker, WorkerTransport, Workspace,
 };
+
+/// The clock stands still.
+pub const NOW: f64 = 1_800_000_000_000.0;
 
 pub type Blobs = HashMap<FileId, Bytes>;
 
@@ -43,7 +46,7 @@ pub struct SimulatedTab {
 }
 
 pub enum Step {
-    Work(Ticket, Rc<WorkerRequest>, Blobs),
+    Work(Ticket, Rc<Request>, Blobs),
     Store(Vec<Change>),
     Deliver(Box<Event>, Vec<(FileId, Bytes)>),
 }
@@ -129,7 +132,13 @@ impl Browser {
 
     pub fn send(&mut self, tab: usize, event: Event) {
         let tab = &mut self.tabs[tab];
-        for effect in tab.workspace.update(event) {
+        let has_stored = matches!(event, Event::Synced(_));
+        let effects = tab.workspace.update(event);
+        if has_stored {
+            let needed = tab.workspace.files_to_hold();
+            tab.blobs.retain(|id, _| needed.contains(id));
+        }
+        for effect in effects {
             match effect {
                 Effect::Ask(ticket, request) => tab.steps.push(Step::Work(ticket, request, tab.blobs.clone())),
                 // An answer that is already on its way still comes.
@@ -188,13 +197,8 @@ impl Browser {
                 self.deliver(tab, Event::Synced(library), Vec::new());
             }
             Step::Deliver(event, attachments) => {
-                let is_sync = matches!(*event, Event::Synced(_));
                 self.tabs[tab].blobs.extend(attachments);
                 self.send(tab, *event);
-                if is_sync {
-                    let needed = self.tabs[tab].workspace.files_to_hold();
-                    self.tabs[tab].blobs.retain(|id, _| needed.contains(id));
-                }
             }
         }
     }
@@ -226,9 +230,16 @@ impl Browser {
             is_saved_page: false,
             tab: format!("tab{}", self.ids),
             resolve,
+            now: || NOW,
         };
-        let (worker, steps, outputs, blobs) = Default::default();
-        SimulatedTab { workspace: Workspace::new(setup), worker, steps, history: vec![address.clone()], outputs, blobs }
+        SimulatedTab {
+            workspace: Workspace::new(setup),
+            worker: Worker::default(),
+            steps: Vec::new(),
+            history: vec![address.clone()],
+            outputs: Vec::new(),
+            blobs: Blobs::new(),
+        }
     }
 }
 
@@ -239,7 +250,7 @@ impl Step {
     }
 
     pub fn is_measuring(&self) -> bool {
-        matches!(self, Self::Work(_, request, _) if matches!(**request, WorkerRequest::Measure(_)))
+        matches!(self, Self::Work(_, request, _) if matches!(**request, Request::Measure(_)))
     }
 }
 

@@ -80,6 +80,16 @@ pub fn file(path: &str, text: &str) -> (String, Bytes) {
     (path.to_owned(), text.to_owned().into())
 }
 
+/// The run, with these fields added to every record.
+pub fn stating((path, bytes): (String, Bytes), stated: &Value) -> (String, Bytes) {
+    let with_fields = |line: &str| {
+        let mut record: serde_json::Map<String, Value> = serde_json::from_str(line).unwrap();
+        record.extend(stated.as_object().cloned().unwrap_or_default());
+        Value::from(record)
+    };
+    (path, lines(String::from_utf8_lossy(&bytes).lines().map(with_fields)))
+}
+
 fn issue(at: f64, scale: f64) -> Value {
     json!({ "labels": ["Icon/Nav"], "box_b": { "x": at * scale, "y": at * scale, "w": 0.25 * scale, "h": 0.25 * scale } })
 }

@@ -2,7 +2,7 @@
 
 use super::data::{OTHER, SMALL, file, folder, run, web};
 use super::{Browser, visit};
-use crate::workspace::{DatasetChoice, Event, Offer, PASTED, RunState};
+use crate::workspace::{DatasetChoice, Event, Offer, PASTED, RunAction, RunState};
 
 #[test]
 fn runs_that_wait_or_belong_elsewhere_survive_a_reload() {
@@ -17,7 +17,7 @@ fn runs_that_wait_or_belong_elsewhere_survive_a_reload() {
     assert!(browser.page().runs()[0].state.is_of_other_dataset());
     browser.act(Event::Choose(DatasetChoice::Benchmark));
     assert_eq!(browser.page().names(), ["a", "b"]);
-    browser.act(Event::RemoveRun(browser.page().id_of("b")));
+    browser.act(Event::Run(browser.page().id_of("b"), RunAction::Remove));
     assert!(!browser.files.values().any(|bytes| *bytes == run("", 2, 1.0).1));
 }
 
@@ -32,7 +32,7 @@ fn a_file_that_could_be_a_run_or_a_dataset_is_asked_about() {
         browser.restart();
         assert_eq!(browser.page().runs()[0].state, RunState::Undecided("gpt_says".into()));
         assert_eq!(browser.page().info().unwrap().counts.pairs, 4);
-        browser.act(Event::Decide { run: browser.page().id_of("both"), is_dataset: true });
+        browser.act(Event::Run(browser.page().id_of("both"), RunAction::Decide { is_dataset: true }));
         assert_eq!((browser.page().info().unwrap().counts.known_issues, browser.library.datasets.len()), (0, 2));
         assert!(browser.library.runs.is_empty());
     }

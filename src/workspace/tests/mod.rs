@@ -4,17 +4,23 @@ mod browser;
 mod data;
 mod datasets;
 mod drops;
+mod editing;
 mod figures;
+mod identity;
 mod labelling;
+mod merging;
 mod random;
+mod random_team;
 mod runs;
 mod storage;
 mod studies;
+mod team;
 mod verdicts;
 
 use self::browser::Browser;
-use super::{Event, RunId, Workspace};
+use super::{Event, RunAction, RunId, Workspace};
 use crate::model::{BoxScale, Convention};
+use crate::report::SeriesReport;
 use crate::text::percent;
 
 /// A browser with one tab at this address, once everything has finished.
@@ -51,10 +57,25 @@ impl Workspace {
         self.messages().problems.iter().map(|problem| problem.text.as_str()).collect()
     }
 
+    fn confirmation(&self) -> &str {
+        self.messages().confirmation.as_deref().unwrap_or_default()
+    }
+
+    fn means(&self) -> Vec<String> {
+        let report = self.report().value().unwrap().0.clone();
+        let mean = |series: &SeriesReport| format!("{} {}", series.name, percent(series.mean.known_issue_recall));
+        report.series.iter().map(mean).collect()
+    }
+
+    fn converting_percents(&self, name: &str) -> Event {
+        let convention = Convention { box_scale: Some(BoxScale::Hundred), ..Convention::default() };
+        Event::Run(self.id_of(name), RunAction::Convert(convention))
+    }
+
     fn converting_pixels(&self, name: &str) -> Event {
-        Event::Convert {
-            run: self.id_of(name),
-            convention: Convention { box_scale: Some(BoxScale::Pixels), ..Convention::default() },
-        }
+        Event::Run(
+            self.id_of(name),
+            RunAction::Convert(Convention { box_scale: Some(BoxScale::Pixels), ..Convention::default() }),
+        )
     }
 }

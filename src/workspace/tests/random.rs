@@ -12,7 +12,7 @@ use crate::dataset::{File, HUGGING_FACE, Loaded, Place, Source};
 use crate::model::{Convention, Run};
 use crate::report::{Depth, Evaluation, list_pairs};
 use crate::run::{Fields, RunFile, Submission};
-use crate::workspace::{DatasetChoice, Derived, Event, Key, Library, ListedRun, Route, Workspace};
+use crate::workspace::{DatasetChoice, Derived, Event, Key, Library, ListedRun, Route, RunAction, Workspace, ask};
 
 const SEEDS: u64 = 24;
 const STEPS: usize = 250;
@@ -125,11 +125,11 @@ impl Trial {
             }
             (3, Some(run), _) if run.files.len() == 1 => {
                 self.fates.entry(run.files[0].path.clone()).and_modify(|fate| *fate = Fate::Gone { removed_in: tab });
-                Event::RemoveRun(run.id)
+                Event::Run(run.id, RunAction::Remove)
             }
-            (4, Some(run), _) => Event::Rename { run: run.id, name: name.into() },
+            (4, Some(run), _) => Event::Run(run.id, RunAction::Rename(name.into())),
             (5 | 6, Some(run), _) => page.converting_pixels(&run.name),
-            (7, Some(run), _) => Event::Convert { run: run.id, convention: Convention::default() },
+            (7, Some(run), _) => Event::Run(run.id, RunAction::Convert(Convention::default())),
             (8, Some(run), _) => Event::Adjust(page.route().with(Key::Run, &run.name)),
             (9, ..) => Event::Go(Route::parse(hash)),
             (10, ..) => Event::CancelOpening,
@@ -151,7 +151,7 @@ impl Trial {
     /// Storage finishes its work, and the worker does not.
     fn reload(&mut self, tab: usize) {
         self.browser.finish_where(|step| !step.is_workers());
-        for file in self.browser.tabs[tab].workspace.intake.files() {
+        for file in self.browser.tabs[tab].workspace.jobs.files() {
             self.fates.entry(file.path.clone()).and_modify(|fate| *fate = Fate::Either);
         }
         self.browser.reload(tab);
@@ -189,10 +189,10 @@ impl Trial {
         let evaluate = |runs| Evaluation::new(&loaded.dataset, runs, page.protocol(), page.benchmark());
         let [all, viewed, compared] = [
             page.report().outcome().map(|_| page.ready_runs().collect()),
-            page.pairs()
+            page.answer::<ask::Pairs>()
                 .outcome()
                 .map(|_| page.selected().filter(|run| run.is_ready()).into_iter().chain(page.versus()).collect()),
-            page.comparison().outcome().and(page.compared()).map(Vec::from),
+            page.answer::<ask::Comparison>().outcome().and(page.compared_sides()).map(|sides| sides.concat()),
         ]
         .map(|runs| runs.map(fresh));
         if let Some(runs) = &all {
@@ -202,13 +202,16 @@ impl Trial {
         }
         if let Some(runs) = &viewed {
             assert_eq!(
-                *page.pairs().outcome().unwrap().unwrap(),
+                *page.answer::<ask::Pairs>().outcome().unwrap().unwrap(),
                 list_pairs(&loaded.dataset, &evaluate(runs).scorings, &[], &page.route().filter())
             );
         }
         if let Some(runs) = &compared {
             let scorings = evaluate(runs).scorings;
-            assert_eq!(*page.comparison().outcome().unwrap().unwrap(), Comparison::new(&scorings[..1], &scorings[1..]));
+            assert_eq!(
+                *page.answer::<ask::Comparison>().outcome().unwrap().unwrap(),
+                Comparison::new(&scorings[..1], &scorings[1..])
+            );
         }
         if let Some((report, _)) = page.report().value() {
             assert_eq!(report.dataset, open.info.summary);
@@ -225,9 +228,14 @@ impl Trial {
         for (index, tab) in self.browser.tabs.iter().enumerate() {
             let page = &tab.workspace;
             assert_eq!(*page.library(), self.browser.library, "tab {index}");
-            assert!(!page.is_reading() && !page.is_outdated() && page.opening_step().is_none() && page.job().is_none());
+            assert!(
+                !page.is_reading() && !page.is_outdated() && page.opening_step().is_none() && page.jobs().is_empty()
+            );
             assert_eq!(page.selected().is_some_and(ListedRun::is_ready), matches!(page.report(), Derived::Ready(_)));
-            assert_eq!(tab.worker.held(), [page.dataset().iter().count(), page.ready_runs().count()]);
+            assert_eq!(
+                tab.worker.held(),
+                [page.dataset().iter().count(), page.runs().iter().filter(|run| run.fits()).count()]
+            );
         }
     }
 

@@ -3,7 +3,7 @@
 use super::data::{LARGE, LINKED, OTHER, SMALL, folder, run};
 use super::{Browser, visit};
 use crate::report::{Depth, Export};
-use crate::workspace::{DatasetChoice, Derived, Effect, Event, ExportOrder, Key, RunState};
+use crate::workspace::{DatasetChoice, Derived, Effect, Event, ExportOrder, Key, RunAction, ask};
 
 fn choose(source: &str) -> Event {
     Event::Choose(DatasetChoice::Typed(source.into()))
@@ -15,7 +15,7 @@ fn converting() -> Browser {
     browser.drop_files([run("a.jsonl", 2, 100.0)]);
     browser.send(0, browser.page().converting_pixels("a"));
     browser.finish_where(|step| !step.is_measuring());
-    assert!(browser.page().job().is_some());
+    assert_eq!(browser.page().jobs()[0].title, "Converting `a` from pixels");
     browser
 }
 
@@ -25,7 +25,7 @@ fn sizes_belong_to_the_dataset_that_was_measured() {
     browser.finish();
     assert_eq!(browser.page().headline().unwrap(), "a 50.0%");
     browser.act(choose(LARGE));
-    assert_eq!(browser.page().runs()[0].state, RunState::NeedsSizes);
+    assert!(browser.page().runs()[0].is_unmeasured());
     assert_eq!(browser.page().headline(), None);
     browser.drop_files([run("b.jsonl", 3, 400.0)]);
     browser.act(browser.page().converting_pixels("b"));
@@ -60,21 +60,32 @@ fn a_conversion_holds_up_nothing_and_can_be_cancelled() {
     browser.give(0, vec![run("b.jsonl", 1, 1.0)]);
     browser.finish_where(|step| !step.is_measuring());
     assert_eq!(browser.page().headline().unwrap(), "b 25.0%");
-    browser.act(Event::CancelMeasuring);
+    browser.act(Event::EndJob(browser.page().jobs()[0].id));
     assert!(browser.library.runs[0].settings.convention.conversion().is_identity());
+}
+
+#[test]
+fn a_job_that_failed_stays_until_a_retry_succeeds() {
+    let mut browser = converting();
+    let pages = browser.web.take();
+    browser.finish();
+    assert!(browser.page().jobs()[0].failure.as_ref().unwrap().to_string().contains("the network is down"));
+    browser.web.replace(pages);
+    browser.act(Event::Retry);
+    assert_eq!((browser.page().jobs(), browser.page().headline().unwrap()), (vec![], "a 50.0%".into()));
 }
 
 #[test]
 fn a_rename_or_a_removal_during_a_conversion_takes_effect() {
     let mut browser = converting();
-    browser.act(Event::Rename { run: browser.page().id_of("a"), name: " mine ".into() });
+    browser.act(Event::Run(browser.page().id_of("a"), RunAction::Rename(" mine ".into())));
     browser.restart();
     assert_eq!(browser.page().headline().unwrap(), "mine 50.0%");
 
     let mut browser = converting();
     let id = browser.page().id_of("a");
-    browser.send(0, Event::Rename { run: id.clone(), name: "mine".into() });
-    browser.act(Event::RemoveRun(id));
+    browser.send(0, Event::Run(id.clone(), RunAction::Rename("mine".into())));
+    browser.act(Event::Run(id, RunAction::Remove));
     assert!(browser.library.runs.is_empty() && browser.page().route().get(Key::Run).is_none());
 }
 
@@ -84,14 +95,14 @@ fn a_link_to_an_absent_run_shows_no_other() {
     assert_eq!((browser.page().headline(), browser.page().absent_runs()[0].1), (None, "theirs"));
     let mut browser = visit(&format!("?dataset={SMALL}&run={LINKED}#/compare?run=linked&vs=theirs"));
     browser.drop_files([run("a.jsonl", 1, 1.0)]);
-    assert!(browser.page().compared().is_none());
+    assert!(browser.page().compared_sides().is_none());
     assert_eq!(browser.page().absent_runs()[0].0, Key::Versus);
 }
 
 #[test]
 fn a_linked_run_keeps_its_new_name() {
     let mut browser = visit(&format!("?dataset={SMALL}&run={LINKED}#/?run=linked"));
-    browser.act(Event::Rename { run: browser.page().id_of("linked"), name: "mine".into() });
+    browser.act(Event::Run(browser.page().id_of("linked"), RunAction::Rename("mine".into())));
     browser.restart();
     assert_eq!(
         (browser.page().headline().unwrap(), browser.page().route().hash()),
@@ -106,7 +117,7 @@ fn the_same_file_twice_is_one_run_and_a_taken_name_is_numbered() {
         browser.drop_files([run("a.jsonl", found, 1.0)]);
     }
     assert_eq!((browser.page().names(), browser.page().headline().unwrap()), (vec!["a", "a (2)"], "a 25.0%".into()));
-    browser.act(Event::RemoveRun(browser.page().id_of("a")));
+    browser.act(Event::Run(browser.page().id_of("a"), RunAction::Remove));
     assert_eq!(browser.page().names(), ["a (2)"]);
 }
 
@@ -125,7 +136,9 @@ fn a_slider_keeps_the_earlier_figures_marked_and_builds_no_backlog() {
 #[test]
 fn a_failed_query_is_a_failure_and_not_a_wait() {
     let browser = visit(&format!("?dataset={SMALL}#/pair/nowhere"));
-    assert!(matches!(browser.page().pair(), Derived::Failed(error) if error.to_string().contains("no pair `nowhere`")));
+    assert!(
+        matches!(browser.page().answer::<ask::Pair>(), Derived::Failed(error) if error.to_string().contains("no pair `nowhere`"))
+    );
 }
 
 #[test]
@@ -175,7 +188,7 @@ fn odd_confidences_are_noticed_beside_the_curves_and_under_a_cutoff() {
         let (path, bytes) = run("a.jsonl", 2, 1.0);
         browser.drop_files([(path, String::from_utf8_lossy(&bytes).replace(":0.8}", ":80}").into())]);
         let in_report = browser.page().report().value().unwrap().0.runs[0].notices.len();
-        (in_report, browser.page().explanation().value().is_some_and(|explained| explained.1.is_some()))
+        (in_report, browser.page().answer::<ask::Explanation>().value().is_some_and(|explained| explained.1.is_some()))
     };
     assert_eq!(["#/", "#/analysis", "#/?cutoff=0.5"].map(notices), [(0, false), (0, true), (1, false)]);
 }

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::data::{LINKED, SMALL, folder, run, web};
 use super::{Browser, visit};
-use crate::workspace::{Effect, Event, Library, Migration, View};
+use crate::workspace::{Effect, Event, Library, Migration, RunAction, View};
 
 #[test]
 fn what_is_forgotten_is_gone_from_every_tab() {
@@ -32,7 +32,7 @@ fn what_did_not_fit_still_works_and_is_stored_once_there_is_room() {
     browser.drop_files([run("a.jsonl", 1, 1.0)]);
     browser.drop_files([run("b.jsonl", 2, 1.0)]);
     assert_eq!((browser.page().can_save(), browser.page().headline().unwrap()), (false, "b 50.0%".into()));
-    browser.act(Event::RemoveRun(browser.page().id_of("a")));
+    browser.act(Event::Run(browser.page().id_of("a"), RunAction::Remove));
     assert!(browser.page().can_save());
     browser.restart();
     assert_eq!(browser.page().names(), ["b"]);

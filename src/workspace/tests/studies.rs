@@ -3,57 +3,38 @@
 use bytes::Bytes;
 use serde_json::{Value, json};
 
-use super::data::{LINKED, SMALL, file, run, web};
+use super::data::{LINKED, SMALL, file, run, stating, web};
 use super::{Browser, visit};
-use crate::model::{BoxScale, Convention};
+use crate::model::Convention;
 use crate::run::Fields;
-use crate::text::percent;
-use crate::workspace::{Effect, Event, RunState, Workspace};
+use crate::workspace::{Effect, Event, RunAction, RunState, ask};
 
 /// One file with a sample for each count of found issues. `stated` is added to every record.
 fn epochs(path: &str, found: &[usize], scale: f64, stated: &Value) -> (String, Bytes) {
-    let mut text = String::new();
-    for (epoch, &found) in (1..).zip(found) {
-        for line in String::from_utf8_lossy(&run("", found, scale).1).lines() {
-            let mut record: serde_json::Map<String, Value> = serde_json::from_str(line).unwrap();
-            record.extend(stated.as_object().cloned().unwrap_or_default());
-            record.insert("epoch".into(), epoch.into());
-            text += &(Value::from(record).to_string() + "\n");
-        }
-    }
-    file(path, &text)
-}
-
-fn means(page: &Workspace) -> Vec<String> {
-    let report = page.report().value().unwrap().0.clone();
-    report.series.iter().map(|series| format!("{} {}", series.name, percent(series.mean.known_issue_recall))).collect()
+    let sample = |(epoch, &found): (usize, &usize)| {
+        stating(stating(run("", found, scale), stated), &json!({ "epoch": epoch })).1
+    };
+    (path.to_owned(), (1..).zip(found).flat_map(sample).collect())
 }
 
 fn small() -> Browser {
     visit(&format!("?dataset={SMALL}"))
 }
 
-fn in_percents(page: &Workspace, name: &str) -> Event {
-    Event::Convert {
-        run: page.id_of(name),
-        convention: Convention { box_scale: Some(BoxScale::Hundred), ..Convention::default() },
-    }
-}
-
 #[test]
 fn the_samples_of_a_file_are_converted_together_and_removed_one_by_one() {
     let (mut browser, log) = (small(), epochs("m.jsonl", &[1, 2, 3], 100.0, &json!({})));
     browser.drop_files([log.clone()]);
-    browser.act(in_percents(browser.page(), "m epoch 2"));
+    browser.act(browser.page().converting_percents("m epoch 2"));
     browser.restart();
-    assert_eq!(means(browser.page()), ["m 50.0%"]);
-    browser.act(Event::RemoveRun(browser.page().id_of("m epoch 1")));
+    assert_eq!(browser.page().means(), ["m 50.0%"]);
+    browser.act(Event::Run(browser.page().id_of("m epoch 1"), RunAction::Remove));
     browser.restart();
-    assert_eq!(means(browser.page()), ["m 62.5%"]);
+    assert_eq!(browser.page().means(), ["m 62.5%"]);
     browser.drop_files([log]);
-    assert_eq!((means(browser.page()), browser.library.runs.len()), (vec!["m 50.0%".into()], 1));
+    assert_eq!((browser.page().means(), browser.library.runs.len()), (vec!["m 50.0%".into()], 1));
     for epoch in 1..=3 {
-        browser.act(Event::RemoveRun(browser.page().id_of(&format!("m epoch {epoch}"))));
+        browser.act(Event::Run(browser.page().id_of(&format!("m epoch {epoch}")), RunAction::Remove));
     }
     assert!(browser.library.runs.is_empty());
 }
@@ -65,7 +46,7 @@ fn folders_of_samples_are_grouped_only_when_the_user_says_so() {
         [("a/1", 1), ("a/2", 2), ("b/1", 3), ("b/2", 4)]
             .map(|(name, found)| run(&format!("study/{name}.jsonl"), found, 1.0)),
     );
-    assert_eq!((browser.page().names(), means(browser.page())), (vec!["a/1", "a/2", "b/1", "b/2"], vec![]));
+    assert_eq!((browser.page().names(), browser.page().means()), (vec!["a/1", "a/2", "b/1", "b/2"], vec![]));
     let families = browser.page().possible_series();
     let choices = families
         .iter()
@@ -73,9 +54,15 @@ fn folders_of_samples_are_grouped_only_when_the_user_says_so() {
         .collect();
     browser.act(Event::Group(choices));
     browser.act(Event::Go(crate::workspace::Route::parse("#/compare")));
-    assert_eq!(means(browser.page()), ["a 37.5%", "b 87.5%"]);
+    assert_eq!(browser.page().means(), ["a 37.5%", "b 87.5%"]);
     assert!(
-        browser.page().comparison().value().unwrap().summary.starts_with("b has 50.0 points more mean recall than a")
+        browser
+            .page()
+            .answer::<ask::Comparison>()
+            .value()
+            .unwrap()
+            .summary
+            .starts_with("b has 50.0 points more mean recall than a")
     );
     assert!(browser.page().possible_series().is_empty());
 }
@@ -87,7 +74,7 @@ fn declared_pixels_wait_in_plain_sight_until_they_are_measured() {
         .drop_files([epochs("m.jsonl", &[1, 3], 100.0, &json!({ "box_scale": "pixels" })), run("plain.jsonl", 1, 1.0)]);
     assert_eq!(browser.page().unmeasured().count(), 2);
     browser.act(Event::MeasureAll);
-    assert_eq!((browser.page().unmeasured().count(), means(browser.page())), (0, vec!["m 50.0%".into()]));
+    assert_eq!((browser.page().unmeasured().count(), browser.page().means()), (0, vec!["m 50.0%".into()]));
 }
 
 #[test]
@@ -101,13 +88,16 @@ fn a_link_carries_how_its_runs_are_read() {
         browser
     };
     let mut sender = open(&format!("?dataset={SMALL}&run={LINKED}"));
-    sender.act(in_percents(sender.page(), "linked epoch 1"));
+    sender.act(sender.page().converting_percents("linked epoch 1"));
     let mut reader = open(&sender.page().address().query());
-    assert_eq!(means(reader.page()), ["linked 50.0%"]);
-    reader.act(Event::Convert { run: reader.page().id_of("linked epoch 1"), convention: Convention::default() });
+    assert_eq!(reader.page().means(), ["linked 50.0%"]);
+    reader.act(Event::Run(reader.page().id_of("linked epoch 1"), RunAction::Convert(Convention::default())));
     reader.restart();
-    assert_eq!(means(reader.page()), ["linked 0.0%"]);
-    assert_eq!(means(open(&format!("?dataset={SMALL}&run={LINKED}&box_scale=100&series=mine")).page()), ["mine 50.0%"]);
+    assert_eq!(reader.page().means(), ["linked 0.0%"]);
+    assert_eq!(
+        open(&format!("?dataset={SMALL}&run={LINKED}&box_scale=100&series=mine")).page().means(),
+        ["mine 50.0%"]
+    );
 }
 
 #[test]
@@ -124,7 +114,7 @@ fn an_unknown_shape_waits_for_its_fields_across_a_reload() {
     browser.restart();
     let RunState::NeedsFields(proposal) = browser.page().runs()[1].state.clone() else { panic!("it needs fields") };
     let fields = Fields { id: Some(proposal.ids[0].path.clone()), answer: Some(proposal.answers[0].path.clone()) };
-    browser.act(Event::ChooseFields { run: browser.page().id_of("samples"), fields });
+    browser.act(Event::Run(browser.page().id_of("samples"), RunAction::ChooseFields(fields)));
     browser.restart();
     assert_eq!(browser.page().headline().unwrap(), "samples 25.0%");
 }
@@ -136,7 +126,7 @@ fn of_a_log_only_the_answers_are_stored() {
     let mut browser = small();
     browser.drop_files([file("log.json", &log)]);
     browser.restart();
-    assert_eq!(means(browser.page()), ["m 0.0%"]);
+    assert_eq!(browser.page().means(), ["m 0.0%"]);
     assert!(browser.files.values().map(Bytes::len).sum::<usize>() < 10_000);
 }
 

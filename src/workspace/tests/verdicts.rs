@@ -59,10 +59,12 @@ fn an_import_is_counted_and_replaces_nothing_unasked() {
         browser.drop_files([file("verdicts.json", &theirs.library.verdicts.to_json())]);
         let messages = browser.page().messages();
         assert_eq!(
-            (messages.confirmation.as_deref(), messages.conflicts.len()),
+            (messages.confirmation.as_deref(), browser.library.verdict_conflicts.len()),
             (Some("Imported 1 verdict. You already had 1 other."), 1)
         );
+        browser.restart();
         browser.act(Event::SettleConflicts { takes_imported });
+        assert!(browser.library.verdict_conflicts.is_empty());
         assert_eq!(browser.page().judging().value().unwrap().estimate.counts, counts);
     }
 }

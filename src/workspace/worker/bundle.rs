@@ -18,8 +18,9 @@ use crate::dataset::{
 use crate::error::{Error, Kind, Result};
 use crate::model::{Benchmark, Side};
 use crate::run::RUNS_FOLDER;
-use crate::text::{FileKind, decode, file_name};
-use crate::workspace::requests::{BundleRequest, Enclosed};
+use crate::text::{FileKind, decode, file_name, short_hash};
+use crate::workspace::ask;
+use crate::workspace::replies::Enclosed;
 
 const VERDICTS: &str = "verdicts.json";
 /// The key in the manifest. Readers of packs pass over it.
@@ -43,7 +44,7 @@ struct NamedRun {
 /// `runs` are names with their plain records. `emit` gets the zip piece by piece, since it may be larger than memory.
 /// Returns how many screenshots could not be read.
 pub async fn write(
-    request: &BundleRequest,
+    request: &ask::Bundle,
     (loaded, benchmark): (&Loaded, &Benchmark),
     runs: Vec<(String, String)>,
     transport: &impl Transport,
@@ -67,7 +68,7 @@ pub async fn write(
             Ok(Some((FileKind::Image { extension, .. }, bytes))) => {
                 let path = image_path(done, &pairs[done].id, side, extension);
                 add(&path, &bytes)?;
-                images.insert((done, side), PackedImage { path, hash: crate::model::short_hash(&bytes) });
+                images.insert((done, side), PackedImage { path, hash: short_hash(&bytes) });
             }
             Ok(None) => {}
             Err(error) if error.kind() == Kind::Unreachable => return Err(error),

@@ -30,17 +30,14 @@ pub async fn baseline(loaded: &Loaded, transport: &impl WorkerTransport) -> Resu
     let mut images = stream::iter(0..dataset.pairs.len()).map(read).buffered(AHEAD).enumerate();
     while let Some((done, images)) = images.next().await {
         transport.report(Progress::Pairs { doing: "Comparing screenshots", done, total: dataset.pairs.len() });
+        let seen = images.as_ref().ok().map(|(a, b)| loaded.seen([a, b]));
         let compare = async {
             let (a, b) = images?;
             Ok::<_, Error>(aligned_diff(&transport.decode(&a).await?, &transport.decode(&b).await?, dataset))
         };
         match compare.await {
             Err(error) if error.kind() == Kind::Unreachable => return Err(error),
-            found => {
-                let screenshots = loaded.screenshot_hashes(done, transport).await?;
-                let seen = crate::model::Seen { screenshots, ..Default::default() };
-                run += &baseline_record(ALIGNED_DIFF, &dataset.pairs[done].id, found.as_deref(), Some(&seen));
-            }
+            found => run += &baseline_record(ALIGNED_DIFF, &dataset.pairs[done].id, found.as_deref(), seen.as_ref()),
         }
     }
     Ok(run)

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::run::{Submission, run_name};
 use crate::workspace::GivenFile;
 use crate::workspace::library::label_of;
-use crate::workspace::requests::FileGroup;
+use crate::workspace::replies::FileGroup;
 
 /// More loose files than this are one run's, and deserve one notice between them.
 const MOST_LOOSE_STRAYS: usize = 50;

@@ -1,121 +1,139 @@
-//! Works out what other labels would change: a colleague's, a run's extras, or the same labels under new tags.
+//! Works out what dropped files would add to a dataset: a colleague's labels, or more screenshots.
 
 use std::collections::HashSet;
 
-use indexmap::IndexSet;
-
-use super::opening::open_files;
-use crate::analysis::{Extra, prediction_key};
-use crate::dataset::{Loaded, Transport};
+use super::Attachments;
+use super::opening::{self, open_files};
+use crate::dataset::{Loaded, Progress, Transport};
 use crate::error::Result;
-use crate::model::{Accepted, Label, Pair, PairEdit, PairLabels, Vocabulary};
-use crate::score::{PairScore, Scoring};
+use crate::model::{Dataset, PairEdit, PairLabels, Side, Vocabulary};
 use crate::text::is_image_name;
-use crate::workspace::GivenFile;
-use crate::workspace::requests::Merge;
+use crate::workspace::renaming::{learning_names, rename_in};
+use crate::workspace::replies::{Merged, Relative};
+use crate::workspace::{GivenFile, ask};
 
-/// `None` unless the files are work on some of the same screenshots. `is_swapped` is what the user has said of the
-/// names of screenshots.
-pub async fn merge(
-    ours: &Loaded,
-    files: &[GivenFile],
-    is_swapped: bool,
-    transport: &impl Transport,
-) -> Result<Option<Merge>> {
-    let theirs = open_files(files.iter(), transport).await?;
-    let shared = [false, true].map(|is_swapped| {
-        let is_shared = |&pair: &usize| namesake(ours, &theirs, pair, is_swapped).is_some_and(|(_, is_same)| is_same);
-        (0..theirs.dataset.pairs.len()).filter(is_shared).count()
-    });
-    if shared == [0; 2] || theirs.dataset.declared.is_empty() {
+/// A pair whose id both datasets have.
+struct Namesakes {
+    /// Its position in ours.
+    own: usize,
+    /// The hashes of our screenshots and of theirs, unless one of the four is not there to be read.
+    hashes: Option<[[String; 2]; 2]>,
+}
+
+impl Namesakes {
+    /// How many of the two screenshots are the same. Those that cannot be compared count as the same.
+    fn equal_sides(&self, is_swapped: bool) -> usize {
+        let Some([[own_a, own_b], [a, b]]) = &self.hashes else { return 2 };
+        let (a, b) = if is_swapped { (b, a) } else { (a, b) };
+        usize::from(own_a == a) + usize::from(own_b == b)
+    }
+}
+
+pub async fn recognize(question: &ask::Recognize, transport: &impl Transport) -> Option<Relative> {
+    let theirs = open_for_labelling(&question.files, transport).await?.dataset;
+    let mut relatives = Vec::new();
+    for known in &question.datasets {
+        let Ok((ours, ..)) = opening::open(known, transport, &mut Attachments::new()).await else { continue };
+        let shared_pairs = theirs.pairs.iter().filter(|pair| position(&ours.dataset, &pair.id).is_some()).count();
+        if shared_pairs > 0 {
+            relatives.push(Relative { source: known.source.clone(), shared_pairs, dropped_pairs: theirs.pairs.len() });
+        }
+    }
+    relatives.into_iter().max_by_key(|relative| relative.shared_pairs)
+}
+
+/// Our files and theirs may have the same paths, so each has its own transport.
+pub async fn merge<T: Transport>(
+    question: &ask::Merge,
+    (ours, own_transport): (&Loaded, &T),
+    transport: &T,
+) -> Result<Option<Merged>> {
+    let Some(theirs) = open_for_labelling(&question.files, transport).await else { return Ok(None) };
+    let mut namesakes = Vec::new();
+    for done in 0..theirs.dataset.pairs.len() {
+        namesakes.push(namesakes_of(done, (ours, own_transport), (&theirs, transport)).await?);
+        transport.report(Progress::Pairs { doing: "Comparing screenshots", done, total: theirs.dataset.pairs.len() });
+    }
+    let shared = || namesakes.iter().flatten();
+    if !question.is_chosen && !shared().any(|pair| pair.equal_sides(false) == 2 || pair.equal_sides(true) == 2) {
         return Ok(None);
     }
     let are_screenshots = theirs.pairing.is_some();
-    let is_swapped = if shared[0] == shared[1] { is_swapped && are_screenshots } else { shared[1] > shared[0] };
+    let [straight, crossed] =
+        [false, true].map(|is_swapped| shared().map(|pair| pair.equal_sides(is_swapped)).sum::<usize>());
+    let is_swapped = if straight == crossed { question.is_swapped && are_screenshots } else { crossed > straight };
     let theirs = if is_swapped { theirs.swapped()? } else { theirs };
-    let (mut merge, mut new_screenshots) = (Merge { is_swapped, ..Merge::default() }, HashSet::new());
-    for (index, pair) in theirs.dataset.pairs.iter().enumerate() {
-        let after = theirs.labels(index);
-        match namesake(ours, &theirs, index, false).map(|(own, is_same)| (ours.labels(own), is_same)) {
-            None => {
-                merge.new_pairs += 1;
-                merge.tags_of_new_pairs.extend(after.labels.into_iter().flat_map(|label| label.tags));
-            }
-            Some((before, false)) if are_screenshots && before.is_blank() => merge.retaken_pairs += 1,
-            // Boxes that were drawn on another picture would be wrong here.
-            Some((_, false)) => {
-                merge.other_screenshots.push(pair.id.clone());
-                continue;
-            }
-            Some((before, true)) => {
-                let after = PairLabels { dismissed: before.dismissed.clone(), ..after };
-                if before != after && !after.is_blank() && (after.is_reviewed || !before.is_reviewed) {
-                    merge.steps.push(PairEdit { pair: pair.id.clone(), before, after });
-                }
-                continue;
-            }
-        }
-        new_screenshots.extend(theirs.files_of(index).into_iter().flatten().map(|(place, _)| place.text()));
-    }
-    let is_needed = |file: &&GivenFile| !is_image_name(&file.path) || new_screenshots.contains(file.path.as_str());
-    merge.needed = files.iter().filter(is_needed).map(|file| file.id.clone()).collect();
-    merge.tags.clone_from(&theirs.dataset.declared);
-    Ok(Some(merge))
-}
 
-/// Our pair with the id of this one of theirs, and whether the files of their screenshots have the same sizes.
-fn namesake(ours: &Loaded, theirs: &Loaded, pair: usize, is_swapped: bool) -> Option<(usize, bool)> {
-    let id = &theirs.dataset.pairs[pair].id;
-    let own = ours.dataset.find(id).filter(|&own| ours.dataset.pairs[own].id == *id)?;
-    let sizes = |loaded: &Loaded, pair| loaded.files_of(pair).map(|file| file?.1);
-    let mut other = sizes(theirs, pair);
-    other.rotate_left(is_swapped.into());
-    Some((own, sizes(ours, own).into_iter().zip(other).all(|(a, b)| a.zip(b).is_none_or(|(a, b)| a == b))))
-}
-
-/// The steps that add these extras as known issues. One without a box or a known tag could never be matched.
-pub fn adopted(loaded: &Loaded, scoring: &Scoring<'_>, extras: &[Extra]) -> Vec<PairEdit> {
-    let step = |score: &PairScore<'_>| {
-        let own: Vec<&Extra> = extras.iter().filter(|extra| extra.pair == score.pair.id).collect();
-        let label = |index: usize| {
-            let (issue, key) = (score.predicted[index], prediction_key(score, index));
-            let tags = issue.tags.iter().filter(|tag| scoring.dataset.has_tag(tag));
-            let from = scoring.run.baseline.as_ref().unwrap_or(&scoring.run.name).clone();
-            let label = Label {
-                tags: tags.map(|tag| tag.name().to_owned()).collect(),
-                boxes: issue.boxes,
-                note: issue.note.as_deref().unwrap_or_default().to_owned(),
-                accepted: Some(Accepted { from, key: Accepted::key_of(issue.boxes) }),
-            };
-            (own.iter().any(|extra| extra.key == key) && issue.has_box() && !label.tags.is_empty()).then_some(label)
+    let their_tags = theirs.dataset.declared.clone();
+    let vocabulary = Vocabulary::declaring(&learning_names(&ours.dataset.offered_tags(), &their_tags));
+    let labels_of = |loaded: &Loaded, pair| {
+        let mut labels = loaded.labels(pair);
+        rename_in(&mut labels, &vocabulary);
+        labels
+    };
+    let mut merged = Merged { is_swapped, their_tags, ..Merged::default() };
+    let mut taken_pairs = Vec::new();
+    for (index, (pair, namesakes)) in theirs.dataset.pairs.iter().zip(&namesakes).enumerate() {
+        let after = labels_of(&theirs, index);
+        let Some(namesakes) = namesakes else {
+            merged.new_pairs += 1;
+            merged.tags_of_new_pairs.extend(after.labels.into_iter().flat_map(|label| label.tags));
+            taken_pairs.push(index);
+            continue;
         };
-        let unmatched =
-            (0..score.predicted.len()).filter(|&index| !own.is_empty() && score.match_of_predicted(index).is_none());
-        let added: Vec<Label> = unmatched.filter_map(label).collect();
-        (!added.is_empty()).then(|| {
-            let before = loaded.labels(score.index);
-            let after = PairLabels { labels: [&before.labels[..], &added].concat(), ..before.clone() };
-            PairEdit { pair: score.pair.id.clone(), before, after }
-        })
-    };
-    scoring.pairs.iter().filter_map(step).collect()
+        let before = labels_of(ours, namesakes.own);
+        if namesakes.equal_sides(is_swapped) == 2 {
+            if adds_to(&after, &before) {
+                let after = PairLabels { dismissed: before.dismissed.clone(), ..after };
+                merged.steps.push(PairEdit { pair: pair.id.clone(), before, after });
+            }
+        } else if are_screenshots && before.is_blank() {
+            merged.retaken_pairs += 1;
+            taken_pairs.push(index);
+        } else {
+            // Boxes that were drawn on another picture would be wrong here.
+            merged.other_screenshots.push(pair.id.clone());
+        }
+    }
+    if !taken_pairs.is_empty() {
+        let taken = taken_pairs.into_iter().flat_map(|pair| theirs.files_of(pair)).flatten();
+        let taken: HashSet<&str> = taken.map(|(place, _)| place.text()).collect();
+        let is_needed = |file: &&GivenFile| !is_image_name(&file.path) || taken.contains(file.path.as_str());
+        merged.needed = question.files.iter().filter(is_needed).map(|file| file.id.clone()).collect();
+    }
+    Ok(Some(merged))
 }
 
-/// The steps that replace the first of each two tags by the second.
-pub fn retagged(loaded: &Loaded, renames: &[[String; 2]]) -> Vec<PairEdit> {
-    let mut vocabulary = Vocabulary::default();
-    let renames: Vec<_> = renames.iter().map(|[old, new]| (vocabulary.tag(old), new)).collect();
-    let step = |(index, pair): (usize, &Pair)| {
-        let before = loaded.labels(index);
-        let mut after = before.clone();
-        for label in &mut after.labels {
-            let successor = |tag: &String| {
-                let rename = renames.iter().find(|(old, _)| old.as_ref() == vocabulary.get(tag));
-                rename.map_or(tag, |(_, new)| new).clone()
-            };
-            label.tags = Vec::from_iter(label.tags.iter().map(successor).collect::<IndexSet<_>>());
-        }
-        (before != after).then(|| PairEdit { pair: pair.id.clone(), before, after })
+/// `None` for files that are not made for labelling. If they are damaged, opening them by themselves will say so.
+async fn open_for_labelling(files: &[GivenFile], transport: &impl Transport) -> Option<Loaded> {
+    let loaded = open_files(files.iter(), transport).await.ok()?;
+    if loaded.dataset.declared.is_empty() { None } else { Some(loaded) }
+}
+
+/// Of the pair with exactly this id.
+fn position(dataset: &Dataset, id: &str) -> Option<usize> {
+    dataset.find(id).filter(|&found| dataset.pairs[found].id == id)
+}
+
+async fn namesakes_of<T: Transport>(
+    pair: usize,
+    (ours, own_transport): (&Loaded, &T),
+    (theirs, transport): (&Loaded, &T),
+) -> Result<Option<Namesakes>> {
+    let Some(own) = position(&ours.dataset, &theirs.dataset.pairs[pair].id) else { return Ok(None) };
+    // Files that only link to screenshots, as a zip of the benchmark does, would cost a download of all of them.
+    if theirs.download_size(&Side::BOTH.map(|side| (pair, side))) != Some(0) {
+        return Ok(Some(Namesakes { own, hashes: None }));
+    }
+    let hashes = match theirs.screenshot_hashes(pair, transport).await? {
+        Some(their_hashes) => ours.screenshot_hashes(own, own_transport).await?.map(|own| [own, their_hashes]),
+        None => None,
     };
-    loaded.dataset.pairs.iter().enumerate().filter_map(step).collect()
+    Ok(Some(Namesakes { own, hashes }))
+}
+
+/// A pair that is not reviewed may have more labels to come, so what it lacks is no news.
+fn adds_to(theirs: &PairLabels, ours: &PairLabels) -> bool {
+    let has_other_label = theirs.labels.iter().any(|label| !ours.labels.contains(label));
+    has_other_label || theirs.is_reviewed && (!ours.is_reviewed || theirs.labels.len() != ours.labels.len())
 }

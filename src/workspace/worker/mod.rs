@@ -1,8 +1,10 @@
 //! Answers the workspace's requests. It keeps each dataset and run under the ticket of the request that made it,
 //! and has no notion of a current one.
 
+mod adopting;
 mod bundle;
 mod comparing;
+mod converting;
 mod grouping;
 mod merging;
 mod opening;
@@ -16,15 +18,17 @@ use std::rc::Rc;
 
 use bytes::Bytes;
 
+use self::converting::ConvertedRuns;
+use super::ask::{self, Question, Reply, Request};
 use super::listing::linked_file_name;
-use super::requests::{DatasetInfo, ReadRequest};
-use super::{FileId, GivenFile, Ticket, WorkerReply, WorkerRequest};
+use super::replies::{Bundled, DatasetInfo, Opened};
+use super::{FileId, GivenFile, Ticket};
 use crate::analysis::ALIGNED_DIFF;
 use crate::dataset::{Loaded, Transport, download};
 use crate::error::{Error, Result};
-use crate::model::{Benchmark, Run};
+use crate::model::Benchmark;
 use crate::picture::{Alignment, Picture, differences};
-use crate::run::{RunFile, check_size};
+use crate::run::{RunFile, Submission, check_size};
 use crate::text::short_hash;
 
 /// It reads each file of its request by that file's id, and also by its path.
@@ -43,12 +47,10 @@ pub trait WorkerTransport: Transport {
 /// Bytes that travel back beside a reply, for the shell to keep under these ids.
 pub type Attachments = Vec<(FileId, Bytes)>;
 
-/// Those of one reading, each under its key.
-type Runs = Vec<(String, Run)>;
-
 pub struct Worker<T> {
     datasets: RefCell<HashMap<Ticket, Rc<HeldDataset<T>>>>,
-    runs: RefCell<HashMap<Ticket, Runs>>,
+    readings: RefCell<HashMap<Ticket, Rc<[Submission]>>>,
+    conversions: RefCell<HashMap<Ticket, ConvertedRuns>>,
 }
 
 struct HeldDataset<T> {
@@ -60,87 +62,92 @@ struct HeldDataset<T> {
 
 impl<T> Default for Worker<T> {
     fn default() -> Self {
-        Self { datasets: RefCell::default(), runs: RefCell::default() }
+        Self { datasets: RefCell::default(), readings: RefCell::default(), conversions: RefCell::default() }
     }
 }
 
 impl<T: WorkerTransport> Worker<T> {
-    pub async fn answer(
-        &self,
-        ticket: Ticket,
-        request: &WorkerRequest,
-        transport: T,
-    ) -> Result<(WorkerReply, Attachments)> {
+    pub async fn answer(&self, ticket: Ticket, request: &Request, transport: T) -> Result<(Reply, Attachments)> {
         let mut attachments = Attachments::new();
+        let sent = &mut attachments;
         let reply = match request {
-            WorkerRequest::Sort(files) => WorkerReply::Roles(sorting::sort(files, &transport, &mut attachments).await),
-            WorkerRequest::Open(open) => {
-                let (loaded, is_saved_copy, copy) = opening::open(open, &transport, &mut attachments).await?;
-                let (benchmark, transport) = (open.benchmark.clone(), Rc::new(transport));
-                WorkerReply::Opened(
-                    self.keep(ticket, HeldDataset { loaded, benchmark, is_saved_copy, transport }),
-                    copy,
-                )
+            Request::Roles(question) => question.reply(sorting::sort(&question.files, &transport, sent).await),
+            Request::Open(question) => question.reply(self.open(ticket, question, transport, sent).await?),
+            Request::Amend(question) => question.reply(self.amend(ticket, question)?),
+            Request::Recognize(question) => question.reply(merging::recognize(question, &transport).await),
+            Request::Merge(question) => {
+                let held = self.dataset(question.dataset)?;
+                question.reply(merging::merge(question, (&held.loaded, &*held.transport), &transport).await?)
             }
-            WorkerRequest::Amend(dataset, labels) => {
-                let held = self.dataset(*dataset)?;
-                let (loaded, benchmark, transport) =
-                    (held.loaded.amended(labels)?, held.benchmark.clone(), held.transport.clone());
-                WorkerReply::Opened(self.keep(ticket, HeldDataset { loaded, benchmark, transport, ..*held }), None)
+            Request::Download(question) => {
+                let name = linked_file_name(&question.url);
+                let bytes = download(&question.url, &transport).await.map_err(|error| error.at(&name))?;
+                question.reply(attach(name, bytes, sent))
             }
-            WorkerRequest::Merge { dataset, files, is_swapped } => WorkerReply::Merge(
-                merging::merge(&self.dataset(*dataset)?.loaded, files, *is_swapped, &transport).await?,
-            ),
-            WorkerRequest::Bundle(order) => {
-                let (held, id) = (self.dataset(order.scope.labels)?, bundle_id(ticket));
-                let runs = queries::plain_runs(&order.scope, &held.loaded.dataset, &mut self.runs.borrow_mut())?;
-                let transport = transport.with_files_of(&held.transport);
-                let append = |bytes: &[u8]| transport.append(&id, bytes);
-                let lost_screenshots =
-                    bundle::write(order, (&held.loaded, &held.benchmark), runs, &transport, &append).await?;
-                WorkerReply::Bundle { file: id, lost_screenshots }
-            }
-            WorkerRequest::Download(url) => {
-                let name = linked_file_name(url);
-                let bytes = download(url, &transport).await.map_err(|error| error.at(&name))?;
-                WorkerReply::File(Some(attach(name, bytes, &mut attachments)))
-            }
-            WorkerRequest::Read(read) => {
-                let (held, files) = self.dataset_and_files(read, &transport).await?;
-                let (runs, reply) = reading::read(read, &files, &held.loaded);
-                self.runs.borrow_mut().extend((!runs.is_empty()).then_some((ticket, runs)));
-                reply
-            }
-            WorkerRequest::Measure(read) => {
-                let (held, files) = self.dataset_and_files(read, &transport).await?;
-                let transport = transport.with_files_of(&held.transport);
-                WorkerReply::Sizes(reading::measure(read, &files, &held.loaded, &transport).await?)
-            }
-            WorkerRequest::Query(scope, query) => {
-                let held = self.dataset(scope.labels)?;
-                queries::answer(scope, query, &held.loaded, &held.benchmark, &mut self.runs.borrow_mut())?
-            }
-            WorkerRequest::Baseline(dataset) => {
-                let held = self.dataset(*dataset)?;
-                let run = comparing::baseline(&held.loaded, &transport.with_files_of(&held.transport)).await?;
-                WorkerReply::File(Some(attach(format!("{ALIGNED_DIFF}.jsonl"), run.into(), &mut attachments)))
-            }
-            WorkerRequest::Align(files) => {
-                let [a, b] = comparing::decoded(files, &transport).await?;
-                WorkerReply::Alignment(Alignment::new(&a, &b).map(Rc::new))
-            }
-            WorkerRequest::Differences(files) => {
-                let [a, b] = comparing::decoded(files, &transport).await?;
-                WorkerReply::Differences(Rc::new(differences(&a, &b)))
-            }
-            WorkerRequest::Screenshot { dataset, pair, side, is_fresh } => {
-                let HeldDataset { loaded, transport, .. } = &*self.dataset(*dataset)?;
-                let Some(index) = loaded.dataset.find(pair) else { return Ok((WorkerReply::File(None), attachments)) };
-                if *is_fresh {
-                    loaded.forget(index, *side);
+            Request::Read(question) => {
+                let files = read_whole(&question.files.iter().collect::<Vec<_>>(), &transport).await?;
+                let (runs, contents) = reading::read(question, &files, &self.dataset(question.dataset)?.loaded.dataset);
+                if !runs.is_empty() {
+                    self.readings.borrow_mut().insert(ticket, runs.into());
                 }
-                let bytes = loaded.screenshot(index, *side, &**transport).await?;
-                WorkerReply::File(bytes.map(|bytes| attach(pair.clone(), bytes, &mut attachments)))
+                question.reply(contents)
+            }
+            Request::Convert(question) => {
+                let held = self.dataset(question.dataset)?;
+                let (runs, converted) = converting::convert(question, &self.reading(question.reading)?, &held.loaded);
+                self.conversions.borrow_mut().insert(ticket, runs);
+                question.reply(converted)
+            }
+            Request::Measure(question) => {
+                let held = self.dataset(question.dataset)?;
+                let needs = converting::needs(question, &held.loaded, |reading| self.reading(reading))?;
+                let measured = held.loaded.measure(&needs, &transport.with_files_of(&held.transport)).await?;
+                question.reply(converting::by_id(measured, &held.loaded.dataset))
+            }
+            Request::Baseline(question) => {
+                let held = self.dataset(question.dataset)?;
+                let run = comparing::baseline(&held.loaded, &transport.with_files_of(&held.transport)).await?;
+                question.reply(attach(format!("{ALIGNED_DIFF}.jsonl"), run.into(), sent))
+            }
+            Request::Screenshot(question) => question.reply(self.screenshot(question, sent).await?),
+            Request::Align(question) => {
+                let [a, b] = comparing::decoded(&question.screenshots, &transport).await?;
+                question.reply(Alignment::new(&a, &b).map(Rc::new))
+            }
+            Request::Differences(question) => {
+                let [a, b] = comparing::decoded(&question.screenshots, &transport).await?;
+                question.reply(differences(&a, &b))
+            }
+            Request::Bundle(question) => question.reply(self.bundle(ticket, question, transport).await?),
+            Request::Report(question) => self.view(&question.scope, |view| Ok(question.reply(view.report())))?,
+            Request::Explanation(question) => {
+                self.view(&question.scope, |view| Ok(question.reply(view.explanation()?)))?
+            }
+            Request::Controls(question) => self.view(&question.scope, |view| Ok(question.reply(view.controls())))?,
+            Request::Comparison(question) => {
+                self.view(&question.scope, |view| Ok(question.reply(view.comparison(question.base)?)))?
+            }
+            Request::Pairs(question) => {
+                self.view(&question.scope, |view| Ok(question.reply(view.pairs(&question.filter, question.base))))?
+            }
+            Request::Issues(question) => {
+                self.view(&question.scope, |view| Ok(question.reply(view.issues(&question.filter, question.base))))?
+            }
+            Request::MostMissed(question) => {
+                self.view(&question.scope, |view| Ok(question.reply(view.most_missed())))?
+            }
+            Request::SomeMisses(question) => {
+                self.view(&question.scope, |view| Ok(question.reply(view.some_misses())))?
+            }
+            Request::Pair(question) => {
+                self.view(&question.scope, |view| Ok(question.reply(view.pair(&question.id)?)))?
+            }
+            Request::Audit(question) => self.view(&question.scope, |view| Ok(question.reply(view.audit()?)))?,
+            Request::Adopt(question) => {
+                self.view(&question.scope, |view| Ok(question.reply(view.adopted(&question.extras))))?
+            }
+            Request::Export(question) => {
+                self.view(&question.scope, |view| Ok(question.reply(view.file(question.export, question.depth))))?
             }
         };
         Ok((reply, attachments))
@@ -148,29 +155,79 @@ impl<T: WorkerTransport> Worker<T> {
 
     pub fn release(&self, ticket: Ticket) {
         self.datasets.borrow_mut().remove(&ticket);
-        self.runs.borrow_mut().remove(&ticket);
+        self.readings.borrow_mut().remove(&ticket);
+        self.conversions.borrow_mut().remove(&ticket);
     }
 
     /// How many datasets and runs it keeps.
     #[cfg(test)]
     pub fn held(&self) -> [usize; 2] {
-        [self.datasets.borrow().len(), self.runs.borrow().values().map(Vec::len).sum()]
+        let written: usize = self.readings.borrow().values().map(|runs| runs.len()).sum();
+        let converted = self.conversions.borrow().values().flatten().flatten().count();
+        [self.datasets.borrow().len(), written.max(converted)]
     }
 
-    fn keep(&self, ticket: Ticket, held: HeldDataset<T>) -> Rc<DatasetInfo> {
+    async fn open(&self, ticket: Ticket, question: &ask::Open, transport: T, sent: &mut Attachments) -> Result<Opened> {
+        let (loaded, is_saved_copy, copy) = opening::open(question, &transport, sent).await?;
+        let held =
+            HeldDataset { loaded, benchmark: question.benchmark.clone(), is_saved_copy, transport: Rc::new(transport) };
+        Ok(Opened { info: Rc::new(self.keep(ticket, held)), copy })
+    }
+
+    fn amend(&self, ticket: Ticket, question: &ask::Amend) -> Result<DatasetInfo> {
+        let original = self.dataset(question.dataset)?;
+        let amended = HeldDataset {
+            loaded: original.loaded.amended(&question.labels)?,
+            benchmark: original.benchmark.clone(),
+            is_saved_copy: original.is_saved_copy,
+            transport: original.transport.clone(),
+        };
+        Ok(self.keep(ticket, amended))
+    }
+
+    async fn screenshot(&self, question: &ask::Screenshot, sent: &mut Attachments) -> Result<Option<GivenFile>> {
+        let HeldDataset { loaded, transport, .. } = &*self.dataset(question.dataset)?;
+        let Some(index) = loaded.dataset.find(&question.pair) else { return Ok(None) };
+        if question.is_fresh {
+            loaded.forget(index, question.side);
+        }
+        let bytes = loaded.screenshot(index, question.side, &**transport).await?;
+        Ok(bytes.map(|bytes| attach(question.pair.clone(), bytes, sent)))
+    }
+
+    async fn bundle(&self, ticket: Ticket, question: &ask::Bundle, transport: T) -> Result<Bundled> {
+        let held = self.dataset(question.scope.labels)?;
+        let runs = self.view(&question.scope, |view| Ok(view.plain_runs()))?;
+        let transport = transport.with_files_of(&held.transport);
+        let file = bundle_id(ticket);
+        let append = |bytes: &[u8]| transport.append(&file, bytes);
+        let lost_screenshots =
+            bundle::write(question, (&held.loaded, &held.benchmark), runs, &transport, &append).await?;
+        Ok(Bundled { file, lost_screenshots })
+    }
+
+    fn view<A>(&self, scope: &ask::Scope, look: impl FnOnce(queries::View<'_>) -> Result<A>) -> Result<A> {
+        let held = self.dataset(scope.labels)?;
+        look(queries::View::new(scope, &held.loaded, &held.benchmark, &mut self.conversions.borrow_mut())?)
+    }
+
+    fn keep(&self, ticket: Ticket, held: HeldDataset<T>) -> DatasetInfo {
         let info = opening::describe(&held.loaded, &held.benchmark, held.is_saved_copy);
         self.datasets.borrow_mut().insert(ticket, Rc::new(held));
-        Rc::new(info)
+        info
     }
 
     fn dataset(&self, ticket: Ticket) -> Result<Rc<HeldDataset<T>>> {
         self.datasets.borrow().get(&ticket).cloned().ok_or_else(|| Error::input("the dataset is no longer open"))
     }
 
-    async fn dataset_and_files(&self, read: &ReadRequest, transport: &T) -> Result<(Rc<HeldDataset<T>>, Vec<RunFile>)> {
-        let files = read_whole(&read.files.iter().collect::<Vec<_>>(), transport).await?;
-        Ok((self.dataset(read.dataset)?, files))
+    fn reading(&self, ticket: Ticket) -> Result<Rc<[Submission]>> {
+        self.readings.borrow().get(&ticket).cloned().ok_or_else(unloaded)
     }
+}
+
+fn unloaded() -> Error {
+    Error::input("the run is no longer loaded")
 }
 
 /// Names the file that this request writes with [`WorkerTransport::append`].

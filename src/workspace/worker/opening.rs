@@ -10,10 +10,10 @@ use crate::model::{Benchmark, Provenance, Side};
 use crate::report::{Comparable, DatasetReport, TaskKit, judge};
 use crate::sorting;
 use crate::text::{file_name, quoted};
-use crate::workspace::GivenFile;
 use crate::workspace::edits::{DEMO_COPY, DatasetSetup};
 use crate::workspace::library::{DROPPED, SavedCopy};
-use crate::workspace::requests::{DatasetInfo, OpenRequest};
+use crate::workspace::replies::DatasetInfo;
+use crate::workspace::{GivenFile, ask};
 
 /// What a pair takes in a pack, and so does a known issue, as a rule.
 const ROW_BYTES: u64 = 300;
@@ -29,7 +29,7 @@ enum OpenedAs {
 
 /// The dataset, whether it is its saved copy, and a new copy to save.
 pub async fn open(
-    request: &OpenRequest,
+    request: &ask::Open,
     transport: &impl Transport,
     attachments: &mut Attachments,
 ) -> Result<(Loaded, bool, Option<SavedCopy>)> {
@@ -81,7 +81,7 @@ pub async fn open_files<'f>(
     Loaded::from_files(&given.map(file).collect::<Vec<_>>(), provenance, transport).await
 }
 
-async fn open_source(request: &OpenRequest, transport: &impl Transport) -> Result<OpenedAs> {
+async fn open_source(request: &ask::Open, transport: &impl Transport) -> Result<OpenedAs> {
     let no_address = || Error::input(format!("{} is no address of a dataset", quoted(&request.source)));
     let source = Source::parse(&request.source, HUGGING_FACE)?.ok_or_else(no_address)?;
     // A commit never changes, but what lies at a plain URL may: there the copy is only a fallback.
@@ -102,7 +102,7 @@ async fn open_source(request: &OpenRequest, transport: &impl Transport) -> Resul
 }
 
 /// The copy stands in for the shards that were dropped on an earlier visit and not kept.
-async fn open_dropped(request: &OpenRequest, transport: &impl Transport) -> Result<OpenedAs> {
+async fn open_dropped(request: &ask::Open, transport: &impl Transport) -> Result<OpenedAs> {
     let given: Vec<&GivenFile> = request.files.iter().filter(|file| request.has_all_files || file.is_shard()).collect();
     if given.is_empty() && request.copy.is_none() && request.setup.copy_of.as_deref() == Some(DEMO_COPY) {
         return Loaded::demo().map(OpenedAs::NeedsNoCopy);
@@ -126,7 +126,7 @@ async fn open_dropped(request: &OpenRequest, transport: &impl Transport) -> Resu
     Ok(OpenedAs::ToBeCopied(loaded, shards))
 }
 
-async fn restore(request: &OpenRequest, transport: &impl Transport) -> Result<Loaded> {
+async fn restore(request: &ask::Open, transport: &impl Transport) -> Result<Loaded> {
     let absent = || Error::input("the files that were dropped are not saved in this browser. Drop them again");
     let file = &request.copy.as_ref().ok_or_else(absent)?.file;
     let bytes = transport.read(&file.id, 0..file.size).await?;

@@ -1,95 +1,120 @@
-//! Views of the runs. Matching is quick, so each query does its own.
+//! Views of the runs. Matching is quick, so each question does its own.
 
 use std::collections::HashMap;
-use std::rc::Rc;
 
-use super::{Runs, merging};
-use crate::analysis::{Audit, Explanation};
+use super::converting::ConvertedRuns;
+use super::{adopting, unloaded};
+use crate::analysis::{Audit, Comparison, Explanation, Extra};
 use crate::dataset::Loaded;
 use crate::error::{Error, Result};
-use crate::model::{Benchmark, Dataset, Run};
-use crate::report::{Depth, Evaluation, Filter, Outcome, PairDetail, RunOnPair, Sort, list_issues, list_pairs};
+use crate::model::{Benchmark, Notice, PairEdit, Protocol, Run};
+use crate::report::{
+    ControlReport, Depth, Evaluation, Export, Filter, IssueRow, Outcome, PairDetail, PairRow, Report, Sort,
+};
 use crate::run::plain_records;
-use crate::score::PairScore;
 use crate::text::quoted;
-use crate::workspace::requests::{Query, Scope, ScopedRun, misunderstood};
-use crate::workspace::{Ticket, WorkerReply};
+use crate::workspace::Ticket;
+use crate::workspace::ask::Scope;
 
 const MISSES_SHOWN: usize = 4;
 
-/// The runs of a scope, under the names that it gives them.
-fn scoped_runs<'h>(scope: &Scope, held: &'h mut HashMap<Ticket, Runs>) -> Result<Vec<&'h Run>> {
-    for scoped in &scope.runs {
-        let found =
-            held.get_mut(&scoped.reading).and_then(|runs| runs.iter_mut().find(|(key, _)| key == scoped.id.split().1));
-        let (_, run) = found.ok_or_else(|| Error::input("the run is no longer loaded"))?;
-        (run.name, run.series) = (scoped.name.clone(), scoped.series.clone());
+/// What a [`Scope`] names.
+pub struct View<'a> {
+    loaded: &'a Loaded,
+    benchmark: &'a Benchmark,
+    runs: Vec<&'a Run>,
+    protocol: Protocol,
+}
+
+impl<'a> View<'a> {
+    /// The runs get the names and the series that the scope gives them.
+    pub fn new(
+        scope: &Scope,
+        loaded: &'a Loaded,
+        benchmark: &'a Benchmark,
+        held: &'a mut HashMap<Ticket, ConvertedRuns>,
+    ) -> Result<Self> {
+        for scoped in &scope.runs {
+            let found = held.get_mut(&scoped.conversion).and_then(|runs| runs.get_mut(scoped.position)?.as_mut());
+            let run = found.ok_or_else(unloaded)?;
+            run.name.clone_from(&scoped.name);
+            run.series.clone_from(&scoped.series);
+        }
+        let held = &*held;
+        let runs = scope.runs.iter().filter_map(|scoped| held[&scoped.conversion][scoped.position].as_ref()).collect();
+        Ok(Self { loaded, benchmark, runs, protocol: scope.protocol.checked()? })
     }
-    let held = &*held;
-    let find = |scoped: &ScopedRun| {
-        held[&scoped.reading].iter().find(|(key, _)| key == scoped.id.split().1).map(|(_, run)| run)
-    };
-    Ok(scope.runs.iter().filter_map(find).collect())
-}
 
-/// Each run's name and records.
-pub fn plain_runs(scope: &Scope, dataset: &Dataset, held: &mut HashMap<Ticket, Runs>) -> Result<Vec<(String, String)>> {
-    Ok(scoped_runs(scope, held)?.into_iter().map(|run| (run.name.clone(), plain_records(&[run], dataset))).collect())
-}
+    fn evaluation(&self) -> Evaluation<'a> {
+        Evaluation::new(&self.loaded.dataset, self.runs.iter().copied(), self.protocol, self.benchmark)
+    }
 
-pub fn answer(
-    scope: &Scope,
-    query: &Query,
-    loaded: &Loaded,
-    benchmark: &Benchmark,
-    held: &mut HashMap<Ticket, Runs>,
-) -> Result<WorkerReply> {
-    let (dataset, runs, protocol) = (&loaded.dataset, scoped_runs(scope, held)?.into_iter(), scope.protocol.checked()?);
-    if let Query::Pair(id) = query {
-        let index = dataset.find(id).ok_or_else(|| Error::input(format!("The dataset has no pair {}.", quoted(id))))?;
-        let pair = &dataset.pairs[index];
-        let on_pair = |run: &Run| {
-            let matched = PairScore::new(index, pair, &run.answers[index], protocol);
-            RunOnPair { baseline: run.baseline.clone(), ..RunOnPair::new(&run.name, &matched, protocol.into()) }
+    pub fn report(&self) -> Report {
+        self.evaluation().report(Depth::default())
+    }
+
+    pub fn explanation(&self) -> Result<(Explanation, Option<Notice>)> {
+        let explanation = self.evaluation().explanation().ok_or_else(unloaded)?;
+        Ok((explanation, self.runs.first().and_then(|run| run.confidence_notice()).cloned()))
+    }
+
+    pub fn controls(&self) -> Vec<ControlReport> {
+        self.evaluation().controls()
+    }
+
+    pub fn comparison(&self, base: usize) -> Result<Comparison> {
+        self.evaluation().comparison(base).ok_or_else(unloaded)
+    }
+
+    pub fn pairs(&self, filter: &Filter, base: usize) -> Vec<PairRow> {
+        self.evaluation().pairs(filter, base)
+    }
+
+    pub fn issues(&self, filter: &Filter, base: usize) -> Vec<IssueRow> {
+        self.evaluation().issues(filter, base)
+    }
+
+    pub fn most_missed(&self) -> Vec<PairRow> {
+        self.pairs(&Filter { sort: Some(Sort::Misses), ..Filter::default() }, 0)
+    }
+
+    pub fn some_misses(&self) -> Vec<IssueRow> {
+        let filter = Filter { outcome: Some(Outcome::Missed), sort: Some(Sort::Misses), ..Filter::default() };
+        let mut misses = self.issues(&filter, 0);
+        misses.dedup_by_key(|miss| miss.index);
+        misses.truncate(MISSES_SHOWN);
+        misses
+    }
+
+    pub fn pair(&self, id: &str) -> Result<PairDetail> {
+        let absent = || Error::input(format!("The dataset has no pair {}.", quoted(id)));
+        let index = self.loaded.dataset.find(id).ok_or_else(absent)?;
+        Ok(Evaluation::of_one_pair(self.loaded, index, &self.runs, self.protocol))
+    }
+
+    pub fn audit(&self) -> Result<Audit> {
+        self.evaluation().audit().ok_or_else(unloaded)
+    }
+
+    pub fn adopted(&self, extras: &[Extra]) -> Vec<PairEdit> {
+        self.evaluation().scorings.iter().flat_map(|run| adopting::steps(self.loaded, run, extras)).collect()
+    }
+
+    pub fn file(&self, export: Export, depth: Depth) -> String {
+        self.evaluation().file(export, depth)
+    }
+
+    /// Each run's name and records.
+    pub fn plain_runs(&self) -> Vec<(String, String)> {
+        let plain = |&run: &&Run| {
+            let mut run = run.clone();
+            // Each gets a file of its own, and those that are in no series here must not form one when they are read.
+            if self.runs.len() > 1 && run.origin.is_sample() {
+                run.series.get_or_insert_default();
+            }
+            let records = plain_records(&[&run], &self.loaded.dataset);
+            (run.name, records)
         };
-        return Ok(WorkerReply::Pair(Rc::new(PairDetail::new(
-            index,
-            pair,
-            loaded.labels(index),
-            runs.map(on_pair).collect(),
-        ))));
+        self.runs.iter().map(plain).collect()
     }
-    let evaluation = Evaluation::new(dataset, runs, protocol, benchmark);
-    Ok(match (query, &evaluation.scorings[..]) {
-        (Query::Report, _) => WorkerReply::Report(Rc::new(evaluation.report(Depth::default()))),
-        (Query::Explanation, [run]) => {
-            WorkerReply::Explanation(Rc::new((Explanation::new(run), run.run.confidence_notice().cloned())))
-        }
-        (Query::Controls, _) => WorkerReply::Controls(Rc::new(evaluation.controls())),
-        (Query::Comparison(base), _) => {
-            WorkerReply::Comparison(Rc::new(evaluation.comparison(*base).map_or_else(misunderstood, Ok)?))
-        }
-        (Query::MostMissed, runs) => {
-            let filter = Filter { sort: Some(Sort::Misses), ..Filter::default() };
-            WorkerReply::Pairs(Rc::new(list_pairs(dataset, runs, &[], &filter)))
-        }
-        (Query::Pairs(filter, base), runs) if *base <= runs.len() => {
-            WorkerReply::Pairs(Rc::new(list_pairs(dataset, &runs[*base..], &runs[..*base], filter)))
-        }
-        (Query::Issues(filter, base), runs) if *base <= runs.len() => {
-            WorkerReply::Issues(Rc::new(list_issues(dataset, &runs[*base..], &runs[..*base], filter)))
-        }
-        (Query::SomeMisses, runs) => {
-            let filter = Filter { outcome: Some(Outcome::Missed), sort: Some(Sort::Misses), ..Filter::default() };
-            let mut misses = list_issues(dataset, runs, &[], &filter);
-            misses.dedup_by_key(|miss| miss.index);
-            misses.truncate(MISSES_SHOWN);
-            WorkerReply::Issues(Rc::new(misses))
-        }
-        (Query::Audit, [run]) => WorkerReply::Audit(Rc::new(Audit::new(run))),
-        (Query::Adopted(extras), [run]) => WorkerReply::Steps(merging::adopted(loaded, run, extras)),
-        (Query::Retagged(renames), _) => WorkerReply::Steps(merging::retagged(loaded, renames)),
-        (Query::Export(export, depth), _) => WorkerReply::Text(Rc::new(evaluation.file(*export, *depth))),
-        _ => return misunderstood(),
-    })
 }

@@ -12,10 +12,10 @@ use crate::dataset::{
     shared_folder, sheet_of_annotations,
 };
 use crate::error::Result;
-use crate::run::{is_prediction_column, load_files, run_name, starts_log};
+use crate::run::{is_log_index, is_prediction_column, load_files, run_name, starts_log};
 use crate::text::{Json, decode, file_name, has_extension, is_image_name, items, same_key, stretches};
 use crate::workspace::GivenFile;
-use crate::workspace::requests::Role;
+use crate::workspace::replies::Role;
 
 /// The columns of a dataset that hold lists or objects.
 const NESTED_COLUMNS: [&str; 4] = ["ground_truth_issues", "issue_labels", "image_a", "image_b"];
@@ -114,6 +114,9 @@ async fn role_alone(file: &GivenFile, transport: &impl Transport) -> Result<Role
     if Verdicts::starts(&decode(&head)) {
         let text: String = read_whole(&[file], transport).await?.iter().map(|file| decode(&file.bytes)).collect();
         return Verdicts::parse(&text).map(Role::Verdicts).map_err(|error| error.at(&file.path));
+    }
+    if is_log_index(&head) {
+        return Ok(Role::Ignored);
     }
     if starts_log(&head) || !is_dataset_file(&file.path, &head) {
         return Ok(Role::Run(file.size));

@@ -3,12 +3,11 @@
 use yew::prelude::*;
 
 use super::Scene;
-use super::marks::Mark;
+use super::marks::{List, Mark};
 use crate::model::{Rect, Side};
 use crate::picture::Alignment;
 use crate::report::Status;
 use crate::web::page::screenshots::Shot;
-use crate::workspace::ListedRun;
 
 /// Width over height, as in `.crop svg`.
 pub const SHAPE: f64 = 1.4;
@@ -19,14 +18,15 @@ const WIDEST: f64 = 2.0;
 pub(super) fn crops(scene: &Scene) -> Html {
     let aspects = Side::BOTH.map(|side| scene.shots.aspect(side));
     let shown =
-        scene.mark(*scene.selected).and_then(|mark| Some((mark, areas(mark.issue.boxes, scene.followed(), aspects)?)));
+        scene.mark(scene.selected).and_then(|mark| Some((mark, areas(mark.issue.boxes, scene.followed(), aspects)?)));
     let Some((mark, areas)) = shown else {
         return html! { <p class="crops hint">{ "Select an issue or a box to see it enlarged on A and B." }</p> };
     };
     let related = || scene.marks.iter().filter(|other| other.id == mark.id || mark.partners.contains(&other.id));
     let crop = |(side, [x, y, w, h]): (Side, [f64; 4])| {
         let aspect = aspects[side as usize];
-        let outline = |shown: &Mark| outline(shown.issue.boxes[side as usize], aspect, shown.issue.status, shown.id.0);
+        let outline =
+            |shown: &Mark| outline(shown.issue.boxes[side as usize], aspect, shown.issue.status, shown.id.list);
         html! {
             <figure class="crop" data-crop={side.name()}>
                 <svg viewBox={format!("{x} {y} {w} {h}")} role="img" aria-label={format!("{} enlarged on {}", mark.id, side.letter())}>
@@ -40,20 +40,22 @@ pub(super) fn crops(scene: &Scene) -> Html {
             </figure>
         }
     };
-    let key = |(letter, run): (char, &ListedRun)| html! { <span><span class={classes!("swatch", letter.to_string())} />{ &run.name }</span> };
-    let runs = scene.app.selected().zip(scene.app.versus()).filter(|_| scene.editor.is_none());
+    let key =
+        |(list, name): (List, &String)| html! { <span><span class={classes!("swatch", list.name())} />{ name }</span> };
+    let runs =
+        if scene.editing.is_some() { None } else { scene.runs.selected.as_ref().zip(scene.runs.versus.as_ref()) };
     html! {
         <div class="crops">
             { for Side::BOTH.into_iter().zip(areas).map(crop) }
-            if let Some((first, second)) = runs { <p class="key">{ for [('P', first), ('Q', second)].map(key) }</p> }
+            if let Some((first, second)) = runs { <p class="key">{ for [(List::Predicted, first), (List::SecondRun, second)].map(key) }</p> }
         </div>
     }
 }
 
-/// A box in a crop. The letter of its list gives its line style.
-pub fn outline(rect: Option<Rect>, aspect: f64, status: Status, letter: char) -> Option<Html> {
+/// A box in a crop.
+pub fn outline(rect: Option<Rect>, aspect: f64, status: Status, list: List) -> Option<Html> {
     let [x, y, w, h] = in_widths(rect?, aspect).map(|length| length.to_string());
-    Some(html! { <rect class={classes!(status.name(), letter.to_string())} {x} {y} width={w} height={h} /> })
+    Some(html! { <rect class={classes!(status.name(), list.name())} {x} {y} width={w} height={h} /> })
 }
 
 /// What to show of A and of B, at one scale, in screenshot widths. A side without a box shows the corresponding place.

@@ -5,10 +5,9 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use super::camera::Camera;
-use super::editor::Editing;
-use super::editor::drag::Drag;
 use super::{Mode, Scene};
-use crate::model::Side;
+use crate::model::{Rect, Side};
+use crate::workspace::Drag;
 
 /// A pointer that moves less than this is clicking.
 const DRAG_PIXELS: f64 = 4.0;
@@ -22,6 +21,8 @@ pub struct Gesture {
     pane: Option<Element>,
     /// What one pointer does to a box. Without this, it pans.
     drag: Option<Drag>,
+    /// Where that box is now.
+    dragged_to: Option<Rect>,
 }
 
 /// A pane as it lies on the screen, in pixels.
@@ -96,24 +97,35 @@ impl Gesture {
         self.pointers.push((event.pointer_id(), position(event)));
         let pane = Pane::at(event);
         let draws = self.pointers.len() == 1 && event.button() == 0 && !event.shift_key();
-        self.drag = scene.editing().zip(pane.as_ref()).filter(|_| draws).map(|(editing, pane)| {
-            let reach = REACH_PIXELS[usize::from(event.pointer_type() == "touch")];
-            editing.grab(pane.side, pane.fractions(position(event)), [reach / pane.frame[2], reach / pane.frame[3]])
-        });
+        self.drag = None;
+        if draws && let (Some(editor), Some(pane)) = (scene.links.sender().newest_editor(), &pane) {
+            let pixels = REACH_PIXELS[usize::from(event.pointer_type() == "touch")];
+            let reach = [pixels / pane.frame[2], pixels / pane.frame[3]];
+            self.drag = Some(Drag::start(&editor, pane.side, pane.fractions(position(event)), reach));
+        }
         // A second finger takes back what the first has begun to draw.
-        scene.editor.iter().for_each(|editor| editor.draft.set(None));
+        self.show_draft(scene, None);
         self.pane = pane.map(|pane| pane.element);
     }
 
     pub fn release(&mut self, scene: &Scene, event: &PointerEvent) {
-        scene.editing().filter(|_| self.drag.is_some()).inspect(Editing::let_go);
+        if let (Some(editing), Some(drag), Some(rect)) = (&scene.editing, self.drag, self.dragged_to) {
+            editing.intend(drag.intent(rect));
+        }
         self.cancel(scene, event);
     }
 
     /// After a pinch, the finger that stays does nothing.
     pub fn cancel(&mut self, scene: &Scene, _: &PointerEvent) {
-        scene.editor.iter().for_each(|editor| editor.draft.set(None));
+        self.show_draft(scene, None);
         *self = Self::default();
+    }
+
+    fn show_draft(&mut self, scene: &Scene, rect: Option<Rect>) {
+        self.dragged_to = rect;
+        if let Some(editing) = &scene.editing {
+            editing.draft.set(self.drag.zip(rect));
+        }
     }
 
     pub fn follow(&mut self, scene: &Scene, event: &PointerEvent) {
@@ -126,8 +138,8 @@ impl Gesture {
             [_] => {
                 // From here on the pane gets the pointer's events, so letting go clicks no box.
                 let _ = pane.element.set_pointer_capture(id);
-                match scene.editing().zip(self.drag) {
-                    Some((editing, drag)) => editing.drag_to(drag, pane.fractions(to)),
+                match self.drag {
+                    Some(drag) => self.show_draft(scene, drag.rect_at(pane.fractions(to))),
                     None => pane.pan(scene, from, to),
                 }
             }

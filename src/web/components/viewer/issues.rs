@@ -4,17 +4,17 @@ use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 
 use super::Scene;
-use super::marks::{Mark, MarkId};
+use super::marks::{List, Mark, MarkId};
 use crate::report::{PairDetail, RunOnPair, Status};
 use crate::web::components::parts::code;
 use crate::web::page::browser;
 
 /// `total` counts the hidden ones too, and `nothing` stands for an empty list.
-pub(super) fn section(scene: &Scene, letter: char, title: &str, total: usize, nothing: Html) -> Html {
-    let marks: Vec<&Mark> = scene.marks.iter().filter(|mark| mark.id.0 == letter).collect();
+pub(super) fn section(scene: &Scene, list: List, title: &str, total: usize, nothing: Html) -> Html {
+    let marks: Vec<&Mark> = scene.marks.iter().filter(|mark| mark.id.list == list).collect();
     html! {
         <section>
-            <h2><span class={classes!("swatch", letter.to_string())} aria-hidden="true" />{ title }if marks.len() < total { <small>{ format!(" {} hidden", total - marks.len()) }</small> }</h2>
+            <h2><span class={classes!("swatch", list.name())} aria-hidden="true" />{ title }if marks.len() < total { <small>{ format!(" {} hidden", total - marks.len()) }</small> }</h2>
             if total == 0 { { nothing } } else { <ul>{ for marks.into_iter().map(|mark| item(scene, mark)) }</ul> }
         </section>
     }
@@ -27,13 +27,13 @@ pub(super) fn issues(scene: &Scene, detail: &PairDetail) -> Html {
         "This pair is not reviewed yet, so no score counts it."
     };
     let known = detail.runs.first().map_or(0, |run| run.known.len());
-    let predicted = |(run, letter): (&RunOnPair, char)| {
-        Some(section(scene, letter, &format!("Predicted by {}", run.name.as_ref()?), run.predicted.len(), silence(run)))
+    let predicted = |(run, list): (&RunOnPair, List)| {
+        Some(section(scene, list, &format!("Predicted by {}", run.name.as_ref()?), run.predicted.len(), silence(run)))
     };
     html! {
         <div class="issues" role="group" aria-label="Issues" tabindex="0">
-            { section(scene, 'K', "Known issues", known, html! { <p class="muted">{ without_issues }</p> }) }
-            { for detail.runs.iter().zip(['P', 'Q']).filter_map(predicted) }
+            { section(scene, List::Known, "Known issues", known, html! { <p class="muted">{ without_issues }</p> }) }
+            { for detail.runs.iter().zip([List::Predicted, List::SecondRun]).filter_map(predicted) }
         </div>
     }
 }
@@ -55,7 +55,7 @@ fn silence(run: &RunOnPair) -> Html {
 
 fn item(scene: &Scene, mark: &Mark) -> Html {
     let (issue, [onclick, onmouseenter, onmouseleave]) = (&mark.issue, scene.handlers(mark.id));
-    let is_selected = *scene.selected == Some(mark.id);
+    let is_selected = scene.selected == Some(mark.id);
     html! {
         <li>
             <button type="button" id={element_id(mark.id)} class={classes!("issue", scene.emphasis(mark))} aria-pressed={is_selected.to_string()} {onclick} {onmouseenter} {onmouseleave}>
@@ -66,10 +66,10 @@ fn item(scene: &Scene, mark: &Mark) -> Html {
                         if let Some(confidence) = issue.confidence { <small title="Confidence">{ format!("{confidence:.2}") }</small> }
                     </span>
                     if let Some(note) = &issue.note { <span class="note">{ note.as_str() }</span> }
-                    if scene.editor.is_some() {
+                    if scene.editing.is_some() {
                         <small>{ &issue.verdict }</small>
                     } else if issue.status != Status::Known { { verdict(issue.status, &issue.verdict) } }
-                    if let Some((status, text)) = &mark.second { { verdict(*status, &format!("{}: {text}", scene.app.versus().map_or("", |run| &run.name))) } }
+                    if let Some((status, text)) = &mark.second { { verdict(*status, &format!("{}: {text}", scene.runs.versus.as_deref().unwrap_or_default())) } }
                 </span>
             </button>
         </li>

@@ -1,15 +1,44 @@
 //! The issues of a pair as the viewer lists and draws them.
 
+use crate::model::named_enum;
 use crate::report::{IssueDetail, PairDetail, Status};
-use crate::workspace::Route;
+use crate::workspace::{Route, Selection};
 
-/// K for a known issue, P for a prediction, Q for a prediction of the second run, C for a candidate label; then its index.
+named_enum! {
+    /// The list that a box is from. It gives the box its letter and its line style.
+    List {
+        Known = "K",
+        Predicted = "P",
+        SecondRun = "Q",
+        Candidate = "C",
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct MarkId(pub char, pub usize);
+pub struct MarkId {
+    pub list: List,
+    pub index: usize,
+}
+
+impl MarkId {
+    /// What it stands for while the user is labelling.
+    pub fn selection(self) -> Selection {
+        if self.list == List::Known { Selection::Label(self.index) } else { Selection::Candidate(self.index) }
+    }
+}
+
+impl From<Selection> for MarkId {
+    fn from(selection: Selection) -> Self {
+        match selection {
+            Selection::Label(index) => Self { list: List::Known, index },
+            Selection::Candidate(index) => Self { list: List::Candidate, index },
+        }
+    }
+}
 
 impl std::fmt::Display for MarkId {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}{}", self.0, self.1 + 1)
+        write!(f, "{}{}", self.list, self.index + 1)
     }
 }
 
@@ -41,29 +70,32 @@ impl Mark {
 /// Those of the layers that `route` shows, known issues first.
 pub fn marks(detail: &PairDetail, wanted: &Wanted, route: &Route) -> Vec<Mark> {
     let (Some(first), second) = (detail.runs.first(), detail.runs.get(1)) else { return Vec::new() };
-    let mark = |letter, index, issue: &IssueDetail, opposite| Mark {
-        id: MarkId(letter, index),
-        issue: issue.clone(),
-        second: None,
-        partners: Vec::from_iter(issue.counterpart.map(|index| MarkId(opposite, index))),
-        is_wanted: match wanted {
-            Wanted::Labelled(label) => MarkId(letter, index).to_string() == *label,
-            Wanted::Extra(key) => letter == 'P' && issue.key == *key,
-        },
+    let mark = |list, index, issue: &IssueDetail| {
+        let id = MarkId { list, index };
+        let opposite = if list == List::Known { List::Predicted } else { List::Known };
+        Mark {
+            partners: Vec::from_iter(issue.counterpart.map(|index| MarkId { list: opposite, index })),
+            is_wanted: match wanted {
+                Wanted::Labelled(label) => id.to_string() == *label,
+                Wanted::Extra(key) => list == List::Predicted && issue.key == *key,
+            },
+            ..Mark::alone(id, issue.clone())
+        }
     };
     let mut marks: Vec<Mark> =
-        first.known.iter().enumerate().map(|(index, issue)| mark('K', index, issue, 'P')).collect();
+        first.known.iter().enumerate().map(|(index, issue)| mark(List::Known, index, issue)).collect();
     for (known, other) in marks.iter_mut().zip(second.iter().flat_map(|run| &run.known)) {
         known.second = Some((other.status, as_second_run(&other.verdict)));
-        known.partners.extend(other.counterpart.map(|index| MarkId('Q', index)));
+        known.partners.extend(other.counterpart.map(|index| MarkId { list: List::SecondRun, index }));
     }
-    marks.extend(first.predicted.iter().enumerate().map(|(index, issue)| mark('P', index, issue, 'K')));
+    marks.extend(first.predicted.iter().enumerate().map(|(index, issue)| mark(List::Predicted, index, issue)));
     for (index, issue) in second.iter().flat_map(|run| run.predicted.iter().enumerate()) {
-        marks.push(mark('Q', index, &IssueDetail { verdict: as_second_run(&issue.verdict), ..issue.clone() }, 'K'));
+        let issue = IssueDetail { verdict: as_second_run(&issue.verdict), ..issue.clone() };
+        marks.push(mark(List::SecondRun, index, &issue));
     }
     let is_judging = matches!(wanted, Wanted::Extra(_));
-    marks.retain(|mark| match mark.id.0 {
-        'P' if is_judging => mark.is_wanted,
+    marks.retain(|mark| match mark.id.list {
+        List::Predicted if is_judging => mark.is_wanted,
         _ => !route.hides(mark.issue.status),
     });
     marks

@@ -17,18 +17,18 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use self::camera::Camera;
-use self::editor::{Editing, Editor, use_editor};
-pub use self::marks::Wanted;
+use self::editor::{Editing, use_editing};
+pub use self::marks::{List, Wanted};
 use self::marks::{Mark, MarkId, marks};
-use self::shots::{Shots, use_comparison};
+use self::shots::Shots;
 pub use self::shots::{use_prefetch, use_shots};
 use self::stage::Stage;
 use crate::model::{Side, named_enum};
 use crate::picture::Alignment;
 use crate::report::{PairDetail, Status};
-use crate::web::page::App;
 use crate::web::page::hooks::use_keys_first;
-use crate::workspace::{Event, Key, View, WorkerReply, WorkerRequest};
+use crate::web::page::{App, Links};
+use crate::workspace::{Event, Intent, Key, ListedRun, View, Workspace, ask};
 
 named_enum! {
     Mode {
@@ -52,62 +52,94 @@ pub struct ViewerProps {
 /// What the parts of the viewer draw from, and change.
 #[derive(Clone, PartialEq)]
 struct Scene {
-    app: App,
+    links: Links,
+    runs: RunNames,
     marks: Rc<[Mark]>,
     shots: Shots,
-    editor: Option<Editor>,
+    editing: Option<Editing>,
     alignment: Option<Rc<Alignment>>,
     has_nothing_in_common: bool,
     /// In pixels.
     stage_size: UseStateHandle<[f64; 2]>,
     mode: Mode,
-    selected: UseStateHandle<Option<MarkId>>,
+    selected: Option<MarkId>,
+    /// While the user is labelling, the workspace holds the selection.
+    select: Callback<Option<MarkId>>,
     hovered: UseStateHandle<Option<MarkId>>,
     camera: UseStateHandle<Camera>,
     /// Where A gives way to B, as a fraction of the width.
     swipe: UseStateHandle<f64>,
 }
 
+#[derive(Clone, PartialEq)]
+struct RunNames {
+    selected: Option<String>,
+    versus: Option<String>,
+    /// The one that the key for the next run shows.
+    next: Option<String>,
+}
+
+impl RunNames {
+    fn of(workspace: &Workspace) -> Self {
+        let selected = workspace.selected();
+        let after = selected.and_then(|current| workspace.ready_runs().skip_while(|run| run.id != current.id).nth(1));
+        let next = workspace.versus().or(after).or_else(|| workspace.ready_runs().next());
+        let name = |run: Option<&ListedRun>| run.map(|run| run.name.clone());
+        Self { selected: name(selected), versus: name(workspace.versus()), next: name(next) }
+    }
+}
+
 #[function_component]
 pub fn Viewer(ViewerProps { app, detail, wanted, on_shown }: &ViewerProps) -> Html {
-    let shots = use_shots(app, &detail.id);
-    let compared = use_comparison(app, shots.pictures(), WorkerRequest::Align);
-    // The alignment comes first, since a box that is drawn without it gets a worse counterpart.
-    let editor = use_editor(app, detail, shots.pictures().filter(|_| compared.is_some()));
-    let marks: Rc<[Mark]> = editor.as_ref().map_or_else(|| marks(detail, wanted, app.route()), Editor::marks).into();
+    let shots = use_shots(&app.pictures(), &detail.id);
+    let sender = app.sender();
+    use_effect_with(shots.sight(&detail.id), move |sight| sender.send(Event::Seen(sight.clone())));
+    let on_shown = on_shown.clone();
+    use_effect_with(shots.are_shown(), move |&are_shown| on_shown.emit(are_shown));
+
+    let editing = use_editing(app);
+    let marks: Rc<[Mark]> = editing.as_ref().map_or_else(|| marks(detail, wanted, app.route()), Editing::marks).into();
     let sought = marks.iter().find(|mark| mark.is_wanted).map(|mark| mark.id);
+    let own_selection = use_state_eq(|| sought);
+    let (selected, select) = if let Some(editing) = editing.clone() {
+        let selected = editing.editor.selected.map(MarkId::from);
+        (selected, Callback::from(move |id: Option<MarkId>| editing.intend(Intent::Select(id.map(MarkId::selection)))))
+    } else {
+        let setter = own_selection.setter();
+        (*own_selection, Callback::from(move |id| setter.set(id)))
+    };
+    use_effect_with(sought, move |sought| own_selection.set(sought.or(*own_selection)));
+
+    let aligned = app.answer::<ask::Align>().value().cloned();
     let scene = Scene {
-        app: app.clone(),
-        shots,
-        has_nothing_in_common: compared == Some(WorkerReply::Alignment(None)),
-        alignment: if let Some(WorkerReply::Alignment(alignment)) = compared { alignment } else { None },
+        links: app.links(),
+        runs: RunNames::of(app),
+        has_nothing_in_common: aligned.as_deref().is_some_and(Option::is_none),
+        alignment: aligned.and_then(|alignment| (*alignment).clone()),
         stage_size: use_state_eq(|| [800.0, 600.0]),
-        mode: app.route().parsed(Key::Mode).filter(|_| editor.is_none()).unwrap_or(Mode::SideBySide),
-        selected: use_state_eq(|| sought),
+        mode: if editing.is_some() { None } else { app.route().parsed(Key::Mode) }.unwrap_or(Mode::SideBySide),
         hovered: use_state_eq(|| None),
         camera: use_state_eq(Camera::default),
         swipe: use_state_eq(|| 0.5),
+        selected,
+        select,
+        shots,
         marks,
-        editor,
+        editing,
     };
-    let on_shown = on_shown.clone();
-    use_effect_with(scene.shots.are_shown(), move |&are_shown| on_shown.emit(are_shown));
     let keyed = scene.clone();
     use_keys_first(Callback::from(move |event| keyed.on_key(&event)));
-    use_effect_with(*scene.selected, |selected| selected.map_or((), issues::reveal));
-    let selected = scene.selected.clone();
-    use_effect_with(sought, move |sought| selected.set(sought.or(*selected)));
+    use_effect_with(selected, |selected| selected.map_or((), issues::reveal));
     let revealing = scene.clone();
     // A screenshot's height and the alignment move the box on the stage when they arrive.
     let placed_by = (scene.mode, scene.shots.are_shown(), scene.alignment.is_some(), *scene.stage_size);
-    use_effect_with((*scene.selected, placed_by), move |_| revealing.reveal_selection());
-    let selected = scene.selected.clone();
-    use_effect_with(scene.editor.as_ref().is_some_and(Editor::has_candidates), move |&has_candidates| {
-        selected.set(selected.or(has_candidates.then_some(MarkId('C', 0))));
-    });
-    let beside = scene.editing().as_ref().map_or_else(|| issues::issues(&scene, detail), editor::panel);
+    use_effect_with((selected, placed_by), move |_| revealing.reveal_selection());
+    let beside = match &scene.editing {
+        Some(editing) => editor::panel(editing, &scene),
+        None => issues::issues(&scene, detail),
+    };
     html! {
-        <div class={classes!("viewer", scene.editor.as_ref().map(|_| "labelling"))}>
+        <div class={classes!("viewer", scene.editing.as_ref().map(|_| "labelling"))}>
             <div class="looking">{ toolbar::toolbar(&scene) }<Stage scene={scene.clone()} />{ toolbar::swipe_slider(&scene) }</div>
             <div class="reading">{ crops::crops(&scene) }{ beside }</div>
         </div>
@@ -115,21 +147,17 @@ pub fn Viewer(ViewerProps { app, detail, wanted, on_shown }: &ViewerProps) -> Ht
 }
 
 impl Scene {
-    fn editing(&self) -> Option<Editing> {
-        Some(Editing { editor: self.editor.as_ref()?.up_to_date(&self.app), scene: self.clone() })
-    }
-
     fn mark(&self, id: Option<MarkId>) -> Option<&Mark> {
         self.marks.iter().find(|mark| Some(mark.id) == id)
     }
 
     /// How an issue stands out, in the list and on the screenshots alike.
     fn emphasis(&self, mark: &Mark) -> Classes {
-        let (selected, hovered) = (self.mark(*self.selected), self.mark(*self.hovered));
+        let (selected, hovered) = (self.mark(self.selected), self.mark(*self.hovered));
         let is_partner = |other: Option<&Mark>| other.is_some_and(|other| other.partners.contains(&mark.id));
         classes!(
             mark.issue.status.name(),
-            (*self.selected == Some(mark.id)).then_some("selected"),
+            (self.selected == Some(mark.id)).then_some("selected"),
             (*self.hovered == Some(mark.id)).then_some("hovered"),
             (is_partner(selected) || is_partner(hovered)).then_some("partner"),
         )
@@ -137,24 +165,25 @@ impl Scene {
 
     /// Click, pointer enter and pointer leave.
     fn handlers(&self, id: MarkId) -> [Callback<MouseEvent>; 3] {
-        let toggled = Some(id).filter(|_| *self.selected != Some(id) || self.editor.is_some());
-        [(&self.selected, toggled), (&self.hovered, Some(id)), (&self.hovered, None)].map(|(state, value)| {
-            let state = state.clone();
-            Callback::from(move |_| state.set(value))
-        })
+        let toggled = if self.selected == Some(id) && self.editing.is_none() { None } else { Some(id) };
+        let hover = |value| {
+            let hovered = self.hovered.setter();
+            Callback::from(move |_| hovered.set(value))
+        };
+        [self.select.reform(move |_| toggled), hover(Some(id)), hover(None)]
     }
 
     /// Where the selected issue is on the stage: its box on B, or else on A.
     fn selected_area(&self) -> Option<[f64; 4]> {
-        let boxes = self.mark(*self.selected)?.issue.boxes;
+        let boxes = self.mark(self.selected)?.issue.boxes;
         [Side::B, Side::A].into_iter().find_map(|side| Some(self.area_on_stage(side, boxes[side as usize]?)))
     }
 
     /// Pans and swipes no further than it takes to see the selected box.
     fn reveal_selection(&self) {
-        let Some((mark, area @ [x, _, w, _])) = self.mark(*self.selected).zip(self.selected_area()) else { return };
+        let Some((mark, area @ [x, _, w, _])) = self.mark(self.selected).zip(self.selected_area()) else { return };
         // A box that was just drawn must stay under the pointer.
-        let margin = if self.editor.is_some() && mark.id.0 == 'K' { 0.0 } else { 0.04 / self.view().zoom };
+        let margin = if self.editing.is_some() && mark.id.list == List::Known { 0.0 } else { 0.04 / self.view().zoom };
         if !self.layout().rests(self.view()) {
             self.camera.set(self.layout().showing(self.view(), area, margin));
         }
@@ -172,12 +201,14 @@ impl Scene {
     }
 
     fn on_key(&self, event: &KeyboardEvent) -> bool {
-        if self.editing().is_some_and(|editing| editing.on_key(event)) {
+        if self.editing.as_ref().is_some_and(|editing| editing.on_key(self, event)) {
             return true;
         }
-        let (app, camera) = (&self.app, self.view());
+        let route = self.links.route();
+        let camera = self.view();
+        let adjust = |route| self.links.sender().send(Event::Adjust(route));
         let pan = |x: f64, y: f64| self.camera.set(camera.panned([x * 0.2 / camera.zoom, y * 0.2 / camera.zoom]));
-        let layer = |layer| app.send(Event::Adjust(app.route().toggling(layer)));
+        let layer = |layer| adjust(route.toggling(layer));
         match (event.key().as_str(), event.shift_key()) {
             ("ArrowLeft", true) => pan(-1.0, 0.0),
             ("ArrowRight", true) => pan(1.0, 0.0),
@@ -191,14 +222,14 @@ impl Scene {
             ("-", _) => self.camera.set(camera.stepped(-1)),
             ("0", _) => self.camera.set(Camera::default()),
             ("f", _) => self.zoom_to_selection(),
-            ("m", _) => app.bind(Key::Mode).emit(Mode::ALL[(self.mode as usize + 1) % Mode::ALL.len()].to_string()),
-            ("a", _) => app.send(Event::Adjust(app.route().switching_alignment())),
+            ("m", _) => adjust(route.with(Key::Mode, Mode::ALL[(self.mode as usize + 1) % Mode::ALL.len()].name())),
+            ("a", _) => adjust(route.switching_alignment()),
             // Among the extras it is too easily pressed for "real".
-            ("r", _) if app.route().view != View::Audit => self.show_next_run(),
+            ("r", _) if route.view != View::Audit => self.show_next_run(),
             ("1", _) => layer(Status::Matched),
             ("2", _) => layer(Status::Missed),
             ("3", _) => layer(Status::Extra),
-            ("Escape", _) if self.mark(*self.selected).is_some() => self.selected.set(None),
+            ("Escape", _) if self.mark(self.selected).is_some() => self.select.emit(None),
             _ => return false,
         }
         true
@@ -206,20 +237,19 @@ impl Scene {
 
     /// With two runs on show, they change places. A known issue stays selected, since it is the same under any run.
     fn show_next_run(&self) {
-        let (app, route) = (&self.app, self.app.route());
-        let Some(current) = app.selected() else { return };
-        let after = app.ready_runs().skip_while(|run| run.id != current.id).nth(1);
-        let Some(next) = app.versus().or(after).or_else(|| app.ready_runs().next()) else { return };
-        self.selected.set(self.selected.filter(|id| id.0 == 'K'));
-        let issue = route.get(Key::Issue).filter(|label| label.starts_with('K')).unwrap_or_default();
-        let versus = app.versus().map_or("", |_| &current.name);
-        app.send(Event::Adjust(route.with(Key::Run, &next.name).with(Key::Versus, versus).with(Key::Issue, issue)));
+        let RunNames { selected: Some(current), versus, next: Some(next) } = &self.runs else { return };
+        let route = self.links.route();
+        self.select.emit(self.selected.filter(|id| id.list == List::Known));
+        let issue = route.get(Key::Issue).filter(|label| label.starts_with(List::Known.name())).unwrap_or_default();
+        let versus = if versus.is_some() { current } else { "" };
+        let route = route.with(Key::Run, next).with(Key::Versus, versus).with(Key::Issue, issue);
+        self.links.sender().send(Event::Adjust(route));
     }
 
     fn step_selection(&self, step: isize) {
         let count = self.marks.len() as isize;
-        let current = self.marks.iter().position(|mark| Some(mark.id) == *self.selected);
+        let current = self.marks.iter().position(|mark| Some(mark.id) == self.selected);
         let next = current.map_or(step.min(0), |current| current as isize + step);
-        self.selected.set(next.checked_rem_euclid(count).map(|next| self.marks[next as usize].id));
+        self.select.emit(next.checked_rem_euclid(count).map(|next| self.marks[next as usize].id));
     }
 }

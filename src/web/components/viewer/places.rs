@@ -8,7 +8,7 @@ use crate::picture::{Alignment, WIDTH};
 impl Scene {
     /// The alignment, unless the user has switched it off.
     pub(super) fn followed(&self) -> Option<&Alignment> {
-        self.alignment.as_deref().filter(|_| self.app.route().is_aligned())
+        self.alignment.as_deref().filter(|_| self.links.route().is_aligned())
     }
 
     /// The alignment, if the screenshots are redrawn by it to lie over each other.

@@ -29,7 +29,7 @@ pub fn Redrawn(props: &RedrawnProps) -> Html {
     use_effect_with(props.clone(), move |props| {
         let props = props.clone();
         wasm_bindgen_futures::spawn_local(async move {
-            if let Ok(Bitmap(bitmap)) = &Bitmap::decode(&props.pictures[props.side as usize].blob).await {
+            if let Ok(Bitmap(bitmap)) = &Bitmap::decode(&props.pictures[props.side as usize].image.blob).await {
                 canvas.cast().and_then(|canvas| draw(&canvas, bitmap, &props));
             }
         });

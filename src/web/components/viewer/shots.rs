@@ -6,10 +6,9 @@ use gloo::timers::callback::Timeout;
 use yew::prelude::*;
 
 use crate::model::Side;
-use crate::web::page::App;
-use crate::web::page::hooks::Task;
+use crate::web::page::Pictures;
 use crate::web::page::screenshots::{Picture, Shot};
-use crate::workspace::{GivenFile, WorkerReply, WorkerRequest};
+use crate::workspace::{Sight, SightState};
 
 /// A phone's, for a frame without a screenshot.
 const BLANK_ASPECT: f64 = 844.0 / 390.0;
@@ -41,8 +40,15 @@ impl Shots {
         self.sides.iter().all(|shot| matches!(shot, Shot::Ready(_) | Shot::Absent))
     }
 
-    pub fn has_failed(&self) -> bool {
-        self.sides.iter().any(|shot| matches!(shot, Shot::Failed(_)))
+    pub fn sight(&self, pair: &str) -> Sight {
+        let state = if self.are_shown() {
+            SightState::Shown(self.pictures().map(|pictures| pictures.map(|picture| picture.image.file.clone())))
+        } else if self.sides.iter().any(|shot| matches!(shot, Shot::Failed(_))) {
+            SightState::Failed
+        } else {
+            SightState::Loading
+        };
+        Sight { pair: pair.to_owned(), state, aspects: Side::BOTH.map(|side| self.aspect(side)) }
     }
 
     pub fn tallest(&self) -> f64 {
@@ -52,15 +58,16 @@ impl Shots {
 
 /// `pair` never changes for one component: the viewer is keyed by it, and goes with its dataset.
 #[hook]
-pub fn use_shots(app: &App, pair: &str) -> Shots {
-    let a = use_state_eq(|| app.tab.screenshots.peek(pair, Side::A));
-    let b = use_state_eq(|| app.tab.screenshots.peek(pair, Side::B));
+pub fn use_shots(pictures: &Pictures, pair: &str) -> Shots {
+    let a = use_state_eq(|| pictures.peek(pair, Side::A));
+    let b = use_state_eq(|| pictures.peek(pair, Side::B));
     let sides = [(*a).clone(), (*b).clone()];
-    let (tab, pair) = (app.tab.clone(), pair.to_owned());
+    let pictures = pictures.clone();
+    let pair = pair.to_owned();
     let load = Callback::from(move |side: Side| {
         let shot = [&a, &b][side as usize].clone();
-        shot.set(tab.screenshots.peek(&pair, side));
-        let pending = tab.screenshot(&pair, side);
+        shot.set(pictures.peek(&pair, side));
+        let pending = pictures.load(&pair, side);
         wasm_bindgen_futures::spawn_local(async move { shot.set(pending.await) });
     });
     let retry = load.clone();
@@ -71,35 +78,17 @@ pub fn use_shots(app: &App, pair: &str) -> Shots {
     Shots { sides, retry }
 }
 
-/// The worker's reply about both screenshots, once they have arrived.
-#[hook]
-pub fn use_comparison(
-    app: &App,
-    pictures: Option<[Rc<Picture>; 2]>,
-    request: fn([GivenFile; 2]) -> WorkerRequest,
-) -> Option<WorkerReply> {
-    let reply = use_state(|| None);
-    let (tab, setter) = (app.tab.clone(), reply.setter());
-    use_effect_with(pictures, move |pictures| {
-        let blobs = pictures.as_ref().map(|pictures| pictures.each_ref().map(|picture| picture.blob.clone()));
-        let task =
-            blobs.map(|blobs| Task::after(SETTLE_MS, async move { setter.set(tab.compare(blobs, request).await) }));
-        move || drop(task)
-    });
-    (*reply).clone()
-}
-
 /// Loads `next` once the user has stayed on `current`, and `current` has arrived.
 #[hook]
-pub fn use_prefetch(app: &App, current: &str, next: Option<String>) {
-    let tab = app.tab.clone();
+pub fn use_prefetch(pictures: &Pictures, current: &str, next: Option<String>) {
+    let pictures = pictures.clone();
     use_effect_with((current.to_owned(), next), move |(current, next)| {
         let (current, next) = (current.clone(), next.clone());
         let prefetch = async move {
             let Some(next) = next else { return };
             for side in Side::BOTH {
-                if matches!(tab.screenshots.arrival(&current, side).await, Some(Shot::Ready(_))) {
-                    drop(tab.screenshot(&next, side));
+                if matches!(pictures.arrival(&current, side).await, Some(Shot::Ready(_))) {
+                    drop(pictures.load(&next, side));
                 }
             }
         };

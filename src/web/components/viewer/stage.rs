@@ -5,7 +5,7 @@ use wasm_bindgen::JsCast;
 use yew::prelude::*;
 
 use super::gestures::{self, Gesture};
-use super::marks::Mark;
+use super::marks::{List, Mark};
 use super::redrawn::Redrawn;
 use super::{Mode, Scene};
 use crate::model::{Rect, Side};
@@ -59,7 +59,7 @@ pub(super) fn Stage(StageProps { scene }: &StageProps) -> Html {
         scene.mode.name(),
         layout.is_stacked.then_some("stacked"),
         (!layout.rests(view)).then_some("zoomed"),
-        scene.mark(*scene.selected).map(|_| "has-selection")
+        scene.mark(scene.selected).map(|_| "has-selection")
     );
     let overlay = format!(
         "--aspect:{};--y:{}",
@@ -114,7 +114,7 @@ fn frame(scene: &Scene, side: Side) -> Html {
     let redrawn = scene.redrawn_by().and(scene.alignment.clone()).zip(scene.shots.pictures());
     let style = format!("--aspect:{};--y:{}", scene.frame_height(side), scene.middle(side));
     html! {
-        <div class={classes!("frame", is_crowded.then_some("crowded"), scene.editor.as_ref().filter(|editor| *editor.side == side).map(|_| "active"))} data-side={side.name()} {style}>
+        <div class={classes!("frame", is_crowded.then_some("crowded"), scene.editing.as_ref().filter(|editing| editing.editor.side == side).map(|_| "active"))} data-side={side.name()} {style}>
             { picture }
             { redrawn.map(|(alignment, pictures)| html! { <Redrawn {pictures} {alignment} {side} /> }) }
             { for boxed.into_iter().map(|(mark, rect)| drawn(scene, mark, side, rect)) }
@@ -136,9 +136,9 @@ fn drawn(scene: &Scene, mark: &Mark, side: Side, rect: Rect) -> Html {
     let edges: Classes = edges.into_iter().filter_map(|(is_near, class)| is_near.then_some(class)).collect();
     let [x, y, w, h] = area.map(|fraction| fraction * 100.0);
     let [onclick, onmouseenter, onmouseleave] = scene.handlers(mark.id);
-    let kind = if mark.id.0 == 'K' { "known" } else { "predicted" };
+    let kind = if mark.id.list == List::Known { "known" } else { "predicted" };
     html! {
-        <div class={classes!("box", edges, (mark.id.0 == 'Q').then_some("second"), scene.emphasis(mark))} data-box={kind} data-label={mark.id.to_string()}
+        <div class={classes!("box", edges, (mark.id.list == List::SecondRun).then_some("second"), scene.emphasis(mark))} data-box={kind} data-label={mark.id.to_string()}
             style={format!("left:{x}%;top:{y}%;width:{w}%;height:{h}%")} title={mark.issue.tags.join(", ")} aria-hidden="true" {onclick} {onmouseenter} {onmouseleave} />
     }
 }

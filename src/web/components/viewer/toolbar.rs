@@ -8,22 +8,23 @@ use crate::web::page::browser;
 use crate::workspace::{Key, View};
 
 pub(super) fn toolbar(scene: &Scene) -> Html {
-    let (app, camera) = (&scene.app, scene.view());
+    let links = &scene.links;
+    let camera = scene.view();
     let modes = [(Mode::SideBySide, "Side by side"), (Mode::Swipe, "Swipe"), (Mode::Difference, "Difference")];
     let mode = |(mode, label): (Mode, &str)| {
-        toggle("", label, mode == scene.mode, app.replace_with(app.route().with(Key::Mode, mode.name())))
+        toggle("", label, mode == scene.mode, links.replace_with(links.route().with(Key::Mode, mode.name())))
     };
     let layers = [
         (Status::Matched, "layer matched", "✓ Matched"),
         (Status::Missed, "layer missed", "✕ Missed"),
         (Status::Extra, "layer extra", "+ Extra"),
     ];
-    let layers = match app.selected() {
-        Some(_) => &layers[..if app.route().view == View::Audit { 2 } else { 3 }],
+    let layers = match scene.runs.selected {
+        Some(_) => &layers[..if links.route().view == View::Audit { 2 } else { 3 }],
         None => &[(Status::Known, "layer known", "Known issues")],
     };
     let layer = |&(layer, class, label): &(Status, &'static str, &str)| {
-        toggle(class, label, !app.route().hides(layer), app.replace_with(app.route().toggling(layer)))
+        toggle(class, label, !links.route().hides(layer), links.replace_with(links.route().toggling(layer)))
     };
     let zoom = |label: &'static str, text: String, to: Camera| {
         let state = scene.camera.clone();
@@ -31,9 +32,9 @@ pub(super) fn toolbar(scene: &Scene) -> Html {
     };
     html! {
         <div class="toolbar">
-            if scene.editor.is_none() { <div class="segments" role="group" aria-label="Mode">{ for modes.map(mode) }</div> }
-            <div class="segments">{ toggle("", "Align", app.route().is_aligned(), app.replace_with(app.route().switching_alignment())) }</div>
-            if scene.editor.is_none() { <div class="segments" role="group" aria-label="Layers">{ for layers.iter().map(layer) }</div> }
+            if scene.editing.is_none() { <div class="segments" role="group" aria-label="Mode">{ for modes.map(mode) }</div> }
+            <div class="segments">{ toggle("", "Align", links.route().is_aligned(), links.replace_with(links.route().switching_alignment())) }</div>
+            if scene.editing.is_none() { <div class="segments" role="group" aria-label="Layers">{ for layers.iter().map(layer) }</div> }
             <div class="segments zoom" role="group" aria-label="Zoom">
                 { zoom("Zoom out", "−".into(), camera.stepped(-1)) }
                 { zoom("Fit", if camera.zoom > 1.0 { format!("{:.1}×", camera.zoom) } else { "Fit".into() }, Camera::default()) }

@@ -1,6 +1,6 @@
 //! Drawing, moving and resizing a box with a pointer. Places are fractions of the screenshot under it.
 
-use super::Editing;
+use super::{Editor, Intent};
 use crate::model::{Rect, Side};
 
 /// A larger box is moved only once it is selected, so that others can be drawn inside it.
@@ -8,8 +8,9 @@ const LARGEST_GRABBED: f64 = 0.1;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Drag {
-    label: usize,
-    side: Side,
+    /// The position of its label. A new label has none.
+    pub label: Option<usize>,
+    pub side: Side,
     from: [f64; 2],
     /// Left, top, right and bottom, and which of them follow the pointer.
     edges: [f64; 4],
@@ -47,30 +48,37 @@ fn held(edges: [f64; 4], at: [f64; 2], reach: [f64; 2]) -> Option<[bool; 4]> {
     (0..4).all(|edge| inside(edge) >= -reach[edge % 2]).then_some(if near == [false; 4] { [true; 4] } else { near })
 }
 
-impl Editing {
-    /// `reach` is how near a pointer must come to an edge.
-    pub fn grab(&self, side: Side, from: [f64; 2], reach: [f64; 2]) -> Drag {
-        let (labels, selected) = (&self.editor.own.labels, self.label().map(|(index, _)| index));
+impl Drag {
+    /// What a pointer takes hold of at `from`. `reach` is how near it must come to an edge.
+    pub fn start(editor: &Editor, side: Side, from: [f64; 2], reach: [f64; 2]) -> Self {
+        let labels = &editor.own.labels;
+        let selected = editor.label().map(|(index, _)| index);
         let grabbed = |label: usize| {
-            let (rect, is_selected) = (labels[label].boxes[side as usize]?, selected == Some(label));
-            let ([.., w, h], edges) = (rect.xywh(), edges_of(rect));
+            let rect = labels[label].boxes[side as usize]?;
+            let [.., w, h] = rect.xywh();
+            let is_selected = selected == Some(label);
+            if !is_selected && w * h >= LARGEST_GRABBED {
+                return None;
+            }
+            let edges = edges_of(rect);
             let moving = held(edges, from, if is_selected { reach } else { [0.0; 2] })?;
-            (is_selected || w * h < LARGEST_GRABBED).then_some(Drag { label, side, from, edges, moving })
+            Some(Self { label: Some(label), side, from, edges, moving })
         };
         let [x, y] = from;
-        let new = Drag { label: labels.len(), side, from, edges: [x, y, x, y], moving: [false, false, true, true] };
+        let new = Self { label: None, side, from, edges: [x, y, x, y], moving: [false, false, true, true] };
         selected.into_iter().chain(0..labels.len()).find_map(grabbed).unwrap_or(new)
     }
 
-    pub fn drag_to(&self, Drag { label, side, from, edges, moving }: Drag, to: [f64; 2]) {
-        self.editor
-            .draft
-            .set(shifted(edges, moving, [to[0] - from[0], to[1] - from[1]]).map(|rect| (label, side, rect)));
+    /// Where the box is while the pointer is at `to`.
+    pub fn rect_at(self, to: [f64; 2]) -> Option<Rect> {
+        shifted(self.edges, self.moving, [to[0] - self.from[0], to[1] - self.from[1]])
     }
 
-    pub fn let_go(&self) {
-        if let Some((label, side, rect)) = *self.editor.draft {
-            self.place(label, side, rect, false);
+    /// What it means to let go of the box there.
+    pub fn intent(self, rect: Rect) -> Intent {
+        match self.label {
+            Some(label) => Intent::Reshape { label, side: self.side, rect },
+            None => Intent::Draw { side: self.side, xywh: rect.xywh() },
         }
     }
 }

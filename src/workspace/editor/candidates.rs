@@ -3,10 +3,9 @@
 use std::collections::HashSet;
 
 use crate::analysis::ALIGNED_DIFF;
-use crate::model::{Accepted, Label, Rect, Vocabulary};
-use crate::picture::Difference;
+use crate::model::{Accepted, Label, PairLabels, Rect, Vocabulary};
 use crate::report::PairDetail;
-use crate::web::page::App;
+use crate::workspace::{Workspace, ask};
 
 /// A candidate that overlaps a label this much has nothing to add to it.
 const SAME_PLACE_IOU: f64 = 0.5;
@@ -16,11 +15,8 @@ pub fn key(candidate: &Label) -> String {
 }
 
 /// Those that the user has neither accepted nor dismissed.
-pub fn open(app: &App, detail: &PairDetail, differences: &[Difference]) -> Vec<Label> {
-    let mut offered = Vocabulary::default();
-    for tag in app.info().iter().flat_map(|info| &info.offered_tags) {
-        offered.tag(&tag.name);
-    }
+pub fn open(workspace: &Workspace, detail: &PairDetail, own: &PairLabels) -> Vec<Label> {
+    let offered = Vocabulary::declaring(workspace.offered_tags());
     let offered_of =
         |tags: &[String]| tags.iter().filter_map(|tag| Some(offered.get(tag)?.name().to_owned())).collect();
     let candidate = |from: &str, tags: &[String], boxes, note: &str| Label {
@@ -29,14 +25,15 @@ pub fn open(app: &App, detail: &PairDetail, differences: &[Difference]) -> Vec<L
         note: note.to_owned(),
         accepted: Some(Accepted { from: from.to_owned(), key: Accepted::key_of(boxes) }),
     };
-    let conflicts = app.label_conflicts().iter().filter(|conflict| conflict.pair == detail.id);
-    let (own, mut all) = (app.labels_of(detail), Vec::new());
+    let conflicts = workspace.edits().into_iter().flat_map(|edits| &edits.conflicts);
+    let conflicts = conflicts.filter(|conflict| conflict.pair == detail.id);
     let is_news = |label: &Label| {
         let says_it = |ours: &Label| ours.boxes == label.boxes && (label.tags.is_empty() || ours == label);
         !own.labels.iter().any(says_it) && !own.dismissed.contains(&key(label))
     };
     let imported = conflicts.flat_map(|conflict| &conflict.after.labels);
     let imported = imported.map(|label| Label { tags: offered_of(&label.tags), ..label.clone() }).filter(is_news);
+    let mut all = Vec::new();
     // The aligned diff is worked out below, whether or not it is among the runs.
     for run in detail.runs.iter().filter(|run| run.baseline.as_deref() != Some(ALIGNED_DIFF)) {
         let from = run.baseline.as_deref().or(run.name.as_deref()).unwrap_or_default();
@@ -46,7 +43,9 @@ pub fn open(app: &App, detail: &PairDetail, differences: &[Difference]) -> Vec<L
             candidate(from, tags, issue.boxes, issue.note.as_deref().unwrap_or_default())
         }));
     }
-    all.extend(differences.iter().map(|found| candidate(ALIGNED_DIFF, &[], found.boxes, &found.note)));
+    if let Some(differences) = workspace.answer::<ask::Differences>().value() {
+        all.extend(differences.iter().map(|found| candidate(ALIGNED_DIFF, &[], found.boxes, &found.note)));
+    }
 
     let accepted = own.labels.iter().filter_map(|label| Some(label.accepted.as_ref()?.key.clone()));
     let mut seen: HashSet<String> = accepted.chain(own.dismissed.iter().cloned()).collect();

@@ -1,0 +1,196 @@
+//! Runs that have just come to this tab. They are stored at once, and what becomes of them is settled once they are read.
+
+use super::drops::{self, DatasetDrop, PASTED};
+use super::library::{Stage, StoredRun, label_of};
+use super::replies::{Enclosed, FileGroup};
+use super::settings::{RunSettings, Setting};
+use super::{Change, GivenFile, Key, ListedRun, Offer, RunId, RunState, View, Workspace, judging};
+use crate::error::Kind;
+use crate::model::Origin;
+use crate::run::{Fields, run_name};
+use crate::text::file_name;
+
+#[derive(Clone, Default)]
+pub struct Arrivals {
+    /// The user has not yet heard whether these can be scored.
+    pub unannounced: Vec<RunId>,
+    /// These came in an export, and may be here already.
+    enclosed: Vec<RunId>,
+}
+
+pub fn take_runs(workspace: &mut Workspace, files: Vec<GivenFile>) {
+    let stage = match files.len() {
+        0 => return,
+        1 => Stage::Grouped,
+        _ => Stage::Ungrouped,
+    };
+    let id = store_run(workspace, files, stage);
+    workspace.arrivals.unannounced.push(id);
+}
+
+pub fn store_run(workspace: &mut Workspace, files: Vec<GivenFile>, stage: Stage) -> RunId {
+    let id = RunId::Given(workspace.new_id());
+    let settings = RunSettings::named(run_name(&label_of(&files)));
+    workspace.saving.change(Change::AddRun(StoredRun { id: id.clone(), files, stage, settings }));
+    id
+}
+
+/// Its runs are not announced, since the export says itself which of them to show.
+pub fn take_enclosed(workspace: &mut Workspace, enclosed: &Enclosed) {
+    for (name, file) in &enclosed.runs {
+        if !workspace.library().file_ids().contains(&file.id) {
+            let id = RunId::Given(workspace.new_id());
+            workspace.arrivals.enclosed.push(id.clone());
+            let settings = RunSettings::named(name.clone());
+            let run = StoredRun { id, files: vec![file.clone()], stage: Stage::Grouped, settings };
+            workspace.saving.change(Change::AddRun(run));
+        }
+    }
+    if let Some(verdicts) = &enclosed.verdicts {
+        judging::import_verdicts(workspace, verdicts);
+    }
+}
+
+/// The user says what a file is that could be a dataset or a run.
+pub fn decide(workspace: &mut Workspace, id: &RunId, is_dataset: bool) {
+    let Some(StoredRun { files, stage: Stage::Undecided(_), .. }) = workspace.library().run(id).cloned() else {
+        return;
+    };
+    if is_dataset {
+        workspace.saving.change(Change::RemoveRun(id.clone()));
+        drops::open_by_itself(workspace, &DatasetDrop { files: files.into(), ..DatasetDrop::default() });
+    } else {
+        workspace.arrivals.unannounced.push(id.clone());
+        workspace.saving.change(Change::SetStage(id.clone(), Stage::Grouped));
+    }
+}
+
+/// Takes one step with the runs that have been read. Returns whether there was one to take.
+pub fn advance(workspace: &mut Workspace) -> bool {
+    store_groups(workspace) || announce(workspace) || remove_returned(workspace)
+}
+
+/// The files of one drop are stored apart, so that each group can be removed or replaced by itself.
+fn store_groups(workspace: &mut Workspace) -> bool {
+    let Some((whole, groups)) = workspace.listing.groups.clone() else { return false };
+    let Some(stored) = workspace.library().run(&whole) else { return false };
+    let mut runs = Vec::new();
+    for (number, FileGroup { name, files, is_read }) in groups.into_iter().enumerate() {
+        let mut settings = RunSettings::named(name);
+        if is_read {
+            settings.fields = stored.settings.fields.clone();
+            settings.relation = stored.settings.relation;
+        }
+        let files = files.into_iter().filter_map(|index| stored.files.get(index).cloned()).collect();
+        runs.push(StoredRun { id: whole.numbered(number), files, stage: Stage::Grouped, settings });
+    }
+    let unannounced = &mut workspace.arrivals.unannounced;
+    if let Some(at) = unannounced.iter().position(|id| *id == whole) {
+        unannounced.splice(at..=at, runs.iter().map(|run| run.id.clone()));
+    }
+    workspace.saving.change(Change::SplitRun(whole, runs));
+    true
+}
+
+/// Shows a run that has arrived, or says why it cannot be scored.
+fn announce(workspace: &mut Workspace) -> bool {
+    if workspace.is_reading() {
+        return false;
+    }
+    let is_settled = |id: &RunId| workspace.runs_in(id).all(|run| !run.state.is_pending());
+    let Some(at) = workspace.arrivals.unannounced.iter().position(is_settled) else { return false };
+    let id = workspace.arrivals.unannounced.remove(at);
+    let Some(run) = workspace.runs_in(&id).next().cloned() else { return true };
+    if let RunState::Failed(error) = &run.state {
+        let offer = match error.kind() {
+            Kind::OtherDataset if !workspace.is_on_benchmark() => Some(Offer::OpenBenchmark),
+            Kind::Unreachable => Some(Offer::Retry),
+            _ if run.files.iter().any(|file| file.path == PASTED) => Some(Offer::EditPastedText),
+            _ => None,
+        };
+        workspace.messages.report_with(error.to_string(), offer);
+    }
+    // A link says itself what to look at.
+    if matches!(id, RunId::Given(_)) {
+        admit(workspace, &id, &run);
+    }
+    true
+}
+
+fn admit(workspace: &mut Workspace, id: &RunId, run: &ListedRun) {
+    let earlier: Vec<&ListedRun> = workspace.runs().iter().take_while(|other| other.id.holder() != id).collect();
+    let twin = earlier.iter().find(|other| other.is_twin_of(run)).map(|&twin| twin.clone());
+    let namesake = earlier.iter().rfind(|other| could_replace(run, other)).map(|&namesake| namesake.clone());
+    let has_stopped_worker = workspace.suspect.as_ref().is_some_and(|(suspect, _)| suspect == id);
+    match (&run.state, twin, namesake) {
+        (_, Some(twin), _) => {
+            workspace.saving.change(Change::RemoveRun(id.clone()));
+            workspace.saving.change(Change::Set(twin.id.holder().clone(), Setting::NoPartRemoved));
+            show(workspace, &twin);
+        }
+        (RunState::Failed(error), ..) if error.kind() != Kind::OtherDataset && !has_stopped_worker => {
+            workspace.saving.change(Change::RemoveRun(id.clone()));
+        }
+        (RunState::NeedsFields(_), _, Some(old)) if old.fields != Fields::default() && run.fields != old.fields => {
+            workspace.read_again(id, Setting::Fields(old.fields));
+        }
+        (_, _, Some(old)) if run.fits() && run.replaces.is_none() => {
+            workspace.saving.change(Change::SetStage(id.clone(), Stage::MayReplace(old.id.holder().clone())));
+            workspace.arrivals.unannounced.push(id.clone());
+        }
+        _ => show(workspace, run),
+    }
+}
+
+/// Whether `new` looks like a later state of the files of `old`. Only the user can say that it is.
+fn could_replace(new: &ListedRun, old: &ListedRun) -> bool {
+    let has_name_of = |ours: &GivenFile, theirs: &GivenFile| {
+        ours.path == theirs.path || ours.path == file_name(&theirs.path) || theirs.path == file_name(&ours.path)
+    };
+    let has_all_names = old.files.iter().all(|theirs| new.files.iter().any(|ours| has_name_of(ours, theirs)));
+    let models = new.reading.origin.model.as_ref().zip(old.reading.origin.model.as_ref());
+    old.fits()
+        && matches!(old.id.holder(), RunId::Given(_))
+        && old.replaces.is_none()
+        && new.files.iter().all(|file| file.path != PASTED)
+        && models.is_none_or(|(ours, theirs)| ours == theirs)
+        && has_all_names
+}
+
+fn show(workspace: &mut Workspace, run: &ListedRun) {
+    if run.fits() {
+        // A number in a name is stored, so that links to the run keep working.
+        workspace.rename(&run.id, &run.name);
+        let route = workspace.route().with(Key::Run, &run.name);
+        workspace.address.route = if route.view == View::Task { route.to(View::Score) } else { route };
+    }
+}
+
+/// A run that comes back in an export must not count twice, least of all in a series. Its name proves nothing.
+fn remove_returned(workspace: &mut Workspace) -> bool {
+    let is_waiting = |run: &ListedRun| run.state.is_pending() || workspace.is_measuring(&run.id);
+    if workspace.arrivals.enclosed.is_empty()
+        || workspace.opening_step().is_some()
+        || workspace.runs().iter().any(is_waiting)
+    {
+        return false;
+    }
+    let enclosed = std::mem::take(&mut workspace.arrivals.enclosed);
+    let (came, mut held): (Vec<ListedRun>, Vec<ListedRun>) =
+        workspace.ready_runs().cloned().partition(|run| enclosed.contains(&run.id));
+    for run in came {
+        let is_same = |own: &ListedRun| {
+            let [ours, theirs] = [own, &run].map(|run| Origin { run: None, ..run.reading.origin.clone() });
+            own.converted.digest == run.converted.digest && !ours.contradicts(&theirs)
+        };
+        let Some(at) = held.iter().position(is_same) else { continue };
+        let own = held.remove(at);
+        workspace.saving.change(Change::RemoveRun(run.id));
+        for key in [Key::Run, Key::Versus] {
+            if workspace.route().get(key) == Some(&run.name) {
+                workspace.address.route = workspace.route().with(key, &own.name);
+            }
+        }
+    }
+    true
+}

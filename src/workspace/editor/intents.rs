@@ -1,0 +1,231 @@
+//! What each intent does to the labels and to the selection.
+
+use std::rc::Rc;
+
+use super::dragging::{edges_of, rounded, shifted};
+use super::{Editor, Selection, SightState, candidates};
+use crate::model::{Label, PairEdit, PairLabels, Rect, Side};
+use crate::picture::WIDTH;
+use crate::workspace::{Derived, View, Workspace, ask};
+
+/// How many points a key moves a box while it is held down.
+const HELD_STEP: f64 = 4.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Intent {
+    Select(Option<Selection>),
+    /// A new label, which gets a box on the other side too.
+    Draw {
+        side: Side,
+        xywh: [f64; 4],
+    },
+    /// Moves or resizes one box of the label at this position.
+    Reshape {
+        label: usize,
+        side: Side,
+        rect: Rect,
+    },
+    /// Moves the selected box to the right and down, or with `resizes` only its right and bottom edges.
+    Nudge {
+        direction: [f64; 2],
+        resizes: bool,
+        is_held: bool,
+    },
+    SwitchSide,
+    /// Removes the selected label's box on one side, or gives it one again. Its last box stays.
+    ToggleBox(Side),
+    /// On a candidate, this also accepts it.
+    ToggleTag(String),
+    /// Where no candidate is selected, the first one is shown, so that none is judged unseen.
+    Judge {
+        is_accepted: bool,
+    },
+    /// A note needs a label, so a selected candidate becomes one. Otherwise the newest label is selected.
+    StartNote,
+    /// What is typed in one go is undone in one step.
+    Note {
+        text: String,
+        is_continued: bool,
+    },
+    Delete,
+    /// Marks the pair as reviewed, unless it cannot be seen, and opens the next that needs it.
+    Finish,
+    Reopen,
+}
+
+/// An editor while it carries out one intent.
+struct Editing<'w> {
+    workspace: &'w mut Workspace,
+    editor: Editor,
+}
+
+pub fn act(workspace: &mut Workspace, intent: Intent) {
+    let Some(editor) = workspace.editor() else { return };
+    // After Enter, the pair before stays on screen for a moment, and a key is no longer meant for it.
+    let is_named = workspace.route().view == View::Pair(editor.pair.clone());
+    if !is_named && !matches!(workspace.answer::<ask::Pair>(), Derived::Ready(_)) {
+        return;
+    }
+    let mut editing = Editing { editor: (**editor).clone(), workspace };
+    editing.carry_out(intent);
+    editing.workspace.labelling.editor = Some(Rc::new(editing.editor));
+}
+
+impl Editing<'_> {
+    fn carry_out(&mut self, intent: Intent) {
+        match intent {
+            Intent::Select(selected) => self.editor.selected = selected,
+            Intent::Draw { side, xywh } => self.draw(side, xywh),
+            Intent::Reshape { label, side, rect } => self.reshape(label, side, rect, false),
+            Intent::Nudge { direction, resizes, is_held } => self.nudge(direction, resizes, is_held),
+            Intent::SwitchSide => self.editor.side = self.editor.side.other(),
+            Intent::ToggleBox(side) => self.toggle_box(side),
+            Intent::ToggleTag(tag) => self.toggle_tag(tag),
+            Intent::Judge { is_accepted } => self.judge(is_accepted),
+            Intent::StartNote => self.start_note(),
+            Intent::Note { text, is_continued } => self.change_selected(is_continued, |label| label.note = text),
+            Intent::Delete => self.delete(),
+            Intent::Finish => self.finish(),
+            Intent::Reopen => self.step(false, |own| own.is_reviewed = false),
+        }
+    }
+
+    fn step(&mut self, is_continued: bool, change: impl FnOnce(&mut PairLabels)) {
+        let before = self.editor.own.clone();
+        change(&mut self.editor.own);
+        let step = PairEdit { pair: self.editor.pair.clone(), before, after: self.editor.own.clone() };
+        self.workspace.take_step(step, is_continued);
+    }
+
+    fn add(&mut self, label: Label) {
+        self.editor.selected = Some(Selection::Label(self.editor.own.labels.len()));
+        self.step(false, |own| own.labels.push(label));
+    }
+
+    fn change_selected(&mut self, is_continued: bool, change: impl FnOnce(&mut Label)) {
+        if let Some((index, _)) = self.editor.label() {
+            self.step(is_continued, |own| change(&mut own.labels[index]));
+        }
+    }
+
+    fn draw(&mut self, side: Side, xywh: [f64; 4]) {
+        let Some(rect) = rounded(xywh) else { return };
+        let mut boxes = [self.counterpart(side, rect); 2];
+        boxes[side as usize] = Some(rect);
+        self.editor.side = side;
+        self.add(Label { boxes, ..Label::default() });
+    }
+
+    fn reshape(&mut self, label: usize, side: Side, rect: Rect, is_continued: bool) {
+        self.editor.selected = Some(Selection::Label(label));
+        self.editor.side = side;
+        self.change_selected(is_continued, |label| label.boxes[side as usize] = Some(rect));
+    }
+
+    fn nudge(&mut self, [right, down]: [f64; 2], resizes: bool, is_held: bool) {
+        let Some((index, label)) = self.editor.label() else { return };
+        let sides = [self.editor.side, self.editor.side.other()];
+        let Some((side, rect)) = sides.into_iter().find_map(|side| Some((side, label.boxes[side as usize]?))) else {
+            return;
+        };
+        let step = if is_held { HELD_STEP } else { 1.0 } / WIDTH as f64;
+        let by = [right * step, down * step / self.aspect(side)];
+        if let Some(rect) = shifted(edges_of(rect), [!resizes, !resizes, true, true], by) {
+            self.reshape(index, side, rect, is_held);
+        }
+    }
+
+    fn aspect(&self, side: Side) -> f64 {
+        self.workspace.sight().map_or(1.0, |sight| sight.aspects[side as usize])
+    }
+
+    /// Without an alignment, it is the same place measured from the top.
+    fn counterpart(&self, side: Side, rect: Rect) -> Option<Rect> {
+        if self.workspace.route().is_aligned()
+            && let Some(Some(alignment)) = self.workspace.answer::<ask::Align>().value().map(Rc::as_ref)
+            && let Some(aligned) = alignment.counterpart(side, rect)
+        {
+            return rounded(aligned.xywh());
+        }
+        let [x, y, w, h] = rect.xywh();
+        let scale = self.aspect(side) / self.aspect(side.other());
+        rounded([x, y * scale, w, h * scale])
+    }
+
+    fn toggle_box(&mut self, side: Side) {
+        let Some((_, label)) = self.editor.label() else { return };
+        let Some(other) = label.boxes[side.other() as usize] else { return };
+        let rect = if label.boxes[side as usize].is_some() { None } else { self.counterpart(side.other(), other) };
+        self.change_selected(false, |label| label.boxes[side as usize] = rect);
+    }
+
+    fn toggle_tag(&mut self, tag: String) {
+        if let Some((_, candidate)) = self.editor.candidate() {
+            return self.add(Label { tags: vec![tag], ..candidate.clone() });
+        }
+        self.change_selected(false, |label| match label.tags.iter().position(|own| *own == tag) {
+            Some(at) => drop(label.tags.remove(at)),
+            None => label.tags.push(tag),
+        });
+    }
+
+    fn judge(&mut self, is_accepted: bool) {
+        let Some((index, candidate)) = self.editor.candidate().map(|(index, label)| (index, label.clone())) else {
+            return self.select_candidate_near(0);
+        };
+        self.editor.candidates.remove(index);
+        let needs_tag = is_accepted && candidate.tags.is_empty();
+        if is_accepted {
+            self.add(candidate);
+        } else {
+            self.step(false, |own| own.dismissed.push(candidates::key(&candidate)));
+        }
+        if !needs_tag {
+            self.select_candidate_near(index);
+        }
+    }
+
+    fn select_candidate_near(&mut self, index: usize) {
+        let last = self.editor.candidates.len().checked_sub(1);
+        self.editor.selected = last.map(|last| Selection::Candidate(index.min(last)));
+    }
+
+    fn start_note(&mut self) {
+        if let Some((_, candidate)) = self.editor.candidate() {
+            self.add(Label { note: String::new(), ..candidate.clone() });
+        } else if self.editor.label().is_none() {
+            self.editor.selected = self.editor.own.labels.len().checked_sub(1).map(Selection::Label);
+        }
+    }
+
+    fn delete(&mut self) {
+        if let Some((index, _)) = self.editor.label() {
+            self.step(false, |own| drop(own.labels.remove(index)));
+            self.editor.selected = None;
+        }
+    }
+
+    fn finish(&mut self) {
+        if let Some(index) = self.editor.untagged() {
+            self.editor.selected = Some(Selection::Label(index));
+            return;
+        }
+        let Some(rows) = self.workspace.answer::<ask::Pairs>().value().cloned() else { return };
+        if !self.editor.can_finish() {
+            return;
+        }
+        let was_reviewed = self.editor.own.is_reviewed;
+        if matches!(self.editor.sight, SightState::Shown(_)) {
+            self.step(false, |own| own.is_reviewed = true);
+        }
+        let pair = &self.editor.pair;
+        let (before, after) = rows.split_at(rows.iter().position(|row| row.id == *pair).map_or(0, |at| at + 1));
+        let mut open = after.iter().chain(before).filter(|row| {
+            row.id != *pair && self.workspace.edited(&row.id).map_or(row.is_unreviewed, |own| !own.is_finished())
+        });
+        // Somebody who goes through reviewed pairs again wants to see each of them.
+        let next = if was_reviewed { after.first().or_else(|| open.next()) } else { open.next() };
+        let view = next.map_or(View::Score, |row| View::Pair(row.id.clone()));
+        self.workspace.go(self.workspace.route().to(view));
+    }
+}

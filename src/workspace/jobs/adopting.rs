@@ -1,0 +1,43 @@
+//! Makes known issues of a run's extras that were judged real.
+
+use super::Job;
+use crate::analysis::Verdict;
+use crate::model::PairEdit;
+use crate::text::counted;
+use crate::workspace::{RunId, Workspace, ask};
+
+#[derive(PartialEq)]
+pub struct Adopting(pub RunId);
+
+impl Job for Adopting {
+    type Question = ask::Adopt;
+
+    fn title(&self, _: &Workspace) -> String {
+        "Adding the real extras to the labels".to_owned()
+    }
+
+    fn question(&self, workspace: &Workspace) -> Option<ask::Adopt> {
+        let real = workspace.library().verdicts.iter().filter(|&(_, verdict)| verdict == Verdict::Real);
+        let scope = workspace.settled_scope([workspace.run(&self.0)?])?;
+        Some(ask::Adopt { scope, extras: real.map(|(extra, _)| extra).collect() })
+    }
+
+    fn finish(&self, workspace: &mut Workspace, steps: &Vec<PairEdit>) {
+        let added = steps.iter().map(|step| step.after.labels.len() - step.before.labels.len()).sum();
+        if workspace.edits().is_some() {
+            steps.iter().for_each(|step| workspace.replace_labels(step));
+        } else {
+            workspace.amend_copy(steps);
+        }
+        let added = counted(added, "known issue");
+        workspace.messages.confirm(format!("Added {added}. The dataset's own files are not changed."));
+    }
+
+    fn is_obsolete(&self, workspace: &Workspace) -> bool {
+        workspace.has_lost(&self.0)
+    }
+
+    fn is_quiet(&self) -> bool {
+        true
+    }
+}

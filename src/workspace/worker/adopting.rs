@@ -1,0 +1,34 @@
+//! Makes labels of a run's extras.
+
+use crate::analysis::{Extra, prediction_key};
+use crate::dataset::Loaded;
+use crate::model::{Accepted, Label, PairEdit, PairLabels};
+use crate::score::{PairScore, Scoring};
+
+/// The steps that add these extras as known issues. One without a box or a known tag could never be matched.
+pub fn steps(loaded: &Loaded, scoring: &Scoring<'_>, extras: &[Extra]) -> Vec<PairEdit> {
+    let step = |score: &PairScore<'_>| {
+        let own: Vec<&Extra> = extras.iter().filter(|extra| extra.pair == score.pair.id).collect();
+        let label = |index: usize| {
+            let (issue, key) = (score.predicted[index], prediction_key(score, index));
+            let tags = issue.tags.iter().filter(|tag| scoring.dataset.has_tag(tag));
+            let from = scoring.run.baseline.as_ref().unwrap_or(&scoring.run.name).clone();
+            let label = Label {
+                tags: tags.map(|tag| tag.name().to_owned()).collect(),
+                boxes: issue.boxes,
+                note: issue.note.as_deref().unwrap_or_default().to_owned(),
+                accepted: Some(Accepted { from, key: Accepted::key_of(issue.boxes) }),
+            };
+            (own.iter().any(|extra| extra.key == key) && issue.has_box() && !label.tags.is_empty()).then_some(label)
+        };
+        let unmatched =
+            (0..score.predicted.len()).filter(|&index| !own.is_empty() && score.match_of_predicted(index).is_none());
+        let added: Vec<Label> = unmatched.filter_map(label).collect();
+        (!added.is_empty()).then(|| {
+            let before = loaded.labels(score.index);
+            let after = PairLabels { labels: [&before.labels[..], &added].concat(), ..before.clone() };
+            PairEdit { pair: score.pair.id.clone(), before, after }
+        })
+    };
+    scoring.pairs.iter().filter_map(step).collect()
+}

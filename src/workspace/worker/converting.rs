@@ -1,0 +1,107 @@
+//! From runs as they were written to runs that can be scored, and what that needs to know about the screenshots.
+
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
+
+use twox_hash::XxHash64;
+
+use super::unloaded;
+use crate::dataset::{Loaded, Measured, Needs};
+use crate::error::Result;
+use crate::model::{Answer, BoxScale, Convention, Dataset, Run, Side};
+use crate::run::Submission;
+use crate::workspace::replies::{Converted, Measurements, Need};
+use crate::workspace::{Ticket, ask};
+
+/// What a plain record takes, and each of its issues without its note, as a rule.
+const RECORD_BYTES: usize = 110;
+const ISSUE_BYTES: usize = 170;
+
+/// In the order of their reading. A run is absent while it needs the screenshots measured.
+pub type ConvertedRuns = Vec<Option<Run>>;
+
+pub fn convert(question: &ask::Convert, written: &[Submission], loaded: &Loaded) -> (ConvertedRuns, Vec<Converted>) {
+    let measured = by_position(&question.measured, &loaded.dataset);
+    let convert_one = |(written, &given): (&Submission, &Convention)| {
+        let needs = written.needs(loaded, given, &measured);
+        if !needs.is_empty() {
+            let need = if needs.sizes.is_empty() { Need::Hashes } else { Need::Sizes };
+            let download = loaded.download_size(&needs.screenshots());
+            return (None, Converted { need: Some(need), download, ..Converted::default() });
+        }
+        let in_pixels = Convention { box_scale: Some(BoxScale::Pixels), ..given };
+        let run = written.clone().into_run(loaded, given, &measured);
+        let converted = Converted {
+            need: None,
+            download: loaded.download_size(&written.needs(loaded, in_pixels, &measured).screenshots()),
+            is_misread: run.suggested_conversion.is_some(),
+            digest: digest_of(&run),
+            plain_bytes: plain_bytes(&run),
+        };
+        (Some(run), converted)
+    };
+    written.iter().zip(&question.conventions).map(convert_one).unzip()
+}
+
+/// `reading` gives the runs that the worker keeps under a ticket.
+pub fn needs(
+    question: &ask::Measure,
+    loaded: &Loaded,
+    reading: impl Fn(Ticket) -> Result<Rc<[Submission]>>,
+) -> Result<Needs> {
+    let measured = by_position(&question.measured, &loaded.dataset);
+    let mut needs = Needs::default();
+    for (run, convention) in &question.runs {
+        let all = reading(run.reading)?;
+        needs.add(all.get(run.position).ok_or_else(unloaded)?.needs(loaded, *convention, &measured));
+    }
+    Ok(needs)
+}
+
+/// Storage knows pairs by their ids, since more pairs can be added to a dataset.
+pub fn by_id(measured: Measured, dataset: &Dataset) -> Measurements {
+    let mut found = Measurements::default();
+    for ((pair, side), size) in measured.sizes {
+        found.sizes.entry(dataset.pairs[pair].id.clone()).or_default()[side as usize] = Some(size);
+    }
+    for (pair, hashes) in measured.hashes {
+        found.hashes.insert(dataset.pairs[pair].id.clone(), hashes);
+    }
+    found
+}
+
+fn by_position(known: &Measurements, dataset: &Dataset) -> Measured {
+    let mut measured = Measured::default();
+    for (position, pair) in dataset.pairs.iter().enumerate() {
+        for side in Side::BOTH {
+            if let Some(size) = known.sizes.get(&pair.id).and_then(|sizes| sizes[side as usize]) {
+                measured.sizes.insert((position, side), size);
+            }
+        }
+        if let Some(hashes) = known.hashes.get(&pair.id) {
+            measured.hashes.insert(position, hashes.clone());
+        }
+    }
+    measured
+}
+
+/// Boxes are rounded, since an export has converted them.
+fn digest_of(run: &Run) -> u64 {
+    let rounded = |value: f64| (value * 1e6).round() as u32;
+    let mut hasher = XxHash64::default();
+    for answer in &run.answers {
+        (answer.status(), answer.issues().len()).hash(&mut hasher);
+        for issue in answer.issues() {
+            issue.boxes.map(|rect| rect.map(|rect| rect.xywh().map(rounded))).hash(&mut hasher);
+            issue.confidence.map(rounded).hash(&mut hasher);
+            issue.tags.iter().for_each(|tag| tag.key().hash(&mut hasher));
+        }
+    }
+    hasher.finish()
+}
+
+fn plain_bytes(run: &Run) -> u64 {
+    let issues = run.answers.iter().flat_map(Answer::issues);
+    let of_issues: usize = issues.map(|issue| ISSUE_BYTES + issue.note.as_deref().map_or(0, str::len)).sum();
+    (run.answers.len() * RECORD_BYTES + of_issues) as u64
+}
