@@ -65,7 +65,7 @@ impl<'a> Study<'a> {
 
     /// Reads an input's runs, and converts their boxes.
     ///
-    /// Boxes in pixels, and records that state their screenshots, make it read screenshots. It calls `note` first.
+    /// It reads screenshots if boxes are in pixels, or if records state which screenshots they saw. It calls `note` first.
     pub async fn add(&mut self, input: Input, transport: &impl Transport, note: impl Fn(String)) -> Result<()> {
         // A shell pattern such as `logs/*` names these too.
         if matches!(&input.files[..], [only] if is_log_index(&only.bytes)) {

@@ -86,6 +86,13 @@ impl Ledger<'_> {
                 "fills the gaps of {}, but lies in another folder, and the two do not state the same model",
                 called(run)
             ),
+            Question::SawOtherScreenshots(run) => format!(
+                "has the pairs of {}, but saw other screenshots, and the two do not state the same model",
+                called(run)
+            ),
+            Question::HasRival(run, rival) => {
+                format!("fills the gaps of {}, but so does {}, which has the same pairs", called(run), called(rival))
+            }
         };
         Error::new(Kind::SeveralRuns, format!("{} {cause}. It may be a part, or a run of its own", called(part)))
     }

@@ -1,6 +1,7 @@
 //! Which parts of an input are one run. `docs/studies.md` gives the rule.
 
 use std::cmp::Reverse;
+use std::collections::VecDeque;
 
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
@@ -24,6 +25,9 @@ pub enum Question<'a> {
     FillsAndRepeats(&'a Part),
     FitsTwo(&'a Part, &'a Part),
     InAnotherFolder(&'a Part),
+    SawOtherScreenshots(&'a Part),
+    /// The run, and another part that would fill the same gaps.
+    HasRival(&'a Part, &'a Part),
 }
 
 /// The parts of each run, in the order of reading. Errors that fit several runs are in none.
@@ -63,8 +67,16 @@ fn join(
 ) -> Result<Vec<Draft<'_>>, Undecided<'_>> {
     sorting::sort_by_key(&mut drafts, |draft| (!draft.has_answers, Reverse(draft.pairs.len())));
     let mut runs: Vec<Draft<'_>> = Vec::new();
-    for draft in drafts {
-        match (decide(&draft, &runs, reach), relation) {
+    let mut waiting = Waiting::new(drafts);
+    while let Some(draft) = waiting.take_next() {
+        let mut decision = decide(&draft, &runs, reach);
+        // Otherwise the names of two files would decide which of them completes the run.
+        if let Decision::PartOf(run) = decision
+            && let Some(rival) = waiting.rival_of(&draft, &runs[run])
+        {
+            decision = Decision::Ask(run, Question::HasRival(runs[run].parts[0], rival.parts[0]));
+        }
+        match (decision, relation) {
             (Decision::PartOf(run), _) | (Decision::Ask(run, _), Some(FileRelation::Together)) => runs[run].add(draft),
             (Decision::OwnRun, _) | (Decision::Ask(..), Some(FileRelation::Apart)) => runs.push(draft),
             (Decision::Ask(_, question), None) => return Err(Undecided::Open(draft.parts[0], question)),
@@ -77,6 +89,39 @@ fn join(
     Ok(runs)
 }
 
+/// The drafts that have not had their turn.
+struct Waiting<'a> {
+    drafts: VecDeque<Draft<'a>>,
+    /// How many have left the queue.
+    taken: usize,
+    /// By their pairs, the turns of the drafts that have answers.
+    turns: HashMap<Vec<usize>, Vec<usize>>,
+}
+
+impl<'a> Waiting<'a> {
+    fn new(drafts: Vec<Draft<'a>>) -> Self {
+        let mut turns = HashMap::<_, Vec<usize>>::default();
+        for (turn, draft) in drafts.iter().enumerate().filter(|(_, draft)| draft.has_answers) {
+            turns.entry(draft.sorted_pairs()).or_default().push(turn);
+        }
+        Self { drafts: drafts.into(), taken: 0, turns }
+    }
+
+    fn take_next(&mut self) -> Option<Draft<'a>> {
+        self.taken += 1;
+        self.drafts.pop_front()
+    }
+
+    /// A later draft that answers the same questions as this one, and could as well be of the run.
+    fn rival_of(&self, draft: &Draft<'a>, run: &Draft<'a>) -> Option<&Draft<'a>> {
+        let turns = self.turns.get(&draft.sorted_pairs())?;
+        let mut later = turns.iter().filter_map(|turn| self.drafts.get(turn.checked_sub(self.taken)?));
+        later.find(|other| {
+            !other.origin.contradicts(&run.origin) && matches!(other.overlap_with(draft), Overlap::SamePairs)
+        })
+    }
+}
+
 enum Decision<'a> {
     OwnRun,
     PartOf(usize),
@@ -86,27 +131,33 @@ enum Decision<'a> {
 }
 
 fn decide<'a>(draft: &Draft<'a>, runs: &[Draft<'a>], reach: Reach) -> Decision<'a> {
+    let first_part = |run: usize| runs[run].parts[0];
+    let has_same_model = |run: usize| draft.origin.model.is_some() && draft.origin.model == runs[run].origin.model;
     let mut fitting = Vec::new();
-    let mut partly_fitting = None;
+    let mut doubts = Vec::new();
     for (index, run) in runs.iter().enumerate().filter(|(_, run)| !run.origin.contradicts(&draft.origin)) {
         match (draft.overlap_with(run), reach) {
             (Overlap::SamePairs, _) => return Decision::OwnRun,
             // What was told apart within a folder stays apart.
             (_, Reach::AllFolders) if run.folders.contains(&draft.parts[0].folder) => {}
             (Overlap::FillsGaps, _) => fitting.push(index),
-            (Overlap::FillsAndRepeats, Reach::OneFolder) => partly_fitting = partly_fitting.or(Some(index)),
-            (Overlap::FillsAndRepeats | Overlap::OnlyRepeats, _) => {}
+            (Overlap::OtherScreenshots, _) if has_same_model(index) => fitting.push(index),
+            (Overlap::OtherScreenshots, Reach::OneFolder) => {
+                doubts.push((index, Question::SawOtherScreenshots(first_part(index))));
+            }
+            (Overlap::FillsAndRepeats, Reach::OneFolder) => {
+                doubts.push((index, Question::FillsAndRepeats(first_part(index))));
+            }
+            (Overlap::OtherScreenshots | Overlap::FillsAndRepeats | Overlap::OnlyRepeats, _) => {}
         }
     }
     // Errors fit any run. They are more likely those of a run that lacks their pairs.
     if !draft.has_answers && fitting.iter().any(|&run| runs[run].lacks_pairs_of(draft)) {
         fitting.retain(|&run| runs[run].lacks_pairs_of(draft));
     }
-    let first_part = |run: usize| runs[run].parts[0];
-    let has_same_model = |run: usize| draft.origin.model.is_some() && draft.origin.model == runs[run].origin.model;
-    match (&fitting[..], partly_fitting) {
+    match (&fitting[..], doubts.into_iter().next()) {
         ([], None) => Decision::OwnRun,
-        ([], Some(run)) => Decision::Ask(run, Question::FillsAndRepeats(first_part(run))),
+        ([], Some((run, question))) => Decision::Ask(run, question),
         (&[run], _) if reach == Reach::OneFolder || !draft.has_answers || has_same_model(run) => Decision::PartOf(run),
         (&[run], _) => Decision::Ask(run, Question::InAnotherFolder(first_part(run))),
         _ if !draft.has_answers => Decision::LeaveOut,
@@ -133,6 +184,8 @@ struct Outcome<'a> {
 /// How a smaller draft stands to a run.
 enum Overlap {
     SamePairs,
+    /// It has the same pairs, but a screenshot of each differs, as after a new build.
+    OtherScreenshots,
     /// One of the two was asked about no pair that the other has answered.
     FillsGaps,
     /// It answers nothing that the run does not, as a pilot.
@@ -184,6 +237,12 @@ impl<'a> Draft<'a> {
         self.outcome(pair, seen).is_some_and(|outcome| outcome.is_answered)
     }
 
+    fn sorted_pairs(&self) -> Vec<usize> {
+        let mut pairs: Vec<usize> = self.pairs.keys().copied().collect();
+        sorting::sort(&mut pairs);
+        pairs
+    }
+
     fn lacks_pairs_of(&self, other: &Self) -> bool {
         other.pairs.iter().all(|(&pair, outcome)| !self.has_answered(pair, outcome.seen))
     }
@@ -192,7 +251,8 @@ impl<'a> Draft<'a> {
     fn overlap_with(&self, run: &Self) -> Overlap {
         let answers = || self.pairs.iter().filter(|(_, outcome)| outcome.is_answered);
         if self.pairs.len() == run.pairs.len() && self.pairs.keys().all(|pair| run.pairs.contains_key(pair)) {
-            Overlap::SamePairs
+            let shares_screenshots = self.pairs.iter().any(|(&pair, own)| run.outcome(pair, own.seen).is_some());
+            if shares_screenshots { Overlap::SamePairs } else { Overlap::OtherScreenshots }
         } else if run.lacks_pairs_of(self) || answers().all(|(&pair, own)| run.outcome(pair, own.seen).is_none()) {
             Overlap::FillsGaps
         } else if answers().all(|(&pair, own)| run.has_answered(pair, own.seen)) {

@@ -118,6 +118,14 @@ fn what_the_records_leave_open_is_asked() {
 }
 
 #[test]
+fn two_files_that_fill_the_same_gaps_are_asked_about() {
+    let files = [("run", "P Q R!"), ("x", "R"), ("y", "R")];
+    check_question(&files, "`x` fills the gaps of `run`, but so does `y`", &[3, 1], &[2, 1, 1]);
+    check(&[("1", "P,model=a Q,model=a"), ("2", "R,model=a"), ("3", "R,model=b")], &["folder: 3", "3: 1"]);
+    check(&[("run", "P Q R!"), ("retry-1", "R!"), ("retry-2", "R")], &["folder: 3"]);
+}
+
+#[test]
 fn a_repeat_with_nothing_to_tell_it_apart_replaces_the_answer() {
     for words in ["P,model=a P,model=a", "P,model=a,prompt_hash=x Q,model=a,prompt_hash=x P"] {
         let runs = runs_in(&[records("run", words)]).unwrap();

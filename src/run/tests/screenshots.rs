@@ -106,3 +106,15 @@ fn a_retry_of_the_pairs_that_are_out_of_date_is_a_part() {
     let runs = runs_in(&[first, lines("retry", &[answer(&hashes(P))])]).unwrap();
     assert_eq!(runs.iter().map(codes).collect::<Vec<_>>(), [[]]);
 }
+
+#[test]
+fn a_retry_after_every_screenshot_changed_is_a_part_if_it_states_the_same_model() {
+    let files = |model: Option<&str>| {
+        [("first", changed()), ("retry", hashes(P))].map(|(name, screenshots)| {
+            lines(name, &[json!({ "id": P, "issues": [], "screenshots": screenshots, "model": model })])
+        })
+    };
+    assert_eq!(runs_in(&files(Some("m"))).unwrap().iter().map(codes).collect::<Vec<_>>(), [[]]);
+    let question = runs_in(&files(None)).unwrap_err().to_string();
+    assert!(question.contains("`retry` has the pairs of `first`, but saw other screenshots"), "{question}");
+}
