@@ -82,11 +82,14 @@ fn three_epochs_with_a_new_seed_in_each_record_are_three_samples() {
     let desk = Desk::with_pairs(40);
     let epochs = [(1, "yy"), (2, "yn"), (3, "nn")];
     let mut lines = epochs.map(|(epoch, letters)| answers(&letters.repeat(20), &json!({ "epoch": epoch }))).concat();
-    for (seed, line) in lines.iter_mut().enumerate() {
-        line["seed"] = seed.into();
+    // A script may count its records, or add the epoch to the pair's number.
+    for step_between_epochs in [40, 1] {
+        for (index, line) in lines.iter_mut().enumerate() {
+            line["seed"] = (index % 40 + index / 40 * step_between_epochs).into();
+        }
+        desk.write_lines("run.jsonl", lines.clone());
+        assert_eq!(recalls(&desk, "run.jsonl"), json!([[1.0, 0.5, 0.0], [0.5]]));
     }
-    desk.write_lines("run.jsonl", lines);
-    assert_eq!(recalls(&desk, "run.jsonl"), json!([[1.0, 0.5, 0.0], [0.5]]));
 }
 
 #[test]
@@ -120,6 +123,14 @@ fn several_runs_come_back_from_one_export() {
     assert_eq!(recalls(&desk, "plain.jsonl"), json!([[0.5, 0.25], []]));
     let first = desk.run("score plain.jsonl --dataset own --format json").scored();
     assert_eq!([&first["name"], &first["cost"]["seconds_per_pair"]], [&json!("1"), &json!(2.5)]);
+    assert_eq!(desk.run("score plain.jsonl --dataset own --format run").stdout, exported);
+}
+
+#[test]
+fn an_exported_run_takes_no_model_or_prompt_from_another() {
+    let desk = desk_with(&[("1", "yy", json!({ "model": "m", "prompt_hash": "p" })), ("2", "yn", json!({}))]);
+    let exported = desk.run("score runs --dataset own --format run").exits(0).stdout;
+    desk.write("plain.jsonl", &exported);
     assert_eq!(desk.run("score plain.jsonl --dataset own --format run").stdout, exported);
 }
 
@@ -166,6 +177,22 @@ fn an_answer_is_out_of_date_after_a_change_of_equal_size_and_counts_again_once_t
     desk.write("own/shots/b.png", original);
     assert_eq!(recalls(&desk, "run.jsonl --strict"), json!([[1.0], []]));
     desk.run(&endpoint.arguments("")).exits(0).says("Nothing to ask");
+}
+
+#[test]
+fn the_screenshots_in_a_parquet_file_are_checked() {
+    let (desk, endpoint) = (Desk::new(), Endpoint::right());
+    desk.write("own/shard.parquet", include_bytes!("../fixtures/parquet/good-snappy.parquet"));
+    desk.run(&endpoint.arguments("")).exits(0);
+    assert_eq!(retry_ids(&desk, "run.jsonl"), "");
+
+    let mut lines = desk.records("run.jsonl");
+    let swapped = lines.iter_mut().find(|line| line["id"] == "alpha-notes__1").unwrap();
+    swapped["screenshots"].as_array_mut().unwrap().reverse();
+    desk.write_lines("run.jsonl", lines);
+    assert_eq!(retry_ids(&desk, "run.jsonl"), "alpha-notes__1\n");
+    desk.run(&endpoint.arguments("")).exits(0).says("the screenshots have changed since 1 earlier answer");
+    assert_eq!(retry_ids(&desk, "run.jsonl"), "");
 }
 
 /// Users hold files like this one, so it is never edited.

@@ -107,26 +107,31 @@ fn folder_of<'p>(path: &'p str, dataset: &Dataset) -> &'p str {
 }
 
 /// Where a file states only one value, its records without any take that one. Error lines often lack the model.
+/// The runs of an export take nothing from each other.
 fn share_within_files(groups: &mut [(usize, Origin)], field: Field) {
-    let mut only_values = HashMap::<usize, Option<String>>::default();
+    let mut only_values = HashMap::<(usize, Option<String>), Option<String>>::default();
     for (file, origin) in groups.iter_mut() {
+        let file_and_run = (*file, origin.run.clone());
         let stated = field(origin);
         if stated.is_some() {
-            let only = only_values.entry(*file).or_insert_with(|| stated.clone());
+            let only = only_values.entry(file_and_run).or_insert_with(|| stated.clone());
             if only != stated {
                 *only = None;
             }
         }
     }
     for (file, origin) in groups {
-        if let (None, Some(only)) = (&field(origin), only_values.get(file)) {
+        if field(origin).is_none()
+            && let Some(only) = only_values.get(&(*file, origin.run.clone()))
+        {
             field(origin).clone_from(only);
         }
     }
 }
 
 /// The groups whose seed or prompt names no sample. That is so where one model's records in a folder have more values
-/// than any one pair has, and most of the values occur for one pair only.
+/// than any one pair has, and most values are rare: they occur for no more pairs than a pair has values. A seed of
+/// "pair's number plus epoch" is rare in that sense.
 fn changing_with_each_record(
     groups: &mut [(usize, Origin)],
     field: Field,
@@ -156,8 +161,9 @@ fn changing_with_each_record(
             *pairs_of_value.entry(value).or_default() += 1;
             *values_of_pair.entry(pair).or_default() += 1;
         }
-        let used_once = pairs_of_value.values().filter(|&&pairs| pairs == 1).count();
-        values_of_pair.values().all(|&values| values < pairs_of_value.len()) && used_once * 2 > pairs_of_value.len()
+        let most_of_one_pair = values_of_pair.values().copied().max().unwrap_or(0);
+        let rare_values = pairs_of_value.values().filter(|&&pairs| pairs <= most_of_one_pair).count();
+        pairs_of_value.len() > most_of_one_pair && rare_values * 2 > pairs_of_value.len()
     };
     spreads.into_values().filter(changes).flat_map(|spread| spread.groups).collect()
 }
