@@ -10,7 +10,7 @@ import sys
 import pytest
 from inspect_ai.log import read_eval_log
 
-from support import CAREFUL, DEMO, EAGER, command_report, records, server
+from support import CAREFUL, DEMO, EAGER, command, command_report, records, server
 
 METRICS = ["known_issue_recall", "diagnostic_precision", "issue_f1", "screen_hit_rate", "control_flag_rate"]
 
@@ -84,6 +84,10 @@ def test_the_metrics_of_epochs_equal_the_commands(demo, tmp_path):
     assert {name: metrics[name] for name in METRICS} == {name: series["mean"][name] for name in METRICS}
     assert [metrics["recall_low"], metrics["recall_high"]] == series["intervals"]["known_issue_recall"]
     assert 0 < metrics["known_issue_recall"] < metrics["recall_on_answered"]
+
+    # The log states the screenshots that each answer saw, as the runner does.
+    exported = command("score", log, "--dataset", DEMO, "--format", "run").stdout.splitlines()
+    assert [len(json.loads(line)["screenshots"]) for line in exported] == [2] * 2 * len(demo)
 
     # Every request holds the same words, so none holds a pair's ground truth.
     words = {tuple(part["text"] for part in request if "text" in part) for request in model.requests}

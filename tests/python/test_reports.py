@@ -90,6 +90,25 @@ def test_records_that_name_their_series_stay_in_it(demo):
     assert [row["series"] for row in demo.score(runs).rows()] == ["model", "model"]
 
 
+@quiet
+def test_the_option_files_answers_an_open_question(demo, tmp_path):
+    folder, lines = tmp_path / "runs", CAREFUL.read_text().splitlines(keepends=True)
+    folder.mkdir()
+    (folder / "1.jsonl").write_text("".join(lines[:-1]))
+    (folder / "2.jsonl").write_text("".join(lines[-2:]))
+    with pytest.raises(scry_eval.Error, match="option `files`"):
+        demo.score(folder)
+    assert [len(demo.score(folder, files=answer).rows()) for answer in ("together", "apart")] == [1, 2]
+
+
+@quiet
+def test_an_answer_about_other_screenshots_does_not_count(demo):
+    run = [{**row, "screenshots": ["0" * 16] * 2} for row in records(CAREFUL)]
+    [scored] = demo.score(run).to_dict()["runs"]
+    assert [notice["code"] for notice in scored["notices"]] == ["out_of_date"]
+    assert scored["metrics"]["known_issue_recall"] == 0
+
+
 def test_rows_are_flat_and_add_up(demo):
     report = demo.score(CAREFUL)
     [run] = report.rows()
