@@ -1,5 +1,6 @@
 // From two folders of screenshots to labels, an export and a score.
 import { execFileSync } from "node:child_process";
+import { rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { drop, expect, test } from "./support/fixtures.js";
 import { button, goTo, heading, jsonLines, recall, scratch, source } from "./support/page.js";
@@ -216,7 +217,7 @@ test("a tag in use is renamed together with its labels", async ({ page, site }) 
   await goTo(page, "#/");
   await page.getByLabel("Tags", { exact: true }).fill("Colour\nIcon: an icon differs");
   await expect(button(page, "Save the tags")).toBeDisabled();
-  await page.getByLabel("Labels with Icon/Nav get").selectOption("Icon");
+  await page.getByLabel("Icon/Nav becomes").selectOption("Icon");
   await button(page, "Save the tags").click();
   await expect.poll(async () => (await stored(page, "home")).labels[0].tags).toEqual(["Icon"]);
   await expect(page.getByLabel("Tags", { exact: true })).toHaveValue("Colour\nIcon: an icon differs");
@@ -234,6 +235,35 @@ test("folders whose names say nothing are asked about", async ({ page, site }) =
   await expect(page.locator(".banners .banner")).toHaveCount(0);
 });
 
+test("a folder may be edited or removed once it is dropped", async ({ page, site }) => {
+  await page.goto(`${site.url}?dataset=demo`);
+  const own = await folder();
+  await drop(page, own);
+  await expect(source(page)).toContainText("3 not reviewed");
+  await writeFile(`${own}/a/home.png`, "edited");
+  await rm(`${own}/b`, { recursive: true });
+  await goTo(page, "#/pair/home");
+  const widths = () => page.locator("[data-side] img").evaluateAll((all) => all.map((img) => img.naturalWidth));
+  await expect.poll(widths).toEqual([390, 780]);
+});
+
+test("a week later, the first view lists the dataset and asks where grown folders belong", async ({
+  page,
+  site,
+}) => {
+  await start(page, site);
+  for (const key of ["1", "Enter"]) await page.keyboard.press(key);
+  await expect.poll(async () => (await stored(page, "home"))?.is_reviewed).toBe(true);
+  await expect(page.locator("[data-progress]")).toHaveText("1 of 3 reviewed");
+  await page.goto(`${site.url}?dataset=demo`);
+  await expect(page.getByRole("main").locator("[data-library=dataset]")).toContainText("1 of 3 pairs reviewed");
+  const own = await folder();
+  await scratch("own/b/alone.png", screenPng(390, 800, lines(8)));
+  await drop(page, own);
+  await button(page, "Add to that dataset").click();
+  await expect(page.locator("[data-progress]")).toContainText("1 of 4 pairs reviewed");
+});
+
 test("where labels cannot be stored, the page says so before the first one", async ({ page, site }) => {
   await page.addInitScript(() => {
     IDBObjectStore.prototype.put = () => {
@@ -242,5 +272,5 @@ test("where labels cannot be stored, the page says so before the first one", asy
   });
   await page.goto(`${site.url}?dataset=demo`);
   await drop(page, await folder());
-  await expect(page.getByRole("alert")).toContainText("Labels cannot be saved here");
+  await expect(page.getByRole("alert")).toContainText("cannot be saved here");
 });

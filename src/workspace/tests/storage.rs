@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::data::{LINKED, SMALL, folder, run, web};
+use super::team::label;
 use super::{Browser, visit};
 use crate::workspace::{Effect, Event, Library, Migration, RunAction, View};
 
@@ -36,6 +37,17 @@ fn what_did_not_fit_still_works_and_is_stored_once_there_is_room() {
     assert!(browser.page().can_save());
     browser.restart();
     assert_eq!(browser.page().names(), ["b"]);
+}
+
+#[test]
+fn sizes_that_are_measured_after_a_forget_outlive_a_reload() {
+    let mut browser = visit("");
+    browser.act(Event::Forget);
+    browser.drop_files([run("a.jsonl", 1, 100.0)]);
+    browser.act(browser.page().converting_pixels("a"));
+    browser.web.borrow_mut().retain(|url, _| !url.ends_with("b.png"));
+    browser.restart();
+    assert_eq!(browser.page().headline().unwrap(), "a 25.0%");
 }
 
 fn migrated(run: &Value, text: &str, source: &str, pack: &str, verdicts: &Value) -> Browser {
@@ -91,4 +103,33 @@ fn version_2_opens_whole() {
         browser.tabs[1].workspace.info().unwrap().partial.as_deref(),
         Some("1 of 4 shards; absent: 00001, 00002, 00003")
     );
+}
+
+#[test]
+fn version_4_opens_whole() {
+    let stored: Value = serde_json::from_str(include_str!("../../../tests/fixtures/storage-4.json")).unwrap();
+    let mut browser = Browser::default();
+    browser.library = Library::parse(&stored["library"].to_string()).unwrap();
+    // Each character stands for one byte.
+    let bytes = |text: &Value| text.as_str().unwrap().chars().map(|c| u8::try_from(c).unwrap()).collect();
+    browser.files = stored["files"].as_object().unwrap().iter().map(|(id, text)| (id.clone(), bytes(text))).collect();
+    browser.open_tab("?dataset=dropped:#/?run=model");
+    browser.finish();
+    assert_eq!((browser.counts(), browser.page().headline().unwrap()), ([4, 1, 0, 3], "model 100.0%".into()));
+    assert_eq!(browser.page().info().unwrap().tags, ["Brand"]);
+    assert!(matches!(&browser.conflicts()[..], [only] if only.after.labels[0].boxes == label(0.0).boxes));
+}
+
+#[test]
+fn write_fixture() {
+    use super::team::*;
+    let [mut ours, mut theirs] = [with_screens(3), with_screens(4)];
+    ours.review(1, &[label(0.5)]);
+    theirs.review(1, &[label(0.0)]);
+    ours.drop_files([theirs.exported()]);
+    ours.drop_files([run("model.jsonl", 1, 1.0)]);
+    ours.act(tagging("Brand", &[("Icon/Nav", "Brand")]));
+    let files: std::collections::BTreeMap<_, String> = ours.files.iter().map(|(id, b)| (id.clone(), b.iter().map(|&b| b as char).collect())).collect();
+    let library: Value = serde_json::from_str(&ours.library.to_json()).unwrap();
+    std::fs::write("tests/fixtures/storage-4.json", serde_json::json!({"library": library, "files": files}).to_string() + "\n").unwrap();
 }
