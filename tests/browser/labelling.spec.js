@@ -243,7 +243,8 @@ test("a folder may be edited or removed once it is dropped", async ({ page, site
   await writeFile(`${own}/a/home.png`, "edited");
   await rm(`${own}/b`, { recursive: true });
   await goTo(page, "#/pair/home");
-  const widths = () => page.locator("[data-side] img").evaluateAll((all) => all.map((img) => img.naturalWidth));
+  const widths = () =>
+    page.locator("[data-side] img").evaluateAll((all) => all.map((img) => img.naturalWidth));
   await expect.poll(widths).toEqual([390, 780]);
 });
 
@@ -256,7 +257,9 @@ test("a week later, the first view lists the dataset and asks where grown folder
   await expect.poll(async () => (await stored(page, "home"))?.is_reviewed).toBe(true);
   await expect(page.locator("[data-progress]")).toHaveText("1 of 3 reviewed");
   await page.goto(`${site.url}?dataset=demo`);
-  await expect(page.getByRole("main").locator("[data-library=dataset]")).toContainText("1 of 3 pairs reviewed");
+  await expect(page.getByRole("main").locator("[data-library=dataset]")).toContainText(
+    "1 of 3 pairs reviewed",
+  );
   const own = await folder();
   await scratch("own/b/alone.png", screenPng(390, 800, lines(8)));
   await drop(page, own);

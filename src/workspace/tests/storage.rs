@@ -119,17 +119,3 @@ fn version_4_opens_whole() {
     assert_eq!(browser.page().info().unwrap().tags, ["Brand"]);
     assert!(matches!(&browser.conflicts()[..], [only] if only.after.labels[0].boxes == label(0.0).boxes));
 }
-
-#[test]
-fn write_fixture() {
-    use super::team::*;
-    let [mut ours, mut theirs] = [with_screens(3), with_screens(4)];
-    ours.review(1, &[label(0.5)]);
-    theirs.review(1, &[label(0.0)]);
-    ours.drop_files([theirs.exported()]);
-    ours.drop_files([run("model.jsonl", 1, 1.0)]);
-    ours.act(tagging("Brand", &[("Icon/Nav", "Brand")]));
-    let files: std::collections::BTreeMap<_, String> = ours.files.iter().map(|(id, b)| (id.clone(), b.iter().map(|&b| b as char).collect())).collect();
-    let library: Value = serde_json::from_str(&ours.library.to_json()).unwrap();
-    std::fs::write("tests/fixtures/storage-4.json", serde_json::json!({"library": library, "files": files}).to_string() + "\n").unwrap();
-}
