@@ -167,7 +167,7 @@ questions! {
     /// The steps that make labels of these extras.
     Adopt { scope: Scope, extras: Vec<Extra> } -> Vec<PairEdit>;
 
-    Export { scope: Scope, export: report::Export, depth: Depth } -> String;
+    Export { scope: Scope, format: report::Export, depth: Depth } -> String;
 
     /// The page's zip.
     Bundle { scope: Scope, route: String, verdicts: Verdicts } -> replies::Bundled;

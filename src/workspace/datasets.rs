@@ -229,7 +229,7 @@ impl Workspace {
         if self.library().dataset(source).is_none() && !source.starts_with(DROPPED) {
             let label = info.summary.source.clone();
             let dataset = StoredDataset { source: source.to_owned(), label, ..StoredDataset::default() };
-            self.saving.change(Change::AddDataset(dataset));
+            self.saving.change(Change::AddDataset(Box::new(dataset)));
         }
         self.saving.change(Change::Remember(source.to_owned(), memo));
     }
@@ -265,7 +265,7 @@ impl Workspace {
         let given = given.collect();
         let source = dataset.source.clone();
         self.datasets.held.extend(dataset.unkept.iter().map(|file| file.id.clone()));
-        self.saving.change(Change::AddDataset(dataset));
+        self.saving.change(Change::AddDataset(Box::new(dataset)));
         let opening = self.start_opening(Some(source), false);
         opening.is_chosen = true;
         opening.given = given;

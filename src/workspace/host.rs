@@ -36,7 +36,7 @@ pub fn question(workspace: &Workspace) -> Option<ask::Export> {
     let holder = workspace.host.message.and(workspace.host.run.as_ref())?;
     workspace.runs_in(holder).next()?;
     let scope = workspace.settled_scope(workspace.runs_in(holder).filter(|run| run.state != RunState::Retried))?;
-    Some(ask::Export { scope, export: Export::Json, depth: Depth::default() })
+    Some(ask::Export { scope, format: Export::Json, depth: Depth::default() })
 }
 
 /// Answers the current message, or takes up the next. Returns whether it did either.

@@ -182,13 +182,13 @@ impl Workspace {
             ..Edits::default()
         };
         let source = format!("{DROPPED}{}", self.new_id());
-        self.saving.change(Change::AddDataset(StoredDataset {
+        self.saving.change(Change::AddDataset(Box::new(StoredDataset {
             source: source.clone(),
             label: format!("{}, amended", original.label),
             added_at: Some((self.setup.now)()),
             edits: Some(edits),
             ..original
-        }));
+        })));
         self.choose_dataset(DatasetChoice::Saved(source));
         if matches!(self.route().view, View::Pair(_)) {
             self.datasets.show_once_open(Some(self.route().with(Key::Labelling, "1")));

@@ -126,7 +126,7 @@ pub enum Change {
     SetStage(RunId, Stage),
     Set(RunId, Setting),
     /// Adds a dataset, or adds its files to the one with that SOURCE.
-    AddDataset(StoredDataset),
+    AddDataset(Box<StoredDataset>),
     /// Takes out files that could not be opened, and the dataset if nothing is left of it.
     RefuseFiles(String, Vec<FileId>),
     KeepShards(String, Vec<FileId>),
@@ -183,7 +183,7 @@ impl Library {
             }
             Change::AddDataset(added) => match self.dataset_mut(&added.source) {
                 Some(dataset) => dataset.add_files(added),
-                None => self.datasets.push(added.clone()),
+                None => self.datasets.push((**added).clone()),
             },
             Change::RefuseFiles(source, ids) => {
                 if let Some(dataset) = self.dataset_mut(source) {

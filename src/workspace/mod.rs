@@ -61,7 +61,7 @@ pub use self::listing::{ListedRun, RunState};
 pub use self::messages::{Messages, Offer, Problem};
 pub use self::migration::Migration;
 pub use self::renaming::{TagCheck, TagDraft};
-pub use self::replies::{DatasetInfo, Need, Relative};
+pub use self::replies::{Need, Relative};
 pub use self::route::{Key, Route, View};
 pub use self::runs::RunAction;
 use self::saving::Saving;

@@ -6,8 +6,8 @@ use super::parts::{derived, link, select};
 use super::viewer::{Viewer, Wanted, use_prefetch};
 use super::{AppProps, filters, labelling};
 use crate::text::grouped;
+use crate::web::page::Links;
 use crate::web::page::hooks::use_keys;
-use crate::web::page::{App, Links};
 use crate::workspace::{Derived, Event, Key, Route, View, ask};
 
 /// A pair, or one issue of it, that the arrows stop at.

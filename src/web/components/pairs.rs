@@ -11,7 +11,7 @@ use super::window::{Grid, Window, item_id};
 use super::{AppProps, filters};
 use crate::report::{IssueRow, PairRow};
 use crate::text::{counted, grouped};
-use crate::web::page::{App, Pictures};
+use crate::web::page::Pictures;
 use crate::workspace::{Event, Key, Route, View, ask};
 
 /// As in `.pair-row`.

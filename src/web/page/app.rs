@@ -30,10 +30,6 @@ impl App {
         Pictures::new(self.tab.clone(), self.dataset().map(|open| open.ticket))
     }
 
-    pub fn send(&self, event: Event) {
-        self.sender().send(event);
-    }
-
     pub fn on<Input>(&self, event: Event) -> Callback<Input> {
         self.sender().on(event)
     }

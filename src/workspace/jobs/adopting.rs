@@ -25,7 +25,9 @@ impl Job for Adopting {
     fn finish(&self, workspace: &mut Workspace, steps: &Vec<PairEdit>) {
         let added = steps.iter().map(|step| step.after.labels.len() - step.before.labels.len()).sum();
         if workspace.edits().is_some() {
-            steps.iter().for_each(|step| workspace.replace_labels(step));
+            for step in steps {
+                workspace.replace_labels(step);
+            }
         } else {
             workspace.amend_copy(steps);
         }

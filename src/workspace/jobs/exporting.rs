@@ -36,7 +36,7 @@ impl Job for ExportOrder {
 
     fn question(&self, workspace: &Workspace) -> Option<ask::Export> {
         let runs = self.runs.iter().map(|id| workspace.run(id)).collect::<Option<Vec<_>>>()?;
-        Some(ask::Export { scope: workspace.settled_scope(runs)?, export: self.export, depth: self.depth })
+        Some(ask::Export { scope: workspace.settled_scope(runs)?, format: self.export, depth: self.depth })
     }
 
     fn finish(&self, workspace: &mut Workspace, text: &String) {

@@ -128,7 +128,9 @@ pub fn take_their_labels(
     if tags != ours {
         workspace.edit(Edit::Tags(tags));
     }
-    steps.iter().for_each(|step| workspace.replace_labels(step));
+    for step in steps {
+        workspace.replace_labels(step);
+    }
     if added.is_empty() {
         return None;
     }

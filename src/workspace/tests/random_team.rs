@@ -10,7 +10,7 @@ use super::editing::labelling;
 use super::team::{label, tagging, with_screens};
 use crate::analysis::Random;
 use crate::model::{Label, Side};
-use crate::workspace::{Destination, Event, Intent, LabelEvent, Route, Workspace};
+use crate::workspace::{Destination, Event, Intent, Route, Workspace};
 
 const SEEDS: u64 = 16;
 const STEPS: usize = 200;

@@ -147,7 +147,7 @@ impl<T: WorkerTransport> Worker<T> {
                 self.view(&question.scope, |view| Ok(question.reply(view.adopted(&question.extras))))?
             }
             Request::Export(question) => {
-                self.view(&question.scope, |view| Ok(question.reply(view.file(question.export, question.depth))))?
+                self.view(&question.scope, |view| Ok(question.reply(view.file(question.format, question.depth))))?
             }
         };
         Ok((reply, attachments))
