@@ -21,6 +21,10 @@ pub(crate) enum Kind {
     Unreachable,
     /// Readable files that may be one run or several. Only the user can say which.
     SeveralRuns,
+    /// Records with different answers in two fields. Only the user can say which is the model's.
+    SeveralAnswers,
+    /// A run whose boxes are plainly in another convention than they are read in.
+    Misread,
     /// A readable run that names no pair of this dataset.
     OtherDataset,
 }

@@ -23,7 +23,7 @@ jobs:
           rust-toolchain: "1.96"
       - run: pip install --no-index --find-links wheels scry-eval
       - run: scry-eval score www/demo/runs/careful.jsonl --dataset demo --fail-under 0.5
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: wheel-${{ matrix.os }}
           path: wheels
@@ -35,7 +35,7 @@ jobs:
       - uses: ./.github/actions/tools
       - run: ./dev space && ./dev package
       - run: cd target && zip -r scry-eval-space.zip space
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           path: wheels
           merge-multiple: true

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Interval;
 use super::intervals::wilson;
 use crate::error::{Error, Result};
-use crate::model::{Issue, named_enum, ratio, round_nano};
+use crate::model::{Accepted, Issue, named_enum, ratio, round_nano};
 use crate::score::{PairScore, Scoring};
 use crate::sorting;
 use crate::text::short_hash;
@@ -46,12 +46,16 @@ pub struct Extra {
 pub struct Audit {
     pub queue: Vec<Extra>,
     pub matched: usize,
+    /// The matches whose known issue was made from them. Those that were judged real were extras, and stay in the sample.
+    pub adopted: Vec<Extra>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct AuditEstimate {
     /// In the order of [`Verdict::ALL`].
     pub counts: [usize; 3],
+    /// How many of the real ones are known issues by now.
+    pub adopted: usize,
     pub precision: Option<(f64, Interval)>,
 }
 
@@ -69,17 +73,20 @@ pub fn prediction_key(score: &PairScore<'_>, predicted: usize) -> String {
 
 impl Audit {
     pub fn new(scoring: &Scoring<'_>) -> Self {
-        let mut queue = Vec::new();
+        let (mut queue, mut adopted) = (Vec::new(), Vec::new());
         for score in &scoring.pairs {
-            let unmatched =
-                (0..score.predicted.len()).filter(|&predicted| score.match_of_predicted(predicted).is_none());
-            queue.extend(
-                unmatched.map(|predicted| Extra { pair: score.pair.id.clone(), key: prediction_key(score, predicted) }),
-            );
+            for (index, issue) in score.predicted.iter().enumerate() {
+                let extra = || Extra { pair: score.pair.id.clone(), key: prediction_key(score, index) };
+                if score.match_of_predicted(index).is_none() {
+                    queue.push(extra());
+                } else if score.pair.accepted.iter().any(|accepted| accepted.key == Accepted::key_of(issue.boxes)) {
+                    adopted.push(extra());
+                }
+            }
         }
         // Unlike a shuffle, the order of hashes survives a change of settings that adds or removes extras.
         sorting::sort_by(&mut queue, |a, b| a.key.cmp(&b.key));
-        Self { queue, matched: scoring.total().matched }
+        Self { queue, matched: scoring.total().matched, adopted }
     }
 
     /// Matches and extras judged real count in full. The other extras count at the rate among those decided.
@@ -88,18 +95,21 @@ impl Audit {
         for verdict in self.queue.iter().filter_map(|extra| verdicts.get(extra)) {
             counts[verdict as usize] += 1;
         }
+        let adopted = self.adopted.iter().filter(|extra| verdicts.get(extra) == Some(Verdict::Real)).count();
+        counts[Verdict::Real as usize] += adopted;
         let [real, not_real, _] = counts;
-        let (decided, extras) = (real + not_real, self.queue.len());
+        let (matched, extras) = (self.matched - adopted, self.queue.len() + adopted);
+        let decided = real + not_real;
         let undecided = extras - decided;
         // The verdicts given bound how many extras can be real.
         let precision = |rate: f64| {
             let all_real = (rate * extras as f64).clamp(real as f64, (real + undecided) as f64);
-            round_nano((self.matched as f64 + all_real) / (self.matched + extras) as f64)
+            round_nano((matched as f64 + all_real) / (matched + extras) as f64)
         };
         // The sample is drawn without replacement, so it says more as the queue runs out.
         let effective = decided as f64 * extras.saturating_sub(1).max(1) as f64 / undecided.max(1) as f64;
         let estimate = |rate| (precision(rate), wilson(rate, effective, Z).map(precision));
-        AuditEstimate { counts, precision: ratio(real, decided).map(estimate) }
+        AuditEstimate { counts, adopted, precision: ratio(real, decided).map(estimate) }
     }
 }
 

@@ -12,6 +12,7 @@ const MOST_PREDICTIONS: usize = 10;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Curves {
     pub iou: Vec<RecallPoint>,
+    /// Empty if the run's confidences are on another scale.
     pub confidence: Vec<CutoffPoint>,
     pub top_k: Vec<RecallPoint>,
 }
@@ -36,8 +37,7 @@ impl Curves {
         let point = |at, matched| RecallPoint { at, known_issue_recall: ratio(matched, known) };
         let steps = || (0..=STEPS).map(|step| f64::from(step) / f64::from(STEPS));
         let cutoff = |at| {
-            // A cutoff of 0 is none, as it is in the settings, so it keeps negative confidences too.
-            let protocol = Protocol { min_confidence: (at > 0.0).then_some(at), ..scoring.protocol };
+            let protocol = Protocol { min_confidence: Some(at), ..scoring.protocol };
             let total = score::total(scoring.dataset, scoring.run, protocol);
             let [known_issue_recall, diagnostic_precision, control_flag_rate] =
                 [Metric::Recall, Metric::Precision, Metric::ControlFlagRate].map(|metric| metric.of(&total).value());
@@ -45,7 +45,11 @@ impl Curves {
         };
         Self {
             iou: steps().map(|iou| point(iou, scoring.rematched(Rule { iou, ..scoring.rule() }))).collect(),
-            confidence: steps().map(cutoff).collect(),
+            confidence: if scoring.run.confidence_notice().is_some() {
+                Vec::new()
+            } else {
+                steps().map(cutoff).collect()
+            },
             top_k: (1..).zip(matches_of_top(scoring)).map(|(k, matched)| point(f64::from(k), matched)).collect(),
         }
     }

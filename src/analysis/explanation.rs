@@ -3,13 +3,9 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Curves, MissCause, Random, UnmatchedCause, diagnose_known, diagnose_predicted};
+use super::{Curves, MissCause, UnmatchedCause, chance_recall, diagnose_known, diagnose_predicted};
 use crate::model::{Tag, named_enum, ratio};
-use crate::parallel;
-use crate::score::{PairScore, Relaxation, Rule, Scoring, count_matches, match_pair};
-
-const SHUFFLES: usize = 100;
-const SEED: u64 = 311;
+use crate::score::{PairScore, Relaxation, Rule, Scoring, match_pair};
 
 /// What lies behind a score. All of it is diagnostic.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -78,7 +74,7 @@ impl Explanation {
         Self {
             missed,
             unmatched,
-            chance_recall: ratio(matches_by_chance(scoring), known * SHUFFLES),
+            chance_recall: chance_recall(scoring),
             recall_ignoring_tags: recall(Waiver::Tags),
             recall_ignoring_sides: recall(Waiver::Sides),
             recall_with_any_overlap: recall(Waiver::Overlap),
@@ -116,20 +112,6 @@ fn shares(counts: Vec<(&'static str, [&'static str; 2], usize)>) -> (usize, Vec<
     let total = counts.iter().map(|(.., count)| count).sum();
     let share = |(name, wording, count)| CauseShare { name, wording, count, share: ratio(count, total) };
     (total, counts.into_iter().map(share).collect())
-}
-
-fn matches_by_chance(scoring: &Scoring<'_>) -> usize {
-    let (mut random, rule) = (Random::new(SEED), scoring.rule());
-    let mut dealt: Vec<&PairScore<'_>> = scoring.pairs.iter().collect();
-    let shuffled = |_| {
-        random.shuffle(&mut dealt);
-        let matches = |at: usize| match (&scoring.pairs[at], dealt[at]) {
-            (own, given) if own.index == given.index => own.matches.len(),
-            (own, given) => count_matches(&own.pair.known, &given.predicted, rule),
-        };
-        parallel::map(dealt.len(), matches).into_iter().sum::<usize>()
-    };
-    (0..SHUFFLES).map(shuffled).sum()
 }
 
 /// For issues matched by place alone: each known tag with itself if it was named, else with each tag given instead.

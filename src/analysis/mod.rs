@@ -3,6 +3,7 @@
 mod audit;
 mod baselines;
 mod causes;
+mod chance;
 mod clusters;
 mod comparison;
 mod controls;
@@ -17,6 +18,7 @@ mod tests;
 pub use audit::{Audit, AuditEstimate, Extra, Verdict, Verdicts, prediction_key};
 pub use baselines::{ALIGNED_DIFF, PIXEL_DIFF, aligned_diff};
 pub use causes::{MissCause, UnmatchedCause, diagnose_known, diagnose_predicted};
+pub use chance::{chance_recall, is_no_better_than_chance};
 pub use clusters::Clusters;
 pub use comparison::{Comparison, Difference, Found};
 pub use controls::Control;

@@ -184,8 +184,10 @@ pub(crate) async fn evaluate(
         study.add(input, transport, drop).await?;
     }
     let (runs, compare) = study.finish(is_comparison)?;
-    let (evaluation, depth) =
-        (Evaluation::new(&loaded.dataset, &runs, protocol, &benchmark), Depth { explain, compare, ..Depth::default() });
+    let (evaluation, depth) = (
+        Evaluation::new(&loaded.dataset, &runs, protocol, &benchmark)?,
+        Depth { explain, compare, ..Depth::default() },
+    );
     Ok(Report {
         report: evaluation.report(depth),
         exported: options.export.map(|export| evaluation.file(export, depth)),

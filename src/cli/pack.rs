@@ -8,9 +8,9 @@ use serde_json::Value;
 
 use super::staging::Staging;
 use super::terminal;
-use crate::dataset::{Loaded, MANIFEST, Pack, PackedImage, image_path, is_safe_in_name};
+use crate::dataset::{HUGGING_FACE, Loaded, MANIFEST, Pack, PackedImage, Source, image_path};
 use crate::error::{Error, Result};
-use crate::model::{Benchmark, Side, short_hash};
+use crate::model::{Benchmark, Pair, Side, short_hash};
 use crate::native::Machine;
 use crate::native::files::io_error;
 use crate::text::{FileKind, counted, is_hidden, quoted};
@@ -23,9 +23,12 @@ const STAGING: &str = ".packing";
 type PackedImages = HashMap<(usize, Side), PackedImage>;
 
 pub fn pack(out: &Path, source: Option<&str>, with_images: bool) -> Result<()> {
-    check_replaceable(out, source)?;
+    let earlier_source = earlier_source(out, source)?;
     let (benchmark, machine) = (Benchmark::built_in(), terminal::machine());
     let loaded = machine.open(source, &benchmark)?;
+    if let Some(earlier_source) = earlier_source {
+        check_replaceable(out, &earlier_source, &loaded, &machine)?;
+    }
     if with_images {
         super::require_screenshots(&loaded)?;
     }
@@ -50,22 +53,62 @@ pub fn pack(out: &Path, source: Option<&str>, with_images: bool) -> Result<()> {
     Ok(())
 }
 
-/// Refuses an OUT that is not ours to write in.
-fn check_replaceable(out: &Path, source: Option<&str>) -> Result<()> {
+/// The source of the pack that is in `out`, if there is one. Refuses an OUT that is not ours to write in.
+fn earlier_source(out: &Path, source: Option<&str>) -> Result<Option<String>> {
     if !out.exists() || names_in(out).map_err(io_error(out))?.all(|name| is_hidden(&name)) {
-        return Ok(());
+        return Ok(None);
     }
-    let refuse = |cause: &str| Err(Error::input(cause).then("Name a new or empty folder").at(out.display()));
     let manifest = fs::read_to_string(out.join(MANIFEST)).unwrap_or_default();
     let manifest: Value = serde_json::from_str(&manifest).unwrap_or_default();
-    if manifest.get("packed_from").is_none() {
-        return refuse("this folder holds other files and is not a pack");
+    let Some(earlier_source) = manifest["packed_from"]["source"].as_str() else {
+        return Err(refusal(out, "this folder holds other files and is not a pack"));
+    };
+    if manifest.get("page").is_some() {
+        return Err(refusal(out, "this is an export of the page, whose labels and screenshots may be nowhere else"));
     }
     let source = source.and_then(|source| fs::canonicalize(source).ok());
     if source.zip(fs::canonicalize(out).ok()).is_some_and(|(source, out)| source.starts_with(out)) {
-        return refuse("this is the pack that is being read");
+        return Err(refusal(out, "this is the pack that is being read"));
     }
-    Ok(())
+    Ok(Some(earlier_source.to_owned()))
+}
+
+/// Refuses to replace a pack unless the new dataset or the pack's own source can give it again.
+fn check_replaceable(out: &Path, earlier_source: &str, new: &Loaded, machine: &Machine) -> Result<()> {
+    // A pack that was left half-written holds nothing of its own.
+    if !out.join(ANNOTATIONS).exists() {
+        return Ok(());
+    }
+    let open = |source: &str| machine.open(Some(source), &Benchmark::built_in());
+    let Ok(earlier) = open(&out.to_string_lossy()) else {
+        return Err(refusal(out, "the pack in this folder was changed after packing"));
+    };
+    let is_covered_by = |other: &Loaded| {
+        let has_pair = |pair: &Pair| {
+            other.dataset.find(&pair.id).is_some_and(|at| pair.is_unreviewed || !other.dataset.pairs[at].is_unreviewed)
+        };
+        earlier.dataset.pairs.iter().all(has_pair) && (old_images(out).is_empty() || other.has_screenshots())
+    };
+    let is_same_data = new.dataset.provenance.source == earlier_source
+        || new.dataset.fingerprint() == earlier.dataset.fingerprint() && old_images(out).is_empty();
+    let can_be_given_again = match Source::parse(earlier_source, HUGGING_FACE) {
+        Ok(Some(Source::Demo | Source::Hub(_))) => true,
+        _ if is_same_data => is_covered_by(new),
+        Ok(None) => open(earlier_source).is_ok_and(|source| is_covered_by(&source)),
+        _ => false,
+    };
+    if can_be_given_again {
+        return Ok(());
+    }
+    let source = quoted(earlier_source);
+    Err(refusal(
+        out,
+        &format!("the pack in this folder has pairs, labels or screenshots that {source} cannot give again"),
+    ))
+}
+
+fn refusal(out: &Path, cause: &str) -> Error {
+    Error::input(cause).then("Nothing was changed. Name a new or empty folder").at(out.display())
 }
 
 fn names_in(folder: &Path) -> std::io::Result<impl Iterator<Item = String>> {
@@ -85,12 +128,11 @@ fn old_images(out: &Path) -> Vec<String> {
     paths.filter(|path| listed.as_ref().is_none_or(|listed| listed.contains(path))).collect()
 }
 
-/// Whether [`image_path`] could have given this name.
+/// Whether [`image_path`] could have given this name. Earlier releases wrote the pair's id after the number.
 fn is_image_name(name: &str) -> bool {
     let stem = name.rsplit_once('.').map_or("", |(stem, _)| stem);
     let is_number = |number: &str| number.len() >= 4 && number.bytes().all(|byte| byte.is_ascii_digit());
-    stem.split_once('-').is_some_and(|(number, _)| is_number(number))
-        && stem.chars().all(is_safe_in_name)
+    stem.split_once(['-', '_']).is_some_and(|(number, _)| is_number(number))
         && (stem.ends_with("_a") || stem.ends_with("_b"))
 }
 
@@ -109,7 +151,7 @@ fn stage_images(loaded: &Loaded, machine: &Machine, staging: &Path) -> Result<Pa
                 }
                 return Err(Error::input("not an image of a known format").at(screenshot));
             };
-            let path = image_path(index, &pair.id, side, extension);
+            let path = image_path(index, side, extension);
             fs::write(staging.join(&path), &bytes).map_err(io_error(staging))?;
             images.insert((index, side), PackedImage { path, hash: short_hash(&bytes) });
         }

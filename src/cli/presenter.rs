@@ -44,7 +44,7 @@ impl<'a> Presenter<'a> {
 
     /// [`Evaluation::add_to`] says which runs must come in one turn.
     pub fn add(&mut self, runs: &[Run], depth: Depth) -> Result<()> {
-        let evaluation = Evaluation::new(self.dataset, runs, self.report.protocol, self.benchmark);
+        let evaluation = Evaluation::new(self.dataset, runs, self.report.protocol, self.benchmark)?;
         evaluation.add_to(&mut self.report, depth, self.export);
         if let Some(export) = self.export.filter(|export| export.is_rows()) {
             let rows = evaluation.export(export, depth, &self.report);
@@ -62,7 +62,7 @@ impl<'a> Presenter<'a> {
             None => terminal::print(&terminal::report(&self.report, self.benchmark))?,
             Some(export) if export.is_rows() => self.print_rows()?,
             Some(export) => {
-                let no_runs = Evaluation::new(self.dataset, [], self.report.protocol, self.benchmark);
+                let no_runs = Evaluation::new(self.dataset, [], self.report.protocol, self.benchmark)?;
                 terminal::print(&no_runs.export(export, depth, &self.report))?;
             }
         }

@@ -48,6 +48,13 @@ impl Archive {
         self.members.iter().filter(|(name, _)| !is_hidden(name)).map(file).collect()
     }
 
+    /// The same zip, of which only the files at these paths can be read.
+    pub(super) fn with_only(&self, is_kept: impl Fn(&str) -> bool) -> Self {
+        let kept = self.members.iter().filter(|(name, _)| is_kept(&format!("{}/{name}", self.file.place.text())));
+        let members = kept.map(|(name, member)| (name.clone(), member.clone())).collect();
+        Self { file: self.file.clone(), members, ranges: Ranges::default(), last_unpacked: Mutex::default() }
+    }
+
     /// Whether reading this path downloads a part of the zip.
     pub(super) fn downloads(&self, path: &str) -> bool {
         matches!(&self.file.place, Place::Url(url) if path.starts_with(url))

@@ -18,7 +18,7 @@ impl Loaded {
         Seen {
             screenshots: Some(screenshots.map(short_hash)),
             dataset_commit: self.commit_of_screenshots().map(str::to_owned),
-            file_sizes: None,
+            ..Seen::default()
         }
     }
 

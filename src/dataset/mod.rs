@@ -1,6 +1,7 @@
 //! From a SOURCE to pairs and screenshots. Bytes arrive through a [`Transport`].
 
 mod archive;
+mod by_hand;
 mod download;
 mod folder;
 mod freshness;
@@ -18,6 +19,7 @@ mod orientation;
 mod pack;
 mod pairing;
 mod parquet;
+mod pilot;
 mod ranges;
 mod row;
 mod rows;
@@ -37,6 +39,7 @@ use serde::{Deserialize, Serialize};
 pub use self::parquet::{parquet_as_json_lines, parquet_columns, take_damaged_shard};
 pub use self::zip::{Member, ReadRange, read_in_memory, zip_members};
 pub use archive::{Archive, Unzipping};
+pub use by_hand::HandPair;
 pub use download::download;
 pub use folder::{HEAD_BYTES, is_dataset_file};
 pub use freshness::Freshness;
@@ -46,8 +49,9 @@ pub use measuring::{ImageSizes, Measured, Needs};
 pub use memory::InMemory;
 pub use numbering::shard_numbering;
 pub use orientation::Orientation;
-pub use pack::{MANIFEST, Pack, PackedImage, image_path, is_safe_in_name};
-pub use pairing::{Pairing, shared_folder};
+pub use pack::{MANIFEST, Pack, PackedImage, image_path};
+pub use pairing::{Copies, Pairing, shared_folder};
+pub use pilot::{pilot, pilot_order};
 pub use source::Source;
 pub use transport::{
     File, HttpRequest, HttpResponse, MAX_FILE_BYTES, Place, Progress, Transport, encode_segment, without_query,
@@ -58,7 +62,7 @@ use self::ranges::Ranges;
 use self::row::{Row, Screenshot};
 use crate::error::{Error, Result};
 use crate::model::{Dataset, DeclaredTag, Provenance};
-use crate::text::quoted;
+use crate::text::{listed, quoted};
 
 /// As many as a browser opens to one host.
 const CONNECTIONS: usize = 6;
@@ -82,6 +86,9 @@ struct Stock {
     /// Of the screenshots that are files, by place, as far as their folder was listed.
     #[serde(skip)]
     sizes: Arc<HashMap<Place, u64>>,
+    /// The pictures that have no partner, by name.
+    #[serde(skip)]
+    unpaired: Arc<HashMap<String, Place>>,
     #[serde(skip)]
     ranges: Arc<Ranges>,
 }
@@ -94,10 +101,12 @@ impl Loaded {
             Source::Demo => Self::demo(),
             Source::Hub(repository) => repository.list(transport).await?.open(transport).await,
             Source::Url(url) => match source::file_at(url) {
-                Some(file) => Self::from_files(&[file], provenance, transport).await?.decided(),
+                Some(file) => Self::from_files(&[file], provenance, Copies::PassedOver, transport).await?.decided(),
                 None => Self::from_folder_url(url, provenance, &Unzipping(&[], transport)).await,
             },
-            Source::Files { files, .. } => Self::from_files(files, provenance, transport).await?.decided(),
+            Source::Files { files, .. } => {
+                Self::from_files(files, provenance, Copies::PassedOver, transport).await?.decided()
+            }
         }
     }
 
@@ -143,7 +152,14 @@ impl Loaded {
         Ok(Self { pairing: self.pairing, ..Self::new(self.rows, self.dataset.provenance, tags, self.stock)? })
     }
 
+    /// Refuses screenshots about which the page would ask.
     fn decided(self) -> Result<Self> {
+        if let Some(Pairing { left_over, .. }) = self.pairing.as_ref().filter(|pairing| pairing.is_empty()) {
+            let cause = format!("it has no annotations, and its pictures ({}) do not pair up", listed(left_over, 4));
+            let advice = "Put the designs in a folder `a`, and the implementations under the same names in a folder `b`. \
+                Or drop them on the page, where you can pair them by hand";
+            return Err(Error::input(cause).then(advice).at(&self.dataset.provenance.source));
+        }
         let Some([first, second]) = self.pairing.as_ref().and_then(|pairing| pairing.undecided.as_ref()) else {
             return Ok(self);
         };
@@ -152,7 +168,11 @@ impl Loaded {
         Err(Error::input(cause).then(advice).at(&self.dataset.provenance.source))
     }
 
+    /// It may have no pairs only while there are pictures to pair by hand.
     fn new(mut rows: Vec<Row>, provenance: Provenance, tags: Vec<DeclaredTag>, stock: Stock) -> Result<Self> {
+        if rows.is_empty() && stock.unpaired.is_empty() {
+            return Err(Error::input("it holds no pairs").at(&provenance.source));
+        }
         let dataset = rows::into_dataset(&mut rows, provenance, tags)?;
         Ok(Self { dataset, rows, stock, pairing: None, has_local_screenshots: OnceLock::new() })
     }

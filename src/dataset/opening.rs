@@ -8,9 +8,8 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 
 use super::folder::{self, Container, Contents};
 use super::numbering::absent_shards;
-use super::row::RowOrigin;
 use super::{
-    Archive, CONNECTIONS, File, Loaded, Pairing, Progress, Ranges, Row, Screenshot, Shard, Stock, Transport, Unzipping,
+    Archive, CONNECTIONS, Copies, File, Loaded, Pairing, Progress, Ranges, Row, Shard, Stock, Transport, Unzipping,
     lines, links, pack, shared_folder, source, whole,
 };
 use crate::error::{Error, Kind, Result};
@@ -21,59 +20,54 @@ use crate::text::{FileKind, file_name, listed};
 const NAMES_IN_FOLDER: [&str; 4] = [pack::MANIFEST, pack::ANNOTATIONS, "metadata.jsonl", "metadata.csv"];
 
 impl Loaded {
-    /// Where the screenshots' names do not say which side is which, its `pairing` does say so.
-    pub async fn from_files(files: &[File], provenance: Provenance, transport: &impl Transport) -> Result<Self> {
+    /// Where the screenshots' names do not say which side is which, or pair nothing, its `pairing` shows that.
+    pub async fn from_files(
+        files: &[File],
+        provenance: Provenance,
+        copies: Copies,
+        transport: &impl Transport,
+    ) -> Result<Self> {
         let plain = Unzipping(&[], transport);
         let archive = match files {
             [only] if folder::is_zip(only, &plain).await? => {
                 Arc::new(Archive::open(only, transport).await.map_err(|error| error.at(&only.name))?)
             }
-            _ => return Self::from_folder(files, provenance, &plain).await,
+            _ => return Self::from_folder(files, provenance, copies, &plain).await,
         };
         let (mut files, archives) = (archive.files(), vec![archive]);
         let folder = shared_folder(files.iter().map(|file| file.name.as_str())).len();
         for file in &mut files {
             file.name.replace_range(..folder, "");
         }
-        let mut loaded = Self::from_folder(&files, provenance, &Unzipping(&archives, transport)).await?;
+        let mut loaded = Self::from_folder(&files, provenance, copies, &Unzipping(&archives, transport)).await?;
         loaded.stock.archives = archives;
         Ok(loaded)
     }
 
-    async fn from_folder(all: &[File], provenance: Provenance, transport: &impl Transport) -> Result<Self> {
+    async fn from_folder(
+        all: &[File],
+        provenance: Provenance,
+        copies: Copies,
+        transport: &impl Transport,
+    ) -> Result<Self> {
         let mut loaded = match folder::contents(all, transport).await.map_err(|error| error.at(&provenance.source))? {
             Some(contents) => Self::from_contents(contents, provenance, transport).await?,
-            None => Self::from_screenshots(all, provenance)?,
+            None => Self::from_screenshots(all, provenance, copies)?,
         };
         links::resolve(&mut loaded.rows, all);
         loaded.stock.sizes = Arc::new(all.iter().filter_map(|file| Some((file.place.clone(), file.size?))).collect());
         Ok(loaded)
     }
 
-    fn from_screenshots(files: &[File], provenance: Provenance) -> Result<Self> {
+    fn from_screenshots(files: &[File], provenance: Provenance, copies: Copies) -> Result<Self> {
         let by_name: BTreeMap<&str, &File> =
             folder::outside_packs(files).map(|file| (file.name.as_str(), file)).collect();
-        let pairing = Pairing::of(&by_name.keys().copied().collect::<Vec<_>>());
-        if pairing.is_empty() {
-            let cause =
-                format!("it has no annotations, and its pictures ({}) do not pair up", listed(&pairing.left_over, 4));
-            let advice =
-                "Put the designs in a folder `a`, and the implementations under the same names in a folder `b`";
-            return Err(Error::input(cause).then(advice).at(&provenance.source));
-        }
-        let row = |(id, paths): (&String, &[String; 2])| Row {
-            id: id.clone(),
-            issues: "[]".to_owned(),
-            app_slug: None,
-            app_name: None,
-            stated_issues: None,
-            is_reviewed: false,
-            dismissed: Vec::new(),
-            screenshots: paths.each_ref().map(|path| Some(Screenshot::File(by_name[path.as_str()].place.clone()))),
-            hashes: [None, None],
-            origin: RowOrigin { file: paths[0].as_str().into(), unit: "pair".into(), number: 1 },
-        };
-        let loaded = Self::new(pairing.pairs.iter().map(row).collect(), provenance, Vec::new(), Stock::default())?;
+        let pairing = Pairing::of(&by_name.keys().copied().collect::<Vec<_>>(), copies);
+        let place = |name: &String| &by_name[name.as_str()].place;
+        let rows =
+            pairing.pairs.iter().map(|(id, names)| Row::of_screenshots(id, &names[0], names.each_ref().map(place)));
+        let unpaired = Arc::new(pairing.left_over.iter().map(|name| (name.clone(), place(name).clone())).collect());
+        let loaded = Self::new(rows.collect(), provenance, Vec::new(), Stock { unpaired, ..Stock::default() })?;
         Ok(Self { pairing: Some(pairing), ..loaded })
     }
 

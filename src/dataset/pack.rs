@@ -4,11 +4,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::row::{DISMISSED_COLUMN, HASH_COLUMNS, IMAGE_COLUMNS, ISSUES_COLUMN, REVIEWED_COLUMN, Row};
+use super::rows::each_issue;
 use super::transport::{is_url, without_query};
 use super::{File, Loaded, Place, Screenshot, Stock, Transport, lines, whole};
 use crate::error::{Error, Result};
 use crate::model::{Benchmark, DeclaredTag, Provenance, Side};
-use crate::text::{Json, decode, file_name, has_later_form};
+use crate::text::{as_first_read, decode, file_name};
 
 pub const MANIFEST: &str = "pack.json";
 pub(super) const ANNOTATIONS: &str = "annotations.jsonl";
@@ -128,14 +129,9 @@ impl Pack {
     }
 }
 
-/// The number keeps names apart where ids differ only in case or in what is replaced, and off reserved names.
-pub fn image_path(index: usize, id: &str, side: Side, extension: &str) -> String {
-    let id: String = id.chars().take(80).map(|c| if is_safe_in_name(c) { c } else { '_' }).collect();
-    format!("images/{:04}-{id}_{side}.{extension}", index + 1)
-}
-
-pub fn is_safe_in_name(c: char) -> bool {
-    c.is_ascii_alphanumeric() || matches!(c, '-' | '_')
+/// The name has no id, since `datasets` takes a word such as `test` in any file's name for a split.
+pub fn image_path(index: usize, side: Side, extension: &str) -> String {
+    format!("images/{:04}_{side}.{extension}", index + 1)
 }
 
 pub(super) async fn open(
@@ -176,12 +172,22 @@ impl Manifest {
         }
         let stock = Stock { shards, ..Stock::default() };
         let loaded = Loaded::new(lines::read(annotations, file)?, provenance, self.tags.clone(), stock)?;
-        let is_read_anew =
-            |row: &Row| Json::with_loose(&row.issues, |list| list.items().iter().any(has_later_form)) == Ok(true);
-        if loaded.dataset.fingerprint() != self.fingerprint && !loaded.rows.iter().any(is_read_anew) {
+        if loaded.dataset.fingerprint() != self.fingerprint && !self.is_of_first_release(&loaded) {
             let cause = format!("it was cut off or edited after packing. Pack it again, or open {ANNOTATIONS} itself");
             return Err(Error::input(cause).at(ANNOTATIONS));
         }
         Ok(loaded)
+    }
+
+    /// Whether its fingerprint is the one that the first release gave to these annotations.
+    fn is_of_first_release(&self, loaded: &Loaded) -> bool {
+        let as_then = |row: &Row| {
+            let issues = each_issue(&row.issues, |issue| as_first_read(issue).to_string()).unwrap_or_default();
+            Row { issues: format!("[{}]", issues.join(",")), ..row.clone() }
+        };
+        let then = || {
+            Loaded::new(loaded.rows.iter().map(as_then).collect(), Provenance::default(), Vec::new(), Stock::default())
+        };
+        self.format == 1 && then().is_ok_and(|then| then.dataset.fingerprint() == self.fingerprint)
     }
 }

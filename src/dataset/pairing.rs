@@ -24,7 +24,7 @@ const SIDES: [&[&str]; 2] = [
         "masterimage",
         "bitmaps_reference",
     ],
-    &["b", "after", "implementation", "implementations", "actual", "current", "testimage", BACKSTOP_TESTS],
+    &["b", "after", "implementation", "implementations", "actual", "current", "testimage", "rendered", BACKSTOP_TESTS],
 ];
 /// It holds a folder for each time that the tests ran.
 const BACKSTOP_TESTS: &str = "bitmaps_test";
@@ -46,12 +46,35 @@ pub struct Pairing {
     pub undecided: Option<[String; 2]>,
 }
 
+/// What becomes of the pictures that a test tool has written more than once.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Copies {
+    #[default]
+    PassedOver,
+    /// Each is a pair of its own. Datasets in version 3 of the browser's storage may have labels on them.
+    Paired,
+}
+
 /// A screenshot's side, and the id of its pair.
 type Claim = (Side, String);
 
 impl Pairing {
     /// `paths` start inside the folder that the user gave. Those of other files than pictures are ignored.
-    pub fn of(paths: &[&str]) -> Self {
+    pub fn of(paths: &[&str], copies: Copies) -> Self {
+        if copies == Copies::Paired {
+            return Self::by_name(paths);
+        }
+        let originals = without_copies(paths);
+        let mut pairing = Self::by_name(&originals.keys().map(String::as_str).collect::<Vec<_>>());
+        for name in pairing.pairs.values_mut().flatten().chain(&mut pairing.left_over) {
+            *name = originals[name.as_str()].to_owned();
+        }
+        let pictures = paths.iter().filter(|path| is_image_name(path)).count();
+        pairing.passed_over = pictures - 2 * pairing.pairs.len() - pairing.left_over.len();
+        pairing
+    }
+
+    fn by_name(paths: &[&str]) -> Self {
         let pictures: BTreeSet<&str> = paths.iter().copied().filter(|path| is_image_name(path)).collect();
         let (mut pairing, mut open) = (Self::default(), pictures.clone());
         let latest = pictures.iter().filter_map(|path| backstop_time(path)).max();
@@ -62,6 +85,7 @@ impl Pairing {
         open.retain(|path| !is_diff(path));
         let unpaired = open.len();
         pairing.passed_over = pictures.len() - 2 * pairing.pairs.len() - unpaired;
+        pairing.take(&mut open, &as_compose);
         pairing.take(&mut open, &by_module);
         if let Some(folders) =
             folders.filter(|_| pairing.is_empty() && !open.iter().any(|path| is_sided_in(path, &open)))
@@ -83,15 +107,25 @@ impl Pairing {
         Self { left_over: open.into_iter().map(str::to_owned).collect(), ..pairing }
     }
 
+    pub fn is_named_as_design(path: &str) -> bool {
+        matches!(by_folder(path).or_else(|| by_ending(path)), Some((Side::A, _)))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.pairs.is_empty()
     }
 
-    /// Pairs the screenshots of `open` that are the only ones to claim their side of an id.
+    /// Pairs equal ids first, and then those that differ only as a design tool and a test tool spell them.
     fn take(&mut self, open: &mut BTreeSet<&str>, claim: &dyn Fn(&str) -> Option<Claim>) {
+        self.take_by(open, claim, str::to_owned);
+        self.take_by(open, &|path| claim(&without_scale(path)), without_word_breaks);
+    }
+
+    /// Pairs the screenshots of `open` that are the only ones to claim their side of an id with that `key`.
+    fn take_by(&mut self, open: &mut BTreeSet<&str>, claim: &dyn Fn(&str) -> Option<Claim>, key: fn(&str) -> String) {
         let mut claims = BTreeMap::<String, [Vec<(&str, String)>; 2]>::new();
         for (path, (side, id)) in open.iter().filter_map(|&path| Some((path, claim(path)?))) {
-            claims.entry(decomposed(&id.to_lowercase())).or_default()[side as usize].push((path, id));
+            claims.entry(key(&decomposed(&id.to_lowercase()))).or_default()[side as usize].push((path, id));
         }
         for [a, b] in claims.into_values() {
             if let ([(a, id)], [(b, _)]) = (&a[..], &b[..])
@@ -130,6 +164,55 @@ impl Pairing {
 pub fn shared_folder<'p>(mut paths: impl Iterator<Item = &'p str>) -> &'p str {
     let folder = paths.next().and_then(|path| Some(&path[..=path.find('/')?])).unwrap_or_default();
     if paths.all(|path| path.starts_with(folder)) { folder } else { "" }
+}
+
+/// The paths that count, each under the name by which it is paired. Of Playwright's tries, the last one counts, and it
+/// goes by the name of the first.
+fn without_copies<'p>(paths: &[&'p str]) -> BTreeMap<String, &'p str> {
+    let has_folder = |path: &str, folder: &str| format!("/{path}").contains(&format!("/{folder}/"));
+    let is_compose = paths.iter().any(|path| has_folder(path, "rendered"));
+    let is_copy = |path: &str| {
+        has_folder(path, "build/intermediates")
+            || has_folder(path, "intermediates/roborazzi")
+            || is_compose && has_folder(path, "diffs")
+    };
+    let tries: Vec<_> = paths.iter().filter(|path| !is_copy(path)).map(|&path| (split_try(path), path)).collect();
+    let mut last_tries = BTreeMap::<&str, u32>::new();
+    for &((test, number, _), _) in &tries {
+        last_tries.entry(test).and_modify(|last| *last = number.max(*last)).or_insert(number);
+    }
+    let last = tries.iter().filter(|((test, number, _), _)| last_tries[test] == *number);
+    last.map(|&((test, _, file), path)| (format!("{test}{file}"), path)).collect()
+}
+
+/// `login-retry2/x.png` is the folder `login`, try 2 and `/x.png`.
+fn split_try(path: &str) -> (&str, u32, &str) {
+    let (folder, file) = path.split_at(path.rfind('/').unwrap_or(0));
+    match folder.rsplit_once("-retry").map(|(test, number)| (test, number.parse())) {
+        Some((test, Ok(number))) => (test, number, file),
+        _ => (folder, 0, file),
+    }
+}
+
+/// Figma ends the name of an export with its scale, as in `Login@2x.png`.
+fn without_scale(path: &str) -> String {
+    let is_scale = |scale: &str| scale.strip_suffix(['x', 'X']).is_some_and(|factor| factor.parse::<f32>().is_ok());
+    match stem(path).rsplit_once('@') {
+        Some((name, scale)) if is_scale(scale) => format!("{}{}", name.trim_end(), &path[stem(path).len()..]),
+        _ => path.to_owned(),
+    }
+}
+
+/// `sign in`, `sign_in` and `signin` give the same, but `1-2` and `12` do not.
+fn without_word_breaks(id: &str) -> String {
+    let mut joined = String::new();
+    for word in id.split([' ', '_', '-', '/']) {
+        if joined.ends_with(char::is_numeric) && word.starts_with(char::is_numeric) {
+            joined.push(' ');
+        }
+        joined.push_str(word);
+    }
+    joined
 }
 
 fn stem(path: &str) -> &str {
@@ -185,6 +268,15 @@ fn by_module(path: &str) -> Option<Claim> {
     let has_failed = side == Side::B || parts[at..].contains(&"failures");
     let side = if has_failed && parts[at] == "build" { Side::B } else { Side::A };
     Some((side, [&parts[..at], &[name.as_str()]].concat().join("/")))
+}
+
+/// Compose's screenshot tests keep both sides in one Gradle module, under the same packages and names.
+fn as_compose(path: &str) -> Option<Claim> {
+    let parts: Vec<&str> = stem(path).split('/').collect();
+    let module = parts.iter().position(|part| matches!(*part, "src" | "build"))?;
+    let (side, folder) = if parts[module] == "src" { (Side::A, "reference") } else { (Side::B, "rendered") };
+    let inside = module + parts[module..].iter().position(|part| *part == folder)? + 1;
+    Some((side, [&parts[..module], &parts[inside..]].concat().join("/")))
 }
 
 /// Whether its partner lies beside it, under the other side's ending. Its folder is then no side.

@@ -65,6 +65,22 @@ pub enum Screenshot {
 }
 
 impl Row {
+    /// A pair that nobody has labelled yet. Messages call it by `name_of_a`.
+    pub fn of_screenshots(id: &str, name_of_a: &str, places: [&Place; 2]) -> Self {
+        Self {
+            id: id.to_owned(),
+            issues: "[]".to_owned(),
+            app_slug: None,
+            app_name: None,
+            stated_issues: None,
+            is_reviewed: false,
+            dismissed: Vec::new(),
+            screenshots: places.map(|place| Some(Screenshot::File(place.clone()))),
+            hashes: [None, None],
+            origin: RowOrigin { file: name_of_a.into(), unit: "pair".into(), number: 1 },
+        }
+    }
+
     /// `file` holds the record, and the paths of screenshots start from its folder.
     pub fn read(record: &Json<'_>, file: &File, origin: RowOrigin) -> Result<Self> {
         let lacks = |column: &str| {

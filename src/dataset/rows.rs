@@ -29,9 +29,6 @@ fn check_count(count: usize, most: usize, things: &str) -> Result<()> {
 
 /// Sorts `rows` into the order of the dataset's pairs.
 pub fn into_dataset(rows: &mut [Row], provenance: Provenance, declared: Vec<DeclaredTag>) -> Result<Dataset> {
-    if rows.is_empty() {
-        return Err(Error::input("it holds no pairs").at(&provenance.source));
-    }
     if let Some(row) = rows.iter().find(|row| row.id.len() > MAX_ID_BYTES) {
         return Err(
             Error::limit(format!("the id is longer than {MAX_ID_BYTES} bytes, which is the limit")).at(&row.origin)
@@ -88,7 +85,11 @@ fn ids_name_apps(rows: &[Row]) -> bool {
 }
 
 fn written_issues(json: &str, vocabulary: &mut Vocabulary) -> Result<Vec<WrittenIssue>> {
-    each_issue(json, |item| WrittenIssue::read(item, vocabulary, None))
+    let issues = each_issue(json, |item| WrittenIssue::read(item, vocabulary, None))?;
+    if issues.iter().any(WrittenIssue::has_rotated_box) {
+        return Err(Error::input("a box has a rotation").then("Give the upright box around it"));
+    }
+    Ok(issues)
 }
 
 pub(super) fn each_issue<T>(json: &str, mut read_one: impl FnMut(&Json<'_>) -> T) -> Result<Vec<T>> {

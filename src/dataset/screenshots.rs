@@ -16,6 +16,13 @@ impl Loaded {
             .any(|row| row.screenshots.iter().flatten().any(|at| !matches!(at, Screenshot::Elsewhere { .. })))
     }
 
+    pub fn has_screenshots_in_shards(&self) -> bool {
+        self.rows
+            .iter()
+            .flat_map(|row| row.screenshots.iter().flatten())
+            .any(|at| matches!(at, Screenshot::InShard { .. }))
+    }
+
     /// The image file as the dataset stores it, or `None` where it has none.
     pub async fn screenshot(&self, pair: usize, side: Side, transport: &impl Transport) -> Result<Option<Bytes>> {
         let transport = &Unzipping(&self.stock.archives, transport);

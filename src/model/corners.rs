@@ -3,6 +3,9 @@ use super::Rect;
 /// A corner and a size are rarely in rising order on both axes, so this many in a row are not chance.
 const ENOUGH_RISING: usize = 8;
 
+/// Fewer named boxes than this may just be drawn carelessly.
+const ENOUGH_OVERHANGING: usize = 3;
+
 /// Counts the signs that boxes which are read as a corner and a size were meant as two corners.
 #[derive(Default)]
 pub struct CornerSigns {
@@ -28,7 +31,12 @@ impl CornerSigns {
 
     /// Whether nearly all rise like corners. Named fields must also overhang the image, as full-screen boxes rise too.
     pub fn show_corners(&self, are_named: bool) -> bool {
-        let is_evident = self.overhanging * 5 > self.all || !are_named && self.rising >= ENOUGH_RISING;
+        let many_overhang = self.overhanging * 5 > self.all;
+        let is_evident = if are_named {
+            many_overhang && self.overhanging >= ENOUGH_OVERHANGING
+        } else {
+            many_overhang || self.rising >= ENOUGH_RISING
+        };
         is_evident && self.rising * 10 >= self.all * 9
     }
 }

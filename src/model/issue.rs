@@ -46,6 +46,10 @@ impl Issue {
         self.confidence.unwrap_or(1.0)
     }
 
+    pub fn passes(&self, cutoff: Option<f64>) -> bool {
+        cutoff.is_none_or(|cutoff| self.confidence_or_full() >= cutoff)
+    }
+
     pub fn has_tag(&self, tag: &Tag) -> bool {
         // Equality is much quicker to test than order. Only a baseline, which claims every tag, has a long list.
         if self.tags.len() <= 16 { self.tags.contains(tag) } else { self.tags.binary_search(tag).is_ok() }

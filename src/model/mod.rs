@@ -31,7 +31,7 @@ pub use notice::{Code, Example, Notice, Notices};
 pub use origin::{FileRelation, Origin};
 pub use protocol::{Matcher, Protocol};
 pub use rect::{Rect, Unusable};
-pub use run::{Answer, Cost, Failed, Failure, OrderExample, RecordDetails, Run, Usage};
+pub use run::{Answer, Cost, Failed, Failure, OrderExample, RecordDetails, Run, Usage, WrittenBoxes};
 pub use seen::Seen;
 pub use tag::{Tag, Vocabulary};
 

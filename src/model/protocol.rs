@@ -33,8 +33,8 @@ impl Protocol {
         if !(0.0..=1.0).contains(&self.iou) {
             return Err(Error::input(format!("the IoU threshold is {}, but it must be from 0 to 1", self.iou)));
         }
-        if self.min_confidence.is_some_and(|cutoff| !cutoff.is_finite() || cutoff < 0.0) {
-            return Err(Error::input("the confidence cutoff must be a number, 0 or more"));
+        if self.min_confidence.is_some_and(|cutoff| !(0.0..=1.0).contains(&cutoff)) {
+            return Err(Error::input("the confidence cutoff must be a number from 0 to 1"));
         }
         Ok(Self { min_confidence: self.min_confidence.filter(|&cutoff| cutoff > 0.0), ..self })
     }

@@ -2,7 +2,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Code, Conversion, Dataset, Issue, Notice, Origin, Pair, Seen, Side, named_enum};
+use super::{Code, Convention, Conversion, Dataset, Issue, Notice, Origin, Pair, Protocol, Seen, Side, named_enum};
+use crate::error::{Error, Result};
 
 /// One model's answers, joined to one dataset.
 #[derive(Clone, Debug, Default)]
@@ -19,6 +20,8 @@ pub struct Run {
     pub conversion: Conversion,
     /// In words, each convention that its boxes were converted from, here or before the file was written.
     pub converted_from: Vec<String>,
+    /// Whether its boxes are plainly in another convention. It then has no score until the user states theirs.
+    pub is_misread: bool,
     /// Whether its boxes seem to be misread, so that its score is no ground for a verdict.
     pub is_in_doubt: bool,
     /// What the boxes look like, if not like fractions.
@@ -38,12 +41,30 @@ pub type Usage = [Option<f64>; 3];
 pub struct RecordDetails {
     pub usage: Usage,
     pub seen: Option<Arc<Seen>>,
+    /// Kept where the boxes look like another convention, since reading them as fractions loses them.
+    pub as_written: Option<Box<WrittenBoxes>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct WrittenBoxes {
+    pub convention: Convention,
+    /// For each issue, the keys and the JSON of its boxes.
+    pub of_issues: Vec<Vec<(&'static str, serde_json::Value)>>,
 }
 
 impl Run {
     /// What must be said beside a figure that depends on confidence.
     pub fn confidence_notice(&self) -> Option<&Notice> {
         self.notices.iter().find(|notice| notice.code == Code::OddConfidence)
+    }
+
+    /// A cutoff from 0 to 1 would let every confidence on another scale pass.
+    pub fn check_cutoff(&self, protocol: Protocol) -> Result<()> {
+        let (Some(notice), Some(_)) = (self.confidence_notice(), protocol.min_confidence) else { return Ok(()) };
+        let first = notice.examples.first().map(|first| format!(" The first is at {first}.")).unwrap_or_default();
+        let advice = "Write each confidence as 0.85 or 85%, or score the run without a cutoff";
+        Err(Error::input(format!("there is no score under a confidence cutoff. {}{first} {advice}", notice.message))
+            .at(&self.name))
     }
 
     /// Its answers on the pairs that are reviewed.

@@ -7,6 +7,8 @@ pub struct Seen {
     pub screenshots: Option<[String; 2]>,
     /// The commit of the Hub repository that they were read from.
     pub dataset_commit: Option<String>,
+    /// The width and height of A and of B as the model got them. Boxes in pixels are in these.
+    pub sent_sizes: Option<[[u32; 2]; 2]>,
     /// Earlier releases of the runner wrote these in place of hashes. They are only read.
     pub file_sizes: Option<[u64; 2]>,
 }
@@ -14,6 +16,7 @@ pub struct Seen {
 impl Seen {
     pub const SCREENSHOTS_KEY: &str = "screenshots";
     pub const COMMIT_KEY: &str = "dataset_commit";
+    pub const SENT_SIZES_KEY: &str = "sent_sizes";
 
     /// Whether the two are known to be about different screenshots.
     pub fn differs_from(&self, other: &Self) -> bool {
@@ -31,6 +34,9 @@ impl Seen {
         }
         if let Some(commit) = &self.dataset_commit {
             entries.push((Self::COMMIT_KEY, commit.as_str().into()));
+        }
+        if let Some(sizes) = self.sent_sizes {
+            entries.push((Self::SENT_SIZES_KEY, serde_json::json!(sizes)));
         }
         entries
     }

@@ -5,6 +5,7 @@ pub mod chat;
 pub mod files;
 mod headers;
 mod http;
+pub mod images;
 pub mod inputs;
 mod machine;
 mod proxy;

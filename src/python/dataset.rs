@@ -8,10 +8,11 @@ use pyo3::types::{PyBytes, PyDict, PyList};
 use super::report::{self, Argument, Scored};
 use super::waiting::{Notes, wait_for};
 use super::{judging, options};
-use crate::dataset::{ImageSizes, Loaded, Needs};
+use crate::dataset::{ImageSizes, Loaded, Needs, pilot_order};
 use crate::error::{Error, Result};
-use crate::model::{Benchmark, Side};
-use crate::native::{Machine, chat};
+use crate::model::{Benchmark, Seen, Side};
+use crate::native::Machine;
+use crate::native::chat::Images;
 use crate::report::TaskKit;
 use crate::text::quoted;
 
@@ -84,8 +85,14 @@ impl OpenDataset {
         Self::open(py, async move |_| Loaded::take_over(&state))
     }
 
-    fn hand_over(&self) -> String {
-        self.0.loaded.hand_over()
+    /// With a pair's position, the state has only that pair.
+    #[pyo3(signature = (only = None))]
+    fn hand_over(&self, only: Option<usize>) -> String {
+        self.0.loaded.hand_over(only)
+    }
+
+    fn pilot_order(&self) -> Vec<usize> {
+        pilot_order(&self.0.loaded.dataset.pairs)
     }
 
     fn source(&self) -> &str {
@@ -124,14 +131,20 @@ impl OpenDataset {
     }
 
     /// As JSON: the chat messages, and the keys by which a record states their screenshots.
-    fn question(&self, py: Python<'_>, pair: usize) -> PyResult<(String, String)> {
+    fn question(
+        &self,
+        py: Python<'_>,
+        pair: usize,
+        prompt: String,
+        max_side: Option<u32>,
+    ) -> PyResult<(String, String)> {
         self.0.wait_for(py, async move |own| {
             let read = async |side| own.loaded.required_screenshot(pair, side, &own.machine).await;
             let (a, b) = (read(Side::A).await?, read(Side::B).await?);
-            let images = [chat::image_url(&a, Side::A)?, chat::image_url(&b, Side::B)?];
-            let messages = chat::messages(&TaskKit::new(&own.loaded.dataset).prompt, &images);
-            let seen: serde_json::Value = own.loaded.seen([&a, &b]).entries().into_iter().collect();
-            Ok((messages.to_string(), seen.to_string()))
+            let images = Images::new([&a, &b], max_side)?;
+            let seen = Seen { sent_sizes: images.sizes(), ..own.loaded.seen([&a, &b]) };
+            let seen: serde_json::Value = seen.entries().into_iter().collect();
+            Ok((images.messages(&prompt).to_string(), seen.to_string()))
         })
     }
 

@@ -14,7 +14,6 @@ use super::dataset::Shared;
 use super::waiting::POLL;
 use crate::api::Options;
 use crate::error::Error;
-use crate::model::Failure;
 use crate::run::Completion;
 use crate::score::{Judge, Judgement};
 use crate::text::quoted;
@@ -93,10 +92,9 @@ pub fn results<'py>(
     // The class's own constructor is written in Python, and takes several times as long.
     let new = py.get_type::<PyTuple>().getattr(intern!(py, "__new__"))?;
     let result = |(id, judgement): (&Bound<'py, PyAny>, &Judgement)| {
-        let Judgement { tally, failure, notices } = judgement;
+        let Judgement { tally, reward, failure, notices } = judgement;
         let notices = PyTuple::new(py, notices.iter().map(|code| code.name()))?;
-        let failure = failure.map(Failure::name);
-        new.call1((class, (id, tally.matched, tally.known, tally.predicted, judgement.reward(), failure, notices)))
+        new.call1((class, (id, tally.matched, tally.known, tally.predicted, reward, failure, notices)))
     };
     PyList::new(py, ids.iter().zip(judged).map(result).collect::<PyResult<Vec<_>>>()?)
 }

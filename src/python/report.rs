@@ -62,7 +62,7 @@ pub async fn evaluate(
     }
     let (runs, compare) = study.finish(is_comparison)?;
     let depth = Depth { explain: options.explain, compare, ..Depth::default() };
-    let report = Evaluation::new(&loaded.dataset, &runs, protocol, &Benchmark::built_in()).report(depth);
+    let report = Evaluation::new(&loaded.dataset, &runs, protocol, &Benchmark::built_in())?.report(depth);
     Ok(Scored { dataset: dataset.clone(), runs: Arc::new(runs), depth, gate, report })
 }
 
@@ -74,7 +74,7 @@ impl Scored {
     ) -> PyResult<String> {
         let (runs, protocol) = (self.runs.clone(), self.report.protocol);
         self.dataset.wait_for(py, async move |own| {
-            Ok(write(&Evaluation::new(&own.loaded.dataset, runs.iter(), protocol, &Benchmark::built_in())))
+            Ok(write(&Evaluation::new(&own.loaded.dataset, runs.iter(), protocol, &Benchmark::built_in())?))
         })
     }
 

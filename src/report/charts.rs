@@ -80,7 +80,7 @@ pub fn curve_charts(
         line("Precision", curves.confidence.iter().map(|point| (point.at, point.diagnostic_precision)).collect()),
         line("Control flag rate", curves.confidence.iter().map(|point| (point.at, point.control_flag_rate)).collect()),
     ];
-    let (iou, cutoff) = (Some(report.protocol.iou), report.protocol.min_confidence.filter(|&cutoff| cutoff <= 1.0));
+    let (iou, cutoff) = (Some(report.protocol.iou), report.protocol.min_confidence);
     [
         chart(ChartKind::Iou, "IoU threshold", 0.2, iou, vec![line("Recall", by_iou)]),
         chart(ChartKind::Confidence, "Confidence cutoff", 0.2, cutoff, by_cutoff),

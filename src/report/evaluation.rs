@@ -9,6 +9,7 @@ use super::{
 };
 use crate::analysis::{Audit, Comparison, Explanation};
 use crate::dataset::Loaded;
+use crate::error::Result;
 use crate::model::{Benchmark, Dataset, Protocol, Run, named_enum};
 use crate::run::plain_records;
 use crate::score::{PairScore, Scoring};
@@ -53,15 +54,15 @@ pub struct Evaluation<'a> {
 }
 
 impl<'a> Evaluation<'a> {
-    /// `runs` were all read against `dataset`.
+    /// `runs` were all read against `dataset`. The error is that the protocol cannot be applied to one of them.
     pub fn new(
         dataset: &'a Dataset,
         runs: impl IntoIterator<Item = &'a Run>,
         protocol: Protocol,
         benchmark: &'a Benchmark,
-    ) -> Self {
-        let scorings = runs.into_iter().map(|run| Scoring::new(dataset, run, protocol)).collect();
-        Self { scorings, dataset, protocol, benchmark }
+    ) -> Result<Self> {
+        let score = |run: &'a Run| run.check_cutoff(protocol).map(|()| Scoring::new(dataset, run, protocol));
+        Ok(Self { scorings: runs.into_iter().map(score).collect::<Result<_>>()?, dataset, protocol, benchmark })
     }
 
     pub fn report(&self, depth: Depth) -> Report {
@@ -82,8 +83,9 @@ impl<'a> Evaluation<'a> {
     pub fn add_to(&self, report: &mut Report, depth: Depth, export: Option<Export>) {
         let Self { ref scorings, benchmark, .. } = *self;
         let explain = depth.explain || export == Some(Export::Svg) && depth.chart.is_curve();
-        report.runs.extend(scorings.iter().map(|scoring| RunReport::new(scoring, benchmark, explain)));
-        report.series.extend(SeriesReport::all(scorings, benchmark));
+        let runs: Vec<_> = scorings.iter().map(|scoring| RunReport::new(scoring, benchmark, explain)).collect();
+        report.series.extend(SeriesReport::all(scorings, &runs));
+        report.runs.extend(runs);
         report.comparison = depth.compare.and_then(|base| self.comparison(base));
         if report.static_controls.is_none()
             && (depth.explain || matches!(export, Some(Export::Markdown | Export::Latex)))
@@ -149,7 +151,7 @@ impl<'a> Evaluation<'a> {
             Export::Svg => depth.chart.of(report, self.benchmark).map(|chart| chart.file_svg()).unwrap_or_default(),
             Export::Run => {
                 let runs: Vec<&Run> = self.scorings.iter().map(|scoring| scoring.run).collect();
-                plain_records(&runs, self.dataset)
+                plain_records(&runs, self.dataset, self.protocol.min_confidence)
             }
             Export::RetryIds => self.scorings.iter().map(|scoring| scoring.run.retry_ids(self.dataset)).collect(),
         }

@@ -17,6 +17,9 @@ impl Gate {
     pub fn failures(self, report: &Report) -> Vec<String> {
         let mut failures = Vec::new();
         if let Some(least) = self.fail_under {
+            if report.dataset.partial {
+                failures.push("some of the dataset's shards are absent, so --fail-under cannot pass".to_owned());
+            }
             let base_runs = report.comparison.as_ref().map_or(0, |comparison| comparison.base_runs.len());
             for run in report.runs.iter().skip(base_runs) {
                 let recall = run.metrics.known_issue_recall;

@@ -5,11 +5,15 @@ use serde::{Deserialize, Serialize};
 
 use super::comparable::{caveats, standing};
 use super::{Comparable, judge};
-use crate::analysis::{Clusters, Explanation, Interval, clustered_wilson, interval_of};
-use crate::model::{Answer, Benchmark, Code, Conversion, Cost, Dataset, Density, Matcher, Notice, Run, Tag, ratio};
+use crate::analysis::{
+    Clusters, Explanation, Interval, chance_recall, clustered_wilson, interval_of, is_no_better_than_chance,
+};
+use crate::model::{
+    Answer, Benchmark, Code, Conversion, Cost, Dataset, Density, Example, Matcher, Notice, Notices, Run, Tag, ratio,
+};
 use crate::score::{Fraction, Metric, Scoring, Tally};
 use crate::sorting;
-use crate::text::{counted, decimal, grouped};
+use crate::text::{counted, decimal, grouped, percent};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RunReport {
@@ -88,7 +92,22 @@ impl RunReport {
     pub fn new(scoring: &Scoring<'_>, benchmark: &Benchmark, explain: bool) -> Self {
         let clusters = Clusters::new(&scoring.pairs);
         let Scoring { dataset, run, protocol, .. } = *scoring;
-        let (comparable, comparable_reason) = judge(dataset, protocol, benchmark);
+        let (mut comparable, mut comparable_reason) = judge(dataset, protocol, benchmark);
+        let mut about_score = Notices::default();
+        // A baseline is outside every ranking already.
+        if run.baseline.is_none() && is_no_better_than_chance(scoring) {
+            about_score.add_many(Code::NoBetterThanChance, 1, || Example {
+                detail: format!("its recall when shuffled is {}", percent(chance_recall(scoring))),
+                ..Example::default()
+            });
+            let unranked = "not ranked: no better than its own answers shuffled among the pairs";
+            comparable_reason = if comparable == Comparable::No {
+                format!("{comparable_reason}; {unranked}")
+            } else {
+                unranked.to_owned()
+            };
+            comparable = Comparable::No;
+        }
         let total = scoring.total();
         let interval = |&metric| (metric, interval_of(metric, std::slice::from_ref(&clusters)));
         let matches = |&matcher| {
@@ -121,7 +140,7 @@ impl RunReport {
             suggested_conversion: run.suggested_conversion,
             baseline: run.baseline.clone(),
             cost: run.cost,
-            notices: most_serious_first(notices.chain(&dataset.notices), scoring),
+            notices: most_serious_first(notices.chain(&dataset.notices).chain(&about_score.finish()), scoring),
             explanation: explain.then(|| Explanation::new(scoring)),
         }
     }

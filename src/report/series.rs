@@ -4,9 +4,8 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::comparable::{caveats, standing};
-use super::{Comparable, Metrics, judge};
+use super::{Comparable, Metrics, RunReport};
 use crate::analysis::{Clusters, Consistency, Interval, in_all, interval_of, mean, standard_deviation};
-use crate::model::Benchmark;
 use crate::score::{Metric, Scoring};
 
 /// Several samples of one model. Each is also one of the report's runs.
@@ -47,19 +46,23 @@ impl SeriesReport {
         whole sample.";
 
     /// One for each series that these runs name, in the order of their first samples.
-    pub fn all(scorings: &[Scoring<'_>], benchmark: &Benchmark) -> Vec<Self> {
-        let mut series = IndexMap::<&str, Vec<&Scoring<'_>>>::new();
-        for scoring in scorings {
+    /// `reports` are those of `scorings`.
+    pub fn all(scorings: &[Scoring<'_>], reports: &[RunReport]) -> Vec<Self> {
+        let mut series = IndexMap::<&str, (Vec<&Scoring<'_>>, &RunReport)>::new();
+        for (scoring, report) in scorings.iter().zip(reports) {
             if let Some(name) = &scoring.run.series {
-                series.entry(name).or_default().push(scoring);
+                let (samples, least_comparable) = series.entry(name).or_insert((Vec::new(), report));
+                samples.push(scoring);
+                if report.comparable == Comparable::No && least_comparable.comparable != Comparable::No {
+                    *least_comparable = report;
+                }
             }
         }
-        series.iter().map(|(name, samples)| Self::new(name, samples, benchmark)).collect()
+        series.iter().map(|(name, (samples, least_comparable))| Self::new(name, samples, least_comparable)).collect()
     }
 
-    fn new(name: &str, samples: &[&Scoring<'_>], benchmark: &Benchmark) -> Self {
-        let Scoring { dataset, protocol, .. } = *samples[0];
-        let (comparable, comparable_reason) = judge(dataset, protocol, benchmark);
+    fn new(name: &str, samples: &[&Scoring<'_>], least_comparable: &RunReport) -> Self {
+        let dataset = samples[0].dataset;
         let runs: Vec<_> = samples.iter().map(|scoring| scoring.run).collect();
         let metrics: Vec<Metrics> = samples.iter().map(|scoring| scoring.total().into()).collect();
         let clusters =
@@ -71,8 +74,8 @@ impl SeriesReport {
         Self {
             name: name.to_owned(),
             runs: runs.iter().map(|run| run.name.clone()).collect(),
-            comparable,
-            comparable_reason,
+            comparable: least_comparable.comparable,
+            comparable_reason: least_comparable.comparable_reason.clone(),
             caveats: caveats(&runs, dataset),
             mean: OverSamples::mean(&metrics),
             sd: OverSamples::new(&metrics, standard_deviation),

@@ -1,10 +1,12 @@
-//! Finds the model's answer in a record. Only the keys named here are ever opened,
-//! so an echoed prompt or a copy of the ground truth is never read.
+//! Finds the model's answer in a record. Only the keys named here are ever scored.
 
+use super::stop::abnormal_stop;
 use super::{prose, providers};
 use crate::error::{Error, Result};
 use crate::model::{Code, Failed, Failure, Vocabulary};
-use crate::text::{ANSWER_KEYS, Json, WrittenIssue, check_issues, issues_of_columns, looks_like_issue};
+use crate::text::{
+    ANSWER_KEYS, Json, WrittenIssue, check_issues, issues_of_columns, looks_like_issue, quoted, repeated_key, same_key,
+};
 
 /// A reply in a string in a reply in a string is as deep as real files go.
 const MAX_TEXT_DEPTH: usize = 4;
@@ -17,12 +19,14 @@ pub struct AnswerReader<'r> {
     dataset_tags: &'r Vocabulary,
     /// The notice and its detail, if the record holds answers that disagree.
     pub conflict: Option<(Code, String)>,
+    /// The key of the outermost object under which the answer was found, unless that is a provider's reply.
+    pub key_read: Option<&'static str>,
     text_depth: usize,
 }
 
 impl<'r> AnswerReader<'r> {
     pub fn new(vocabulary: &'r mut Vocabulary, dataset_tags: &'r Vocabulary) -> Self {
-        Self { vocabulary, dataset_tags, conflict: None, text_depth: 0 }
+        Self { vocabulary, dataset_tags, conflict: None, key_read: None, text_depth: 0 }
     }
 
     /// `None` where the value has no place for an answer. The error is a limit's.
@@ -42,21 +46,25 @@ impl<'r> AnswerReader<'r> {
             Some(reply) => Some(self.reply(reply)?),
             None => self.under_keys(object)?,
         };
+        if reply.is_some() {
+            self.key_read = None;
+        }
         let is_empty = matches!(&found, Some(Ok(issues)) if issues.is_empty());
         let failure = providers::failure(object).or_else(|| is_empty.then(|| providers::script_failure(object))?);
         let Some(failure) = failure else {
             let reasoning = || reply.map_or_else(|| providers::reasoning(object), |reply| reply.reasoning);
             return Ok(found.map(|found| found.map_err(|failed| self.explain_silence(failed, reasoning()))));
         };
-        let is_whole = |text: &str| failure.failure != Failure::Truncated || prose::is_only_json(text);
-        Ok(Some(match found {
-            // Scripts write an empty list beside an error; that is not the model saying "no issues".
-            Some(Ok(issues)) if !issues.is_empty() && raw_text(object).is_none_or(|text| is_whole(&text)) => Ok(issues),
-            _ => Err(Failed::new(
-                failure.failure,
-                &raw_text(object).filter(|text| !text.is_empty()).unwrap_or(failure.raw),
-            )),
-        }))
+        let stop = abnormal_stop(object);
+        // Scripts write an empty list beside an error; that is not the model saying "no issues".
+        if stop.is_none() && matches!(&found, Some(Ok(issues)) if !issues.is_empty()) {
+            return Ok(found);
+        }
+        let raw = match (raw_text(object).filter(|text| !text.is_empty()), stop) {
+            (Some(text), Some(stop)) => format!("[{}] {text}", stop.raw),
+            (text, _) => text.unwrap_or(failure.raw),
+        };
+        Ok(Some(Err(Failed::new(failure.failure, &raw))))
     }
 
     /// A server that fails to find the end of the thinking returns all of the text as reasoning.
@@ -73,7 +81,10 @@ impl<'r> AnswerReader<'r> {
                 None => providers::wrapped(object).map_or(Ok(None), |inner| self.read(inner)),
             };
         };
-        let (mut answer, mut failed): (Option<(&str, Vec<WrittenIssue>)>, Option<Failed>) = (None, None);
+        if object.repeated_keys().any(|key| same_key(key, "issues")) {
+            return Ok(Some(no_json("it has the key `issues` twice, with different lists")));
+        }
+        let (mut answer, mut failed): (Option<(&'static str, Vec<WrittenIssue>)>, Option<Failed>) = (None, None);
         for (at, keys) in ANSWER_KEYS.iter().enumerate().skip(tier) {
             // An empty list may be a script's fallback, which any other key can reveal.
             if at > tier && !answer.as_ref().is_some_and(|(_, issues)| issues.is_empty()) {
@@ -96,6 +107,8 @@ impl<'r> AnswerReader<'r> {
                 }
             }
         }
+        let first_present = || ANSWER_KEYS[tier].iter().copied().find(|key| object.field(key).is_some());
+        self.key_read = answer.as_ref().map(|(key, _)| *key).or_else(first_present);
         Ok(Some(match (answer, failed) {
             (Some((_, issues)), Some(failed)) if issues.is_empty() && is_a_reply(&failed) => Err(failed),
             (Some((_, issues)), _) => Ok(issues),
@@ -152,7 +165,15 @@ impl<'r> AnswerReader<'r> {
 
     pub fn issues(&mut self, items: &[Json<'_>]) -> Result<WrittenAnswer> {
         check_issues(items.len())?;
-        Ok(Ok(items.iter().map(|item| WrittenIssue::read(item, self.vocabulary, Some(self.dataset_tags))).collect()))
+        if let Some(key) = items.iter().find_map(repeated_key) {
+            return Ok(no_json(&format!("one issue has the key {} twice, with different values", quoted(key))));
+        }
+        let read = |item| WrittenIssue::read(item, self.vocabulary, Some(self.dataset_tags));
+        let issues: Vec<WrittenIssue> = items.iter().map(read).collect();
+        if issues.iter().any(WrittenIssue::has_rotated_box) {
+            return Ok(no_json("a box has a rotation. Give the upright box around it"));
+        }
+        Ok(Ok(issues))
     }
 }
 

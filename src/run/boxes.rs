@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::ledger::{Entry, RecordPosition};
+use super::ledger::Entry;
 use crate::dataset::ImageSizes;
-use crate::model::{Code, Convention, Conversion, Dataset, Example, Issue, Notice, Notices, Rect, Side, Tag};
+use crate::model::{Code, Conversion, Dataset, Example, Issue, Notice, Notices, Rect, Side, Tag};
 use crate::sorting;
 use crate::text::{WrittenBox, WrittenIssue, quoted};
 
@@ -35,19 +35,14 @@ impl<'a> Placer<'a> {
         Self { dataset, sizes, unknown_tags: BTreeMap::new(), notices }
     }
 
-    pub fn place(
-        &mut self,
-        pair: usize,
-        place: &RecordPosition,
-        convention: Convention,
-        issues: Vec<WrittenIssue>,
-    ) -> Vec<Issue> {
+    /// `issues` were taken out of `entry`.
+    pub fn place(&mut self, pair: usize, entry: &Entry, issues: Vec<WrittenIssue>) -> Vec<Issue> {
         let id = &self.dataset.pairs[pair].id;
         let issue = |(index, written): (usize, WrittenIssue)| {
-            let example = |detail: &str| place.example(id, format!("issue {}{detail}", index + 1));
+            let example = |detail: &str| entry.place.example(id, format!("issue {}{detail}", index + 1));
             self.review(&written, &example);
-            let boxes = Side::BOTH
-                .map(|side| self.rect((pair, side), written.boxes[side as usize].as_ref()?, convention, &example));
+            let boxes =
+                Side::BOTH.map(|side| self.rect((pair, side), written.boxes[side as usize].as_ref()?, entry, &example));
             Issue { tags: written.tags, boxes, note: written.note, confidence: written.confidence.and_then(Result::ok) }
         };
         issues.into_iter().enumerate().map(issue).collect()
@@ -83,7 +78,7 @@ impl<'a> Placer<'a> {
         &mut self,
         (pair, side): (usize, Side),
         written: &WrittenBox,
-        convention: Convention,
+        entry: &Entry,
         example: &impl Fn(&str) -> Example,
     ) -> Option<Rect> {
         let mut notice = |code, detail: &dyn std::fmt::Display| {
@@ -93,14 +88,14 @@ impl<'a> Placer<'a> {
             WrittenBox::Unreadable(text) => {
                 notice(Code::UnusableBox, &format_args!("is {text}, but it needs the numbers x, y, w and h"));
             }
-            WrittenBox::Array(values) if convention.box_order.is_none() => {
+            WrittenBox::Array(values) if entry.convention.box_order.is_none() => {
                 notice(Code::ArrayBox, &format_args!("is {values:?}"));
             }
             _ => {}
         }
-        let Conversion { box_order, box_scale, .. } = convention.conversion();
+        let Conversion { box_order, box_scale, .. } = entry.convention.conversion();
         let [x, y, w, h] = written.xywh(box_order)?;
-        let measured = || self.sizes.get(&(pair, side)).copied();
+        let measured = || entry.sent_size(side).or_else(|| self.sizes.get(&(pair, side)).copied());
         let [width, height] = box_scale.full_size().map(|full| [full; 2]).or_else(measured)?;
         let values = [x / width, y / height, w / width, h / height];
         let rect = Rect::new(values).inspect_err(|unusable| notice(Code::UnusableBox, unusable)).ok()?;

@@ -2,8 +2,10 @@
 
 use super::answer::{AnswerReader, no_json};
 use super::boxes::{Placer, give_sides};
+use super::conventions;
 use super::ledger::{Entry, RecordPosition};
 use super::record::too_large;
+use super::rivals::rival_field;
 use super::stated::Stated;
 use crate::dataset::ImageSizes;
 use crate::error::Result;
@@ -29,15 +31,21 @@ impl Completion<'_> {
 
     /// `given` stands for what the completion does not state about its boxes.
     pub fn read(self, dataset: &Dataset, given: Convention, vocabulary: &mut Vocabulary) -> WrittenCompletion {
-        let (mut reader, mut convention) = (AnswerReader::new(vocabulary, &dataset.vocabulary), given);
+        let (mut reader, mut stated) = (AnswerReader::new(vocabulary, &dataset.vocabulary), Stated::default());
         let mut read = |value: &Json<'_>| -> Result<_> {
             if let Json::Object(_) = value {
                 match Stated::read(value, false) {
-                    Ok(stated) => convention = stated.convention.or(given),
+                    Ok(own) => stated = own,
                     Err(error) => return Ok(Some(Err(Failed::new(Failure::Error, &error.to_string())))),
                 }
             }
-            reader.read(value)
+            let answer = reader.read(value)?;
+            if let Some((key, answer)) = reader.key_read.zip(answer.as_ref())
+                && let Some(other) = rival_field(value, key, answer, &dataset.vocabulary)
+            {
+                return Ok(Some(no_json(&format!("`{key}` and `{other}` hold different answers"))));
+            }
+            Ok(answer)
         };
         let answer = check_record_size(self.bytes()).and_then(|()| match self {
             Self::Text(text) => read(&Json::String(text.into())),
@@ -48,9 +56,9 @@ impl Completion<'_> {
             answer: answer.map_or_else(|error| too_large(&error), |answer| answer.unwrap_or_else(|| no_json(""))),
             conflict: reader.conflict,
             is_of_rows: false,
-            convention,
+            convention: stated.convention.or(given),
             usage: Usage::default(),
-            seen: None,
+            seen: stated.seen,
         };
         for issue in entry.answer.iter_mut().flatten() {
             dataset.vocabulary.resolve(&mut issue.tags);
@@ -62,23 +70,31 @@ impl Completion<'_> {
 
 impl WrittenCompletion {
     /// Whether [`WrittenCompletion::place`] needs the size of this screenshot.
-    pub fn is_in_pixels_of(&self, side: Side) -> bool {
-        self.0.is_in_pixels_of(side, Convention::default())
+    pub fn needs_size_of(&self, side: Side) -> bool {
+        self.0.needs_size_of(side, self.0.convention)
     }
 
-    /// The answer, and the codes of the notices about its issues.
-    pub fn place(self, dataset: &Dataset, pair: usize, sizes: &ImageSizes) -> (Answer, Vec<Code>) {
-        let Entry { place, answer, conflict, convention, .. } = self.0;
-        match answer {
+    pub fn place(self, dataset: &Dataset, pair: usize, sizes: &ImageSizes) -> PlacedCompletion {
+        let (mut entry, mut notices) = (self.0, Notices::default());
+        let is_misread = conventions::review(&[(pair, &entry)], dataset, &mut notices).is_misread;
+        match std::mem::replace(&mut entry.answer, Ok(Vec::new())) {
             Ok(issues) => {
-                let mut placer = Placer::new(dataset, sizes, Notices::default());
-                let issues = placer.place(pair, &place, convention, issues);
-                (
-                    Answer::Issues(issues.into()),
-                    conflict.map(|(code, _)| code).into_iter().chain(placer.codes()).collect(),
-                )
+                let mut placer = Placer::new(dataset, sizes, notices);
+                let answer = Answer::Issues(placer.place(pair, &entry, issues).into());
+                let notices = entry.conflict.map(|(code, _)| code).into_iter().chain(placer.codes()).collect();
+                PlacedCompletion { answer, notices, is_misread }
             }
-            Err(failed) => (Answer::Failed(Box::new(failed)), Vec::new()),
+            Err(failed) => {
+                PlacedCompletion { answer: Answer::Failed(Box::new(failed)), notices: Vec::new(), is_misread }
+            }
         }
     }
+}
+
+pub struct PlacedCompletion {
+    pub answer: Answer,
+    /// The codes of the notices about its issues.
+    pub notices: Vec<Code>,
+    /// Whether its boxes are plainly in another convention.
+    pub is_misread: bool,
 }

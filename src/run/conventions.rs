@@ -3,7 +3,8 @@
 
 use super::ledger::Entry;
 use crate::model::{
-    BoxOrder, BoxScale, BoxSide, Code, Conversion, CornerSigns, Dataset, Notices, OrderExample, Rect, Side, Tag,
+    BoxOrder, BoxScale, BoxSide, Code, Convention, Conversion, CornerSigns, Dataset, Notices, OrderExample, Rect, Side,
+    Tag,
 };
 use crate::sorting;
 use crate::text::{WrittenBox, WrittenIssue, shorten};
@@ -34,28 +35,37 @@ impl Sample<'_> {
     }
 }
 
-/// Adds the notices, and returns the conversion that would answer them.
-pub fn review(entries: &[Option<Entry>], dataset: &Dataset, notices: &mut Notices) -> Option<Conversion> {
-    let mut by_conversion: Vec<(Conversion, Vec<(usize, &Entry)>)> = Vec::new();
-    for (pair, entry) in present(entries) {
-        let applied = entry.convention.conversion();
-        match by_conversion.iter_mut().find(|(conversion, _)| *conversion == applied) {
-            Some((_, entries)) => entries.push((pair, entry)),
-            None => by_conversion.push((applied, vec![(pair, entry)])),
-        }
-    }
-    let suggestions = by_conversion.iter().map(|(applied, entries)| review_under(*applied, entries, dataset, notices));
-    suggestions.fold(None, Option::or)
+/// What the numbers say about the convention that they are read in.
+#[derive(Clone, Copy, Default)]
+pub struct Review {
+    /// The conversion that would answer the notices.
+    pub suggested: Option<Conversion>,
+    /// Whether a score would be plainly wrong, and the user has not asked for the boxes as written.
+    pub is_misread: bool,
 }
 
-fn review_under(
-    applied: Conversion,
-    entries: &Entries<'_>,
-    dataset: &Dataset,
-    notices: &mut Notices,
-) -> Option<Conversion> {
+/// Adds the notices.
+pub fn review(entries: &Entries<'_>, dataset: &Dataset, notices: &mut Notices) -> Review {
+    let mut by_convention: Vec<(Convention, Vec<(usize, &Entry)>)> = Vec::new();
+    for &(pair, entry) in entries {
+        match by_convention.iter_mut().find(|(convention, _)| *convention == entry.convention) {
+            Some((_, entries)) => entries.push((pair, entry)),
+            None => by_convention.push((entry.convention, vec![(pair, entry)])),
+        }
+    }
+    let mut whole = Review::default();
+    for (stated, entries) in by_convention {
+        let part = review_under(stated, &entries, dataset, notices);
+        whole.suggested = whole.suggested.or(part.suggested);
+        whole.is_misread |= part.is_misread;
+    }
+    whole
+}
+
+fn review_under(stated: Convention, entries: &Entries<'_>, dataset: &Dataset, notices: &mut Notices) -> Review {
+    let applied = stated.conversion();
     if applied.is_identity() && entries.iter().flat_map(|(_, entry)| entry.issues()).all(is_as_asked) {
-        return None;
+        return Review::default();
     }
     let mut report = |code, samples: &mut dyn Iterator<Item = Sample<'_>>| {
         for Sample { entry, pair, issue, side, values, .. } in samples {
@@ -73,7 +83,8 @@ fn review_under(
     if arrays_are_corners {
         report(Code::BoxOrder, &mut arrays().filter(Sample::rises));
     }
-    if look_like_corners(named(), full, true) {
+    let names_are_corners = look_like_corners(named(), full, true);
+    if names_are_corners {
         report(Code::BoxCorners, &mut named().filter(Sample::rises));
     }
     let is_fraction = |sample: &Sample<'_>| fits(sample, BoxScale::One);
@@ -89,16 +100,19 @@ fn review_under(
         } else {
             ""
         };
-        notices.remark(
-            Code::BoxScale,
-            format!("They look like {} (--box-scale {box_scale}){or_pixels}.", box_scale.label()),
-        );
+        notices.remark(Code::BoxScale, format!("They look like {}{or_pixels}.", box_scale.label()));
     }
     let box_order = if arrays_are_corners { BoxOrder::Xyxy } else { applied.box_order };
     let lacks_sides = samples(entries).filter(|sample| sample.side.is_none()).count() * 4 > samples(entries).count();
     // The defects are the implementation's, so that is the side to start from.
     let box_side = applied.box_side.or(lacks_sides.then_some(BoxSide::B));
-    Some(Conversion { box_order, box_scale, box_side }).filter(|suggested| *suggested != applied)
+    let is_misread = if box_scale == applied.box_scale {
+        lacks_sides || (arrays_are_corners || names_are_corners) && stated.box_order != Some(BoxOrder::Xywh)
+    } else {
+        stated.box_scale != Some(BoxScale::One)
+    };
+    let suggested = Conversion { box_order, box_scale, box_side };
+    Review { suggested: if suggested == applied { None } else { Some(suggested) }, is_misread }
 }
 
 /// The screenshots on which `xyxy` and `yxyx` differ most, if the run's arrays look like corners.
@@ -126,8 +140,9 @@ pub fn order_examples(entries: &Entries<'_>, dataset: &Dataset) -> Vec<OrderExam
     examples.iter().take(ORDER_EXAMPLES).map(example).collect()
 }
 
-fn present(entries: &[Option<Entry>]) -> impl Iterator<Item = (usize, &Entry)> {
-    entries.iter().enumerate().filter_map(|(pair, entry)| Some((pair, entry.as_ref()?)))
+/// Those that are there, each with its pair.
+pub fn present(entries: &[Option<Entry>]) -> Vec<(usize, &Entry)> {
+    entries.iter().enumerate().filter_map(|(pair, entry)| Some((pair, entry.as_ref()?))).collect()
 }
 
 /// Whether its boxes are named fractions inside the image, which one quick pass can tell.
@@ -164,11 +179,11 @@ fn fits(sample: &Sample<'_>, scale: BoxScale) -> bool {
     }
 }
 
-/// The applied scale, unless a good part of the boxes cannot be on it.
+/// The applied scale, unless a good part of the boxes cannot be on it. One stray box proves nothing about the others.
 fn likely_scale(entries: &Entries<'_>, applied: BoxScale) -> BoxScale {
     let count = |keep: &dyn Fn(&Sample<'_>) -> bool| samples(entries).filter(|sample| keep(sample)).count();
     let (all, misfits) = (count(&|_| true), count(&|sample| !fits(sample, applied)));
-    if misfits * 4 <= all {
+    if misfits * 4 <= all || misfits == 1 && all > 1 {
         return applied;
     }
     let large = count(&|sample| !fits(sample, BoxScale::One));

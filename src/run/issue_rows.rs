@@ -7,7 +7,7 @@ pub const PAIR_COLUMN: &str = "pair";
 
 const COORDINATES: &[&str] = &[
     "x", "y", "w", "h", "width", "height", "x1", "y1", "x2", "y2", "xmin", "ymin", "xmax", "ymax", "left", "top",
-    "right", "bottom",
+    "right", "bottom", "rotation",
 ];
 /// What stands before a coordinate's name, and the box that it is part of.
 const PREFIXES: &[(&str, &str)] = &[

@@ -4,23 +4,26 @@ use serde_json::{Value, json};
 
 use super::stated::{BASELINE_KEY, CONVERTED_KEY, DOUBT_KEY, FAILURE_KEY, PROMPT_KEY, RUN_KEY, SAID_KEY, SERIES_KEY};
 use crate::error::Error;
-use crate::model::{Answer, Dataset, Failed, Issue, Origin, RecordDetails, Run, Seen, Side, Tag};
+use crate::model::{Answer, Dataset, Failed, Issue, Origin, RecordDetails, Run, Seen, Side, Tag, WrittenBoxes};
 
-/// A line for each pair that each run has. Read again, with any flags, they give the same runs, scores and caveats.
-pub fn plain_records(runs: &[&Run], dataset: &Dataset) -> String {
+/// A line for each pair that each run has, without the issues under `cutoff`. Read again, with any flags, they give the
+/// same runs, scores and caveats. Boxes that look like another convention stay as they were written.
+pub fn plain_records(runs: &[&Run], dataset: &Dataset, cutoff: Option<f64>) -> String {
     let mut lines = String::new();
     for run in runs {
         let about_run = about_run(run, runs.len() > 1);
         for (index, (pair, answer)) in dataset.pairs.iter().zip(&run.answers).enumerate() {
+            let details = run.details.get(index);
+            let as_written = details.and_then(|details| details.as_written.as_deref());
             let mut record = match answer {
-                Answer::Issues(issues) => issues_record(&pair.id, issues),
+                Answer::Issues(issues) => issues_record(&pair.id, issues, as_written, cutoff),
                 Answer::Failed(failed) => failure_record(&pair.id, failed),
                 Answer::Missing => continue,
             };
-            if let Some(details) = run.details.get(index) {
+            if let Some(details) = details {
                 add_details(&mut record, details);
             }
-            for (key, value) in &about_run {
+            for (key, value) in about_run.iter().chain(&about_boxes(run, as_written)) {
                 record[key] = value.clone();
             }
             lines.extend([record.to_string().as_str(), "\n"]);
@@ -32,7 +35,7 @@ pub fn plain_records(runs: &[&Run], dataset: &Dataset) -> String {
 /// One line of a plain run, marked so that its score is labelled as a baseline's wherever it appears.
 pub fn baseline_record(baseline: &str, id: &str, issues: Result<&[Issue], &Error>, seen: Option<&Seen>) -> String {
     let mut record = match issues {
-        Ok(issues) => issues_record(id, issues),
+        Ok(issues) => issues_record(id, issues, None, None),
         Err(error) => json!({ "id": id, "error": error.to_string() }),
     };
     add_seen(&mut record, seen);
@@ -54,15 +57,23 @@ fn about_run(run: &Run, is_among_others: bool) -> Vec<(&'static str, Value)> {
         (PROMPT_KEY, prompt.as_deref().map(Value::from)),
         ("epoch", epoch.as_ref().map(number)),
         ("seed", seed.as_ref().map(number)),
-        ("box_order", Some(json!("xywh"))),
-        ("box_scale", Some(json!(1))),
         (RUN_KEY, Some(json!(run.name))),
         (SERIES_KEY, run.series.as_deref().or(no_series).map(Value::from)),
         (BASELINE_KEY, run.baseline.as_deref().map(Value::from)),
         (CONVERTED_KEY, (!run.converted_from.is_empty()).then(|| json!(run.converted_from.join(" and ")))),
-        (DOUBT_KEY, run.is_in_doubt.then_some(json!(true))),
     ];
     about.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
+}
+
+fn about_boxes(run: &Run, as_written: Option<&WrittenBoxes>) -> Vec<(&'static str, Value)> {
+    if let Some(WrittenBoxes { convention, .. }) = as_written {
+        return convention.entries().into_iter().filter_map(|(key, value)| Some((key, value?.into()))).collect();
+    }
+    let mut about = vec![("box_order", json!("xywh")), ("box_scale", json!(1))];
+    if run.is_in_doubt {
+        about.push((DOUBT_KEY, json!(true)));
+    }
+    about
 }
 
 fn add_details(record: &mut Value, details: &RecordDetails) {
@@ -84,20 +95,24 @@ fn add_seen(record: &mut Value, seen: Option<&Seen>) {
     }
 }
 
-fn issues_record(id: &str, issues: &[Issue]) -> Value {
+fn issues_record(id: &str, issues: &[Issue], as_written: Option<&WrittenBoxes>, cutoff: Option<f64>) -> Value {
     let rect = |issue: &Issue, side| {
         issue.rect(side).map(|rect| ["x", "y", "w", "h"].into_iter().zip(rect.xywh()).collect::<Value>())
     };
-    let issue = |issue: &Issue| {
+    let issue = |(index, issue): (usize, &Issue)| {
         let labels: Value = issue.tags.iter().map(Tag::name).collect();
         let (a, b) = (rect(issue, Side::A), rect(issue, Side::B));
         let mut written = json!({ "labels": labels, "box_a": a, "box_b": b, "confidence": issue.confidence });
         if let Some(note) = issue.note.as_deref() {
             written["note"] = note.into();
         }
+        for (key, value) in as_written.and_then(|boxes| boxes.of_issues.get(index)).into_iter().flatten() {
+            written[key] = value.clone();
+        }
         written
     };
-    json!({ "id": id, "issues": issues.iter().map(issue).collect::<Value>() })
+    let passing = issues.iter().enumerate().filter(|(_, issue)| issue.passes(cutoff));
+    json!({ "id": id, "issues": passing.map(issue).collect::<Value>() })
 }
 
 /// What the model said is never read as an answer, since it is in the old convention.

@@ -9,6 +9,11 @@ use crate::text::{Json, is_list_in_text, looks_like_issue};
 /// How many times over the text may be searched inside spans that proved not to be JSON. This keeps the search linear.
 const RESCANS: usize = 8;
 
+/// How far to look beside an answer for issues that it has left out.
+const NEARBY_BYTES: usize = 2000;
+/// The example in our prompt starts so. A harness may return the prompt together with the model's text.
+const PROMPT_EXAMPLE: &str = r#"{"issues": [{"labels": ["<tag>"], "note": "<what differs>""#;
+
 type ReadValue<'r> = &'r mut dyn FnMut(&Json<'_>) -> Result<Option<WrittenAnswer>>;
 
 /// How a candidate stands in the text. A later one replaces an earlier one unless it ranks lower.
@@ -30,7 +35,8 @@ pub fn final_answer(raw: &str, read: ReadValue<'_>) -> Result<(WrittenAnswer, bo
         Some(text) => text,
         None => return Ok((truncated(), false)),
     };
-    if let Some(answer) = parse(unfenced(text), |_| true, read)? {
+    let whole = unfenced(text);
+    if let Some(answer) = parse(whole, |_| !whole.starts_with(PROMPT_EXAMPLE), read)? {
         return Ok((answer, false));
     }
     Ok(match scan(text, read)? {
@@ -79,6 +85,10 @@ fn scan(text: &str, read: ReadValue<'_>) -> Result<(Result<WrittenAnswer, Failur
         let span = span(rest);
         let (Span::Closed(length) | Span::Open(length)) = span;
         let candidate = &rest[..length];
+        if candidate.starts_with(PROMPT_EXAMPLE) && span == Span::Closed(length) {
+            position = start + length;
+            continue;
+        }
         // In prose, `[]` is a checkbox or an aside unless it stands alone on its line.
         let stands_alone = || {
             let blank = [' ', '\t', '\r'];
@@ -95,6 +105,11 @@ fn scan(text: &str, read: ReadValue<'_>) -> Result<(Result<WrittenAnswer, Failur
         if let Span::Closed(_) = span
             && let Some(reading) = parse(candidate, is_answer, read)?
         {
+            position = start + length;
+            if is_fragment(before, &rest[length..]) {
+                (last, stance_of_last) = (Err(Failure::NoJson), None);
+                continue;
+            }
             let stance = match &reading {
                 _ if !is_in_sentence(before, &rest[length..]) => Stance::Statement,
                 Ok(issues) if issues.is_empty() => Stance::EmptyMention,
@@ -106,7 +121,6 @@ fn scan(text: &str, read: ReadValue<'_>) -> Result<(Result<WrittenAnswer, Failur
             if Some(stance) >= stance_of_last {
                 (last, stance_of_last) = (Ok(reading), Some(stance));
             }
-            position = start + length;
             continue;
         }
         let is_cut = span == Span::Open(length);
@@ -122,6 +136,22 @@ fn scan(text: &str, read: ReadValue<'_>) -> Result<(Result<WrittenAnswer, Failur
         }
     }
     Ok((last, has_rival))
+}
+
+/// Whether more issues lie directly beside an answer, as when a model closes its list too early and then goes on.
+fn is_fragment(before: &str, after: &str) -> bool {
+    let has_issue = |text: &str| ["labels", "label", "tags", "box_a", "box_b"].iter().any(|key| has_key(text, key));
+    let before = &before[before.ceil_char_boundary(before.len().saturating_sub(NEARBY_BYTES))..];
+    if before.trim_end().strip_suffix(',').is_some_and(|before| before.trim_end().ends_with(['}', ']'])) {
+        return has_issue(before);
+    }
+    let after = &after[..after.floor_char_boundary(NEARBY_BYTES)];
+    let after = after.trim_start_matches(|c: char| c.is_whitespace() || matches!(c, ']' | '}'));
+    if let Some(next) = after.strip_prefix(',') {
+        return next.trim_start().starts_with(['{', '[', '"', '\'']) && has_issue(next);
+    }
+    let (Span::Closed(length) | Span::Open(length)) = span(after);
+    after.starts_with('{') && has_issue(&after[..length]) && !has_key(&after[..length], "issues")
 }
 
 /// Whether words lead up to a value on its line, or the sentence goes on after it. "Answer: {...}" is neither.
@@ -146,14 +176,14 @@ fn opens_json(text: &str) -> bool {
 fn is_attempt(span: &str) -> bool {
     let key = span.trim_start_matches(|c: char| c.is_whitespace() || "[{\"'".contains(c));
     let is_cut_at_start = span.len() < 40 && !span.ends_with([']', '}']) && "issues".starts_with(key.trim_end());
-    let has_key = |key: &str| {
-        span.match_indices(key)
-            .any(|(at, _)| span[at + key.len()..].trim_start_matches(['"', '\'', ' ']).starts_with(':'))
-    };
     is_cut_at_start
-        || has_key("issues")
+        || has_key(span, "issues")
         || key.starts_with("issues")
-        || span.starts_with('[') && ["labels", "label", "tags"].into_iter().any(has_key)
+        || span.starts_with('[') && ["labels", "label", "tags"].iter().any(|key| has_key(span, key))
+}
+
+fn has_key(text: &str, key: &str) -> bool {
+    text.match_indices(key).any(|(at, _)| text[at + key.len()..].trim_start_matches(['"', '\'', ' ']).starts_with(':'))
 }
 
 #[derive(Clone, Copy, PartialEq)]

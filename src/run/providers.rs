@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::stop::abnormal_stop;
 use crate::model::{Failed, Failure};
 use crate::text::Json;
 
@@ -105,11 +106,6 @@ pub fn script_failure(object: &Json<'_>) -> Option<Failed> {
 /// What this layer of a record says went wrong.
 pub fn failure(object: &Json<'_>) -> Option<Failed> {
     let first = object.first_of(&["choices", "candidates"]).and_then(|list| list.items().first()).unwrap_or(object);
-    let stop = first
-        .first_of(&["finish_reason", "stop_reason", "done_reason"])
-        .or_else(|| object.at(&["incomplete_details", "reason"]));
-    let stop = stop.and_then(Json::text).unwrap_or_default();
-    let status = object.text_of("status").or_else(|| object.text_of("type")).unwrap_or_default();
     if let Some(error) =
         [object, first].into_iter().find_map(|layer| layer.get("error").filter(|error| is_error(error)))
     {
@@ -119,29 +115,15 @@ pub fn failure(object: &Json<'_>) -> Option<Failed> {
     if let Some(refusal) = refusal(object, first) {
         return Some(Failed::new(Failure::Refusal, refusal));
     }
-    // Gemini adds its own reason, as in `content_filter: RECITATION`.
-    let kind = stop.split(':').next().unwrap_or_default();
-    // Python's dumps spell an enum as `FinishReason.MAX_TOKENS`.
-    let failure = match kind.rsplit('.').next().unwrap_or_default().to_ascii_lowercase().as_str() {
-        "length" | "max_tokens" | "max_output_tokens" | "model_length" | "model_context_window_exceeded" => {
-            Failure::Truncated
-        }
-        "content_filter" | "refusal" | "safety" | "recitation" | "blocklist" | "prohibited_content" | "spii"
-        | "image_safety" => Failure::Refusal,
-        "error" | "abort" | "schema_enforcement_failed" | "malformed_function_call" | "function_call_filter" => {
-            Failure::Error
-        }
-        _ if status == "incomplete" => Failure::Truncated,
-        _ if matches!(status, "errored" | "canceled" | "cancelled" | "expired" | "failed" | "error") => Failure::Error,
-        _ => {
-            let code = object.get("status_code")?.number().filter(|&code| code >= 400.0)?;
-            return object
-                .get("body")
-                .and_then(self::failure)
-                .or(Some(Failed::new(Failure::Error, &format!("HTTP status {code}"))));
-        }
-    };
-    Some(Failed::new(failure, if stop.is_empty() { status } else { stop }))
+    if let Some(stop) = abnormal_stop(object) {
+        return Some(stop);
+    }
+    let status = object.text_of("status").or_else(|| object.text_of("type")).unwrap_or_default();
+    if matches!(status, "errored" | "canceled" | "cancelled" | "expired" | "failed" | "error") {
+        return Some(Failed::new(Failure::Error, status));
+    }
+    let code = object.get("status_code")?.number().filter(|&code| code >= 400.0)?;
+    object.get("body").and_then(failure).or(Some(Failed::new(Failure::Error, &format!("HTTP status {code}"))))
 }
 
 /// Tables write "no error" in many ways.

@@ -7,8 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::answer::{AnswerReader, WrittenAnswer, check_spellings, no_json};
 use super::issue_rows::{self, IssueRow, PAIR_COLUMN};
 use super::providers;
+use super::rivals::rival_field;
 use super::shape::{absent_field, unknown_shape, valid_line};
 use super::stated::{Stated, exported_failure};
+use super::stop::{STOP_KEYS, abnormal_stop};
 use super::survey::Sighting;
 use super::usage;
 use crate::error::{Error, Kind, Result};
@@ -51,6 +53,8 @@ pub struct Record {
     pub is_numbered_issue: bool,
     /// The notice and its detail, if it holds answers that disagree.
     pub conflict: Option<(Code, String)>,
+    /// Two fields that hold different answers, where nothing says which is the model's.
+    pub rival_fields: Option<[String; 2]>,
     pub stated: Stated,
     pub usage: Usage,
 }
@@ -100,6 +104,12 @@ impl RecordReader<'_> {
         if let Some(failed) = exported_failure(record) {
             answer = Some(Err(failed));
         }
+        let rival_fields = match (&self.fields.answer, reader.key_read, &answer) {
+            (None, Some(key), Some(answer)) => {
+                rival_field(record, key, answer, &dataset.vocabulary).map(|other| [key.to_owned(), other])
+            }
+            _ => None,
+        };
         let is_row = answer.is_none() && self.fields.answer.is_none() && issue_rows::has_box_columns(record);
         if is_row {
             answer = Some(match issue_rows::read(record) {
@@ -120,7 +130,8 @@ impl RecordReader<'_> {
         });
         let (has_outer_id, usage) = (outer_id.is_some(), usage::read(record));
         let is_numbered_issue = is_row && is_numbered_issue(record);
-        let record = Record { id, has_outer_id, answer, is_row, is_numbered_issue, conflict, stated, usage };
+        let record =
+            Record { id, has_outer_id, answer, is_row, is_numbered_issue, conflict, rival_fields, stated, usage };
         Ok(Parsed::Record(Box::new(record)))
     }
 
@@ -167,20 +178,22 @@ impl RecordReader<'_> {
     }
 }
 
-/// The record with that field as its only answer. What stands beside the field about an error or a stop reason still
-/// counts. Further out, an error may be the harness's own verdict, so it counts only where there is no answer.
+/// The record with that field as its only answer. An abnormal stop counts at any depth above the field, and an error
+/// beside it. Further out, an error may be the harness's own verdict, so it counts only where there is no answer.
 fn with_answer_at<'j>(path: &str, record: &Json<'j>) -> Option<Json<'j>> {
     let is_remark = |(key, value): &&(Cow<'_, str>, Json<'_>)| {
         key == "error" || !matches!(value, Json::Array(_) | Json::Object(_)) && !is_answer_key(key) && key != "content"
     };
-    let mut around = path.rmatch_indices('.').filter_map(|(at, _)| find_field(record, &path[..at]));
-    let holder = around.find(|value| matches!(value, Json::Object(_))).unwrap_or(record);
+    let around = || path.rmatch_indices('.').filter_map(|(at, _)| find_field(record, &path[..at]));
+    let holder = around().find(|value| matches!(value, Json::Object(_))).unwrap_or(record);
     let Some(answer) = find_field(record, path) else {
         let error = [holder, record].into_iter().find_map(|layer| layer.get("error"))?;
         return Some(Json::Object(vec![("error".into(), error.clone())]));
     };
     let remarks = holder.fields().iter().filter(is_remark).filter(|(key, _)| key != "role").cloned();
-    Some(Json::Object(remarks.chain([("response".into(), answer.clone())]).collect()))
+    let stop = around().chain([record]).find_map(abnormal_stop);
+    let stop = stop.map(|stop| (STOP_KEYS[0].into(), Json::String(stop.raw.into())));
+    Some(Json::Object(remarks.chain(stop).chain([("response".into(), answer.clone())]).collect()))
 }
 
 /// An object of the entries that are neither lists nor objects.

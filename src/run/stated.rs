@@ -115,10 +115,13 @@ fn seen(record: &Json<'_>) -> Option<Seen> {
     let file_sizes = record.get("file_sizes").and_then(|list| both_sides(list, |size| Some(size.number()? as u64)));
     // Only our runner's lines, which have a `format`, are known to mean the screenshots by that key.
     let file_sizes = record.get("format").and(file_sizes);
-    if screenshots.is_none() && file_sizes.is_none() {
+    let pixels = |length: &Json<'_>| length.number().filter(|&length| length >= 1.0).map(|length| length as u32);
+    let sent_sizes =
+        record.get(Seen::SENT_SIZES_KEY).and_then(|list| both_sides(list, |size| both_sides(size, pixels)));
+    if screenshots.is_none() && file_sizes.is_none() && sent_sizes.is_none() {
         return None;
     }
-    Some(Seen { screenshots, dataset_commit: record.get(Seen::COMMIT_KEY).and_then(name_in), file_sizes })
+    Some(Seen { screenshots, dataset_commit: record.get(Seen::COMMIT_KEY).and_then(name_in), sent_sizes, file_sizes })
 }
 
 /// A list of two values. A table holds it as text.

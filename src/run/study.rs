@@ -4,7 +4,10 @@ use indexmap::IndexMap;
 
 use super::arrangement::unique_names;
 use super::inspect::ONLY_AN_INDEX;
-use super::{Fields, Member, Placement, Proposal, RunFile, Submission, arrange, is_log_index, propose_fields};
+use super::{
+    Fields, Member, Placement, Proposal, RunFile, Spelling, Submission, arrange, is_log_index, misreading,
+    propose_fields,
+};
 use crate::dataset::{Loaded, Measured, Needs, Transport};
 use crate::error::{Error, Kind, Result};
 use crate::model::{Convention, FileRelation, Run};
@@ -63,7 +66,7 @@ impl<'a> Study<'a> {
         }
     }
 
-    /// Reads an input's runs, and converts their boxes.
+    /// Reads an input's runs, and converts their boxes. A run whose boxes are plainly misread is refused.
     ///
     /// It reads screenshots if boxes are in pixels, or if records state which screenshots they saw. It calls `note` first.
     pub async fn add(&mut self, input: Input, transport: &impl Transport, note: impl Fn(String)) -> Result<()> {
@@ -83,14 +86,14 @@ impl<'a> Study<'a> {
             self.measured.extend(self.loaded.measure(&needs, transport).await?);
         }
         for submission in submissions {
-            self.held.push(Held {
-                input: self.inputs,
-                input_name: input.name.clone(),
-                given_name: input.given_name.clone(),
-                home: submission.home.clone(),
-                answered: submission.answered(),
-                run: submission.into_run(self.loaded, self.convention, &self.measured),
-            });
+            let (home, answered) = (submission.home.clone(), submission.answered());
+            let run = submission.into_run(self.loaded, self.convention, &self.measured);
+            let spelling = if self.command.is_some() { Spelling::Flags } else { Spelling::Options };
+            if let Some(question) = misreading(&run, spelling) {
+                return Err(question.at(&run.name));
+            }
+            let (input_name, given_name) = (input.name.clone(), input.given_name.clone());
+            self.held.push(Held { run, input: self.inputs, input_name, given_name, home, answered });
         }
         self.inputs += 1;
         Ok(())
@@ -140,7 +143,7 @@ impl<'a> Study<'a> {
             Err(question) if question.kind() == Kind::SeveralRuns => Err(question.then(&self.how_to_answer())),
             read => read,
         };
-        let is_misfit = |error: &Error| !matches!(error.kind(), Kind::Limit | Kind::SeveralRuns);
+        let is_misfit = |error: &Error| !matches!(error.kind(), Kind::Limit | Kind::SeveralRuns | Kind::SeveralAnswers);
         let error = match read_with(self.fields) {
             Err(error) if is_misfit(&error) => error,
             read => {

@@ -12,9 +12,9 @@ use crate::dataset::{Freshness, Loaded, Measured, Needs};
 use crate::error::{Error, Kind, Result};
 use crate::model::{
     Answer, Code, Convention, Conversion, Dataset, Example, Failed, Failure, FileRelation, Notices, OrderExample,
-    Origin, RecordDetails, Run, Side, Usage,
+    Origin, RecordDetails, Run, Side, Usage, WrittenBoxes,
 };
-use crate::text::{counted, quoted, shorten};
+use crate::text::{WrittenIssue, counted, quoted, shorten};
 
 const BASELINES: [&str; 4] = ["full-screen", "grid", "pixel-diff", "aligned-diff"];
 
@@ -93,13 +93,28 @@ impl Submission {
         for (pair, entry) in self.latest_records() {
             entries[pair] = Some(entry.clone());
         }
-        apply_convention(&mut entries, self.declared());
-        conventions::review(&entries, dataset, &mut Notices::default())
+        apply_convention(&mut entries, Conventions { corrections: Convention::default(), fallback: self.declared() });
+        conventions::review(&conventions::present(&entries), dataset, &mut Notices::default()).suggested
+    }
+
+    fn conventions(&self, given: Convention, dataset: &Dataset) -> Conventions {
+        let (declared, mut corrections) = (self.declared(), Convention::default());
+        if given.or(declared) != declared.or(given)
+            && let Some(apparent) = self.looks_like(dataset)
+        {
+            if declared.box_scale.is_some_and(|scale| scale != apparent.box_scale) {
+                corrections.box_scale = given.box_scale;
+            }
+            if declared.box_order.is_some_and(|order| order != apparent.box_order) {
+                corrections.box_order = given.box_order;
+            }
+        }
+        Conventions { corrections, fallback: declared.or(given) }
     }
 
     /// What must still be measured before [`Submission::into_run`]. One measurement is always enough.
     pub fn needs(&self, loaded: &Loaded, given: Convention, measured: &Measured) -> Needs {
-        let fallback = self.declared().or(given);
+        let conventions = self.conventions(given, &loaded.dataset);
         let mut found = Needs::default();
         for (pair, entry) in &self.records {
             match freshness(*pair, entry, loaded, measured) {
@@ -108,7 +123,7 @@ impl Submission {
                 Freshness::Current => {}
             }
             for side in Side::BOTH {
-                if entry.is_in_pixels_of(side, fallback) && !measured.sizes.contains_key(&(*pair, side)) {
+                if entry.needs_size_of(side, conventions.of(entry)) && !measured.sizes.contains_key(&(*pair, side)) {
                     found.sizes.push((*pair, side));
                 }
             }
@@ -118,17 +133,17 @@ impl Submission {
         needs
     }
 
-    /// A record's own convention counts first, then that of the run's other records, and then `given`.
     pub fn into_run(self, loaded: &Loaded, given: Convention, measured: &Measured) -> Run {
         let dataset = &loaded.dataset;
-        let fallback = self.declared().or(given);
+        let conventions = self.conventions(given, dataset);
         let Self { name, origin, records, unknown_ids, mut notices, marks, .. } = self;
         let mut entries = records_that_count(records, loaded, measured, &mut notices);
-        let mut conversions = apply_convention(&mut entries, fallback);
+        let mut conversions = apply_convention(&mut entries, conventions);
         claim_every_tag(&mut entries, &marks, dataset);
-        let details_of = |entry: &Entry| RecordDetails { usage: entry.usage, seen: entry.seen.clone() };
+        let review = conventions::review(&conventions::present(&entries), dataset, &mut notices);
+        let keeps_boxes = review.is_misread || review.suggested.is_some();
+        let details_of = |entry: &Entry| details(entry, keeps_boxes);
         let details = entries.iter().map(|entry| entry.as_ref().map(details_of).unwrap_or_default()).collect();
-        let suggested_conversion = conventions::review(&entries, dataset, &mut notices);
         let usages: Vec<Usage> = entries.iter().flatten().map(|entry| entry.usage).collect();
         let remarks = remarks(&entries);
         let mut placer = boxes::Placer::new(dataset, &measured.sizes, notices);
@@ -150,8 +165,9 @@ impl Submission {
             notices,
             conversion: conversions.first().copied().unwrap_or_default(),
             converted_from: Vec::from_iter(converted_from),
-            is_in_doubt: marks.is_in_doubt || is_questioned || suggested_conversion.is_some(),
-            suggested_conversion,
+            is_misread: review.is_misread,
+            is_in_doubt: marks.is_in_doubt || is_questioned || keeps_boxes,
+            suggested_conversion: review.suggested,
             baseline: marks.baseline,
             cost: usage::mean(&usages),
             details,
@@ -169,6 +185,30 @@ impl Submission {
         }
         latest.into_iter().enumerate().filter_map(|(pair, entry)| Some((pair, entry?))).collect()
     }
+}
+
+/// What stands before and after the convention that a record states.
+#[derive(Clone, Copy)]
+struct Conventions {
+    /// What the user gives, where the boxes plainly contradict what their records state.
+    corrections: Convention,
+    /// What the run's other records state, and then what the user gives.
+    fallback: Convention,
+}
+
+impl Conventions {
+    fn of(self, entry: &Entry) -> Convention {
+        self.corrections.or(entry.convention).or(self.fallback)
+    }
+}
+
+fn details(entry: &Entry, keeps_boxes: bool) -> RecordDetails {
+    let mut details = RecordDetails { usage: entry.usage, seen: entry.seen.clone(), as_written: None };
+    if keeps_boxes {
+        let of_issues = entry.issues().iter().map(WrittenIssue::boxes_as_json).collect();
+        details.as_written = Some(Box::new(WrittenBoxes { convention: entry.convention, of_issues }));
+    }
+    details
 }
 
 fn freshness(pair: usize, entry: &Entry, loaded: &Loaded, measured: &Measured) -> Freshness {
@@ -203,13 +243,13 @@ fn records_that_count(
     entries
 }
 
-/// `fallback` stands for what a record does not state. Returns the conversions that result.
-fn apply_convention(entries: &mut [Option<Entry>], fallback: Convention) -> Vec<Conversion> {
+/// Returns the conversions that result.
+fn apply_convention(entries: &mut [Option<Entry>], conventions: Conventions) -> Vec<Conversion> {
     let has_sideless = |entry: &Entry| entry.issues().iter().any(|issue| issue.sideless_box.is_some());
     let needs_side = entries.iter().flatten().any(has_sideless);
     let mut conversions = Vec::new();
     for entry in entries.iter_mut().flatten() {
-        entry.convention = entry.convention.or(fallback);
+        entry.convention = conventions.of(entry);
         // A flag that is meant for another run of the study has converted nothing here.
         if !needs_side {
             entry.convention.box_side = None;
@@ -235,18 +275,19 @@ fn claim_every_tag(entries: &mut [Option<Entry>], marks: &Marks, dataset: &Datas
 
 fn answer(placer: &mut boxes::Placer<'_>, pair: usize, entry: Option<Entry>) -> Answer {
     let id = &placer.dataset.pairs[pair].id;
-    let Some(Entry { place, answer, conflict, convention, .. }) = entry else {
+    let Some(mut entry) = entry else {
         placer.notices.add(Code::MissingPair, || Example { pair: Some(id.clone()), ..Example::default() });
         return Answer::Missing;
     };
-    if let Some((code, detail)) = conflict.filter(|_| answer.is_ok()) {
-        placer.notices.add(code, || place.example(id, detail));
+    let answer = std::mem::replace(&mut entry.answer, Ok(Vec::new()));
+    if let (Some((code, detail)), Ok(_)) = (entry.conflict.take(), &answer) {
+        placer.notices.add(code, || entry.place.example(id, detail));
     }
     match answer {
-        Ok(issues) => Answer::Issues(placer.place(pair, &place, convention, issues).into()),
+        Ok(issues) => Answer::Issues(placer.place(pair, &entry, issues).into()),
         Err(failed) => {
             let said = if failed.raw.is_empty() { String::new() } else { quoted(&shorten(&failed.raw, 60)) };
-            placer.notices.add(code_of(failed.failure), || place.example(id, said));
+            placer.notices.add(code_of(failed.failure), || entry.place.example(id, said));
             Answer::Failed(Box::new(failed))
         }
     }

@@ -90,7 +90,7 @@ fn gather<'j, 'a>(value: &'j Json<'a>, path: &str, depth: usize, leaves: &mut Ve
     }
 }
 
-fn is_named_as_input(path: &str) -> bool {
+pub(super) fn is_named_as_input(path: &str) -> bool {
     let path = path.to_lowercase();
     TRUTH_WORDS.iter().any(|word| path.contains(word))
         || path.split('.').any(|key| key.starts_with("gt_") || INPUT_KEYS.iter().any(|input| same_key(key, input)))

@@ -40,6 +40,9 @@ fn marker(text: &str) -> Option<(Marker, &str)> {
     let kind = match tag.as_str() {
         // Gemma's way of leaving a channel.
         "channel|" => Marker::End,
+        // MedGemma has given these spare tokens that meaning.
+        "unused94" => Marker::Start,
+        "unused95" => Marker::End,
         "|channel|" | "|channel" => {
             let is_final =
                 rest.trim_start().get(.."final".len()).is_some_and(|name| name.eq_ignore_ascii_case("final"));

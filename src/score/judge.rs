@@ -1,10 +1,10 @@
 //! Scores each completion by itself, as a training loop needs.
 
-use super::{Metric, Tally, count_matches, passing};
+use super::{Match, PairScore, Tally};
 use crate::dataset::ImageSizes;
-use crate::model::{Answer, Code, Convention, Dataset, Failure, Protocol, Side, Vocabulary};
+use crate::model::{Answer, Code, Convention, Dataset, Protocol, Side, Vocabulary};
 use crate::parallel;
-use crate::run::Completion;
+use crate::run::{Completion, PlacedCompletion};
 
 #[derive(Clone, Copy)]
 pub struct Judge<'a> {
@@ -17,19 +17,14 @@ pub struct Judge<'a> {
 #[derive(Debug, PartialEq)]
 pub struct Judgement {
     pub tally: Tally,
-    pub failure: Option<Failure>,
+    pub reward: f64,
+    /// Why it earns no reward.
+    pub failure: Option<&'static str>,
     pub notices: Vec<Code>,
 }
 
 /// The screenshots that must be measured before a completion in pixels can be judged.
 pub type Unmeasured = Vec<(usize, Side)>;
-
-impl Judgement {
-    /// The pair's F1. Recall would be won by covering the screen with boxes.
-    pub fn reward(&self) -> f64 {
-        if self.failure.is_some() { 0.0 } else { Metric::F1.of(&self.tally).value().unwrap_or(1.0) }
-    }
-}
 
 impl Judge<'_> {
     /// Hands `consume` the outcome for each pair and completion in order, until it fails.
@@ -45,16 +40,35 @@ impl Judge<'_> {
     fn one(self, pair: usize, completion: Completion<'_>, tags: &mut Vocabulary) -> Result<Judgement, Unmeasured> {
         let written = completion.read(self.dataset, self.convention, tags);
         let is_unmeasured =
-            |screenshot: &(usize, Side)| written.is_in_pixels_of(screenshot.1) && !self.sizes.contains_key(screenshot);
+            |screenshot: &(usize, Side)| written.needs_size_of(screenshot.1) && !self.sizes.contains_key(screenshot);
         let unmeasured: Unmeasured = Side::BOTH.map(|side| (pair, side)).into_iter().filter(is_unmeasured).collect();
         if !unmeasured.is_empty() {
             return Err(unmeasured);
         }
-        let (answer, mut notices) = written.place(self.dataset, pair, self.sizes);
+        let PlacedCompletion { answer, mut notices, is_misread } = written.place(self.dataset, pair, self.sizes);
         notices.retain(|&code| code != Code::OddConfidence || self.protocol.uses_confidence());
-        let (known, predicted) = (&self.dataset.pairs[pair].known, passing(&answer, self.protocol));
-        let tally = Tally::of(known, &predicted, count_matches(known, &predicted, self.protocol.into()));
-        let failure = if let Answer::Failed(failed) = &answer { Some(failed.failure) } else { None };
-        Ok(Judgement { tally, failure, notices })
+        let evades_cutoff = self.protocol.min_confidence.is_some() && notices.contains(&Code::OddConfidence);
+        let failure = match &answer {
+            Answer::Failed(failed) => Some(failed.failure.name()),
+            _ if is_misread => Some("boxes in another convention"),
+            _ if evades_cutoff => Some("confidence on another scale"),
+            _ => None,
+        };
+        let score = PairScore::new(pair, &self.dataset.pairs[pair], &answer, self.protocol);
+        let reward = if failure.is_some() { 0.0 } else { reward(&score) };
+        Ok(Judgement { tally: score.tally, reward, failure, notices })
+    }
+}
+
+/// The pair's F1, in which a match counts by the share of its tags that are right. Recall would be won by covering the
+/// screen with boxes, and plain F1 by giving each box every tag.
+fn reward(score: &PairScore<'_>) -> f64 {
+    let credit = |found: &Match| {
+        let (known, tags) = (&score.pair.known[found.known], &score.predicted[found.predicted].tags);
+        tags.iter().filter(|tag| known.has_tag(tag)).count() as f64 / tags.len() as f64
+    };
+    match score.tally.known + score.tally.predicted {
+        0 => 1.0,
+        issues => 2.0 * score.matches.iter().map(credit).fold(0.0, |sum, credit| sum + credit) / issues as f64,
     }
 }

@@ -90,7 +90,7 @@ fn counts(pair: &Pair, answer: &Answer, protocol: Protocol) -> bool {
 
 fn passing(answer: &Answer, protocol: Protocol) -> Vec<&Issue> {
     let mut predicted: Vec<&Issue> = answer.issues().iter().collect();
-    predicted.retain(|issue| protocol.min_confidence.is_none_or(|cutoff| issue.confidence_or_full() >= cutoff));
+    predicted.retain(|issue| issue.passes(protocol.min_confidence));
     predicted
 }
 

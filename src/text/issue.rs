@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 
+use serde_json::Value;
+
 use super::quotes::REPAIRED_QUOTE;
-use super::{Json, grouped, quoted, same_key};
+use super::{Json, WrittenBox, grouped, quoted, same_key};
 use crate::error::{Error, Result};
-use crate::model::{BoxOrder, Tag, Vocabulary};
+use crate::model::{Tag, Vocabulary};
 use crate::sorting;
 
 /// In one pair, known or predicted. Matching them takes cubic time.
@@ -32,18 +34,6 @@ pub struct WrittenIssue {
     pub is_repaired: bool,
     /// What is not a number is kept as a quotation.
     pub confidence: Option<Result<f64, Box<str>>>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum WrittenBox {
-    /// Named fields: a corner and a size.
-    Sized([f64; 4]),
-    /// Named fields: two corners.
-    Corners([f64; 4]),
-    /// Four bare numbers.
-    Array([f64; 4]),
-    /// Anything else, quoted.
-    Unreadable(Box<str>),
 }
 
 pub fn check_issues(count: usize) -> Result<()> {
@@ -104,8 +94,9 @@ impl WrittenIssue {
         sorting::sort(&mut tags);
         tags.dedup();
 
-        let boxes = BOX_KEYS.map(|keys| value.first_of(keys).and_then(WrittenBox::read));
-        let sideless = || value.first_of(SIDELESS_BOX_KEYS).and_then(WrittenBox::read).map(Box::new);
+        let read_box = if dataset.is_some() { WrittenBox::read_predicted } else { WrittenBox::read };
+        let boxes = BOX_KEYS.map(|keys| value.first_of(keys).and_then(read_box));
+        let sideless = || value.first_of(SIDELESS_BOX_KEYS).and_then(read_box).map(Box::new);
         let note = value.first_of(NOTE_KEYS).unwrap_or(value).text();
         let is_repaired = note.is_some_and(|note| note.contains(REPAIRED_QUOTE));
         Self {
@@ -119,6 +110,25 @@ impl WrittenIssue {
             confidence: value.get("confidence").and_then(read_confidence),
         }
     }
+
+    pub fn has_rotated_box(&self) -> bool {
+        self.boxes.iter().flatten().chain(self.sideless_box.as_deref()).any(|written| *written == WrittenBox::Rotated)
+    }
+
+    /// Its boxes as they were written, each under its key.
+    pub fn boxes_as_json(&self) -> Vec<(&'static str, Value)> {
+        let [a, b] = self.boxes.each_ref().map(Option::as_ref);
+        let boxes = [("box_a", a), ("box_b", b), ("box", self.sideless_box.as_deref())];
+        boxes.into_iter().filter_map(|(key, written)| Some((key, written?.to_json()))).collect()
+    }
+}
+
+/// A key that an issue or one of its boxes has twice, as when two issues have run together. Reading would keep only one.
+pub fn repeated_key<'j>(issue: &'j Json<'_>) -> Option<&'j str> {
+    let in_box = |(key, value): &'j (Cow<'_, str>, Json<'_>)| {
+        if value.fields().len() > 4 && is_box_key(key) { value.repeated_keys().next() } else { None }
+    };
+    issue.repeated_keys().find(|key| is_issue_key(key)).or_else(|| issue.fields().iter().find_map(in_box))
 }
 
 /// `None` for the ways in which a table leaves a cell empty.
@@ -127,9 +137,17 @@ fn read_confidence(value: &Json<'_>) -> Option<Result<f64, Box<str>>> {
         (Some(number), _) if number.is_finite() => Some(Ok(number)),
         (Some(number), _) if number.is_nan() => None,
         (_, Some(text)) if text.trim().is_empty() => None,
-        (_, Some(text)) => Some(Err(quoted(text).into())),
+        (_, Some(text)) => Some(number_in(text).ok_or_else(|| quoted(text).into())),
         (_, None) => Some(Err(quoted(&value.to_string()).into())),
     }
+}
+
+/// Such as `20%`, or `0,2` as a spreadsheet saves it in many countries.
+fn number_in(text: &str) -> Option<f64> {
+    let text = text.trim().replace(',', ".");
+    // Moving the point gives exactly the number that `0.2` gives, which a division may not.
+    let decimal = text.strip_suffix('%').map_or(text.clone(), |percents| format!("{}e-2", percents.trim_end()));
+    decimal.parse().ok()
 }
 
 /// Commas or semicolons join several tags, unless they are part of one that the dataset has.
@@ -154,70 +172,21 @@ pub fn is_list_in_text(text: &str) -> bool {
     text.starts_with('[') || text.starts_with("array(")
 }
 
-/// Whether a known issue has a form that the first release read otherwise, and so gave another fingerprint.
-pub fn has_later_form(issue: &Json<'_>) -> bool {
-    let is_later_box = |written: &Json<'_>| written.items().len() == 1 || written.text().is_some_and(is_list_in_text);
-    issue
-        .first_of(TAG_KEYS)
-        .and_then(Json::text)
-        .is_some_and(|tags| tags.contains(TAG_SEPARATORS) || is_list_in_text(tags))
-        || BOX_KEYS.iter().filter_map(|keys| issue.first_of(keys)).any(is_later_box)
-}
-
-impl WrittenBox {
-    /// `None` for the ways of saying that there is no box.
-    fn read(value: &Json<'_>) -> Option<Self> {
-        let unreadable = || Self::Unreadable(quoted(&value.to_string()).into());
-        let named = |keys: [&[&str]; 4]| four(keys.map(|keys| value.first_of(keys)));
-        let found = match value {
-            Json::Null => return None,
-            Json::String(text) if text.trim().is_empty() => return None,
-            Json::String(text) => return Json::with_loose(text, Self::read).unwrap_or_else(|_| Some(unreadable())),
-            Json::Array(items) if items.is_empty() => return None,
-            Json::Array(items) if let [only @ (Json::Array(_) | Json::Object(_))] = &items[..] => {
-                return Self::read(only);
+/// A known issue in a form that means today what the first release took it to mean. Its packs have that fingerprint.
+pub fn as_first_read<'j>(issue: &Json<'j>) -> Json<'j> {
+    let is_one_item = |written: &Json<'_>| written.items().len() == 1;
+    let field = |(key, value): &(Cow<'j, str>, Json<'j>)| {
+        let value = match value {
+            // It split no text into several tags, and read no box inside a second list.
+            Json::String(text) if !text.starts_with('[') && TAG_KEYS.iter().any(|known| same_key(key, known)) => {
+                Json::Array(vec![value.clone()])
             }
-            // A table keeps the fields of a box that is absent.
-            Json::Object(fields) if fields.iter().all(|(_, value)| *value == Json::Null) => return None,
-            Json::Array(items) => <&[Json<'_>; 4]>::try_from(&items[..])
-                .ok()
-                .and_then(|items| four(items.each_ref().map(Some)))
-                .map(Self::Array),
-            _ => named([&["x", "left"], &["y", "top"], &["w", "width"], &["h", "height"]]).map(Self::Sized).or_else(
-                || {
-                    named([
-                        &["x1", "x_min", "left"],
-                        &["y1", "y_min", "top"],
-                        &["x2", "x_max", "right"],
-                        &["y2", "y_max", "bottom"],
-                    ])
-                    .map(Self::Corners)
-                },
-            ),
+            Json::String(text) if is_box_key(key) && text.starts_with("array(") => Json::Null,
+            Json::String(text) if is_box_key(key) && Json::with_loose(text, is_one_item) == Ok(true) => Json::Null,
+            _ if is_box_key(key) && is_one_item(value) => Json::Null,
+            _ => value.clone(),
         };
-        Some(found.unwrap_or_else(unreadable))
-    }
-
-    /// The numbers as written.
-    pub fn values(&self) -> Option<[f64; 4]> {
-        match self {
-            Self::Sized(values) | Self::Corners(values) | Self::Array(values) => Some(*values),
-            Self::Unreadable(_) => None,
-        }
-    }
-
-    /// The corner and size, still on the scale they were written in.
-    pub fn xywh(&self, order: BoxOrder) -> Option<[f64; 4]> {
-        let [a, b, c, d] = self.values()?;
-        Some(match (self, order) {
-            (Self::Corners(_), _) | (Self::Array(_), BoxOrder::Xyxy) => [a, b, c - a, d - b],
-            (Self::Array(_), BoxOrder::Yxyx) => [b, a, d - b, c - a],
-            _ => [a, b, c, d],
-        })
-    }
-}
-
-fn four(values: [Option<&Json<'_>>; 4]) -> Option<[f64; 4]> {
-    let [a, b, c, d] = values.map(|value| value?.number());
-    Some([a?, b?, c?, d?])
+        (key.clone(), value)
+    };
+    Json::Object(issue.fields().iter().map(field).collect())
 }

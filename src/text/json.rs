@@ -13,6 +13,8 @@ use super::{Strings, grouped, respell};
 use crate::error::{Error, Kind, Result};
 
 const MAX_NESTING: usize = 128;
+/// Two issues that have run together repeat a key long before this, and the check is quadratic.
+const FIELDS_CHECKED_FOR_REPEATS: usize = 64;
 /// Bounds the memory of one tree or one list of entries.
 const MAX_VALUES: usize = 1_000_000;
 /// Reading a record copies its text a few times, so one may not be as large as a file.
@@ -59,6 +61,16 @@ impl<'a> Json<'a> {
     /// The value under `key`, which may be null. Of repeated keys the last counts.
     pub fn field(&self, key: &str) -> Option<&Self> {
         self.fields().iter().rev().find(|(name, _)| same_key(name, key)).map(|(_, value)| value)
+    }
+
+    /// The keys that stand twice near the start of an object, with different values.
+    pub fn repeated_keys(&self) -> impl Iterator<Item = &str> {
+        let fields = &self.fields()[..self.fields().len().min(FIELDS_CHECKED_FOR_REPEATS)];
+        let is_repeat = move |at: &usize| {
+            let (key, value) = &fields[*at];
+            fields[..*at].iter().any(|(earlier, other)| earlier == key && other != value)
+        };
+        (1..fields.len()).filter(is_repeat).map(move |at| fields[at].0.as_ref())
     }
 
     /// The value under `key`, unless it is null.

@@ -13,14 +13,15 @@ mod quotes;
 mod respell;
 mod sheet;
 mod values;
+mod written_box;
 
 pub use blobs::WithoutBlobs;
 pub use decode::decode;
 pub use field_path::find_field;
 pub use file_kind::{FileKind, text_of_file};
 pub use issue::{
-    WrittenBox, WrittenIssue, check_issues, has_later_form, is_box_key, is_issue_key, is_list_in_text,
-    issues_of_columns, looks_like_issue,
+    WrittenIssue, as_first_read, check_issues, is_box_key, is_issue_key, is_list_in_text, issues_of_columns,
+    looks_like_issue, repeated_key,
 };
 pub use json::{Json, check_record_size, entries, items, same_key};
 pub use keys::{ANSWER_KEYS, ID_KEYS, is_answer_key};
@@ -28,6 +29,7 @@ pub use path::{file_name, has_extension, is_hidden, is_image_name};
 pub use respell::{Strings, respell};
 pub use sheet::{Sheet, SheetRow};
 pub use values::{Lines, Stretch, stretches};
+pub use written_box::WrittenBox;
 
 pub use crate::model::short_hash;
 pub use crate::model::wording::{

@@ -9,6 +9,7 @@ use super::quotes::{REPAIRED_QUOTE, expects_note, note_length};
 use crate::error::{Error, Result};
 
 const MAX_GROWTH_BYTES: usize = 32 * 1024 * 1024;
+const LONGEST_BOX_IN_TOKENS: usize = 160;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Strings {
@@ -19,7 +20,7 @@ pub enum Strings {
 }
 
 /// Handles single quotes, `None`, `True`, `False`, `NaN`, `NumPy` numbers and arrays, tuples, bare keys, comments,
-/// trailing commas and unescaped quotation marks in notes.
+/// trailing commas, the tokens around a box, and unescaped quotation marks in notes.
 pub fn respell(text: &str, strings: Strings) -> Result<String> {
     let most = text.len() + MAX_GROWTH_BYTES;
     // With room to grow, since a large copy that had to move would be held twice.
@@ -70,6 +71,10 @@ pub fn respell(text: &str, strings: Strings) -> Result<String> {
                 &after[length + 1..]
             }
             '"' | '\'' => string(after, first, strings, most, &mut out),
+            '<' if let Some(length) = box_tokens_length(rest) => {
+                out.extend(["\"", &rest[..length], "\""]);
+                &rest[length..]
+            }
             _ if let Some(inside) = inside_call(rest) => {
                 open.push(Bracket::Call);
                 inside
@@ -110,6 +115,15 @@ fn punctuation(mark: char, open: &mut Vec<Bracket>, out: &mut String) {
 fn inside_call(text: &str) -> Option<&str> {
     let is_numpy = text.starts_with("np.") || text.starts_with("array(");
     is_numpy.then(|| text.trim_start_matches(is_word).strip_prefix('('))?
+}
+
+/// Of a box between a model's own tokens, such as `<|begin_of_box|>[1, 2, 3, 4]<|end_of_box|>`. It becomes a string.
+fn box_tokens_length(text: &str) -> Option<usize> {
+    let near = &text[..text.floor_char_boundary(LONGEST_BOX_IN_TOKENS)];
+    let (end, _) = near.match_indices('>').nth(1)?;
+    let whole = &near[..=end];
+    let is_plain = !whole.contains(|c: char| c.is_control() || matches!(c, '"' | '\\'));
+    (is_plain && whole.matches("box").count() == 2).then_some(whole.len())
 }
 
 /// What follows `dtype=object` or `dtype='<U8'`.

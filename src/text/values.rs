@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use serde_json::value::RawValue;
 
-use super::{Strings, quoted, respell};
+use super::{Strings, entries, is_box_key, quoted, respell, same_key};
 use crate::error::{Error, Result};
 
 /// How many times over the text may be read again inside broken values.
@@ -50,6 +50,11 @@ impl<'a> Splitter<'a> {
             Some(Ok(value)) if value.get().starts_with(['{', '[']) => {
                 check_nesting(value.get())?;
                 self.rest = &text[values.byte_offset()..];
+                if is_closed_early(value.get(), self.rest) {
+                    self.rest = next_opening_line(self.rest);
+                    let cause = "its list of issues is closed, and then more issues follow".to_owned();
+                    return Ok(Some(Stretch { line, json: Err(cause), text: value.get() }));
+                }
                 return Ok(Some(Stretch { line, json: Ok(value.get()), text: value.get() }));
             }
             Some(Ok(_)) => serde::de::Error::custom("expected an object"),
@@ -69,6 +74,17 @@ impl<'a> Splitter<'a> {
         let skipped = &text[..text.len() - self.rest.len()];
         Ok(Some(Stretch { line, json: Err(describe(&error, read, skipped, line)), text: skipped }))
     }
+}
+
+/// Whether an answer goes on after its closing bracket, as in `{"issues": [A]}, B]}`.
+fn is_closed_early(value: &str, rest: &str) -> bool {
+    let Some(rest) = rest.trim_start().strip_prefix(',') else { return false };
+    let next = serde_json::Deserializer::from_str(rest).into_iter::<&RawValue>().next();
+    let Some(Ok(next)) = next else { return false };
+    let has_key =
+        |object, is_key: fn(&str) -> bool| entries(object).is_ok_and(|all| all.iter().any(|(key, _)| is_key(key)));
+    let is_list = |key: &str| same_key(key, "issues");
+    has_key(next.get(), is_box_key) && !has_key(next.get(), is_list) && has_key(value, is_list)
 }
 
 fn next_opening_line(text: &str) -> &str {

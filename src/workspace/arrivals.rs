@@ -177,7 +177,7 @@ fn remove_returned(workspace: &mut Workspace) -> bool {
     }
     let enclosed = std::mem::take(&mut workspace.arrivals.enclosed);
     let (came, mut held): (Vec<ListedRun>, Vec<ListedRun>) =
-        workspace.ready_runs().cloned().partition(|run| enclosed.contains(&run.id));
+        workspace.converted_runs().cloned().partition(|run| enclosed.contains(&run.id));
     for run in came {
         let is_same = |own: &ListedRun| {
             let [ours, theirs] = [own, &run].map(|run| Origin { run: None, ..run.reading.origin.clone() });

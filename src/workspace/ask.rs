@@ -136,6 +136,9 @@ questions! {
     /// There is no answer if the dataset has no such screenshot. `is_fresh` passes over what was fetched before.
     Screenshot { dataset: Ticket, pair: String, side: Side, is_fresh: bool } -> Option<GivenFile>;
 
+    /// A picture that was left over when the others were paired.
+    Unpaired { dataset: Ticket, name: String } -> Option<GivenFile>;
+
     /// There is no answer if the screenshots have nothing in common.
     Align { screenshots: [GivenFile; 2] } -> Option<Rc<Alignment>>;
 
@@ -170,7 +173,7 @@ questions! {
     Export { scope: Scope, format: report::Export, depth: Depth } -> String;
 
     /// The page's zip.
-    Bundle { scope: Scope, route: String, verdicts: Verdicts } -> replies::Bundled;
+    Bundle { scope: Scope, route: String, verdicts: Verdicts, with_screenshots: bool } -> replies::Bundled;
 }
 
 /// One of the runs that the worker keeps from a [`Read`].

@@ -7,7 +7,7 @@ use super::ask::{self, Reply};
 use super::derived::typed;
 use super::edits::{DEMO_COPY, DatasetSetup, Edit};
 use super::library::{DROPPED, Memo, SavedCopy, screenshots_key};
-use super::replies::{DatasetInfo, Measurements, Opened};
+use super::replies::{Copying, DatasetInfo, Measurements, Opened};
 use super::{Change, Effect, FileId, GivenFile, Key, Route, Sight, StoredDataset, Ticket, View, Workspace};
 use crate::dataset::{HUGGING_FACE, Pairing, Source};
 use crate::error::{Error, Result};
@@ -51,6 +51,8 @@ pub struct OpenDataset {
     /// Under which the worker keeps it with the user's labels. `None` until it does.
     pub(super) labels: Option<Ticket>,
     pub(super) sight: Option<Sight>,
+    /// Whether the user has asked that exports hold the screenshots of its shards.
+    is_copying_asked: bool,
     basis: Basis,
     /// The newest from which it was to be opened.
     tried_basis: Basis,
@@ -117,6 +119,12 @@ impl Datasets {
         }
     }
 
+    pub fn copy_screenshots(&mut self, is_wanted: bool) {
+        if let Some(open) = &mut self.open {
+            open.is_copying_asked = is_wanted;
+        }
+    }
+
     pub fn note_sight(&mut self, sight: Sight) {
         if let Some(open) = &mut self.open {
             open.sight = Some(sight);
@@ -138,6 +146,14 @@ impl Datasets {
 }
 
 impl OpenDataset {
+    pub fn exports_screenshots(&self) -> bool {
+        match self.info.copying {
+            Copying::Always => true,
+            Copying::IfAsked => self.is_copying_asked,
+            Copying::Never => false,
+        }
+    }
+
     fn screenshots_key(&self) -> String {
         screenshots_key(&self.source, &self.basis.setup, self.basis.copy.as_ref())
     }
@@ -177,8 +193,10 @@ impl Workspace {
 
     /// About how large the page's zip will be.
     pub fn bundle_bytes(&self) -> u64 {
-        let of_runs = self.ready_runs().map(|run| run.converted.plain_bytes);
-        self.info().map_or(0, |info| info.packed_bytes) + of_runs.sum::<u64>()
+        let Some(open) = self.dataset() else { return 0 };
+        let [annotations, screenshots] = open.info.packed_bytes;
+        let runs: u64 = self.converted_runs().map(|run| run.converted.plain_bytes).sum();
+        (annotations + runs).saturating_add(if open.exports_screenshots() { screenshots } else { 0 })
     }
 
     /// Without an extension.
@@ -437,6 +455,7 @@ impl Workspace {
             pairing: info.pairing.clone(),
             labels: Some(ticket),
             sight: None,
+            is_copying_asked: false,
             tried_basis: basis.clone(),
             basis,
             measured: Measurements::default(),

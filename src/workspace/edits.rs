@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::GivenFile;
 use super::renaming::{remembering, rename_in};
+use crate::dataset::{Copies, HandPair};
 use crate::model::{DeclaredTag, PairEdit, PairLabels, Vocabulary};
 
 /// What a copy of the demo is a copy of. It has no files, since the demo is built in.
@@ -45,6 +46,15 @@ pub struct DatasetSetup {
     /// Those whose A is the B of the dataset's own files.
     #[serde(default)]
     pub swapped_additions: BTreeSet<usize>,
+    /// Their sides are those of the dataset's own files, before any swap.
+    #[serde(default)]
+    pub by_hand: Vec<HandPair>,
+    #[serde(default = "copies_before_version_4")]
+    pub copies: Copies,
+}
+
+fn copies_before_version_4() -> Copies {
+    Copies::Paired
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -61,6 +71,10 @@ pub enum Edit {
         files: Vec<GivenFile>,
         is_swapped: bool,
     },
+    /// A and B are as the user sees them.
+    Pair(HandPair),
+    /// Takes apart the pair with this id, if the user made it. Its labels go too.
+    Unpair(String),
     Conflicts {
         steps: Vec<PairEdit>,
         their_tags: Vec<DeclaredTag>,
@@ -100,6 +114,19 @@ impl Edits {
                     self.setup.swapped_additions.insert(self.setup.additions.len());
                 }
                 self.setup.additions.push(files.clone());
+            }
+            Edit::Pair(pair) => {
+                let mut pair = pair.clone();
+                if self.setup.is_swapped == Some(true) {
+                    pair.names.reverse();
+                }
+                self.setup.by_hand.push(pair);
+            }
+            Edit::Unpair(id) => {
+                if self.setup.by_hand.extract_if(.., |pair| pair.id == *id).count() > 0 {
+                    Rc::make_mut(&mut self.labels).remove(id);
+                    self.conflicts.retain(|conflict| conflict.pair != *id);
+                }
             }
             Edit::Conflicts { steps, their_tags } => {
                 self.conflicts.retain(|old| !steps.iter().any(|new| has_same_outcome(old, new)));

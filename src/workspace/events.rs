@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::ask::{Reply, Request};
 use super::{
-    Address, BundleForm, Change, DatasetChoice, Destination, ExportOrder, FileId, GivenFile, JobId, LabelEvent,
-    Library, Route, RunAction, RunId, Sight, Ticket,
+    Address, BundleForm, Change, DatasetChoice, Destination, ExportOrder, FileId, GivenFile, Handover, JobId,
+    LabelEvent, Library, Route, RunAction, RunId, Sight, Ticket,
 };
 use crate::analysis::{Extra, Verdict};
 use crate::error::Result;
@@ -47,6 +47,10 @@ pub enum Event {
     },
     Export(ExportOrder),
     Bundle(BundleForm),
+    /// Whether a bundle is to hold the screenshots of the open dataset's shards.
+    CopyScreenshots(bool),
+    /// Goes on with the labelling in a tab of its own.
+    HandOver,
     /// Cancels a job, or dismisses one that has failed.
     EndJob(JobId),
     Label(LabelEvent),
@@ -67,6 +71,10 @@ pub enum Event {
     ChangedElsewhere,
     /// With the cause, after [`Effect::SaveBundle`].
     SavingFailed(String),
+    /// The browser has refused [`Effect::OpenTab`].
+    TabRefused,
+    /// This tab was opened by [`Effect::OpenTab`], and holds the files of this library.
+    HandedOver(Box<Library>),
     /// The browser's answer to [`Effect::AskToPersist`].
     Persisted(bool),
 }
@@ -93,6 +101,7 @@ pub enum Effect {
         file: FileId,
         form: BundleForm,
     },
+    OpenTab(Rc<Handover>),
     /// Asks the browser never to clear this page's storage by itself.
     AskToPersist,
     /// The report as JSON, or why there is none.

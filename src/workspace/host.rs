@@ -46,14 +46,17 @@ pub fn serve(workspace: &mut Workspace) -> bool {
         workspace.host.message = None;
         let run = workspace.host.run.as_ref().and_then(|id| workspace.runs_in(id).next()).cloned();
         match (&report, run) {
-            (Ok(_), Some(run)) => workspace.address.route = workspace.route().with(Key::Run, &run.name),
+            // The embed asks its user about a run that has no score.
+            (_, Some(run)) if report.is_ok() || run.is_withheld() => {
+                workspace.address.route = workspace.route().with(Key::Run, &run.name);
+            }
             (Err(error), Some(run)) => {
                 workspace.remove_files(run.id.holder());
                 if workspace.dataset().is_some() {
                     workspace.messages.report(error.to_string());
                 }
             }
-            (_, None) => {}
+            _ => {}
         }
         workspace.effects.push(Effect::TellHost { message, report });
         return true;
@@ -78,10 +81,15 @@ fn report(workspace: &Workspace) -> Option<Result<Rc<String>>> {
     let refusal = match (workspace.dataset_error(), workspace.runs_in(holder).next().map(|run| &run.state)) {
         (Some(error), _) | (_, Some(RunState::Failed(error))) => error.clone(),
         (_, Some(RunState::NeedsFields(_))) => {
-            Error::input("its records have an unknown shape. Send plain records, with `id` and `issues`")
+            Error::input("its records do not say which field is the answer. Send plain records, with `id` and `issues`")
         }
         (_, Some(RunState::NeedsRelation(cause))) => Error::input(cause).then("Send each run as one file"),
         (_, None) => Error::input("the run was removed before it was scored"),
+        _ if let Some(run) = workspace.runs_in(holder).find(|run| run.is_withheld()) => {
+            let under_cutoff =
+                || Error::input("its confidences are not from 0 to 1, so it has no score under a cutoff");
+            run.converted.boxes.misreading.clone().unwrap_or_else(under_cutoff)
+        }
         _ if workspace.unmeasured().any(|run| run.id.holder() == holder) => {
             Error::input("its score needs the screenshots, and they were not measured")
         }

@@ -6,8 +6,13 @@ use super::editor::{Editor, Intent, Sight};
 use super::edits::{DEMO_COPY, DatasetSetup, Edit, Edits};
 use super::jobs::{Adopting, take_their_labels};
 use super::library::DROPPED;
-use super::{Change, DatasetChoice, Effect, Key, StoredDataset, TagDraft, View, Workspace, ask, editor};
+use super::{Change, Copying, DatasetChoice, Effect, Key, StoredDataset, TagDraft, View, Workspace, ask, editor};
+use crate::dataset::HandPair;
 use crate::model::{DeclaredTag, PairEdit, PairLabels};
+use crate::text::{file_name, free_name, shorten};
+
+/// In characters, so that it stays within the limit of an id in bytes.
+const LONGEST_ID: usize = 60;
 
 #[derive(Clone, Debug)]
 pub enum LabelEvent {
@@ -19,6 +24,9 @@ pub enum LabelEvent {
     Sides {
         is_swapped: bool,
     },
+    /// Makes a pair of two pictures that were left over: the design, and then the implementation.
+    Pair([String; 2]),
+    Unpair(String),
     AmendCopy,
     /// Makes known issues of the selected run's extras that were judged real.
     AdoptExtras,
@@ -50,6 +58,7 @@ impl Workspace {
         matches!(self.route().view, View::Pair(_))
             && self.route().get(Key::Labelling).is_some()
             && self.edits().is_some()
+            && !self.must_hand_over()
     }
 
     /// The pair that is being labelled.
@@ -97,6 +106,12 @@ impl Workspace {
                 Err(error) => self.messages.report(error.to_string()),
             },
             LabelEvent::Sides { is_swapped } => self.choose_sides(is_swapped),
+            LabelEvent::Pair(names) => self.pair_by_hand(names),
+            LabelEvent::Unpair(id) => {
+                self.labelling.done.retain(|step| step.pair != id);
+                self.labelling.undone.retain(|step| step.pair != id);
+                self.edit(Edit::Unpair(id));
+            }
             LabelEvent::AmendCopy => self.amend_copy(&[]),
             LabelEvent::AdoptExtras => {
                 if let Some(run) = self.selected() {
@@ -117,6 +132,26 @@ impl Workspace {
         if let Some(open) = self.dataset() {
             self.saving.change(Change::Edit { source: open.source.clone(), edit, at: (self.setup.now)() });
         }
+    }
+
+    /// The pair is named after its design.
+    fn pair_by_hand(&mut self, names: [String; 2]) {
+        let Some((edits, pairing)) = self.edits().zip(self.dataset().and_then(|open| open.pairing.as_ref())) else {
+            return;
+        };
+        let by_hand = &edits.setup.by_hand;
+        let is_free =
+            |name: &String| pairing.left_over.contains(name) && by_hand.iter().all(|pair| !pair.names.contains(name));
+        if names[0] == names[1] || !names.iter().all(is_free) {
+            return;
+        }
+        let is_taken = |id: &str| {
+            let mut ids = pairing.pairs.keys().chain(by_hand.iter().map(|pair| &pair.id));
+            ids.any(|other| other.to_lowercase() == id.to_lowercase())
+        };
+        let name = file_name(&names[0]);
+        let id = free_name(&shorten(name.rsplit_once('.').map_or(name, |(stem, _)| stem), LONGEST_ID), &is_taken);
+        self.edit(Edit::Pair(HandPair { id, names }));
     }
 
     fn choose_sides(&mut self, is_swapped: bool) {
@@ -170,7 +205,7 @@ impl Workspace {
         };
         let copy_of = if open.info.summary.synthetic {
             DEMO_COPY
-        } else if open.info.has_borrowed_screenshots {
+        } else if open.info.copying == Copying::Never {
             &self.benchmark().repository
         } else {
             "another dataset"

@@ -12,7 +12,7 @@ use super::settings::{RunSettings, Setting};
 use crate::analysis::{Extra, Verdict, Verdicts};
 use crate::dataset::shared_folder;
 use crate::model::Counts;
-use crate::text::{counted, file_name, has_extension, is_image_name};
+use crate::text::{counted, file_name, has_extension, is_image_name, short_hash};
 
 /// What the SOURCE of dropped files starts with. Alone, it stands for those dropped last.
 pub const DROPPED: &str = "dropped:";
@@ -140,6 +140,8 @@ pub enum Change {
     Judge(Extra, Option<Verdict>),
     /// Never replaces a verdict.
     Import(Verdicts),
+    /// Adds what a framed copy of the page has handed over, as far as it is not here yet.
+    TakeOver(Box<Library>),
     Forget(String),
     /// The one change that the user does not make.
     Remember(String, Memo),
@@ -207,6 +209,7 @@ impl Library {
             Change::RemoveDataset(source) => self.datasets.retain(|dataset| dataset.source != *source),
             Change::Judge(extra, verdict) => self.judge(extra, *verdict),
             Change::Import(verdicts) => self.import(verdicts),
+            Change::TakeOver(other) => self.take_over(other),
             Change::Forget(id) => *self = Self { last_forget: Some(id.clone()), ..Self::default() },
             Change::Remember(source, memo) => {
                 if let Some(dataset) = self.dataset_mut(source) {
@@ -260,6 +263,20 @@ impl Library {
         }
     }
 
+    fn take_over(&mut self, other: &Self) {
+        for dataset in &other.datasets {
+            if self.dataset(&dataset.source).is_none() {
+                self.datasets.push(dataset.clone());
+            }
+        }
+        for run in &other.runs {
+            if self.run(&run.id).is_none() {
+                self.runs.push(run.clone());
+            }
+        }
+        self.import(&other.verdicts);
+    }
+
     fn dataset_mut(&mut self, source: &str) -> Option<&mut StoredDataset> {
         self.datasets.iter_mut().find(|dataset| dataset.source == source)
     }
@@ -278,10 +295,11 @@ impl Library {
 }
 
 /// Changes whenever a dataset's pairs may have got other screenshots. Dropped files never change, but more can be added
-/// and their sides swapped. What lies at a URL may have changed with its annotations, which the copy's id is a hash of.
+/// or paired, and their sides swapped. What lies at a URL may have changed with its annotations, which the copy's id is a hash of.
 pub fn screenshots_key(source: &str, setup: &DatasetSetup, copy: Option<&FileId>) -> String {
     if source.starts_with(DROPPED) {
-        format!("{} {}", setup.additions.len(), setup.is_swapped == Some(true))
+        let by_hand = short_hash(serde_json::to_string(&setup.by_hand).unwrap_or_default().as_bytes());
+        format!("{} {} {by_hand}", setup.additions.len(), setup.is_swapped == Some(true))
     } else {
         copy.cloned().unwrap_or_default()
     }
@@ -323,7 +341,7 @@ impl StoredDataset {
         self.copy.is_none() && self.edits.is_none() && self.all_files().next().is_none()
     }
 
-    fn stored_files(&self) -> impl Iterator<Item = &GivenFile> {
+    pub(super) fn stored_files(&self) -> impl Iterator<Item = &GivenFile> {
         let added = self.edits.iter().flat_map(|edits| edits.setup.additions.iter().flatten());
         self.files.iter().chain(added).chain(self.copy.iter().map(|copy| &copy.file))
     }

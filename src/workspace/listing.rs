@@ -58,6 +58,10 @@ pub enum RunState {
     Unmeasured {
         conversion: Ticket,
     },
+    /// Its score would be wrong: its boxes are plainly in another convention, or a cutoff meets confidences on another scale.
+    Withheld {
+        conversion: Ticket,
+    },
     /// Its records have an unknown shape, so the user must say which fields to read.
     NeedsFields(Rc<Proposal>),
     /// Its files could be one run or several, for this reason.
@@ -86,9 +90,13 @@ impl ListedRun {
         matches!(self.state, RunState::Unmeasured { .. })
     }
 
+    pub fn is_withheld(&self) -> bool {
+        matches!(self.state, RunState::Withheld { .. })
+    }
+
     /// Whether it answers pairs of the open dataset.
     pub fn fits(&self) -> bool {
-        self.is_ready() || self.is_unmeasured()
+        self.is_ready() || self.is_withheld() || self.is_unmeasured()
     }
 
     /// What the user has typed for its series, or else the series that it is in.
@@ -336,9 +344,13 @@ fn convert(
             run.state = RunState::Failed(error.clone());
         }
         let Some(&(conversion, ref all)) = answer.value() else { continue };
-        let Some(&converted) = all.get(written.position) else { continue };
-        run.converted = converted;
+        let Some(converted) = all.get(written.position) else { continue };
+        run.converted = converted.clone();
+        let evades_cutoff = converted.has_odd_confidence && workspace.protocol().min_confidence.is_some();
+        let is_withheld = converted.boxes.misreading.is_some() || evades_cutoff;
         run.state = match converted.need {
+            None if is_withheld && is_earlier => RunState::Reading,
+            None if is_withheld => RunState::Withheld { conversion },
             None => RunState::Ready { conversion, is_earlier },
             // What it lacked may be the very thing that has changed.
             Some(_) if is_earlier => RunState::Reading,

@@ -14,6 +14,7 @@ mod editor;
 mod edits;
 mod events;
 mod figures;
+mod handover;
 mod host;
 mod jobs;
 mod judging;
@@ -49,6 +50,7 @@ pub use self::drops::{Destination, PASTED};
 pub use self::editor::{Drag, Editor, Intent, Selection, Sight, SightState};
 pub use self::events::{Effect, Event};
 pub use self::figures::Figure;
+pub use self::handover::Handover;
 use self::host::Host;
 pub use self::jobs::{BundleForm, ExportOrder, JobId, JobStatus};
 use self::jobs::{Bundling, Job, Jobs, RunningBaseline};
@@ -61,7 +63,7 @@ pub use self::listing::{ListedRun, RunState};
 pub use self::messages::{Messages, Offer, Problem};
 pub use self::migration::Migration;
 pub use self::renaming::{TagCheck, TagDraft};
-pub use self::replies::{Need, Relative};
+pub use self::replies::{Copying, Need, Relative};
 pub use self::route::{Key, Route, View};
 pub use self::runs::RunAction;
 use self::saving::Saving;
@@ -79,6 +81,8 @@ pub struct Setup {
     pub is_embedded: bool,
     /// A page that was saved as one file opens no storage either, and starts with the dataset inside it.
     pub is_saved_page: bool,
+    /// Whether the page is in a frame of another site, as in a Space.
+    pub is_in_other_site: bool,
     /// Differs from tab to tab, so that two tabs never give one id to different things.
     pub tab: String,
     /// Makes a URL that is relative to the page absolute.
@@ -116,6 +120,7 @@ pub struct Workspace {
     /// The run that was being read when the worker stopped. It is not read again until the user asks.
     suspect: Option<(RunId, Error)>,
     crashes: u32,
+    is_tab_refused: bool,
     ids_given: u32,
     /// Whether this event's change of address is a step that Back undoes.
     is_history_step: bool,
@@ -142,6 +147,7 @@ impl Workspace {
             obeyed_forget: None,
             suspect: None,
             crashes: 0,
+            is_tab_refused: false,
             ids_given: 0,
             is_history_step: false,
             effects: Vec::new(),
@@ -192,6 +198,10 @@ impl Workspace {
                 self.jobs.remove_where(|_: &Bundling| true);
                 self.start_job(Bundling { form, route: self.route().hash() });
             }
+            Event::CopyScreenshots(is_wanted) => self.datasets.copy_screenshots(is_wanted),
+            Event::HandOver => self.hand_over(),
+            Event::TabRefused => self.stay_in_frame(),
+            Event::HandedOver(library) => self.take_over(*library),
             Event::EndJob(id) => self.jobs.remove(id),
             Event::Label(event) => self.label(event),
             Event::Persisted(is_promised) => self.saving.is_lasting = Some(is_promised),

@@ -10,7 +10,7 @@ use super::{FileId, GivenFile};
 use crate::analysis::Verdicts;
 use crate::dataset::Pairing;
 use crate::error::Error;
-use crate::model::{Convention, Conversion, Counts, DeclaredTag, OrderExample, Origin, PairEdit};
+use crate::model::{Convention, Conversion, Counts, DeclaredTag, Notice, OrderExample, Origin, PairEdit};
 use crate::report::DatasetReport;
 use crate::run::Proposal;
 
@@ -64,10 +64,9 @@ pub struct DatasetInfo {
     pub clusters: usize,
     pub first_unreviewed: Option<String>,
     pub pairing: Option<Rc<Pairing>>,
-    /// Whether they may be the benchmark's, which an export only links to.
-    pub has_borrowed_screenshots: bool,
-    /// About how large it is in an export.
-    pub packed_bytes: u64,
+    pub copying: Copying,
+    /// About how large its annotations and its screenshots are in an export.
+    pub packed_bytes: [u64; 2],
     pub has_screenshots: bool,
     /// What reading all of them would download, if that is known.
     pub screenshot_bytes: Option<u64>,
@@ -76,6 +75,16 @@ pub struct DatasetInfo {
     pub first_id: String,
     pub prompt: String,
     pub schema: String,
+}
+
+/// Whether an export holds a dataset's screenshots.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Copying {
+    Always,
+    /// They lie in shards, which may be the benchmark's under any name.
+    IfAsked,
+    /// They are the benchmark's, which are not ours to copy.
+    Never,
 }
 
 /// A dataset of the user's that has pairs with the same ids as some dropped files.
@@ -149,17 +158,30 @@ pub struct FileGroup {
 }
 
 /// What is true of a run under its convention.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Converted {
     /// It has no score until the screenshots are measured for this.
     pub need: Option<Need>,
     /// What measuring would download, if that is known. Without a need, it is what reading pixels would download.
     pub download: Option<u64>,
-    pub is_misread: bool,
+    pub boxes: Rc<BoxReading>,
+    /// Whether some confidence is on another scale, so that the run has no score under a cutoff.
+    pub has_odd_confidence: bool,
     /// A hash of its answers, by which it is known when it comes back in an export.
     pub digest: u64,
     /// About how large it is as plain records.
     pub plain_bytes: u64,
+}
+
+/// How a run's boxes were read, and what speaks against that.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct BoxReading {
+    pub applied: Conversion,
+    pub suggested: Option<Conversion>,
+    /// Those about the convention.
+    pub notices: Vec<Notice>,
+    /// Why there is no score until the user states the convention.
+    pub misreading: Option<Error>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -43,6 +43,11 @@ impl Workspace {
         self.runs().iter().filter(|run| run.is_ready())
     }
 
+    /// Those that an export holds. One without a score goes in with its boxes as they were written.
+    pub fn converted_runs(&self) -> impl Iterator<Item = &ListedRun> {
+        self.runs().iter().filter(|run| run.is_ready() || run.is_withheld())
+    }
+
     /// The runs that have no score until the user has their screenshots measured.
     pub fn unmeasured(&self) -> impl Iterator<Item = &ListedRun> {
         self.runs().iter().filter(|run| run.is_unmeasured() && !self.is_measuring(&run.id))

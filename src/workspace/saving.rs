@@ -72,7 +72,10 @@ impl Saving {
         let adds_files = |change: &Change| {
             matches!(
                 change,
-                Change::AddDataset(_) | Change::KeepShards(..) | Change::Edit { edit: Edit::Add { .. }, .. }
+                Change::AddDataset(_)
+                    | Change::TakeOver(_)
+                    | Change::KeepShards(..)
+                    | Change::Edit { edit: Edit::Add { .. }, .. }
             )
         };
         let is_writing = self.sent.is_some() || self.due == Due::Write;

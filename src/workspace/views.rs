@@ -73,12 +73,24 @@ impl Workspace {
         self.scope(runs).filter(|scope| self.is_settled(scope) && self.opening_step().is_none())
     }
 
+    pub(super) fn scope_of_bundle(&self) -> Option<Scope> {
+        self.settled_scope(self.ready_runs())?;
+        self.scope_of_converted(&self.converted_runs().collect::<Vec<_>>())
+    }
+
     /// `None` unless the dataset and all the runs are ready.
     fn scope<'a>(&self, runs: impl IntoIterator<Item = &'a ListedRun>) -> Option<Scope> {
         let runs: Vec<&ListedRun> = runs.into_iter().collect();
+        if runs.iter().all(|run| run.is_ready()) { self.scope_of_converted(&runs) } else { None }
+    }
+
+    /// No figure may be asked of it, since it may hold runs that have no score.
+    fn scope_of_converted(&self, runs: &[&ListedRun]) -> Option<Scope> {
         let mut scoped = Vec::new();
-        for run in &runs {
-            let RunState::Ready { conversion, .. } = run.state else { return None };
+        for run in runs {
+            let (RunState::Ready { conversion, .. } | RunState::Withheld { conversion }) = run.state else {
+                return None;
+            };
             // These runs count as a series only if all its samples are here.
             let samples_here = runs.iter().filter(|other| other.is_in_series_of(run)).count();
             let is_whole = samples_here == self.runs().iter().filter(|other| other.is_in_series_of(run)).count();

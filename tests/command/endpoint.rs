@@ -82,6 +82,11 @@ impl Endpoint {
         Self::start(|_| Reply::right())
     }
 
+    /// It answers as `first` does for so many calls, and rightly from then on.
+    pub fn right_after(calls: usize, first: impl Fn(&Call) -> Reply + Send + Sync + 'static) -> Self {
+        Self::start(move |call| if call.number < calls { first(call) } else { Reply::right() })
+    }
+
     /// The arguments that run the model `m` on `own/` into `run.jsonl`, and print the score as JSON.
     pub fn arguments(&self, more: &str) -> String {
         format!("run --base-url {}/v1 --model m --out run.jsonl --dataset own --format json {more}", self.origin)

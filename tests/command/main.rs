@@ -8,6 +8,7 @@ mod identity;
 mod interrupt;
 mod network;
 mod pack;
+mod pictures;
 mod replies;
 mod resume;
 mod runner;

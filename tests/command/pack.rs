@@ -108,15 +108,46 @@ fn a_half_written_pack_does_not_open_and_the_next_one_clears_it() {
     let desk = Desk::with_pairs(3);
     desk.run("pack out --dataset demo").exits(0);
     // A folder in the place of a screenshot stops the last step halfway.
-    desk.write("out/images/0002-shop__2_b.jpg/in-the-way", "");
+    desk.write("out/images/0002_b.jpg/in-the-way", "");
     desk.run("pack out --dataset own --images").exits(2);
     desk.run("task prompt --dataset out").refuses("annotations.jsonl");
 
-    fs::remove_dir_all(desk.path("out/images/0002-shop__2_b.jpg")).unwrap();
+    fs::remove_dir_all(desk.path("out/images/0002_b.jpg")).unwrap();
     desk.write("out/images/0003-shop__3_a.png", "");
     desk.write("out/images/2024-logo.png", "mine");
     desk.own_pairs(&["bank__1"]);
     desk.run("pack out --dataset own --images").exits(0);
     assert_eq!(desk.list("out"), ["annotations.jsonl", "images", "pack.json"]);
-    assert_eq!(desk.list("out/images"), ["0001-bank__1_a.png", "0001-bank__1_b.jpg", "2024-logo.png"]);
+    assert_eq!(desk.list("out/images"), ["0001_a.png", "0001_b.jpg", "2024-logo.png"]);
+}
+
+#[test]
+fn a_pack_that_its_source_cannot_give_again_is_not_replaced() {
+    let desk = Desk::with_pairs(2);
+    let mut export = zip::ZipArchive::new(std::io::Cursor::new(include_bytes!("../fixtures/export-format-2.zip"))).unwrap();
+    export.extract(desk.path("export")).unwrap();
+    for out in ["edited", "orphan"] {
+        desk.run(&format!("pack {out} --dataset own --images")).exits(0);
+    }
+    desk.write("edited/annotations.jsonl", desk.read("edited/annotations.jsonl").replace("Brand", "Logo"));
+    fs::remove_dir_all(desk.path("own")).unwrap();
+    for (out, cause) in [("export", "an export of the page"), ("edited", "changed after packing"), ("orphan", "cannot give again")] {
+        let content = || (desk.read(&format!("{out}/annotations.jsonl")), desk.list(&format!("{out}/images")));
+        let before = content();
+        desk.run(&format!("pack {out} --dataset demo")).refuses(cause);
+        assert_eq!(content(), before);
+    }
+}
+
+#[test]
+fn a_pack_with_lines_deleted_is_refused_however_its_tags_are_written() {
+    let desk = Desk::new();
+    let pair = |id| json!({ "id": id, "ground_truth_issues": [{ "labels": "Brand, Logo", "box_b": [[0, 0, 1, 1]] }] });
+    desk.write_lines("own.jsonl", ["one", "two"].map(pair));
+    desk.run("pack out --dataset own.jsonl").exits(0);
+    desk.write("out/annotations.jsonl", desk.read("out/annotations.jsonl").lines().next().unwrap());
+    for format in ["3", "1"] {
+        desk.write("out/pack.json", desk.read("out/pack.json").replace("\"format\": 3", &format!("\"format\": {format}")));
+        desk.run("task prompt --dataset out").refuses("cut off or edited");
+    }
 }

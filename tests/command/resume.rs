@@ -14,10 +14,10 @@ fn ids(desk: &Desk) -> Vec<String> {
 
 #[test]
 fn a_killed_run_resumes_and_a_second_process_is_kept_out() {
-    let stalling = Endpoint::start(|call| if call.number < 3 { Reply::right() } else { Reply::Silence });
-    let (desk, endpoint) = (Desk::with_pairs(7), Endpoint::right());
-    let mut first = desk.command(&stalling.arguments("--concurrency 2")).stderr(Stdio::null()).spawn().unwrap();
-    stalling.await_calls(5);
+    let endpoint = Endpoint::right_after(5, |call| if call.number < 3 { Reply::right() } else { Reply::Silence });
+    let desk = Desk::with_pairs(7);
+    let mut first = desk.command(&endpoint.arguments("--concurrency 2")).stderr(Stdio::null()).spawn().unwrap();
+    endpoint.await_calls(5);
     let second = desk.run(&endpoint.arguments(""));
     first.kill().unwrap();
     first.wait().unwrap();
@@ -28,35 +28,35 @@ fn a_killed_run_resumes_and_a_second_process_is_kept_out() {
     assert_eq!(run["metrics"]["matched_issues"], 7);
     assert!(desk.read("run.jsonl").starts_with(&kept));
     desk.run(&endpoint.arguments("")).exits(0).says("Nothing to ask");
-    assert_eq!((endpoint.calls().len(), ids(&desk).len()), (4, 7));
+    assert_eq!((endpoint.calls().len(), ids(&desk).len()), (9, 7));
 }
 
 #[test]
 fn a_line_cut_anywhere_costs_only_itself() {
-    let desk = Desk::with_pairs(2);
-    desk.run(&Endpoint::right().arguments("")).exits(0);
+    let (desk, endpoint) = (Desk::with_pairs(2), Endpoint::right());
+    desk.run(&endpoint.arguments("")).exits(0);
     let whole = desk.read("run.jsonl");
     let second = whole.find('\n').unwrap() + 1;
     for (end, missing) in [(4, 2), (second - 2, 2), (second - 1, 1), (second + 1, 1), (second + 90, 1)] {
-        let endpoint = Endpoint::right();
+        let before = endpoint.calls().len();
         desk.write("run.jsonl", &whole[..end]);
         let run = desk.run(&endpoint.arguments("")).scored();
         assert_eq!((&run["coverage"]["answered"], &run["notices"]), (&json!(2), &json!([])), "cut at {end}");
-        assert_eq!((endpoint.calls().len(), ids(&desk).len()), (missing, 2), "cut at {end}");
+        assert_eq!((endpoint.calls().len() - before, ids(&desk).len()), (missing, 2), "cut at {end}");
     }
 }
 
 #[test]
 fn errors_are_asked_again_spoilt_answers_on_request_and_refusals_never() {
-    let flawed = Endpoint::start(|call| match call.number {
+    let endpoint = Endpoint::right_after(5, |call| match call.number {
         0 => Reply::right(),
         1 => Reply::error(500, "Broken"),
         2 => Reply::text(r#"{"issues": [{"labels": ["Br"#, "length"),
         3 => Reply::text("They look alike.", "stop"),
         _ => Reply::message(&json!({ "content": null, "refusal": "I cannot help" }), "stop"),
     });
-    let (desk, endpoint) = (Desk::with_pairs(5), Endpoint::right());
-    let finished = desk.run(&flawed.arguments("--concurrency 1 --retries 0")).says("1 pair met an error");
+    let desk = Desk::with_pairs(5);
+    let finished = desk.run(&endpoint.arguments("--concurrency 1 --retries 0")).says("1 pair met an error");
     let run = finished.says("failed_refusal").says("failed_truncated").says("failed_no_json").scored();
     assert_eq!(run["metrics"]["known_issue_recall"], 0.2);
     let first_answers = desk.read("run.jsonl");
@@ -85,29 +85,40 @@ fn another_model_prompt_or_dataset_is_not_mixed_in() {
 }
 
 #[test]
-fn other_settings_are_noted() {
-    let (desk, endpoint) = (Desk::with_pairs(2), Endpoint::right());
-    desk.run(&endpoint.arguments("--limit 1")).exits(0);
-    desk.run(&endpoint.arguments("--schema"))
-        .exits(0)
-        .says("1 earlier answer asked for with another --schema or --extra");
+fn answers_from_another_server_or_with_other_settings_are_not_mixed_in() {
+    let (desk, endpoint, other) = (Desk::with_pairs(2), Endpoint::right(), Endpoint::right());
+    let first = r#"--extra {"seed":1,"temperature":1}"#;
+    desk.run(&endpoint.arguments(&format!("{first} --limit 1"))).exits(0);
+    let before = desk.read("run.jsonl");
+    for (arguments, options) in [
+        (endpoint.arguments(r#"--extra {"seed":2,"temperature":1}"#), "--extra"),
+        (endpoint.arguments(&format!("{first} --schema")), "--schema"),
+        (endpoint.arguments(&format!("{first} --max-side 100")), "--max-side"),
+        (other.arguments(first), "--base-url"),
+    ] {
+        desk.run(&arguments).refuses(options);
+    }
+    assert_eq!(desk.read("run.jsonl"), before);
+    desk.run(&endpoint.arguments(r#"--extra {"temperature":1,"seed":1} --max-tokens 9"#)).exits(0);
 }
 
 #[test]
-fn a_finished_run_does_not_pass_for_one_with_other_settings() {
-    let (desk, endpoint, other) = (Desk::with_pairs(2), Endpoint::right(), Endpoint::right());
-    let first = r#"--extra {"seed":1,"temperature":1}"#;
-    desk.run(&endpoint.arguments(first)).exits(0);
-    let cases = [
-        (endpoint.arguments(r#"--extra {"seed":2,"temperature":1}"#), "--schema or --extra"),
-        (endpoint.arguments(&format!("{first} --max-tokens 9")), "--max-tokens or --token-field"),
-        (other.arguments(first), "--base-url"),
-    ];
-    for (arguments, options) in cases {
-        desk.run(&arguments).exits(0).says(&format!("2 earlier answers asked for with another {options}. For new"));
-    }
-    let same = desk.run(&endpoint.arguments(r#"--extra {"temperature":1,"seed":1} --concurrency 9"#)).exits(0);
-    assert!(!same.stderr.contains("earlier answer"));
+fn a_server_that_gave_only_errors_can_be_replaced() {
+    let (desk, broken) = (Desk::with_pairs(2), Endpoint::start(|_| Reply::error(400, "No")));
+    desk.run(&broken.arguments("--schema")).refuses("every request met an error");
+    desk.run(&Endpoint::right().arguments("")).exits(0);
+}
+
+#[test]
+fn a_mistaken_box_scale_can_be_undone_as_the_messages_say() {
+    let (desk, endpoint) = (Desk::with_pairs(3), Endpoint::right());
+    desk.run(&endpoint.arguments("--box-scale 1000 --limit 2")).refuses("`--box-scale 1`").says("--restate-boxes");
+    let matches = |arguments: &str| desk.run(arguments).scored()["metrics"]["matched_issues"].clone();
+    assert_eq!(matches("score run.jsonl --dataset own --format json --box-scale 1"), 2);
+    desk.run(&endpoint.arguments("--box-scale 1")).refuses("add --restate-boxes");
+    assert_eq!(matches(&endpoint.arguments("--box-scale 1 --restate-boxes")), 3);
+    assert_eq!(matches("score run.jsonl --dataset own --format json"), 3);
+    assert_eq!(endpoint.calls().len(), 3);
 }
 
 #[test]
@@ -155,7 +166,6 @@ fn a_file_of_format_1_scores_and_resumes() {
     assert_eq!(run["metrics"]["matched_issues"], 2);
 
     let finished = desk.run(&endpoint.arguments("--prompt prompt.txt --concurrency 1"));
-    assert!(!finished.stderr.contains("earlier answer"));
     assert_eq!(finished.scored()["metrics"]["matched_issues"], 4);
     assert_eq!(ids(&desk)[8..], ["shop__8", "shop__3"]);
 }

@@ -12,7 +12,7 @@ use crate::support::{Desk, Finished, finish};
 const KEY: &str = "sk-mock/0123456789abcdef";
 
 fn run_with_key(desk: &Desk, arguments: &str) -> Finished {
-    desk.run_with(arguments, &[("OPENAI_API_KEY", KEY)])
+    desk.run_with(&format!("{arguments} --api-key-env OPENAI_API_KEY"), &[("OPENAI_API_KEY", KEY)])
 }
 
 #[test]
@@ -23,7 +23,7 @@ fn answers_are_kept_raw_and_scored_with_their_cost() {
     assert_eq!(run["cost"]["input_tokens_per_pair"], 1200.0);
     assert_eq!(run, desk.run("score run.jsonl --dataset own --format json").scored());
     let record = &desk.records("run.jsonl")[0];
-    let keys = "format id model prompt_hash settings_hash limit_hash server_hash screenshots response finish_reason usage seconds";
+    let keys = "format id model prompt_hash settings_hash limit_hash server_hash screenshots sent_sizes response finish_reason usage seconds";
     assert_eq!(record.as_object().unwrap().keys().collect::<Vec<_>>(), keys.split(' ').collect::<Vec<_>>());
     assert!(record["response"].as_str().unwrap().starts_with(r#"{"issues":[{"labels""#));
     assert_eq!(endpoint.calls().len(), 6);
@@ -222,4 +222,11 @@ fn a_screenshot_that_is_no_image_costs_its_pair_and_is_not_sent() {
     let run = desk.run(&endpoint.arguments("")).says("screenshot A is not an image").scored();
     assert_eq!([&run["coverage"]["answered"], &run["coverage"]["failed"]], [1, 1]);
     assert_eq!(endpoint.calls().len(), 1);
+}
+
+#[test]
+fn a_providers_key_goes_to_no_other_host_and_a_401_says_so() {
+    let endpoint = Endpoint::start(|_| Reply::error(401, "Who are you?"));
+    Desk::with_pairs(1).run_with(&endpoint.arguments(""), &[("OPENAI_API_KEY", KEY)]).refuses("No key was sent").says("--api-key-env");
+    assert!(!endpoint.calls()[0].headers.contains_key("authorization"));
 }

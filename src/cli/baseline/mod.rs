@@ -1,6 +1,5 @@
 //! `baseline`: runs that need no model.
 
-mod picture;
 mod pixel_diff;
 
 use rayon::iter::{ParallelBridge, ParallelIterator};
@@ -11,7 +10,7 @@ use crate::analysis::{ALIGNED_DIFF, Control, PIXEL_DIFF, aligned_diff};
 use crate::dataset::Loaded;
 use crate::error::{Kind, Result};
 use crate::model::{Benchmark, Dataset, Issue, Side};
-use crate::native::Machine;
+use crate::native::{Machine, images};
 use crate::run::baseline_record;
 use crate::text::quoted;
 
@@ -22,10 +21,10 @@ pub fn baseline(baseline: Baseline, source: Option<&str>) -> Result<()> {
         Baseline::Empty => control(Control::Empty, &loaded.dataset),
         Baseline::FullScreen => control(Control::FullScreen, &loaded.dataset),
         Baseline::Grid => control(Control::Grid, &loaded.dataset),
-        Baseline::PixelDiff => compare(PIXEL_DIFF, &loaded, &machine, picture::scaled, |a, b, dataset| {
+        Baseline::PixelDiff => compare(PIXEL_DIFF, &loaded, &machine, images::scaled, |a, b, dataset| {
             pixel_diff::issues(a, b, &dataset.every_tag())
         }),
-        Baseline::AlignedDiff => compare(ALIGNED_DIFF, &loaded, &machine, picture::for_aligning, aligned_diff),
+        Baseline::AlignedDiff => compare(ALIGNED_DIFF, &loaded, &machine, images::for_aligning, aligned_diff),
     }
 }
 

@@ -7,8 +7,8 @@ use imageproc::distance_transform::Norm;
 use imageproc::morphology::dilate;
 use imageproc::region_labelling::{Connectivity, connected_components};
 
-use super::picture::stretched;
 use crate::model::{Issue, Rect, Tag};
+use crate::native::images::stretched;
 
 /// A tenth of a channel's range: above what compression and resampling leave behind.
 const THRESHOLD: u8 = 25;

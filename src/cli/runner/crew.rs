@@ -3,18 +3,20 @@
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use bytes::Bytes;
 use indicatif::ProgressBar;
 
 use super::endpoint::Endpoint;
 use super::journal::Journal;
 use super::record::{Completion, PairResult};
-use super::reply::{Attempt, backoff, kind_of_finish};
+use super::reply::{Attempt, backoff};
 use super::request::Question;
 use crate::cli::interrupt::Interrupt;
 use crate::cli::terminal;
 use crate::error::{Error, Kind, Result};
 use crate::model::{Failure, Seen};
 use crate::native::chat::Images;
+use crate::run::failure_of_stop;
 use crate::text::quoted;
 
 pub const HOW_TO_RESUME: &str = "The same command asks again for what is missing";
@@ -22,6 +24,8 @@ pub const HOW_TO_RESUME: &str = "The same command asks again for what is missing
 const ERRORS_IN_A_ROW: usize = 5;
 /// A longer wait means a spent quota, which is better known at once than slept through.
 const LONGEST_WAIT: Duration = Duration::from_mins(15);
+/// A screenshot that is scaled down further cannot be reviewed.
+const SMALLEST_SIDE: u32 = 768;
 
 pub struct Assignment<'a> {
     pub pair: usize,
@@ -41,8 +45,12 @@ impl Assignment<'_> {
 /// A pair's two files, once they are read.
 pub struct Screenshots {
     pub seen: Seen,
-    /// The error is that a file cannot be sent as an image.
-    pub images: Result<Images>,
+    pub files: [Bytes; 2],
+}
+
+enum Asked {
+    Settled(PairResult),
+    TooLarge { cause: String, max_side: Option<u32> },
 }
 
 pub struct Crew<'a, 'j> {
@@ -122,12 +130,9 @@ impl<'a, 'j> Crew<'a, 'j> {
     }
 
     fn settle(&self, job: &Assignment<'_>, screenshots: impl Fn(usize) -> Result<Screenshots>) {
-        let (seen, images) = match screenshots(job.pair) {
-            Ok(Screenshots { seen, images }) => (Some(seen), images),
-            Err(error) => (None, Err(error)),
-        };
-        let outcome = match images {
-            Ok(images) => self.ask(job, &images),
+        let mut seen = None;
+        let outcome = match screenshots(job.pair) {
+            Ok(Screenshots { seen: stated, files }) => self.ask_at_any_size(job, &files, seen.insert(stated)),
             Err(error) if error.kind() == Kind::Unreachable => Err(error.then(HOW_TO_RESUME)),
             Err(error) => Ok(PairResult::InVain { error: error.to_string() }),
         };
@@ -141,20 +146,42 @@ impl<'a, 'j> Crew<'a, 'j> {
         self.stopped.notify_all();
     }
 
+    /// Scales the screenshots down for as long as the server refuses their size, and notes the size that was sent.
+    fn ask_at_any_size(&self, job: &Assignment<'_>, [a, b]: &[Bytes; 2], seen: &mut Seen) -> Result<PairResult> {
+        let mut max_side = self.question.max_side;
+        loop {
+            let images = match Images::new([a, b], max_side) {
+                Ok(images) => images,
+                Err(error) => return Ok(PairResult::InVain { error: error.to_string() }),
+            };
+            seen.sent_sizes = images.sizes();
+            let (cause, stated) = match self.ask(job, &images)? {
+                Asked::Settled(result) => return Ok(result),
+                Asked::TooLarge { cause, max_side } => (cause, max_side),
+            };
+            let longest = images.longest_side();
+            let smaller = stated.filter(|&side| side < longest).unwrap_or(longest / 4 * 3);
+            if smaller < SMALLEST_SIDE {
+                return Ok(PairResult::InVain { error: cause });
+            }
+            self.say(&format!("note: sending {} again, at most {smaller} pixels a side: {cause}", quoted(job.id)));
+            max_side = Some(smaller);
+        }
+    }
+
     /// The error stops the run.
-    fn ask(&self, job: &Assignment<'_>, images: &Images) -> Result<PairResult> {
+    fn ask(&self, job: &Assignment<'_>, images: &Images) -> Result<Asked> {
         let (mut retries, mut pause) = (0, Duration::ZERO);
         loop {
             self.wait(pause)?;
             let start = Instant::now();
             let (cause, wait) = match self.endpoint.ask(self.question, images) {
                 Attempt::Completed(completion) => {
-                    return Ok(PairResult::Replied {
-                        completion,
-                        seconds: start.elapsed().as_millis() as f64 / 1000.0,
-                    });
+                    let seconds = start.elapsed().as_millis() as f64 / 1000.0;
+                    return Ok(Asked::Settled(PairResult::Replied { completion, seconds }));
                 }
-                Attempt::Rejected(error) => return Ok(PairResult::InVain { error }),
+                Attempt::Rejected(error) => return Ok(Asked::Settled(PairResult::InVain { error })),
+                Attempt::TooLarge { cause, max_side } => return Ok(Asked::TooLarge { cause, max_side }),
                 Attempt::Fatal(cause) | Attempt::OtherTokenField(cause) => return Err(Error::input(cause)),
                 Attempt::Passing { cause, wait } => (cause, wait),
             };
@@ -162,7 +189,7 @@ impl<'a, 'j> Crew<'a, 'j> {
                 self.hold_back(wait).map_err(|error| error.at(&cause))?;
             }
             if retries == self.retries {
-                return Ok(PairResult::InVain { error: cause });
+                return Ok(Asked::Settled(PairResult::InVain { error: cause }));
             }
             pause = wait.unwrap_or_else(|| backoff(retries, job.pair));
             retries += 1;
@@ -230,6 +257,6 @@ impl<'a, 'j> Crew<'a, 'j> {
 /// For the progress bar only: the scorer decides what is readable.
 fn is_cut_or_refused(completion: &Completion) -> bool {
     completion.refusal.is_some()
-        || matches!(completion.finish_reason.as_deref().map(kind_of_finish), Some("length" | "content_filter"))
+        || completion.finish_reason.as_deref().and_then(failure_of_stop).is_some()
         || completion.response.as_ref().is_none_or(|text| !text.contains(['{', '[']))
 }

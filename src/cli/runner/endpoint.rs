@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 use ureq::Agent;
 use ureq::http::Uri;
 
-use super::key::ApiKey;
+use super::key::{ANTHROPIC, ApiKey};
 use super::options::{RunOptions, TokenField};
 use super::reply::{self, Attempt};
 use super::request::Question;
@@ -31,8 +31,10 @@ pub struct Endpoint {
 }
 
 impl Endpoint {
-    pub fn new(base_url: &str, key: ApiKey, options: &RunOptions) -> Result<Self> {
+    pub fn new(base_url: &str, options: &RunOptions) -> Result<Self> {
         let url = chat_url(base_url)?;
+        check_schema(&url, options.schema)?;
+        let key = ApiKey::from_environment(options.api_key_env.as_deref(), &url)?;
         let route = HttpRoute::to(&url)?;
         // A new connection for each request: one that the server has closed meanwhile would cost a try.
         let config = route
@@ -122,6 +124,16 @@ impl std::fmt::Display for Endpoint {
     }
 }
 
+/// Other servers say so if they cannot enforce a schema.
+fn check_schema(url: &Uri, has_schema: bool) -> Result<()> {
+    if has_schema && url.host().is_some_and(|host| host.eq_ignore_ascii_case(ANTHROPIC)) {
+        return Err(
+            Error::input("Anthropic's compatible API ignores a schema without a word").then("Run without --schema")
+        );
+    }
+    Ok(())
+}
+
 fn chat_url(base_url: &str) -> Result<Uri> {
     let base_url = base_url.trim();
     let (base, query) = base_url.split_at(base_url.find('?').unwrap_or(base_url.len()));
@@ -141,6 +153,13 @@ fn chat_url(base_url: &str) -> Result<Uri> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_schema_is_refused_where_it_would_be_ignored() {
+        let is_refused = |base, has_schema| check_schema(&chat_url(base).unwrap(), has_schema).is_err();
+        assert!(is_refused("https://api.anthropic.com/v1", true));
+        assert!(!is_refused("https://api.anthropic.com/v1", false) && !is_refused("http://localhost/v1", true));
+    }
 
     #[test]
     fn the_chat_path_is_added_once_and_before_the_query() {

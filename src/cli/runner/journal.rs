@@ -1,8 +1,10 @@
-//! The runner's file. It is only ever appended to, by one process at a time.
+//! The runner's file. One process at a time appends to it, and no answer in it ever changes.
 
 use std::fs::{File, TryLockError};
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
+
+use tempfile::NamedTempFile;
 
 use super::record::{self, History, Identity, PairResult};
 use crate::cli::terminal;
@@ -31,11 +33,20 @@ enum Ending {
 
 impl<'a> Journal<'a> {
     /// Changes nothing in a file until all of it has proved to belong to this run.
-    pub fn open(path: &'a Path, identity: Identity, dataset: &Dataset) -> Result<(Self, History)> {
+    pub fn open(
+        path: &'a Path,
+        identity: Identity,
+        dataset: &Dataset,
+        restates_boxes: bool,
+    ) -> Result<(Self, History)> {
         let mut journal = Self { file: locked(path)?, path, identity };
         let (history, ending) = journal.read_history()?;
         if !history.is_empty() && !history.has_pair_of(dataset) {
             return Err(Error::input("it holds answers about another dataset").then(ELSEWHERE).at(path.display()));
+        }
+        if let (Some(difference), false) = (&history.other_convention, restates_boxes) {
+            let advice = "The file is unchanged. If it is the file that is wrong, add --restate-boxes";
+            return Err(difference.clone().then(advice).at(path.display()));
         }
         match ending {
             Ending::Newline => {}
@@ -44,6 +55,9 @@ impl<'a> Journal<'a> {
                 terminal::say("note: the file's last line was cut off, so it is dropped and its pair is asked again");
                 journal.file.set_len(start).map_err(io_error(path))?;
             }
+        }
+        if restates_boxes {
+            journal.restate_boxes().map_err(io_error(path))?;
         }
         Ok((journal, history))
     }
@@ -60,6 +74,25 @@ impl<'a> Journal<'a> {
         read.map_err(io_error(self.path))?;
         let file = RunFile { name: self.path.display().to_string(), bytes: bytes.into() };
         Ok(Input { name: run_name(&file.name), given_name: None, files: vec![file] })
+    }
+
+    /// The new file takes the place of the old one in one step, so a kill leaves one of them whole.
+    fn restate_boxes(&mut self) -> std::io::Result<()> {
+        let path = self.path.canonicalize()?;
+        let mut new = NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+        self.file.rewind()?;
+        for line in BufReader::new(&self.file).split(b'\n') {
+            let line = line?;
+            if !line.trim_ascii().is_empty() {
+                new.write_all(record::restated(&line, self.identity.convention)?.as_bytes())?;
+            }
+        }
+        new.as_file().set_permissions(self.file.metadata()?.permissions())?;
+        new.as_file().sync_data()?;
+        // Where there are no locks, the user has been told already.
+        let _ = new.as_file().try_lock();
+        self.file = new.persist(path)?;
+        Ok(())
     }
 
     fn read_history(&self) -> Result<(History, Ending)> {

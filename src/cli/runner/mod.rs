@@ -1,6 +1,6 @@
 //! `run`: asks a model about each pair, and scores the answers.
 //!
-//! `order`, `request`, `reply`, `record` and `key` decide what is asked and what an answer means, without I/O.
+//! `request`, `reply`, `record` and `key` decide what is asked and what an answer means, without I/O.
 //! `endpoint` calls, `crew` calls in parallel and tries again, `journal` keeps the answers, `batch` writes requests.
 
 mod batch;
@@ -9,12 +9,11 @@ mod endpoint;
 mod journal;
 mod key;
 mod options;
-mod order;
 mod record;
 mod reply;
 mod request;
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
@@ -23,16 +22,15 @@ pub use options::RunOptions;
 use self::crew::{Assignment, Crew, Screenshots};
 use self::endpoint::Endpoint;
 use self::journal::Journal;
-use self::key::ApiKey;
-use self::record::History;
 use self::request::Question;
 use super::presenter::Presenter;
 use super::{score, terminal};
-use crate::dataset::{Loaded, Measured, Needs};
-use crate::error::{Error, Result};
+use crate::dataset::{Loaded, Measured, Needs, pilot};
+use crate::error::{Error, Kind, Result};
 use crate::model::{Answer, Benchmark, Code, Convention, Dataset, Failure, Protocol, Run, Side};
+use crate::native::Machine;
+use crate::native::chat::Images;
 use crate::native::files::io_error;
-use crate::native::{Machine, chat};
 use crate::report::{Depth, PROMPT_VERSION, TaskKit};
 use crate::run::{Fields, Input, Study, Submission};
 use crate::text::{counted, decode, quoted};
@@ -41,9 +39,7 @@ pub fn run(options: &RunOptions) -> Result<()> {
     // What the arguments can get wrong comes first, so that a typing error costs no download.
     let template = options.prompt.as_deref().map(read_template).transpose()?;
     let endpoint = match &options.base_url {
-        Some(url) if !options.requests_only => {
-            Some(Endpoint::new(url, ApiKey::from_environment(options.api_key_env.as_deref())?, options)?)
-        }
+        Some(url) if !options.requests_only => Some(Endpoint::new(url, options)?),
         _ => None,
     };
     let (benchmark, machine) = (Benchmark::built_in(), terminal::machine());
@@ -56,20 +52,20 @@ pub fn run(options: &RunOptions) -> Result<()> {
         TaskKit::new(&loaded.dataset)
     };
     let question = Question::new(kit, options);
-    let pairs = order::first(&loaded.dataset.pairs, options.limit.map_or(usize::MAX, usize::from));
+    let pairs = pilot(&loaded.dataset.pairs, options.limit.map_or(usize::MAX, usize::from));
     let screenshots = |pair: usize| {
         let read = |side: Side| machine.wait(loaded.required_screenshot(pair, side, &machine));
         let (a, b) = (read(Side::A)?, read(Side::B)?);
-        let images = chat::image_url(&a, Side::A).and_then(|a| Ok([a, chat::image_url(&b, Side::B)?]));
-        Ok(Screenshots { seen: loaded.seen([&a, &b]), images })
+        Ok(Screenshots { seen: loaded.seen([&a, &b]), files: [a, b] })
     };
     let Some(endpoint) = endpoint else {
-        let images = |pair: usize| screenshots(pair).and_then(|screenshots| screenshots.images);
+        let images =
+            |pair: usize| screenshots(pair).and_then(|Screenshots { files: [a, b], .. }| Images::new([&a, &b], None));
         return batch::write(&question, &loaded.dataset, &pairs, images, options);
     };
 
     let identity = question.identity(&endpoint.address(), options.boxes.into());
-    let (mut journal, history) = Journal::open(&options.out, identity, &loaded.dataset)?;
+    let (mut journal, history) = Journal::open(&options.out, identity, &loaded.dataset, options.restate_boxes)?;
     let (earlier, measured) =
         if history.is_empty() { Default::default() } else { earlier_samples(&journal.input()?, &loaded, &machine)? };
     let jobs = jobs(&pairs, &earlier, &loaded.dataset, options);
@@ -80,11 +76,6 @@ pub fn run(options: &RunOptions) -> Result<()> {
             "note: the screenshots have changed since {}, so the model is asked again",
             counted(outdated, "earlier answer")
         ));
-    }
-    // It is said before anything is paid for, and again under the score.
-    let reused = reuse_note(&history, &earlier, &jobs, &loaded.dataset);
-    if let Some(note) = reused.as_ref().filter(|_| !jobs.is_empty()) {
-        terminal::say(note);
     }
     // The hashes of what is sent are kept, so that scoring need not download those screenshots again.
     let measured = Mutex::new(measured);
@@ -98,12 +89,12 @@ pub fn run(options: &RunOptions) -> Result<()> {
     let fields = Fields::default();
     let mut study = Study::new(&loaded, options.boxes.into(), &fields);
     study.measured = measured.into_inner().unwrap_or_else(PoisonError::into_inner);
-    score::add(&mut study, journal.input()?, &machine)?;
-    conclude(study.finish(false)?.0, &loaded, &benchmark, options)?;
-    if let Some(note) = &reused {
-        terminal::say(note);
-    }
-    Ok(())
+    study.command = Some(format!("scry-eval score {}", options.out.display()));
+    score::add(&mut study, journal.input()?, &machine).map_err(|error| match error.kind() {
+        Kind::Misread => error.then("The answers are saved: repeat this command with those flags and --restate-boxes"),
+        _ => error,
+    })?;
+    conclude(study.finish(false)?.0, &loaded, &benchmark, options)
 }
 
 fn read_template(path: &Path) -> Result<String> {
@@ -180,27 +171,6 @@ fn announce(jobs: &[Assignment<'_>], chosen: usize, endpoint: &Endpoint, options
         quoted(&options.model),
         counted(jobs.len(), noun)
     ));
-}
-
-/// Says so if the score will count answers that this command would have asked for in another way.
-fn reuse_note(
-    history: &History,
-    earlier: &BTreeMap<u8, Run>,
-    jobs: &[Assignment<'_>],
-    dataset: &Dataset,
-) -> Option<String> {
-    let asked_again: HashSet<(u8, &str)> = jobs.iter().map(|job| (job.epoch.unwrap_or(1), job.id)).collect();
-    let all = earlier.keys().flat_map(|&sample| dataset.pairs.iter().map(move |pair| (sample, pair.id.as_str())));
-    let kept = all.filter(|answer| !asked_again.contains(answer));
-    let differing: Vec<_> =
-        kept.map(|(sample, id)| history.other_options(sample, id)).filter(|other| !other.is_empty()).collect();
-    let options = Vec::from_iter(BTreeSet::from_iter(differing.concat())).join(", or another ");
-    (!differing.is_empty()).then(|| {
-        format!(
-            "note: the score counts {} asked for with another {options}. For new answers, give --out another name",
-            counted(differing.len(), "earlier answer")
-        )
-    })
 }
 
 fn conclude(mut runs: Vec<Run>, loaded: &Loaded, benchmark: &Benchmark, options: &RunOptions) -> Result<()> {

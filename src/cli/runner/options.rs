@@ -28,6 +28,9 @@ pub struct RunOptions {
     /// Also ask again where an answer was truncated or unreadable
     #[arg(long)]
     pub retry_failed: bool,
+    /// Give the earlier answers in FILE the box options of this command, in place of those that they state
+    #[arg(long)]
+    pub restate_boxes: bool,
     /// How to print the score
     #[arg(long, value_enum, default_value_t = Format::Table)]
     pub format: Format,
@@ -41,6 +44,9 @@ pub struct RunOptions {
     /// The most tokens that an answer may take, thinking included [default: the server's]
     #[arg(long, value_name = "N", help_heading = "Request")]
     pub max_tokens: Option<NonZeroU32>,
+    /// Scale a screenshot down to this width or height, if it is larger [default: only if the server refuses it]
+    #[arg(long, value_name = "PIXELS", value_parser = value_parser!(u32).range(32..), help_heading = "Request")]
+    pub max_side: Option<u32>,
     /// The field that carries --max-tokens [default: the one that the server takes]
     #[arg(long, value_enum, value_name = "FIELD", requires = "max_tokens", help_heading = "Request")]
     pub token_field: Option<TokenField>,
@@ -52,7 +58,7 @@ pub struct RunOptions {
         long,
         value_name = "VARIABLE",
         help_heading = "Connection",
-        help = "The environment variable that holds the key [default: OPENAI_API_KEY, if it is set]"
+        help = "The environment variable that holds the key [default: a known provider's usual one, and no key for any other host]"
     )]
     pub api_key_env: Option<String>,
     /// How many requests may be under way
@@ -69,7 +75,7 @@ pub struct RunOptions {
 
     /// Send nothing, and write the requests to --out as input for a Batch API
     #[arg(long, help_heading = "Batch")]
-    #[arg(conflicts_with_all = ["retry_failed", "samples", "box_order", "box_scale", "box_side"])]
+    #[arg(conflicts_with_all = ["retry_failed", "samples", "max_side", "restate_boxes", "box_order", "box_scale", "box_side"])]
     pub requests_only: bool,
     /// The largest file of requests
     #[arg(long, value_name = "BYTES", default_value_t = 200_000_000, requires = "requests_only")]

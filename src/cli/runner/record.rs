@@ -1,6 +1,6 @@
 //! A line of the runner's file. This is a stored format: whatever was written as format 1 must always be read.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -26,18 +26,6 @@ pub struct Identity {
     /// A line has only the keys that are stated.
     #[serde(skip)]
     pub convention: Convention,
-}
-
-impl Identity {
-    /// The options in which a stored line is known to differ from `ours`.
-    fn other_options(&self, ours: &Self) -> Vec<&'static str> {
-        let differences = [
-            ("--schema or --extra", self.settings_hash != ours.settings_hash),
-            ("--max-tokens or --token-field", self.limit_hash.is_some() && self.limit_hash != ours.limit_hash),
-            ("--base-url", self.server_hash.is_some() && self.server_hash != ours.server_hash),
-        ];
-        differences.into_iter().filter_map(|(options, differs)| differs.then_some(options)).collect()
-    }
 }
 
 /// What the model said.
@@ -83,8 +71,6 @@ struct StoredLine {
     id: String,
     #[serde(flatten)]
     identity: Identity,
-    /// A line without one is of the first sample.
-    epoch: Option<u8>,
     error: Option<Value>,
 }
 
@@ -118,11 +104,12 @@ pub fn is_cut(tail: &[u8]) -> bool {
         && serde_json::from_slice::<Value>(written).is_err_and(|error| error.is_eof())
 }
 
-/// How a file's lines were asked for. The scorer tells which of them count.
+/// The pairs that a file has lines for. The scorer tells which of those count.
 #[derive(Default)]
 pub struct History {
-    /// For each sample and pair that has a line, the options in which its last reply differs from this run.
-    other_options: HashMap<(u8, String), Vec<&'static str>>,
+    ids: HashSet<String>,
+    /// Says which box option a line states differently from this run, if one does.
+    pub other_convention: Option<Error>,
 }
 
 impl History {
@@ -139,14 +126,11 @@ impl History {
         }
         for (key, ours) in ours.convention.entries() {
             if let Some((theirs, ours)) = value[key].as_str().zip(ours).filter(|(theirs, ours)| theirs != ours) {
-                return Err(Error::input(format!(
-                    "it holds answers whose `{key}` is {}, not {}",
-                    quoted(theirs),
-                    quoted(ours)
-                )));
+                let difference = format!("it holds answers whose `{key}` is {}, not {}", quoted(theirs), quoted(ours));
+                self.other_convention.get_or_insert(Error::input(difference));
             }
         }
-        let StoredLine { id, identity, epoch, error } = serde_json::from_value(value).map_err(|_| foreign())?;
+        let StoredLine { id, identity, error } = serde_json::from_value(value).map_err(|_| foreign())?;
         if identity.model != ours.model {
             let (theirs, ours) = (quoted(&identity.model), quoted(&ours.model));
             return Err(Error::input(format!("it holds answers of the model {theirs}, not {ours}")));
@@ -154,24 +138,37 @@ impl History {
         if identity.prompt_hash != ours.prompt_hash {
             return Err(Error::input("it holds answers to another prompt, or to one with another dataset's tags"));
         }
-        let other_options = self.other_options.entry((epoch.unwrap_or(1), id)).or_default();
-        if error.is_none() {
-            *other_options = identity.other_options(ours);
+        // An error is no answer, so the options that caused it may be corrected.
+        if error.is_none() && identity.settings_hash != ours.settings_hash {
+            return Err(Error::input(
+                "it holds answers that were asked for with another --schema, --extra or --max-side",
+            ));
         }
+        if error.is_none() && identity.server_hash.is_some() && identity.server_hash != ours.server_hash {
+            return Err(Error::input("it holds answers from another --base-url"));
+        }
+        self.ids.insert(id);
         Ok(())
     }
 
-    pub fn other_options(&self, sample: u8, id: &str) -> &[&'static str] {
-        self.other_options.get(&(sample, id.to_owned())).map_or(&[], Vec::as_slice)
-    }
-
     pub fn has_pair_of(&self, dataset: &Dataset) -> bool {
-        self.other_options.keys().any(|(_, id)| dataset.find(id).is_some())
+        self.ids.iter().any(|id| dataset.find(id).is_some())
     }
 
     pub fn is_empty(&self) -> bool {
-        self.other_options.is_empty()
+        self.ids.is_empty()
     }
+}
+
+/// The line with the parts of this convention that are stated, in place of its own.
+pub fn restated(line: &[u8], convention: Convention) -> serde_json::Result<String> {
+    let mut fields: Map<String, Value> = serde_json::from_slice(line)?;
+    for (key, value) in convention.entries() {
+        if let Some(value) = value {
+            fields.insert(key.to_owned(), value.into());
+        }
+    }
+    serde_json::to_string(&fields).map(|line| line + "\n")
 }
 
 #[cfg(test)]

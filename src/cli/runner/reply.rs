@@ -12,6 +12,10 @@ const LONGEST_BACKOFF: Duration = Duration::from_mins(1);
 const KEPT_CHARACTERS: usize = 500;
 const NO_CREDIT: &[&str] = &["insufficient quota", "credit balance", "spend limit", "billing hard limit"];
 
+const NO_IMAGES: &[&str] =
+    &["image input is not supported", "not support image", "not a multimodal model", "support image input"];
+const TOO_LARGE: &[&str] = &["exceed", "too large", "too big", "larger than"];
+
 #[derive(Debug, PartialEq)]
 pub enum Attempt {
     /// The model spoke, or refused to.
@@ -20,6 +24,8 @@ pub enum Attempt {
     Passing { cause: String, wait: Option<Duration> },
     /// The server wants its token limit as `max_completion_tokens`.
     OtherTokenField(String),
+    /// The server wants smaller images, and may name the longest side that it takes.
+    TooLarge { cause: String, max_side: Option<u32> },
     /// This request will not succeed, though others may.
     Rejected(String),
     /// No request will succeed.
@@ -35,7 +41,7 @@ pub fn judge(status: u16, body: &[u8], wait: Option<Duration>, key: &ApiKey) -> 
     let choice = &json["choices"][0];
     let error = [&json["error"], &choice["error"]].into_iter().find(|error| !is_blank(error));
     let finish = choice["finish_reason"].as_str().map(kind_of_finish);
-    let broke_off = matches!(finish, Some("error" | "abort" | "function_call_filter"));
+    let broke_off = matches!(finish, Some("error" | "network_error" | "abort" | "function_call_filter"));
     let is_success = (200..300).contains(&status);
     // Gemini leaves out a message that it has filtered.
     let has_spoken = choice["message"].is_object() || matches!(finish, Some("content_filter" | "length"));
@@ -56,7 +62,7 @@ pub fn judge(status: u16, body: &[u8], wait: Option<Duration>, key: &ApiKey) -> 
         _ => 502,
     };
     let error = error.unwrap_or(&Value::Null);
-    failure(status, error, said, wait.or_else(|| retry_delay(error)))
+    failure(status, error, said, wait.or_else(|| retry_delay(error)), key)
 }
 
 /// A server in Python writes `NaN`, and one that cuts text in the middle of an emoji writes half of it.
@@ -75,7 +81,7 @@ fn is_blank(value: &Value) -> bool {
 }
 
 /// Gemini adds its own reason after a colon, as in `content_filter: RECITATION`.
-pub fn kind_of_finish(reason: &str) -> &str {
+fn kind_of_finish(reason: &str) -> &str {
     reason.split(':').next().unwrap_or(reason)
 }
 
@@ -93,7 +99,7 @@ fn is_daily_quota(error: &Value) -> bool {
 }
 
 /// Servers disagree on the status for a bad key or model, so their words count too.
-fn failure(status: u16, error: &Value, said: String, wait: Option<Duration>) -> Attempt {
+fn failure(status: u16, error: &Value, said: String, wait: Option<Duration>, key: &ApiKey) -> Attempt {
     let [code, kind] = ["code", "type"].map(|key| error[key].as_str().unwrap_or_default());
     let words = format!("{code} {kind} {said}").to_lowercase().replace('_', " ");
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| words.contains(phrase));
@@ -110,14 +116,25 @@ fn failure(status: u16, error: &Value, said: String, wait: Option<Duration>) -> 
         }
         400 | 402 | 403 | 429 if status == 402 || says(NO_CREDIT) => fatal("Check the account's credit"),
         429 if is_daily_quota(error) => fatal("The day's quota is spent. The same command goes on once it is renewed"),
-        401 | 403 => fatal("Check the key, and --api-key-env"),
-        400 if says(&["api key"]) => fatal("Check the key, and --api-key-env"),
+        401 | 403 => fatal(&key.advice()),
+        400 if says(&["api key"]) => fatal(&key.advice()),
+        400 | 404 | 422 | 500 | 501 if says(NO_IMAGES) => {
+            fatal("Use a vision model. llama.cpp also needs its --mmproj file")
+        }
+        400 | 413 | 422 if status == 413 || says(&["image"]) && says(TOO_LARGE) && !says(&["token", "context"]) => {
+            Attempt::TooLarge { cause, max_side: stated_pixels(&words) }
+        }
         404 | 405 => fatal("Check --model, and that --base-url ends as the API's documentation says, often in /v1"),
         400 | 422 if says(&["model"]) && says(&no_such_model) || says(&["pinned to"]) => fatal("Check --model"),
         400 | 422 if says(&["response format", "json schema"]) => fatal("Try without --schema"),
         408 | 409 | 425 | 429 | 500.. => Attempt::Passing { cause, wait },
         _ => Attempt::Rejected(cause),
     }
+}
+
+/// The last number of pixels in a message such as "dimensions exceed max allowed size: 8000 pixels".
+fn stated_pixels(words: &str) -> Option<u32> {
+    words.rsplit_once(" pixels")?.0.rsplit(' ').next()?.parse().ok()
 }
 
 fn message(error: &Value) -> Option<&str> {
@@ -194,7 +211,9 @@ mod tests {
             ),
             (400, error("'max_tokens' or 'max_completion_tokens' is too large"), "Rejected"),
             (400, error("The prompt is longer than the model's context"), "Rejected"),
-            (413, Value::Null, "Rejected"),
+            (413, Value::Null, "TooLarge"),
+            (400, error("image exceeds 5 MB maximum"), "TooLarge"),
+            (500, error("image input is not supported - hint: you may need to provide the mmproj"), "Fatal"),
             (200, json!({ "choices": [] }), "Rejected"),
             (400, json!({ "error": { "code": "content_filter", "message": "Filtered" } }), "Completed"),
         ];

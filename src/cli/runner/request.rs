@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use super::options::{RunOptions, TokenField};
 use super::record::Identity;
 use crate::model::Convention;
-use crate::native::chat::{Images, messages};
+use crate::native::chat::Images;
 use crate::report::TaskKit;
 use crate::text::short_hash;
 
@@ -15,6 +15,7 @@ pub struct Question {
     prompt: String,
     max_tokens: Option<u32>,
     chosen_token_field: Option<TokenField>,
+    pub max_side: Option<u32>,
     /// The schema and the user's own fields.
     settings: Map<String, Value>,
 }
@@ -33,13 +34,14 @@ impl Question {
             prompt: kit.prompt,
             max_tokens: options.max_tokens.map(u32::from),
             chosen_token_field: options.token_field,
+            max_side: options.max_side,
             settings,
         }
     }
 
     pub fn body(&self, images: &Images, token_field: TokenField) -> Value {
         let mut body = json!({ "model": self.model });
-        body["messages"] = messages(&self.prompt, images);
+        body["messages"] = images.messages(&self.prompt);
         if let Some(limit) = self.max_tokens {
             body[token_field.name()] = limit.into();
         }
@@ -52,6 +54,9 @@ impl Question {
     pub fn identity(&self, server: &str, convention: Convention) -> Identity {
         let hash = |text: &str| short_hash(text.as_bytes());
         let mut settings = Value::from(self.settings.clone());
+        if let Some(max_side) = self.max_side {
+            settings["--max-side"] = max_side.into();
+        }
         settings.sort_all_objects();
         Identity {
             model: self.model.clone(),

@@ -3,13 +3,13 @@
 use std::io::Write;
 
 use super::*;
-use crate::dataset::{Pack, Pairing};
+use crate::dataset::{Copies, Pack, Pairing};
 use crate::model::{Benchmark, DeclaredTag};
 use crate::report::TaskKit;
 
 /// Each pair as `id: a b`, and then what is left over.
 fn paired(paths: &str) -> Vec<String> {
-    let Pairing { pairs, left_over, .. } = Pairing::of(&paths.split(' ').collect::<Vec<_>>());
+    let Pairing { pairs, left_over, .. } = Pairing::of(&paths.split(' ').collect::<Vec<_>>(), Copies::PassedOver);
     pairs.into_iter().map(|(id, [a, b])| format!("{id}: {a} {b}")).chain(left_over).collect()
 }
 
@@ -46,6 +46,22 @@ fn each_layout_is_paired_by_name() {
         ("login/design.png login/current.png", &["login: login/design.png login/current.png"]),
         ("app/x.png design/x.png", &["x: design/x.png app/x.png"]),
         ("after.png before.png", &["before: before.png after.png"]),
+        ("design/Login@2x.png actual/Login.png", &["Login: design/Login@2x.png actual/Login.png"]),
+        ("a/x@2x.png a/x.png b/x.png", &["x: a/x.png b/x.png", "a/x@2x.png"]),
+        ("a/Sign-In.png b/sign_in.png a/1-2.png b/12.png", &["Sign-In: a/Sign-In.png b/sign_in.png", "a/1-2.png", "b/12.png"]),
+        (
+            "t/x-expected.png t/x-actual.png t-retry2/x-expected.png t-retry2/x-actual.png t-retry1/x-actual.png",
+            &["t/x: t-retry2/x-expected.png t-retry2/x-actual.png"],
+        ),
+        (
+            "app/src/x.png app/build/outputs/roborazzi/x_actual.png app/build/intermediates/roborazzi/x_actual.png",
+            &["app/x: app/src/x.png app/build/outputs/roborazzi/x_actual.png"],
+        ),
+        ("reference/p/x.png rendered/p/x.png diffs/p/x.png", &["p/x: reference/p/x.png rendered/p/x.png"]),
+        (
+            "app/src/debug/reference/p/x.png app/build/outputs/rendered/p/x.png app/build/outputs/diffs/p/x.png",
+            &["app/p/x: app/src/debug/reference/p/x.png app/build/outputs/rendered/p/x.png"],
+        ),
         // The ending of a screen's own name is no side.
         ("a/plan-a.png a/plan-b.png b/plan-a.png", &["plan-a: a/plan-a.png b/plan-a.png", "a/plan-b.png"]),
         ("a/1.png a/2.png b/3.png b/4.png", &["a/1.png", "a/2.png", "b/3.png", "b/4.png"]),
@@ -91,7 +107,7 @@ fn a_zip_is_the_folder_that_it_holds() {
     let zip = zipped(&[("own/a/x.png", b"design"), ("own/b/x.png", b"app"), ("__MACOSX/own/a/._x.png", b"")]);
     let [local, remote] = ["own.zip", "https://a.test/own.zip"].map(|name| Memory::with([(name, zip.clone())]));
     for (loaded, memory) in [(local.open_files(), &local), (remote.open("https://a.test/own.zip"), &remote)] {
-        let loaded = Loaded::take_over(&loaded.unwrap().hand_over()).unwrap();
+        let loaded = Loaded::take_over(&loaded.unwrap().hand_over(None)).unwrap();
         assert_eq!((loaded.dataset.pairs[0].id.as_str(), loaded.dataset.counts().unreviewed), ("x", 1));
         assert_eq!(screenshot(&loaded, 0, Side::B, memory).unwrap(), b"app");
     }

@@ -31,7 +31,7 @@ fn exports(text: &str) -> Exports {
         },
     };
     let benchmark = Benchmark::built_in();
-    let evaluation = Evaluation::new(&case.dataset, [&case.run; 2], DEFAULT, &benchmark);
+    let evaluation = Evaluation::new(&case.dataset, [&case.run; 2], DEFAULT, &benchmark).unwrap();
     let depth = Depth { explain: true, compare: Some(1), ..Depth::default() };
     let report = evaluation.report(depth);
     let export = |export| evaluation.file(export, depth);

@@ -15,8 +15,8 @@ fn full_report() -> Report {
     let samples = ["a", "b"].map(|name| Run { name: name.into(), series: Some("two".into()), ..case.run.clone() });
     let depth = Depth { explain: true, compare: Some(1), ..Depth::default() };
     let benchmark = Benchmark::built_in();
-    let series = Evaluation::new(&case.dataset, &samples, DEFAULT, &benchmark).report(Depth::default()).series;
-    let mut report = Evaluation::new(&case.dataset, [&base, &case.run], DEFAULT, &benchmark).report(depth);
+    let series = Evaluation::new(&case.dataset, &samples, DEFAULT, &benchmark).unwrap().report(Depth::default()).series;
+    let mut report = Evaluation::new(&case.dataset, [&base, &case.run], DEFAULT, &benchmark).unwrap().report(depth);
     report.runs.reverse();
     Report { series, ..report }
 }

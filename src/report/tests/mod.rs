@@ -29,7 +29,7 @@ fn report_of(case: &Case) -> Report {
 }
 
 fn report_under(case: &Case, protocol: Protocol, benchmark: &Benchmark) -> Report {
-    Evaluation::new(&case.dataset, [&case.run], protocol, benchmark).report(Depth::default())
+    Evaluation::new(&case.dataset, [&case.run], protocol, benchmark).unwrap().report(Depth::default())
 }
 
 /// The real benchmark, had it been published with this dataset's counts.

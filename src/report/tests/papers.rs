@@ -8,7 +8,7 @@ use crate::report::{ChartKind, Depth, Evaluation, Export};
 const DOCUMENTS: [Export; 3] = [Export::Markdown, Export::Latex, Export::Svg];
 
 fn file(case: &Case, export: Export, depth: Depth) -> String {
-    Evaluation::new(&case.dataset, [&case.run], DEFAULT, &benchmark_of(case)).file(export, depth)
+    Evaluation::new(&case.dataset, [&case.run], DEFAULT, &benchmark_of(case)).unwrap().file(export, depth)
 }
 
 #[test]
@@ -41,7 +41,9 @@ fn with_answered_pairs_only_everything_is_about_those_pairs() {
     case.run.notices = notices.finish();
     let report = |answered_only| {
         let depth = Depth { explain: true, ..Depth::default() };
-        Evaluation::new(&case.dataset, [&case.run], Protocol { answered_only, ..DEFAULT }, &benchmark).report(depth)
+        Evaluation::new(&case.dataset, [&case.run], Protocol { answered_only, ..DEFAULT }, &benchmark)
+            .unwrap()
+            .report(depth)
     };
     let (all, answered) = (report(false), report(true));
     assert!(answered.method().starts_with("Scored on 4 pairs with 3 known issues"));
@@ -70,6 +72,7 @@ fn compared(names: [&str; 2], export: Export) -> String {
     let finding = |found| (0..30).map(move |pair| if pair < found { &[NAV][..] } else { &[] });
     let runs: [Run; 2] = [run(names[0], finding(25)), run(names[1], finding(10))];
     Evaluation::new(&dataset, &runs, DEFAULT, &Benchmark::built_in())
+        .unwrap()
         .file(export, Depth { compare: Some(1), ..Depth::default() })
 }
 

@@ -13,7 +13,7 @@ fn study(protocol: Protocol) -> Report {
         [[&[NAV], &["failed"], &[]], [&[NAV, FONT], &[], &[]], [&[NAV, FONT], &[NAV], &[FONT]]];
     let sample = |(at, answers)| Run { series: Some("m".into()), ..run(&format!("m {at}"), answers) };
     let runs: Vec<Run> = (1..).zip(answers).map(sample).chain([run("single", answers[2])]).collect();
-    Evaluation::new(&dataset, &runs, protocol, &Benchmark::built_in()).report(Depth::default())
+    Evaluation::new(&dataset, &runs, protocol, &Benchmark::built_in()).unwrap().report(Depth::default())
 }
 
 #[test]

@@ -86,9 +86,11 @@ impl Answers {
         let rest = vec![
             ("metadata", Some(Json::Object(metadata.cloned().collect()))),
             ("response", sample.get("output").map(|output| response(output, sample))),
+            ("finish_reason", interruption(sample).map(text)),
             ("error", error.map(|error| text(shorten(&error.to_string(), 2000)))),
             (Seen::SCREENSHOTS_KEY, sample.at(&["metadata", Seen::SCREENSHOTS_KEY]).cloned()),
             (Seen::COMMIT_KEY, sample.at(&["metadata", Seen::COMMIT_KEY]).cloned()),
+            (Seen::SENT_SIZES_KEY, sample.at(&["metadata", Seen::SENT_SIZES_KEY]).cloned()),
             ("usage", self.usage(sample)),
             ("seconds", sample.first_of(&["working_time", "total_time"]).cloned()),
         ];
@@ -104,6 +106,14 @@ impl Answers {
         let input = sum(&["input_tokens", "input_tokens_cache_read", "input_tokens_cache_write"]);
         Some(object(vec![("input_tokens", input), ("output_tokens", sum(&["output_tokens"]))]))
     }
+}
+
+/// Why Inspect ended the sample early, or why its user has withdrawn it.
+fn interruption(sample: &Json<'_>) -> Option<String> {
+    if sample.get("invalidation").is_some() {
+        return Some("invalidated".to_owned());
+    }
+    sample.get("limit").map(|limit| format!("{} limit", limit.text_of("type").unwrap_or("sample")))
 }
 
 /// The first choice, in the form of a chat completion.

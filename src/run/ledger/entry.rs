@@ -24,14 +24,18 @@ impl Entry {
         self.answer.as_deref().unwrap_or_default()
     }
 
-    /// Whether it has a box in the pixels of this screenshot, where `fallback` stands for what it does not state.
-    pub fn is_in_pixels_of(&self, side: Side, fallback: Convention) -> bool {
-        let Convention { box_scale, box_side, .. } = self.convention.or(fallback);
+    pub fn sent_size(&self, side: Side) -> Option<[f64; 2]> {
+        Some(self.seen.as_ref()?.sent_sizes?[side as usize].map(f64::from))
+    }
+
+    /// Whether its boxes can be placed under `convention` only once this screenshot is measured.
+    pub fn needs_size_of(&self, side: Side, convention: Convention) -> bool {
+        let Convention { box_scale, box_side, .. } = convention;
         let takes_sideless = box_side.is_some_and(|chosen| chosen.includes(side));
         let is_boxed = |issue: &WrittenIssue| {
             issue.boxes[side as usize].is_some() || takes_sideless && issue.sideless_box.is_some()
         };
-        box_scale == Some(BoxScale::Pixels) && self.issues().iter().any(is_boxed)
+        box_scale == Some(BoxScale::Pixels) && self.sent_size(side).is_none() && self.issues().iter().any(is_boxed)
     }
 
     /// An answer replaces anything. A failure replaces only a failure, and being out of date is the weakest failure.

@@ -41,6 +41,8 @@ pub struct Ledger<'a> {
     /// What to say if no record of a pair has a place for an answer: the first trouble met.
     first_trouble: Option<Error>,
     first_unknown_ids: IndexSet<String>,
+    /// The question about the first record that holds two answers.
+    which_answer: Option<Error>,
     survey: Survey,
 }
 
@@ -122,6 +124,7 @@ impl<'a> Ledger<'a> {
             tally: Tally::default(),
             first_trouble: None,
             first_unknown_ids: IndexSet::new(),
+            which_answer: None,
             survey: Survey::default(),
         }
     }
@@ -166,8 +169,17 @@ impl<'a> Ledger<'a> {
     }
 
     fn add_record(&mut self, line: usize, record: Record) -> Result<()> {
-        let Record { id: record_id, has_outer_id, mut answer, is_row, is_numbered_issue, conflict, stated, usage } =
-            record;
+        let Record {
+            id: record_id,
+            has_outer_id,
+            mut answer,
+            is_row,
+            is_numbered_issue,
+            conflict,
+            rival_fields,
+            stated,
+            usage,
+        } = record;
         let (id, file) = (record_id.text(self.reader.dataset), self.current_file());
         if let Ok(Ok(issues)) = &mut answer {
             for issue in issues {
@@ -191,6 +203,17 @@ impl<'a> Ledger<'a> {
             group.unknown_ids.entry(id.into()).or_insert(line);
             return Ok(());
         };
+        if let (Some([one, other]), None) = (rival_fields, &self.which_answer) {
+            let question = format!(
+                "{} and {} hold different answers, and one of them may be the ground truth. Name the model's, with {} or {}",
+                quoted(&one),
+                quoted(&other),
+                quoted(&format!("--answer-field {one}")),
+                quoted(&format!("--answer-field {other}")),
+            );
+            self.which_answer =
+                Some(Error::new(Kind::SeveralAnswers, question).at(self.place(file, line).example(id, String::new())));
+        }
         let is_prediction = answer.is_ok();
         self.tally.records_of_pairs += usize::from(is_prediction);
         self.tally.numbered_issues += usize::from(is_prediction && is_numbered_issue);
@@ -220,6 +243,9 @@ impl<'a> Ledger<'a> {
 
     fn check_predictions(&self) -> Result<()> {
         let dataset = self.reader.dataset;
+        if let Some(question) = &self.which_answer {
+            return Err(question.clone());
+        }
         if self.tally.records_of_pairs > 0 {
             return Ok(());
         }

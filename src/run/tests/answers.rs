@@ -15,7 +15,7 @@ fn every_answer_key_takes_an_object_a_list_or_text() {
 #[test]
 fn what_stands_beside_the_answer() {
     for (fields, expected) in [
-        (r#""prompt": $DRAFT, "ground_truth_issues": $DECOY, "answer": $DECOY, "response": $TEXT"#, TheIssue),
+        (r#""prompt": $DRAFT, "ground_truth_issues": $DECOY, "response": $TEXT"#, TheIssue),
         (r#""prompt": $DRAFT, "answer": $DECOY, "response": null"#, Failed(NoJson)),
         (r#""issues": [$ISSUE], "response": $TEXT"#, TheIssue),
         (r#""issues": 1, "response": $TEXT"#, TheIssue),
@@ -112,6 +112,7 @@ fn thinking_in_any_syntax_is_never_the_answer() {
         ("<|START_THINKING|>", "<|END_THINKING|>"),
         ("<|channel|>analysis<|message|>", "<|end|><|start|>assistant<|channel|>final<|message|>"),
         ("<|channel>thought\n", "<channel|>"),
+        ("<unused94>thought\n", "<unused95>"),
         ("analysisWe compare. ", "assistantfinal"),
     ] {
         check_record(&said(&format!("{start}$DECOY")), Failed(Truncated));

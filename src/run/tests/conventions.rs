@@ -52,7 +52,9 @@ fn what_raises_a_question() {
         (vec!["{x: 0, y: 0, w: 0, h: 0}", large], Thousand, vec![]),
         (vec![small_corners; 2], One, vec![]),
         (vec![small_corners; 8], One, vec![Code::BoxOrder]),
-        (vec!["{x: 0.1, y: 0.9, w: 0.22, h: 0.97}"], One, vec![Code::BoxCorners]),
+        (vec!["{x: 0.1, y: 0.9, w: 0.22, h: 0.97}"], One, vec![]),
+        (vec!["{x: 0.1, y: 0.9, w: 0.22, h: 0.97}"; 3], One, vec![Code::BoxCorners]),
+        (vec![BOX, large], One, vec![]),
         (vec![large], Hundred, vec![Code::BoxScale]),
         (vec![BOX], Thousand, vec![Code::BoxFractions]),
         (vec![BOX, large, large, large, large], Thousand, vec![Code::BoxFractions]),
@@ -65,7 +67,7 @@ fn what_raises_a_question() {
 fn messages() {
     let runs = [
         with_boxes(&["[900, 100, 970, 220]"], Conversion::default()),
-        with_boxes(&["{x: 0.1, y: 0.9, w: 0.22, h: 0.97}"], Conversion::default()),
+        with_boxes(&["{x: 0.1, y: 0.9, w: 0.22, h: 0.97}"; 3], Conversion::default()),
         with_boxes(&[BOX], conversion(Xywh, Thousand)),
     ];
     insta::assert_snapshot!(runs.each_ref().map(shown).join("\n"));

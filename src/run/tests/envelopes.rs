@@ -22,7 +22,7 @@ fn openai_chat_and_vllm() {
             (r#"{"message": {"content": [{"type": "text", "text": $TEXT}]}}"#, TheIssue),
             (r#"{"message": {"content": $TEXT, "reasoning_content": $DRAFT}}"#, TheIssue),
             (r#"{"message": {"content": null, "tool_calls": [{"function": {"arguments": $TEXT}}]}}"#, TheIssue),
-            (r#"{"message": {"content": $TEXT}, "finish_reason": "length"}"#, TheIssue),
+            (r#"{"message": {"content": $TEXT}, "finish_reason": "length"}"#, Failed(Truncated)),
             (r#"{"text": $TEXT}"#, TheIssue),
             (
                 r#"{"message": {"content": null, "reasoning": $DRAFT}, "finish_reason": "stop"}"#,

@@ -38,7 +38,7 @@ fn our_own_csv_gives_the_score_that_it_was_made_from() {
             .map(|run| run.into_run(&demo, Convention::default(), &Measured::default()))
     };
     let export = |runs: &[Run]| {
-        let evaluation = Evaluation::new(dataset, runs, benchmark.protocol, &benchmark);
+        let evaluation = Evaluation::new(dataset, runs, benchmark.protocol, &benchmark).unwrap();
         let report = evaluation.report(Depth::default());
         (evaluation.file(Export::IssuesCsv, Depth::default()), report.runs[0].metrics)
     };

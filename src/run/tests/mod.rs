@@ -12,6 +12,7 @@ mod issue_rows;
 mod limits;
 mod long_files;
 mod mutations;
+mod no_wrong_figure;
 mod notices;
 mod pitfalls;
 mod screenshots;

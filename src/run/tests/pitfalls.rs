@@ -9,7 +9,7 @@ use crate::report::{Depth, Evaluation};
 fn report(run: &Run) -> serde_json::Value {
     let benchmark = Benchmark::built_in();
     let protocol: Protocol = benchmark.protocol;
-    let report = Evaluation::new(&DATASET, [run], protocol, &benchmark).report(Depth::default());
+    let report = Evaluation::new(&DATASET, [run], protocol, &benchmark).unwrap().report(Depth::default());
     serde_json::from_str::<serde_json::Value>(&report.to_json()).unwrap()["runs"][0].take()
 }
 

@@ -35,7 +35,7 @@ pub fn analysis(app: &App, scored: &Scored) -> Html {
     };
     html! {
         <div class="page">
-            { conversion::question(&app.sender(), &app.pictures(), &app.selected_samples(), scored.run()) }
+            { conversion::question(&app.sender(), &app.pictures(), &app.selected_samples()) }
             { headline::headline(links, scored) }
             { rules::rules(links, app.protocol(), app.benchmark().protocol) }
             <p class="divider">{ "Diagnostics: none of what follows is an official figure" }</p>

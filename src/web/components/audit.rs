@@ -112,7 +112,7 @@ fn estimate(run: &RunReport, estimate: &AuditEstimate, adopt: Html, export: Call
                 </span>
             </span>
             <span class="actions">
-                if estimate.counts[Verdict::Real as usize] > 0 { { adopt } }
+                if estimate.counts[Verdict::Real as usize] > estimate.adopted { { adopt } }
                 { button("quiet", "Export verdicts", export) }
                 { button("quiet", "Import verdicts", Callback::from(|_| dialogs::pick_files())) }
             </span>

@@ -8,7 +8,7 @@ use super::{dialogs, labelling, questions, sharing};
 use crate::error::Error;
 use crate::text::{counted, listed, quoted};
 use crate::web::page::{App, Links, Sender};
-use crate::workspace::{DatasetChoice, Event, JobStatus, Key, ListedRun, Offer, Problem, RunState};
+use crate::workspace::{DatasetChoice, Event, JobStatus, Key, ListedRun, Offer, Problem, RunState, View};
 
 const PROBLEMS_SHOWN: usize = 20;
 
@@ -25,6 +25,7 @@ pub fn banners(app: &App) -> Html {
         html! {
             <>
                 if let (Some(names), None) = (undecided, edits.setup.is_swapped) { { labelling::sides_question(sender, names) } }
+                if app.must_hand_over() { { labelling::handover(sender) } }
                 if !app.can_save() { { labelling::unsaved(sharing::zip_button(sender, app.bundle_bytes())) } }
                 if !edits.conflicts.is_empty() { { labelling::conflicts(links, &edits.conflicts) } }
             </>
@@ -44,6 +45,7 @@ pub fn banners(app: &App) -> Html {
             { questions::about_runs(sender, app.runs()) }
             { for app.jobs().iter().map(|status| job(sender, status)) }
             { of_labelling.unwrap_or_default() }
+            { withheld(links, app.runs(), app.selected(), !matches!(app.route().view, View::Pairs | View::Pair(_) | View::Task)) }
             { unmeasured(sender, &unmeasured_runs, app.selected()) }
             { for app.absent_runs().into_iter().map(|(key, name, run)| absent(links, key, name, run)) }
             if !waiting.is_empty() && (app.dataset_error().is_some() || app.opening_step().is_some()) {
@@ -104,6 +106,16 @@ fn job(sender: &Sender, JobStatus { id, title, step, failure }: &JobStatus) -> H
         return banner("error", &format!("{title} failed: {error}"), actions);
     }
     banner("working", &format!("{title}. {}", step.as_deref().unwrap_or_default()), button("", "Cancel", end))
+}
+
+/// They are in no table and no series. Where a view would show its figures, the selected run says so in their place.
+fn withheld(links: &Links, runs: &[ListedRun], selected: Option<&ListedRun>, shows_figures: bool) -> Option<Html> {
+    let is_explained = |run: &ListedRun| shows_figures && selected.is_some_and(|selected| selected.id == run.id);
+    let names: Vec<&String> =
+        runs.iter().filter(|run| run.is_withheld() && !is_explained(run)).map(|run| &run.name).collect();
+    let route = links.route().with(Key::Run, names.first()?).to(View::Score);
+    let text = format!("There is no score yet for {}, since it would be wrong.", listed(&names, 3));
+    Some(banner("warn", &text, button("", "See why", links.sender().on(Event::Go(route)))))
 }
 
 /// They are in no table and no series until then. The selected run says so in its own place.

@@ -6,42 +6,48 @@ use super::box_order::OrderChooser;
 use super::exports;
 use super::parts::{button, choices, select};
 use crate::model::{BoxOrder, BoxScale, BoxSide, Code, Convention, Conversion};
-use crate::report::{Depth, Export, RunReport};
+use crate::report::{Depth, Export};
 use crate::text::megabytes;
 use crate::web::page::{Pictures, Sender};
 use crate::workspace::{Event, ListedRun, Need, RunAction};
 
-/// Shown when the boxes look like another convention, or were converted.
+/// Shown when the boxes look like another convention, or were converted. It may stand in place of the score.
 /// `samples` are the run and then the other samples of its series.
-pub fn question(sender: &Sender, pictures: &Pictures, samples: &[&ListedRun], run: &RunReport) -> Html {
+pub fn question(sender: &Sender, pictures: &Pictures, samples: &[&ListedRun]) -> Html {
     let Some(&entry) = samples.first() else { return Html::default() };
-    let has = |code| run.notices.iter().any(|notice| notice.code == code);
-    let is_doubt =
-        |code: Code| code.questions_boxes() || code == Code::SidelessBox && run.suggested_conversion.is_some();
-    let doubts: Vec<_> = run.notices.iter().filter(|notice| is_doubt(notice.code)).collect();
-    let declared = entry.reading.declared;
-    let chosen = entry.convention;
+    let (boxes, chosen) = (&*entry.converted.boxes, entry.convention);
+    let has = |code| boxes.notices.iter().any(|notice| notice.code == code);
+    let is_doubt = |code: Code| code.questions_boxes() || code == Code::SidelessBox && boxes.suggested.is_some();
+    let doubts: Vec<_> = boxes.notices.iter().filter(|notice| is_doubt(notice.code)).collect();
     let [has_arrays, lacks_sides] = [Code::ArrayBox, Code::SidelessBox].map(has);
     if doubts.is_empty() && chosen == Convention::default() && !has_arrays && !lacks_sides {
         return Html::default();
     }
     let convert = |convention| sender.on(Event::Run(entry.id.clone(), RunAction::Convert(convention)));
-    let applied = run.conversion.unwrap_or_default();
-    // What the records state comes first, so a choice against it would change nothing.
-    let offered = run.suggested_conversion.filter(|&suggested| declared.or(suggested.into()).conversion() == suggested);
-    let stated = |suggested: Conversion| Convention { box_order: chosen.box_order, ..suggested.into() };
-    let is_order_open = offered.is_some_and(|suggested| suggested.box_order != applied.box_order);
-    let (order_to_choose, conversion_to_accept) = if is_order_open { (offered, None) } else { (None, offered) };
+    let applied = boxes.applied;
+    let stated = |suggested: Conversion| Convention {
+        box_order: chosen.box_order,
+        box_scale: if suggested.box_scale == applied.box_scale { chosen.box_scale } else { Some(suggested.box_scale) },
+        box_side: suggested.box_side,
+    };
+    let is_order_open = boxes.suggested.is_some_and(|suggested| suggested.box_order != applied.box_order);
+    let (order_to_choose, conversion_to_accept) =
+        if is_order_open { (boxes.suggested, None) } else { (None, boxes.suggested) };
     let involves_pixels =
-        [offered, run.conversion].iter().flatten().any(|conversion| conversion.box_scale == BoxScale::Pixels);
+        boxes.suggested.iter().chain([&applied]).any(|conversion| conversion.box_scale == BoxScale::Pixels);
+    let is_withheld = boxes.misreading.is_some();
+    let as_written =
+        Convention { box_order: Some(BoxOrder::Xywh), box_scale: Some(BoxScale::One), box_side: chosen.box_side };
+    let can_be_as_written =
+        applied.box_scale == BoxScale::One && doubts.iter().any(|notice| notice.code.questions_boxes());
     html! {
         <section class={classes!("banner", "stacked", (!doubts.is_empty()).then_some("warn"))} aria-label="Box convention">
             <p>
-                if !doubts.is_empty() { <strong>{ "This score is probably wrong. " }</strong> }
-                { for doubts.iter().map(|notice| format!("{} ", in_page_terms(&notice.message))) }
-                { format!("The boxes are read as {}{}.", applied.label(), if has_arrays { ", xywh" } else { "" }) }
+                if is_withheld { <strong>{ "How are the boxes meant? " }</strong> }
+                else if !doubts.is_empty() { <strong>{ "This score is probably wrong. " }</strong> }
+                { for doubts.iter().map(|notice| format!("{} ", notice.message)) }
+                if !is_withheld { { format!("The boxes are read as {}{}.", applied.label(), if has_arrays { format!(", {}", applied.box_order) } else { String::new() }) } }
                 { for doubts.iter().filter(|notice| notice.code == Code::BoxCorners).map(|notice| format!(" {}", notice.fix)) }
-                if offered != run.suggested_conversion { { " The run's own records state that, so change it in the file." } }
             </p>
             if involves_pixels { <p class="remark">{ measuring_remark(entry) }</p> }
             if let Some(suggested) = order_to_choose {
@@ -53,8 +59,9 @@ pub fn question(sender: &Sender, pictures: &Pictures, samples: &[&ListedRun], ru
                 } else if has_arrays && doubts.is_empty() {
                     { button("", "That is right", convert(Convention { box_order: Some(BoxOrder::Xywh), ..chosen })) }
                 }
+                if is_withheld && can_be_as_written { { button("", "Score as written", convert(as_written)) } }
                 if chosen != Convention::default() {
-                    { button("", "Score as written", convert(Convention::default())) }
+                    { button("", "Undo my choice", convert(Convention::default())) }
                     if doubts.is_empty() { { exports::download(sender, samples, Export::Run, Depth::default(), "Download the converted run") } }
                 }
                 <details>
@@ -65,13 +72,6 @@ pub fn question(sender: &Sender, pictures: &Pictures, samples: &[&ListedRun], ru
             </div>
         </section>
     }
-}
-
-/// Without the command's flag in brackets.
-pub fn in_page_terms(message: &str) -> String {
-    let without_flag =
-        || message.split_once(" (--").and_then(|(start, rest)| Some(format!("{start}{}", rest.split_once(')')?.1)));
-    without_flag().unwrap_or_else(|| message.to_owned())
 }
 
 /// What it costs to measure the screenshots for this run.
@@ -96,7 +96,7 @@ pub fn order_label(order: BoxOrder) -> &'static str {
     }
 }
 
-/// One for each thing that the records leave open.
+/// One for each thing that the records leave open, or state against the look of their boxes.
 fn controls(sender: &Sender, entry: &ListedRun, has_arrays: bool, lacks_sides: bool) -> Html {
     let declared = entry.reading.declared;
     let chosen = entry.convention;
@@ -107,12 +107,14 @@ fn controls(sender: &Sender, entry: &ListedRun, has_arrays: bool, lacks_sides: b
     let set_scale = change(|chosen, value| Convention { box_scale: value.parse().ok(), ..chosen });
     let set_order = change(|chosen, value| Convention { box_order: value.parse().ok(), ..chosen });
     let set_side = change(|chosen, value| Convention { box_side: value.parse().ok(), ..chosen });
-    let Conversion { box_order, box_scale, box_side } = chosen.conversion();
+    let Conversion { box_order, box_scale, box_side } = chosen.or(declared).conversion();
+    let is_scale_open =
+        declared.box_scale.is_none_or(|scale| entry.reading.looks_like.is_some_and(|like| like.box_scale != scale));
     let sides =
         [(String::new(), "on neither side".to_owned())].into_iter().chain(choices(BoxSide::ALL, BoxSide::label));
     html! {
         <div class="actions">
-            if declared.box_scale.is_none() { { select("Scale", box_scale.name(), choices(BoxScale::ALL, BoxScale::label), set_scale) } }
+            if is_scale_open { { select("Scale", box_scale.name(), choices(BoxScale::ALL, BoxScale::label), set_scale) } }
             if declared.box_order.is_none() && (has_arrays || chosen.box_order.is_some()) {
                 { select("Order", box_order.name(), choices(BoxOrder::ALL, order_label), set_order) }
             }

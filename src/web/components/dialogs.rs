@@ -6,7 +6,7 @@ use yew::prelude::*;
 use super::parts::{button, table};
 use super::{library, runs, sharing};
 use crate::web::page::{App, browser};
-use crate::workspace::{Event, ListedRun};
+use crate::workspace::{Event};
 
 pub const HELP: &str = "help";
 pub const DATASET: &str = "dataset";
@@ -99,9 +99,13 @@ pub fn dialogs(app: &App) -> Html {
             { app.dataset().map(library::fingerprint).unwrap_or_default() }
         </>
     };
-    let ready_runs: Vec<&ListedRun> = app.ready_runs().collect();
-    let ways_to_share =
-        sharing::choices(sender, app.dataset(), &ready_runs, app.bundle_bytes(), sharing::Place::Dialog);
+    let ways_to_share = sharing::choices(
+        sender,
+        app.dataset(),
+        app.converted_runs().count(),
+        app.bundle_bytes(),
+        sharing::Place::Dialog,
+    );
     html! {
         <>
             { pickers() }

@@ -19,7 +19,7 @@ pub fn embed(app: &App, scored: Option<&Scored>) -> Html {
             <div class="source">{ header::source(app) }</div>
             { banners::banners(app) }
             if let Some(scored) = scored {
-                { conversion::question(&app.sender(), &app.pictures(), &app.selected_samples(), scored.run()) }
+                { conversion::question(&app.sender(), &app.pictures(), &app.selected_samples()) }
                 { headline::headline(links, scored) }
                 if !scored.run().notices.is_empty() { { health::health(links, scored.run(), app.selected()) } }
             } else if app.selected().is_some() {

@@ -36,7 +36,7 @@ pub fn FieldChooser(FieldsProps { sender, run, name, proposal }: &FieldsProps) -
     let (answer, answer_chooser) = chooser("The model's answer is in", &proposal.answers, answer_path).unzip();
     html! {
         <section class="banner stacked warn" aria-label={format!("Fields of {name}")}>
-            <p><strong>{ format!("Which fields of {name} should be read?") }</strong>{ " Its records have a shape that is not known here. Check that the answer is the model's own." }</p>
+            <p><strong>{ format!("Which fields of {name} should be read?") }</strong>{ " Its records do not say which is the answer. Check that the answer is the model's own." }</p>
             <div class="choosers">{ id_chooser }{ answer_chooser }</div>
             <div class="actions">
                 { button("primary", "Score with these fields", sender.on(Event::Run(run.clone(), RunAction::ChooseFields(Fields { id, answer })))) }

@@ -3,7 +3,6 @@
 use yew::prelude::*;
 
 use super::banners::with_code;
-use super::conversion::in_page_terms;
 use super::exports;
 use super::parts::{card, link};
 use crate::model::{Code, Example, Notice};
@@ -53,7 +52,7 @@ pub fn notice(links: &Links, notice: &Notice) -> Html {
     };
     html! {
         <details class="notice" data-notice={notice.code.name()}>
-            <summary><strong>{ in_page_terms(&notice.message) }</strong>{ " " }{ &notice.effect }</summary>
+            <summary><strong>{ &notice.message }</strong>{ " " }{ &notice.effect }</summary>
             <ul class="plain">{ for notice.examples.iter().map(example) }</ul>
             <p>{ &notice.fix }{ " " }<code>{ notice.code.name() }</code></p>
         </details>

@@ -3,16 +3,14 @@
 use yew::prelude::*;
 
 use super::banners::banner;
-use super::parts::{bar, button, card, link, table, toggle};
+use super::parts::{bar, button, card, link, toggle};
 use crate::analysis::MIN_BOOTSTRAP_CLUSTERS;
-use crate::dataset::Pairing;
 use crate::model::{Counts, PairEdit, PairLabels, ratio};
 use crate::report::RunReport;
 use crate::text::{counted, grouped, percent, quoted};
 use crate::web::page::{Links, Sender};
 use crate::workspace::{Event, Key, LabelEvent, OpenDataset, Route, View};
 
-const NAMES_SHOWN: usize = 100;
 const CONFLICTS_SHOWN: usize = 5;
 
 /// The cards about the labelling, which the Score view lays out in two ways.
@@ -23,7 +21,7 @@ pub struct Cards {
     pub pairing: Option<Html>,
 }
 
-fn labelling(route: &Route, pair: &str) -> Route {
+pub fn labelling(route: &Route, pair: &str) -> Route {
     route.pairs(&[]).to(View::Pair(pair.to_owned())).with(Key::Labelling, "1")
 }
 
@@ -54,7 +52,7 @@ pub fn details(cards: Cards) -> Html {
 }
 
 /// `may_lose_edits` is whether the browser may clear by itself what it has saved.
-pub fn progress(links: &Links, dataset: &OpenDataset, may_lose_edits: bool) -> Html {
+pub fn progress(links: &Links, dataset: &OpenDataset, may_lose_edits: bool, must_hand_over: bool) -> Html {
     let info = &dataset.info;
     let counts = info.counts;
     let reviewed = counts.pairs - counts.unreviewed;
@@ -74,6 +72,8 @@ pub fn progress(links: &Links, dataset: &OpenDataset, may_lose_edits: bool) -> H
     } else {
         "Go on labelling"
     };
+    let first = labelling(links.route(), info.first_unreviewed.as_ref().unwrap_or(&info.first_id));
+    let start = if must_hand_over { Event::HandOver } else { Event::Go(first) };
     let body = html! {
         <>
             <div class="actions spread">
@@ -81,10 +81,10 @@ pub fn progress(links: &Links, dataset: &OpenDataset, may_lose_edits: bool) -> H
                     { bar(ratio(reviewed, counts.pairs), None) }
                     { format!("{} of {} reviewed · {} · {}", grouped(reviewed), counted(counts.pairs, "pair"), counted(counts.known_issues, "known issue"), counted(counts.controls, "control")) }
                 </span>
-                { button("primary", label, links.sender().on(Event::Go(labelling(links.route(), info.first_unreviewed.as_ref().unwrap_or(&info.first_id))))) }
+                { button("primary", label, links.sender().on(start)) }
             </div>
             <p class="remark">{ interval }{ " About 100 known issues give a recall to within 10 points. Only reviewed pairs are scored." }</p>
-            if may_lose_edits {
+            if may_lose_edits && !must_hand_over {
                 <p class="remark" data-storage="not-lasting">{ "Each edit is saved at once, but this browser has not promised to keep it, and may clear its storage when the disk is full or after a week without a visit. Export the zip when you pause." }</p>
             }
         </>
@@ -105,7 +105,10 @@ pub fn controls(
     labels: Option<&PairLabels>,
     run: Option<&RunReport>,
     is_on: bool,
+    must_hand_over: bool,
 ) -> Html {
+    let route = links.route().with(Key::Labelling, if is_on { "" } else { "1" });
+    let switch = if must_hand_over { Event::HandOver } else { Event::Adjust(route) };
     let is_reviewed = labels.map(PairLabels::is_finished);
     let recall = run.map(|run| format!(" · {}: {} recall", run.name, percent(run.metrics.known_issue_recall)));
     html! {
@@ -116,43 +119,13 @@ pub fn controls(
                     { format!("{} of {} reviewed", grouped(counts.pairs - counts.unreviewed), grouped(counts.pairs)) }{ recall }
                 </a>
             }
-            <span class="segments">{ toggle("", "Label", is_on, links.replace_with(links.route().with(Key::Labelling, if is_on { "" } else { "1" }))) }</span>
+            <span class="segments">{ toggle("", "Label", is_on, links.sender().on(switch)) }</span>
         </>
     }
 }
 
 pub fn choose_sides(sender: &Sender, is_swapped: bool) -> Callback<MouseEvent> {
     sender.on(Event::Label(LabelEvent::Sides { is_swapped }))
-}
-
-pub fn paired(route: &Route, pairing: &Pairing, swap: Callback<MouseEvent>) -> Html {
-    let Pairing { pairs, left_over, passed_over, .. } = pairing;
-    let rows = pairs
-        .iter()
-        .take(NAMES_SHOWN)
-        .map(|(id, [a, b])| vec![link(labelling(route, id).hash(), id), a.into(), b.into()]);
-    let body = html! {
-        <>
-            <div class="capped">{ table("Pairs", &["Pair", "A, the design", "B, the implementation"], rows.collect()) }</div>
-            { button("", "Swap A and B", swap) }
-            if !left_over.is_empty() {
-                <details data-left-over="" open={left_over.len() < 10}>
-                    <summary>{ format!("{} left over, without a partner", counted(left_over.len(), "picture")) }</summary>
-                    <ul class="plain">{ for left_over.iter().take(NAMES_SHOWN).map(|path| html! { <li><code>{ path }</code></li> }) }</ul>
-                </details>
-            }
-        </>
-    };
-    let others = if *passed_over > 0 {
-        format!(" {} of a test tool's own were passed over.", counted(*passed_over, "picture"))
-    } else {
-        String::new()
-    };
-    card(
-        &format!("Paired by name: {}", counted(pairs.len(), "pair")),
-        &format!("To add pictures, drop the whole folder again.{others}"),
-        body,
-    )
 }
 
 pub fn sides_question(sender: &Sender, names: &[String; 2]) -> Html {
@@ -164,6 +137,11 @@ pub fn sides_question(sender: &Sender, names: &[String; 2]) -> Html {
         quoted(&names[1])
     );
     banner("warn", &question, names.iter().enumerate().map(answer).collect())
+}
+
+pub fn handover(sender: &Sender) -> Html {
+    let text = "Labelling goes on in a tab of its own, and your labels are kept there. Inside another site's page, a browser may delete them.";
+    banner("", text, button("", "Open the labelling tab", sender.on(Event::HandOver)))
 }
 
 pub fn unsaved(zip_button: Html) -> Html {

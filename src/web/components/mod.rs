@@ -24,6 +24,7 @@ mod landing;
 mod leaderboard;
 mod library;
 mod pair;
+mod pairing;
 mod pairs;
 mod parts;
 mod questions;

@@ -77,7 +77,7 @@ pub fn PairPage(AppProps { app }: &AppProps) -> Html {
                 detail.value().filter(|detail| detail.id == id).map(|detail| app.edited(&id).unwrap_or(&detail.labels));
             let report = app.report();
             let run = report.value().map(|(report, selected)| &report.runs[*selected]);
-            labelling::controls(links, dataset.info.counts, labels, run, app.is_labelling())
+            labelling::controls(links, dataset.info.counts, labels, run, app.is_labelling(), app.must_hand_over())
         }
         _ => labelling::amend_button(links.sender()),
     };

@@ -3,8 +3,8 @@ use yew::prelude::*;
 use super::parts::{BelowTheFold, WhenInView, card, derived, link};
 use super::tags::Tags;
 use super::{
-    Scored, baseline, conversion, exports, headline, health, labelling, leaderboard, pairs, rules, series, sharing,
-    slices,
+    Scored, baseline, conversion, exports, headline, health, labelling, leaderboard, pairing, pairs, rules, series,
+    sharing, slices,
 };
 use crate::report::{IssueRow, Metrics, PairRow, Sort};
 use crate::score::Metric;
@@ -27,10 +27,16 @@ pub fn score(app: &App, scored: &Scored) -> Html {
         }
         _ => Html::default(),
     };
-    let ways_to_share = sharing::choices(sender, app.dataset(), &ready_runs, app.bundle_bytes(), sharing::Place::Score);
+    let ways_to_share = sharing::choices(
+        sender,
+        app.dataset(),
+        app.converted_runs().count(),
+        app.bundle_bytes(),
+        sharing::Place::Score,
+    );
     html! {
         <div class="page">
-            { conversion::question(&app.sender(), &app.pictures(), &app.selected_samples(), scored.run()) }
+            { conversion::question(&app.sender(), &app.pictures(), &app.selected_samples()) }
             { series::offer(sender, &app.possible_series()) }
             { headline::headline(links, scored) }
             { labelling.as_ref().map(|cards| cards.progress.clone()).unwrap_or_default() }
@@ -57,6 +63,9 @@ pub fn before_any_run(app: &App) -> Html {
     let Some(cards) = labelling_cards(app) else { return Html::default() };
     let sender = &app.sender();
     let name = app.dataset().and_then(|open| app.library().dataset(&open.source)).map_or("", |stored| &stored.label);
+    if app.info().is_some_and(|info| info.counts.pairs == 0) {
+        return html! { <div class="page"><h1>{ name }</h1>{ cards.pairing }</div> };
+    }
     let ways_to_run = html! {
         <>{ sharing::zip_button(sender, app.bundle_bytes()) }{ baseline::button(sender, app.dataset(), "") }</>
     };
@@ -71,13 +80,20 @@ fn labelling_cards(app: &App) -> Option<labelling::Cards> {
     let may_lose_edits = app.can_save() && app.may_lose_storage() && !app.is_saved_page();
     let pairing = dataset.pairing.as_deref().map(|pairing| {
         let swap = labelling::choose_sides(links.sender(), edits.setup.is_swapped != Some(true));
-        labelling::paired(links.route(), pairing, swap)
+        pairing::paired(
+            links,
+            &app.pictures(),
+            pairing,
+            &edits.setup.by_hand,
+            |id| app.edited(id).is_some_and(|labels| !labels.is_blank()),
+            swap,
+        )
     });
     let saved: Vec<String> = app.offered_tags().iter().map(ToString::to_string).collect();
     let workspace = app.clone();
     let check = Callback::from(move |draft: TagDraft| draft.check(&workspace));
     Some(labelling::Cards {
-        progress: labelling::progress(links, dataset, may_lose_edits),
+        progress: labelling::progress(links, dataset, may_lose_edits, app.must_hand_over()),
         tags: html! { <Tags sender={app.sender()} {saved} {check} /> },
         pairing,
     })

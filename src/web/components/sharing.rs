@@ -2,10 +2,9 @@
 
 use yew::prelude::*;
 
-use super::banners::banner;
-use crate::text::{counted, file_size, listed};
+use crate::text::{counted, file_size};
 use crate::web::page::Sender;
-use crate::workspace::{BundleForm, Event, ListedRun, OpenDataset};
+use crate::workspace::{BundleForm, Copying, Event, OpenDataset};
 
 /// About what the scorer itself takes in a saved page.
 const PAGE_BYTES: u64 = 2_000_000;
@@ -20,28 +19,25 @@ pub enum Place {
     Dialog,
 }
 
-pub fn choices(
-    sender: &Sender,
-    dataset: Option<&OpenDataset>,
-    runs: &[&ListedRun],
-    zip_bytes: u64,
-    place: Place,
-) -> Html {
-    let Some(OpenDataset { info, .. }) = dataset else { return Html::default() };
+pub fn choices(sender: &Sender, dataset: Option<&OpenDataset>, runs: usize, zip_bytes: u64, place: Place) -> Html {
+    let Some(open @ OpenDataset { info, .. }) = dataset else { return Html::default() };
     let mark = |name| if place == Place::Score { Some(name) } else { None };
-    let screenshots = match (info.has_screenshots, info.has_borrowed_screenshots) {
-        (false, _) => "It has no screenshots.",
-        (true, true) => {
+    let is_copied = open.exports_screenshots();
+    let screenshots = match (info.has_screenshots, is_copied, info.copying) {
+        (false, ..) => "It has no screenshots.",
+        (true, true, _) => "It also holds all the screenshots, so send it only to people who may see them.",
+        (true, false, Copying::Never) => {
             "The benchmark's screenshots are not copied. Where they have an address they are linked, and need the network."
         }
-        (true, false) => "It also holds all the screenshots, so send it only to people who may see them.",
+        (true, false, _) => {
+            "The screenshots are not copied. Where they have an address they are linked, and need the network."
+        }
     };
     let holds = format!(
-        "The file holds {} with the labels, {} with the boxes converted, your verdicts on these pairs, and this view. {screenshots}",
+        "The file holds {} with the labels, {}, your verdicts on these pairs, and this view. {screenshots}",
         counted(info.counts.pairs, "pair"),
-        counted(runs.len(), "run"),
+        counted(runs, "run"),
     );
-    let misread: Vec<_> = runs.iter().filter(|run| run.converted.is_misread).map(|run| &run.name).collect();
     // Base64 writes three bytes as four.
     let bytes = zip_bytes / 3 * 4 + PAGE_BYTES;
     let ways = if bytes > LARGEST_PAGE_BYTES {
@@ -52,8 +48,11 @@ pub fn choices(
     html! {
         <>
             <p>{ holds }</p>
-            if !misread.is_empty() {
-                { banner("warn", &format!("The boxes of {} seem to be misread. Choose how to read them first, since the reader of the file cannot.", listed(misread, 3)), Html::default()) }
+            if info.has_screenshots && info.copying == Copying::IfAsked {
+                <label class="check">
+                    <input type="checkbox" checked={is_copied} onchange={sender.on(Event::CopyScreenshots(!is_copied))} />
+                    { "Copy the screenshots into the file. I have the right to share them." }
+                </label>
             }
             <div class="actions">
                 { save(sender, BundleForm::Page, "Save as one HTML file", bytes, mark("html")) }

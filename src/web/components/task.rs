@@ -12,7 +12,7 @@ const RUN: &str = "scry-eval run --base-url http://127.0.0.1:8000/v1 --model YOU
 /// The page's zip would lack the screenshots of dropped shards that may be the benchmark's.
 fn needs_shards(open: &OpenDataset, stored: Option<&StoredDataset>) -> bool {
     let copy = stored.and_then(|stored| stored.copy.as_ref());
-    copy.is_some_and(|copy| !copy.shards.is_empty()) && open.info.has_borrowed_screenshots
+    copy.is_some_and(|copy| !copy.shards.is_empty()) && !open.exports_screenshots()
 }
 
 /// The flag that names a dataset, quoted for a shell.

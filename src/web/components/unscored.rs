@@ -2,17 +2,21 @@
 
 use yew::prelude::*;
 
-use super::conversion::measuring_remark;
+use super::banners::banner;
+use super::conversion::{self, measuring_remark};
 use super::parts::{button, card, derived};
 use crate::model::Convention;
 use crate::web::page::App;
-use crate::workspace::{Event, Need, RunAction};
+use crate::workspace::{Event, Key, ListedRun, Need, RunAction};
 
 pub fn unscored(app: &App) -> Html {
+    if let Some(run) = app.selected().filter(|run| run.is_withheld()) {
+        return withheld(app, run);
+    }
     let Some(run) = app.selected().filter(|run| run.is_unmeasured()) else {
         return derived(&app.sender(), &app.report(), "Scoring…", |_| Html::default());
     };
-    let as_written = app.on(Event::Run(run.id.clone(), RunAction::Convert(Convention::default())));
+    let undo = app.on(Event::Run(run.id.clone(), RunAction::Convert(Convention::default())));
     let is_in_pixels = run.converted.need == Some(Need::Sizes);
     let cause = if is_in_pixels { "Its boxes are in pixels" } else { "Its answers say which screenshots they saw" };
     let body = html! {
@@ -21,9 +25,20 @@ pub fn unscored(app: &App) -> Html {
             <p class="remark">{ measuring_remark(run) }</p>
             <div class="actions">
                 { button("primary", "Measure the screenshots", app.on(Event::MeasureAll)) }
-                if is_in_pixels && run.reading.declared.box_scale.is_none() { { button("", "Score as written", as_written) } }
+                if is_in_pixels && run.reading.declared.box_scale.is_none() { { button("", "Undo my choice", undo) } }
             </div>
         </>
     };
     html! { <div class="page">{ card(&format!("{} has no score here yet", run.name), "", body) }</div> }
+}
+
+fn withheld(app: &App, run: &ListedRun) -> Html {
+    let question = if run.converted.boxes.misreading.is_some() {
+        conversion::question(&app.sender(), &app.pictures(), &[run])
+    } else {
+        let cause = "Some of its confidences are not from 0 to 1, so a cutoff would let them all pass. Write each as 0.85 or 85%.";
+        let without_cutoff = app.links().replace_with(app.route().without(&[Key::Cutoff]));
+        banner("warn", cause, button("primary", "Remove the cutoff", without_cutoff))
+    };
+    html! { <div class="page"><h1>{ format!("{} has no score yet", run.name) }</h1>{ question }</div> }
 }

@@ -44,3 +44,8 @@ pub fn tell_space(address: &Address) {
 pub fn parent() -> Option<web_sys::Window> {
     window().parent().ok().flatten().filter(|parent| *parent != window())
 }
+
+/// A frame may not read the address of a page of another origin.
+pub fn is_in_other_site() -> bool {
+    window().top().ok().flatten().is_some_and(|top| top.location().origin().is_err())
+}

@@ -5,12 +5,23 @@ use gloo::utils::{document, window};
 use js_sys::{Array, Object, Reflect};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, HtmlAnchorElement, HtmlElement, HtmlFormElement, Url};
+use web_sys::{Blob, HtmlAnchorElement, HtmlElement, HtmlFormElement, Response, Url};
 
 pub use super::address::url_of;
 
 pub fn text_blob(text: &str) -> Option<Blob> {
     Blob::new_with_str_sequence(&Array::of1(&text.into())).ok()
+}
+
+/// Replaces a file on disk with a copy. A private window stores only a reference to a file, which breaks when it moves.
+pub async fn detach(blob: &mut Blob) {
+    // Only a file has a name.
+    if property(blob, "name").is_string()
+        && let Ok(copying) = Response::new_with_opt_readable_stream(Some(&blob.stream())).and_then(|body| body.blob())
+        && let Ok(copy) = JsFuture::from(copying).await
+    {
+        *blob = copy.unchecked_into();
+    }
 }
 
 pub fn random_id() -> String {

@@ -5,6 +5,7 @@ mod app;
 pub mod browser;
 mod embed;
 mod engine;
+mod handover;
 pub mod hooks;
 mod intake;
 mod links;

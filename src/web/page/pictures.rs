@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
 use super::Tab;
-use super::screenshots::{ImageFile, Shot};
+use super::screenshots::{ImageFile, Picture, Shot};
 use super::thumbnails::Thumbnails;
 use crate::model::Side;
 use crate::picture::Alignment;
@@ -21,6 +21,11 @@ impl Pictures {
 
     pub async fn thumbnails(&self, pair: &str) -> Thumbnails {
         self.tab.thumbnails(pair).await
+    }
+
+    /// One that was left over when the others were paired.
+    pub async fn unpaired(&self, name: &str) -> Option<Picture> {
+        self.tab.unpaired_picture(name).await
     }
 
     /// For a tile. The workspace asks for the alignment of the pair on show itself.

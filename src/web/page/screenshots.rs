@@ -137,6 +137,12 @@ impl Tab {
         Ok((*file).clone().zip(blob).map(|(file, blob)| ImageFile { file, blob }))
     }
 
+    pub(super) async fn unpaired_picture(&self, name: &str) -> Option<Picture> {
+        let question = ask::Unpaired { dataset: self.screenshots.dataset.get()?, name: name.to_owned() };
+        let (file, blob) = self.ask_for_view(question, &[]).await.ok()?;
+        decoded(ImageFile { file: (*file).clone()?, blob: blob? }).await.ok()
+    }
+
     /// A question that the workspace does not know of. Dropping the future cancels it. With the file that came back.
     async fn ask_for_view<Q: Question>(
         &self,
@@ -159,6 +165,10 @@ impl Tab {
 
 async fn load(tab: &Tab, pair: &str, side: Side, is_fresh: bool) -> Result<Shot, String> {
     let Some(image) = tab.screenshot_file(pair, side, is_fresh).await? else { return Ok(Shot::Absent) };
+    Ok(Shot::Ready(Rc::new(decoded(image).await?)))
+}
+
+async fn decoded(image: ImageFile) -> Result<Picture, String> {
     let undecodable = |_| "The file is not an image that this browser can decode.".to_owned();
     let url = Url::create_object_url_with_blob(&image.blob).map_err(undecodable)?;
     let mut picture = Picture { url, image, aspect: 1.0, width: 1.0 };
@@ -167,5 +177,5 @@ async fn load(tab: &Tab, pair: &str, side: Side, is_fresh: bool) -> Result<Shot,
     JsFuture::from(image.decode()).await.map_err(undecodable)?;
     picture.width = f64::from(image.natural_width().max(1));
     picture.aspect = f64::from(image.natural_height()) / picture.width;
-    Ok(Shot::Ready(Rc::new(picture)))
+    Ok(picture)
 }

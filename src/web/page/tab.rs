@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use futures_util::{StreamExt, stream};
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::utils::{document, window};
 use wasm_bindgen::JsValue;
@@ -21,6 +22,8 @@ use crate::model::Benchmark;
 use crate::workspace::ask::Request;
 use crate::workspace::{Change, Effect, Event, FileId, GivenFile, Setup, Ticket, Workspace};
 
+const FILES_COPIED_AT_ONCE: usize = 8;
+
 pub struct Tab {
     workspace: RefCell<Rc<Workspace>>,
     pub on_change: RefCell<Callback<()>>,
@@ -35,7 +38,7 @@ pub struct Tab {
     pub(super) host_messages: RefCell<Vec<HostMessage>>,
     /// Requests that wait for their files to come from storage.
     unsent: RefCell<HashSet<Ticket>>,
-    storage: Storage,
+    pub(super) storage: Storage,
     other_tabs: Option<BroadcastChannel>,
 }
 
@@ -47,6 +50,7 @@ impl Tab {
             benchmark,
             is_embedded,
             is_saved_page,
+            is_in_other_site: address::is_in_other_site(),
             tab: browser::random_id(),
             resolve: address::absolute,
             now: js_sys::Date::now,
@@ -87,7 +91,7 @@ impl Tab {
             }
         };
         EventListener::new_with_options(&window(), "beforeunload", options, hold_back).forget();
-        self.dispatch(Event::Navigated(address::current()));
+        self.arrive();
         self.open_own_zip();
         if self.workspace().is_embedded() {
             self.listen_to_host();
@@ -151,6 +155,7 @@ impl Tab {
                 let zip = self.blobs.borrow_mut().remove(&file);
                 zip.inspect(|zip| self.save_bundle(name, zip, form));
             }
+            Effect::OpenTab(handover) => self.open_tab(handover),
             Effect::AskToPersist => {
                 let this = self.clone();
                 spawn_local(async move { this.dispatch(Event::Persisted(browser::persist().await)) });
@@ -176,7 +181,19 @@ impl Tab {
     }
 
     async fn sync(self: Rc<Self>, changes: Vec<Change>) {
-        let blobs = self.blobs.borrow().clone();
+        let mut blobs = self.blobs.borrow().clone();
+        if !changes.is_empty() {
+            let to_store: HashSet<FileId> = self
+                .workspace()
+                .library()
+                .file_ids()
+                .into_iter()
+                .filter(|&id| blobs.contains_key(id))
+                .cloned()
+                .collect();
+            let new = blobs.iter_mut().filter(|(id, _)| to_store.contains(*id));
+            stream::iter(new).for_each_concurrent(FILES_COPIED_AT_ONCE, |(_, blob)| browser::detach(blob)).await;
+        }
         let library = self.storage.apply(&changes, &blobs).await;
         if let Some(channel) = self.other_tabs.as_ref().filter(|_| library.is_some() && !changes.is_empty()) {
             let _ = channel.post_message(&JsValue::NULL);
@@ -184,7 +201,7 @@ impl Tab {
         self.dispatch(Event::Synced(library));
     }
 
-    fn held_blob(&self, file: &GivenFile) -> Option<Blob> {
+    pub(super) fn held_blob(&self, file: &GivenFile) -> Option<Blob> {
         self.blobs.borrow().get(&file.id).cloned().or_else(|| self.screenshots.blob_of(file))
     }
 }

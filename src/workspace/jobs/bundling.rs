@@ -30,8 +30,12 @@ impl Job for Bundling {
         if workspace.is_reading() {
             return None;
         }
-        let scope = workspace.settled_scope(workspace.ready_runs())?;
-        Some(ask::Bundle { scope, route: self.route.clone(), verdicts: workspace.library().verdicts.clone() })
+        Some(ask::Bundle {
+            scope: workspace.scope_of_bundle()?,
+            route: self.route.clone(),
+            verdicts: workspace.library().verdicts.clone(),
+            with_screenshots: workspace.dataset()?.exports_screenshots(),
+        })
     }
 
     fn finish(&self, workspace: &mut Workspace, Bundled { file, lost_screenshots }: &Bundled) {

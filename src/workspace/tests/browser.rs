@@ -228,6 +228,7 @@ impl Browser {
             benchmark: Benchmark::built_in(),
             is_embedded: address.is_embedded(),
             is_saved_page: false,
+            is_in_other_site: false,
             tab: format!("tab{}", self.ids),
             resolve,
             now: || NOW,

@@ -57,7 +57,7 @@ fn evaluated<T>(rows: &[Row], route: &Route, look: impl FnOnce(&crate::model::Da
         Run { series: Some(series.into()), ..run(&at.to_string(), answers.iter().map(Vec::as_slice)) }
     };
     let runs: Vec<Run> = SERIES.into_iter().enumerate().map(sample).collect();
-    look(&dataset, &Evaluation::new(&dataset, &runs, route.protocol(DEFAULT), &Benchmark::built_in()))
+    look(&dataset, &Evaluation::new(&dataset, &runs, route.protocol(DEFAULT), &Benchmark::built_in()).unwrap())
 }
 
 /// Each figure of the page for OTHER's first sample, by its link, with whether it is other than zero.

@@ -12,6 +12,7 @@ mod merging;
 mod random;
 mod random_team;
 mod runs;
+mod safe_defaults;
 mod storage;
 mod studies;
 mod team;

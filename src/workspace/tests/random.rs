@@ -186,7 +186,7 @@ impl Trial {
         let fresh = |runs: Vec<&ListedRun>| -> Vec<Run> {
             runs.iter().map(|run| self.read_afresh(run, &loaded, &network)).collect()
         };
-        let evaluate = |runs| Evaluation::new(&loaded.dataset, runs, page.protocol(), page.benchmark());
+        let evaluate = |runs| Evaluation::new(&loaded.dataset, runs, page.protocol(), page.benchmark()).unwrap();
         let [all, viewed, compared] = [
             page.report().outcome().map(|_| page.ready_runs().collect()),
             page.answer::<ask::Pairs>()

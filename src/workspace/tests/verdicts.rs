@@ -3,7 +3,7 @@
 use super::data::{LINKED, SMALL, file};
 use super::{Browser, visit};
 use crate::analysis::{Extra, Verdict};
-use crate::workspace::{Event, Key};
+use crate::workspace::{Event, Key, LabelEvent};
 
 fn judging() -> Browser {
     visit(&format!("?dataset={SMALL}&run={LINKED}#/extras"))
@@ -67,4 +67,15 @@ fn an_import_is_counted_and_replaces_nothing_unasked() {
         assert!(browser.library.verdict_conflicts.is_empty());
         assert_eq!(browser.page().judging().value().unwrap().estimate.counts, counts);
     }
+}
+
+#[test]
+fn adding_the_real_extras_to_the_labels_leaves_the_estimate_as_it_is() {
+    let mut browser = judging();
+    judge(&mut browser, Verdict::Real);
+    judge(&mut browser, Verdict::NotReal);
+    let before = browser.page().judging().value().unwrap().estimate.precision;
+    browser.act(Event::Label(LabelEvent::AdoptExtras));
+    let after = browser.page().judging().value().unwrap().estimate.clone();
+    assert_eq!((after.precision, after.adopted), (before, 1));
 }

@@ -9,12 +9,9 @@ use serde_json::{Value, json};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use super::opening::has_borrowed_screenshots;
 use super::{Attachments, attach};
 use crate::analysis::Verdicts;
-use crate::dataset::{
-    File, Loaded, MANIFEST, MAX_FILE_BYTES, Pack, PackedImage, Progress, Transport, image_path, is_safe_in_name,
-};
+use crate::dataset::{File, Loaded, MANIFEST, MAX_FILE_BYTES, Pack, PackedImage, Progress, Transport, image_path};
 use crate::error::{Error, Kind, Result};
 use crate::model::{Benchmark, Side};
 use crate::run::RUNS_FOLDER;
@@ -58,7 +55,7 @@ pub async fn write(
         zip.start_file(path, options).map_err(io::Error::from).and_then(|()| zip.write_all(bytes)).map_err(failed)
     };
     let (pairs, mut images, mut lost) = (&loaded.dataset.pairs, HashMap::new(), 0);
-    let total = if has_borrowed_screenshots(loaded, benchmark) { 0 } else { pairs.len() };
+    let total = if request.with_screenshots { pairs.len() } else { 0 };
     let read = async |(pair, side): (usize, Side)| (pair, side, loaded.screenshot(pair, side, transport).await);
     let mut screenshots =
         stream::iter((0..total).flat_map(|pair| Side::BOTH.map(|side| (pair, side)))).map(read).buffered(AHEAD);
@@ -66,7 +63,7 @@ pub async fn write(
         transport.report(Progress::Pairs { doing: "Packing screenshots", done, total });
         match bytes.map(|bytes| bytes.map(|bytes| (FileKind::of(&bytes), bytes))) {
             Ok(Some((FileKind::Image { extension, .. }, bytes))) => {
-                let path = image_path(done, &pairs[done].id, side, extension);
+                let path = image_path(done, side, extension);
                 add(&path, &bytes)?;
                 images.insert((done, side), PackedImage { path, hash: short_hash(&bytes) });
             }
@@ -78,8 +75,8 @@ pub async fn write(
     }
     let mut page = PageState { route: Some(request.route.clone()), runs: Vec::new() };
     for (number, (name, records)) in runs.into_iter().enumerate() {
-        let stem: String = name.chars().take(80).map(|c| if is_safe_in_name(c) { c } else { '_' }).collect();
-        let path = format!("{RUNS_FOLDER}{}-{stem}.jsonl", number + 1);
+        // As in the names of the screenshots, a word such as `test` would mislead `datasets`.
+        let path = format!("{RUNS_FOLDER}{}.jsonl", number + 1);
         add(&path, records.as_bytes())?;
         page.runs.push(NamedRun { name, path });
     }

@@ -8,9 +8,9 @@ use twox_hash::XxHash64;
 use super::unloaded;
 use crate::dataset::{Loaded, Measured, Needs};
 use crate::error::Result;
-use crate::model::{Answer, BoxScale, Convention, Dataset, Run, Side};
-use crate::run::Submission;
-use crate::workspace::replies::{Converted, Measurements, Need};
+use crate::model::{Answer, BoxScale, Code, Convention, Dataset, Run, Side};
+use crate::run::{Spelling, Submission, misreading};
+use crate::workspace::replies::{BoxReading, Converted, Measurements, Need};
 use crate::workspace::{Ticket, ask};
 
 /// What a plain record takes, and each of its issues without its note, as a rule.
@@ -34,13 +34,24 @@ pub fn convert(question: &ask::Convert, written: &[Submission], loaded: &Loaded)
         let converted = Converted {
             need: None,
             download: loaded.download_size(&written.needs(loaded, in_pixels, &measured).screenshots()),
-            is_misread: run.suggested_conversion.is_some(),
+            boxes: Rc::new(box_reading(&run)),
+            has_odd_confidence: run.confidence_notice().is_some(),
             digest: digest_of(&run),
             plain_bytes: plain_bytes(&run),
         };
         (Some(run), converted)
     };
     written.iter().zip(&question.conventions).map(convert_one).unzip()
+}
+
+fn box_reading(run: &Run) -> BoxReading {
+    let is_about_convention = |code: Code| code.questions_boxes() || matches!(code, Code::ArrayBox | Code::SidelessBox);
+    BoxReading {
+        applied: run.conversion,
+        suggested: run.suggested_conversion,
+        notices: run.notices.iter().filter(|notice| is_about_convention(notice.code)).cloned().collect(),
+        misreading: misreading(run, Spelling::Options),
+    }
 }
 
 /// `reading` gives the runs that the worker keeps under a ticket.

@@ -110,6 +110,11 @@ impl<T: WorkerTransport> Worker<T> {
                 question.reply(attach(format!("{ALIGNED_DIFF}.jsonl"), run.into(), sent))
             }
             Request::Screenshot(question) => question.reply(self.screenshot(question, sent).await?),
+            Request::Unpaired(question) => {
+                let held = self.dataset(question.dataset)?;
+                let bytes = held.loaded.unpaired_picture(&question.name, &*held.transport).await?;
+                question.reply(bytes.map(|bytes| attach(question.name.clone(), bytes, sent)))
+            }
             Request::Align(question) => {
                 let [a, b] = comparing::decoded(&question.screenshots, &transport).await?;
                 question.reply(Alignment::new(&a, &b).map(Rc::new))
@@ -119,35 +124,35 @@ impl<T: WorkerTransport> Worker<T> {
                 question.reply(differences(&a, &b))
             }
             Request::Bundle(question) => question.reply(self.bundle(ticket, question, transport).await?),
-            Request::Report(question) => self.view(&question.scope, |view| Ok(question.reply(view.report())))?,
+            Request::Report(question) => self.view(&question.scope, |view| Ok(question.reply(view.report()?)))?,
             Request::Explanation(question) => {
                 self.view(&question.scope, |view| Ok(question.reply(view.explanation()?)))?
             }
-            Request::Controls(question) => self.view(&question.scope, |view| Ok(question.reply(view.controls())))?,
+            Request::Controls(question) => self.view(&question.scope, |view| Ok(question.reply(view.controls()?)))?,
             Request::Comparison(question) => {
                 self.view(&question.scope, |view| Ok(question.reply(view.comparison(question.base)?)))?
             }
             Request::Pairs(question) => {
-                self.view(&question.scope, |view| Ok(question.reply(view.pairs(&question.filter, question.base))))?
+                self.view(&question.scope, |view| Ok(question.reply(view.pairs(&question.filter, question.base)?)))?
             }
             Request::Issues(question) => {
-                self.view(&question.scope, |view| Ok(question.reply(view.issues(&question.filter, question.base))))?
+                self.view(&question.scope, |view| Ok(question.reply(view.issues(&question.filter, question.base)?)))?
             }
             Request::MostMissed(question) => {
-                self.view(&question.scope, |view| Ok(question.reply(view.most_missed())))?
+                self.view(&question.scope, |view| Ok(question.reply(view.most_missed()?)))?
             }
             Request::SomeMisses(question) => {
-                self.view(&question.scope, |view| Ok(question.reply(view.some_misses())))?
+                self.view(&question.scope, |view| Ok(question.reply(view.some_misses()?)))?
             }
             Request::Pair(question) => {
                 self.view(&question.scope, |view| Ok(question.reply(view.pair(&question.id)?)))?
             }
             Request::Audit(question) => self.view(&question.scope, |view| Ok(question.reply(view.audit()?)))?,
             Request::Adopt(question) => {
-                self.view(&question.scope, |view| Ok(question.reply(view.adopted(&question.extras))))?
+                self.view(&question.scope, |view| Ok(question.reply(view.adopted(&question.extras)?)))?
             }
             Request::Export(question) => {
-                self.view(&question.scope, |view| Ok(question.reply(view.file(question.format, question.depth))))?
+                self.view(&question.scope, |view| Ok(question.reply(view.file(question.format, question.depth)?)))?
             }
         };
         Ok((reply, attachments))

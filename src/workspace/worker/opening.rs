@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::{Attachments, attach};
-use crate::dataset::{File, HUGGING_FACE, Loaded, Pack, Place, Source, Transport, shared_folder};
+use crate::dataset::{Copies, File, HUGGING_FACE, Loaded, Pack, Place, Source, Transport, shared_folder};
 use crate::error::{Error, Kind, Result};
 use crate::model::{Benchmark, Provenance, Side};
 use crate::report::{Comparable, DatasetReport, TaskKit, judge};
@@ -12,7 +12,7 @@ use crate::sorting;
 use crate::text::{file_name, quoted};
 use crate::workspace::edits::{DEMO_COPY, DatasetSetup};
 use crate::workspace::library::{DROPPED, SavedCopy};
-use crate::workspace::replies::DatasetInfo;
+use crate::workspace::replies::{Copying, DatasetInfo};
 use crate::workspace::{GivenFile, ask};
 
 /// What a pair takes in a pack, and so does a known issue, as a rule.
@@ -52,8 +52,9 @@ pub async fn open(
 }
 
 async fn set_up(mut loaded: Loaded, setup: &DatasetSetup, transport: &impl Transport) -> Result<Loaded> {
+    loaded = loaded.paired_by_hand(&setup.by_hand)?;
     for (number, files) in setup.additions.iter().enumerate() {
-        let added = open_files(files.iter(), transport).await?;
+        let added = open_files(files.iter(), setup.copies, transport).await?;
         loaded = loaded.joined(if setup.swapped_additions.contains(&number) { added.swapped()? } else { added })?;
     }
     if setup.is_swapped == Some(true) {
@@ -69,6 +70,7 @@ async fn set_up(mut loaded: Loaded, setup: &DatasetSetup, transport: &impl Trans
 /// Their names start inside the folder that was dropped, as they do in the command.
 pub async fn open_files<'f>(
     given: impl Iterator<Item = &'f GivenFile> + Clone,
+    copies: Copies,
     transport: &impl Transport,
 ) -> Result<Loaded> {
     let top = shared_folder(given.clone().map(|file| file.path.as_str())).len();
@@ -78,7 +80,7 @@ pub async fn open_files<'f>(
         size: Some(file.size),
     };
     let provenance = Provenance { source: "dropped files".to_owned(), ..Provenance::default() };
-    Loaded::from_files(&given.map(file).collect::<Vec<_>>(), provenance, transport).await
+    Loaded::from_files(&given.map(file).collect::<Vec<_>>(), provenance, copies, transport).await
 }
 
 async fn open_source(request: &ask::Open, transport: &impl Transport) -> Result<OpenedAs> {
@@ -110,7 +112,7 @@ async fn open_dropped(request: &ask::Open, transport: &impl Transport) -> Result
     if given.is_empty() {
         return restore(request, transport).await.map(OpenedAs::FromCopy);
     }
-    let mut loaded = open_files(given.iter().copied(), transport).await?;
+    let mut loaded = open_files(given.iter().copied(), request.setup.copies, transport).await?;
     let mut shards: Vec<String> =
         given.iter().filter(|file| file.is_shard()).map(|file| file_name(&file.path).to_owned()).collect();
     if shards.is_empty() {
@@ -133,9 +135,14 @@ async fn restore(request: &ask::Open, transport: &impl Transport) -> Result<Load
     serde_json::from_slice::<Pack>(&bytes).map_err(|_| Error::input("the saved copy is damaged"))?.restore()
 }
 
-/// Those of the benchmark are not ours to copy, and a part of a set of shards may be the benchmark's.
-pub fn has_borrowed_screenshots(loaded: &Loaded, benchmark: &Benchmark) -> bool {
-    benchmark.is_origin_of(&loaded.dataset) || loaded.dataset.provenance.partial.is_some()
+fn copying(loaded: &Loaded, benchmark: &Benchmark) -> Copying {
+    if benchmark.is_origin_of(&loaded.dataset) {
+        Copying::Never
+    } else if loaded.has_screenshots_in_shards() || loaded.dataset.provenance.partial.is_some() {
+        Copying::IfAsked
+    } else {
+        Copying::Always
+    }
 }
 
 pub fn describe(loaded: &Loaded, benchmark: &Benchmark, is_saved_copy: bool) -> DatasetInfo {
@@ -149,11 +156,7 @@ pub fn describe(loaded: &Loaded, benchmark: &Benchmark, is_saved_copy: bool) -> 
     apps.dedup();
     let defective = dataset.pairs.iter().filter(|pair| !pair.known.is_empty());
     let clusters: HashSet<_> = defective.map(|pair| pair.app.as_ref().ok_or(&pair.id)).collect();
-    let (counts, has_borrowed_screenshots) = (dataset.counts(), has_borrowed_screenshots(loaded, benchmark));
-    let (annotations, own_screenshots) = (
-        (counts.pairs + counts.known_issues) as u64 * ROW_BYTES,
-        if has_borrowed_screenshots { 0 } else { loaded.screenshot_bytes() },
-    );
+    let counts = dataset.counts();
     DatasetInfo {
         is_own: benchmark.is_unrelated_to(dataset),
         is_amended: dataset.provenance.copy_of.is_some(),
@@ -162,8 +165,8 @@ pub fn describe(loaded: &Loaded, benchmark: &Benchmark, is_saved_copy: bool) -> 
         clusters: clusters.len(),
         first_unreviewed: dataset.pairs.iter().find(|pair| pair.is_unreviewed).map(|pair| pair.id.clone()),
         pairing: loaded.pairing.clone().map(Rc::new),
-        has_borrowed_screenshots,
-        packed_bytes: annotations.saturating_add(own_screenshots),
+        copying: copying(loaded, benchmark),
+        packed_bytes: [(counts.pairs + counts.known_issues) as u64 * ROW_BYTES, loaded.screenshot_bytes()],
         summary: DatasetReport::new(dataset),
         counts,
         partial: dataset.provenance.partial.clone(),

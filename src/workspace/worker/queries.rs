@@ -45,45 +45,45 @@ impl<'a> View<'a> {
         Ok(Self { loaded, benchmark, runs, protocol: scope.protocol.checked()? })
     }
 
-    fn evaluation(&self) -> Evaluation<'a> {
+    fn evaluation(&self) -> Result<Evaluation<'a>> {
         Evaluation::new(&self.loaded.dataset, self.runs.iter().copied(), self.protocol, self.benchmark)
     }
 
-    pub fn report(&self) -> Report {
-        self.evaluation().report(Depth::default())
+    pub fn report(&self) -> Result<Report> {
+        Ok(self.evaluation()?.report(Depth::default()))
     }
 
     pub fn explanation(&self) -> Result<(Explanation, Option<Notice>)> {
-        let explanation = self.evaluation().explanation().ok_or_else(unloaded)?;
+        let explanation = self.evaluation()?.explanation().ok_or_else(unloaded)?;
         Ok((explanation, self.runs.first().and_then(|run| run.confidence_notice()).cloned()))
     }
 
-    pub fn controls(&self) -> Vec<ControlReport> {
-        self.evaluation().controls()
+    pub fn controls(&self) -> Result<Vec<ControlReport>> {
+        Ok(self.evaluation()?.controls())
     }
 
     pub fn comparison(&self, base: usize) -> Result<Comparison> {
-        self.evaluation().comparison(base).ok_or_else(unloaded)
+        self.evaluation()?.comparison(base).ok_or_else(unloaded)
     }
 
-    pub fn pairs(&self, filter: &Filter, base: usize) -> Vec<PairRow> {
-        self.evaluation().pairs(filter, base)
+    pub fn pairs(&self, filter: &Filter, base: usize) -> Result<Vec<PairRow>> {
+        Ok(self.evaluation()?.pairs(filter, base))
     }
 
-    pub fn issues(&self, filter: &Filter, base: usize) -> Vec<IssueRow> {
-        self.evaluation().issues(filter, base)
+    pub fn issues(&self, filter: &Filter, base: usize) -> Result<Vec<IssueRow>> {
+        Ok(self.evaluation()?.issues(filter, base))
     }
 
-    pub fn most_missed(&self) -> Vec<PairRow> {
+    pub fn most_missed(&self) -> Result<Vec<PairRow>> {
         self.pairs(&Filter { sort: Some(Sort::Misses), ..Filter::default() }, 0)
     }
 
-    pub fn some_misses(&self) -> Vec<IssueRow> {
+    pub fn some_misses(&self) -> Result<Vec<IssueRow>> {
         let filter = Filter { outcome: Some(Outcome::Missed), sort: Some(Sort::Misses), ..Filter::default() };
-        let mut misses = self.issues(&filter, 0);
+        let mut misses = self.issues(&filter, 0)?;
         misses.dedup_by_key(|miss| miss.index);
         misses.truncate(MISSES_SHOWN);
-        misses
+        Ok(misses)
     }
 
     pub fn pair(&self, id: &str) -> Result<PairDetail> {
@@ -93,15 +93,15 @@ impl<'a> View<'a> {
     }
 
     pub fn audit(&self) -> Result<Audit> {
-        self.evaluation().audit().ok_or_else(unloaded)
+        self.evaluation()?.audit().ok_or_else(unloaded)
     }
 
-    pub fn adopted(&self, extras: &[Extra]) -> Vec<PairEdit> {
-        self.evaluation().scorings.iter().flat_map(|run| adopting::steps(self.loaded, run, extras)).collect()
+    pub fn adopted(&self, extras: &[Extra]) -> Result<Vec<PairEdit>> {
+        Ok(self.evaluation()?.scorings.iter().flat_map(|run| adopting::steps(self.loaded, run, extras)).collect())
     }
 
-    pub fn file(&self, export: Export, depth: Depth) -> String {
-        self.evaluation().file(export, depth)
+    pub fn file(&self, export: Export, depth: Depth) -> Result<String> {
+        Ok(self.evaluation()?.file(export, depth))
     }
 
     /// Each run's name and records.
@@ -112,7 +112,7 @@ impl<'a> View<'a> {
             if self.runs.len() > 1 && run.origin.is_sample() {
                 run.series.get_or_insert_default();
             }
-            let records = plain_records(&[&run], &self.loaded.dataset);
+            let records = plain_records(&[&run], &self.loaded.dataset, None);
             (run.name, records)
         };
         self.runs.iter().map(plain).collect()

@@ -45,7 +45,9 @@ fn refusal(error: Error, files: &[RunFile], dataset: &Dataset) -> Reading {
         return Reading::NeedsRelation(error.to_string());
     }
     match propose_fields(files, dataset, &error) {
-        Some(proposal) if !proposal.is_usual() => Reading::NeedsFields(Rc::new(proposal)),
+        Some(proposal) if !proposal.is_usual() || error.kind() == Kind::SeveralAnswers => {
+            Reading::NeedsFields(Rc::new(proposal))
+        }
         _ if files.len() > 1 && error.kind() == Kind::Input => {
             Reading::Failed(error.at(format_args!("none of the {} can be scored", counted(files.len(), "file"))))
         }

@@ -8,8 +8,8 @@ use futures_util::future::join_all;
 use super::{Attachments, bundle, read_whole};
 use crate::analysis::Verdicts;
 use crate::dataset::{
-    Archive, File, HEAD_BYTES, MANIFEST, Pairing, Place, Transport, Unzipping, is_dataset_file, parquet_columns,
-    shared_folder, sheet_of_annotations,
+    Archive, Copies, File, HEAD_BYTES, MANIFEST, Pairing, Place, Transport, Unzipping, is_dataset_file,
+    parquet_columns, shared_folder, sheet_of_annotations,
 };
 use crate::error::Result;
 use crate::run::{is_log_index, is_prediction_column, load_files, run_name, starts_log};
@@ -64,11 +64,12 @@ pub async fn sort(files: &[GivenFile], transport: &impl Transport, attachments: 
     roles
 }
 
-/// Pictures that do not pair up count too, if nothing else came, so that the user hears how to name them.
+/// Pictures that do not pair up count too, if nothing else came, so that the user can pair them by hand.
 fn are_screenshots<'p>(paths: impl Iterator<Item = &'p str> + Clone) -> bool {
     let top = shared_folder(paths.clone()).len();
     let paths: Vec<&str> = paths.map(|path| &path[top..]).collect();
-    paths.len() > 1 && paths.iter().all(|path| is_image_name(path)) || !Pairing::of(&paths).is_empty()
+    paths.len() > 1 && paths.iter().all(|path| is_image_name(path))
+        || !Pairing::of(&paths, Copies::PassedOver).is_empty()
 }
 
 /// The reader of runs says best what is wrong with a damaged one.

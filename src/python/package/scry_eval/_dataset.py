@@ -152,6 +152,15 @@ class Pair:
         self._dataset, self._index = dataset, index
         self.id, self.app, self.reviewed = dataset._pairs[index]
 
+    def __getstate__(self) -> tuple[str, str, str | None]:
+        """A process pool pickles each pair by itself, so the rest of the dataset stays behind."""
+        return self._dataset._opened.hand_over(self._index), self._dataset.prompt, self.app
+
+    def __setstate__(self, state: tuple[str, str, str | None]) -> None:
+        only_this_pair, prompt, app = state
+        Pair.__init__(self, Dataset(_core.OpenDataset.take_over(only_this_pair)), 0)
+        self._dataset.prompt, self.app = prompt, app
+
     @property
     def image_a(self) -> bytes:
         """The reference design, as the image file that the dataset stores."""
@@ -162,17 +171,26 @@ class Pair:
         """The implementation, as the image file that the dataset stores."""
         return self._dataset._core.screenshot(self._index, False)
 
-    def messages(self) -> list[dict[str, Any]]:
-        """The prompt and both screenshots as chat messages, exactly as `scry-eval run` sends them."""
-        return self._question()[0]
+    def messages(self, max_side: int | None = None) -> list[dict[str, Any]]:
+        """The prompt and both screenshots as chat messages, exactly as `scry-eval run` sends them.
 
-    def _question(self) -> tuple[list[dict[str, Any]], dict[str, Any]]:
+        A screenshot that is wider or higher than `max_side` pixels is scaled down to that.
+        """
+        return self._question(max_side)[0]
+
+    def _question(self, max_side: int | None) -> tuple[list[dict[str, Any]], dict[str, Any]]:
         """The messages, and the keys by which a record states the screenshots in them."""
-        messages, seen = self._dataset._core.question(self._index)
+        check_max_side(max_side)
+        messages, seen = self._dataset._core.question(self._index, self._dataset.prompt, max_side)
         return json.loads(messages), json.loads(seen)
 
     def __repr__(self) -> str:
         return f"<scry_eval.Pair {self.id!r}>"
+
+
+def check_max_side(max_side: object) -> None:
+    if max_side is not None and not (isinstance(max_side, int) and 32 <= max_side < 2**32):
+        raise Error(f"option `max_side`: expected a whole number of pixels from 32 up, but found {max_side!r}")
 
 
 def _listed(what: str, values: object) -> list[object]:

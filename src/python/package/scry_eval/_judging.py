@@ -17,9 +17,12 @@ class Judgement(NamedTuple):
     predicted: int
     """How many issues the completion lists."""
     reward: float
-    """The pair's F1. It is 1 for an empty answer on a control, and 0 for a failure."""
+    """The pair's F1, where a match counts by the share of its tags that are right.
+
+    It is 1 for an empty answer on a control, and 0 for a failure.
+    """
     failure: str | None
-    """Why the completion holds no answer, such as "no JSON" or "truncated"."""
+    """Why the completion earns no reward, such as "no JSON" or "boxes in another convention"."""
     notices: tuple[str, ...]
     """The codes of the notices about its issues, such as "unusable_box" or "many_tags"."""
 

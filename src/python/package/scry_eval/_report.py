@@ -5,13 +5,14 @@ from __future__ import annotations
 import json
 import re
 import warnings
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from . import _core
 from ._errors import Error, ScoreWarning
 
 _Rows = Literal["run", "series", "tag", "app", "density", "pair", "issue"]
 _Format = Literal["json", "markdown", "latex", "csv", "csv-issues", "retry-ids", "run", "svg"]
+_CHARTS = ("recall-against-precision", "recall-by-iou", "confidence-cutoff", "recall-by-top-k")
 
 
 class Report:
@@ -19,8 +20,11 @@ class Report:
 
     __module__ = "scry_eval"
 
-    def __init__(self, scored: _core.Scored) -> None:
+    def __init__(self, scored: _core.Scored | _Written) -> None:
         self._scored = scored
+
+    def __reduce__(self) -> tuple[type[Report], tuple[_Written]]:
+        return Report, (_Written(self._scored),)
 
     def to_dict(self) -> dict[str, Any]:
         """The report that `scry-eval score --format json` prints."""
@@ -53,6 +57,35 @@ class Report:
 
     def _repr_html_(self) -> str:
         return self._scored.html()
+
+
+class _Written:
+    """All that a report can give, as text. So a pickle needs neither the dataset nor the files of the runs."""
+
+    def __init__(self, scored: _core.Scored | _Written) -> None:
+        exports = [(format, None) for format in get_args(_Format)] + [("svg", chart) for chart in _CHARTS]
+        self._exports: dict[tuple[str, str | None], str] = {one: scored.export(*one) for one in exports}
+        self._rows: dict[str, tuple[list[str], str]] = {kind: scored.rows(kind) for kind in ("pair", "issue")}
+        self._text: str = scored.text()
+        self._html: str = scored.html()
+
+    def json(self) -> str:
+        return self._exports["json", None]
+
+    def text(self) -> str:
+        return self._text
+
+    def html(self) -> str:
+        return self._html
+
+    def rows(self, kind: str) -> tuple[list[str], str]:
+        return self._rows[kind]
+
+    def export(self, format: str, chart: str | None) -> str:
+        text = self._exports.get((format, chart if format == "svg" else None))
+        if text is None:
+            raise Error(f"expected a format of {get_args(_Format)}, and for svg a chart of {_CHARTS}")
+        return text
 
 
 def checked(scored: _core.Scored) -> Report:

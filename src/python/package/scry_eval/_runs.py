@@ -35,6 +35,9 @@ class RunReader:
         return any(key in self._id_keys or self._is_pair(str(key)) for key in run)
 
     def _is_record(self, item: object) -> bool:
+        if isinstance(item, list | tuple):
+            # An id with its answer. In a list of records, the first item is a record.
+            return len(item) == 2 and isinstance(item[0], str | int)
         if not isinstance(item, Mapping):
             return hasattr(item, "model_dump") or hasattr(item, "__dataclass_fields__")
         return not any(self._is_pair(str(key)) for key in item)
@@ -74,6 +77,10 @@ class RunReader:
         return [dict(zip(names, key, strict=False)) | row for key, row in zip(keys, records, strict=True)]
 
 
+def _with_text_id(record: Any) -> Any:
+    return [str(record[0]), record[1]] if isinstance(record, list | tuple) and len(record) == 2 else record
+
+
 def _content(run: Any, label: str) -> str | tuple[str, bytes]:
     if isinstance(run, str | os.PathLike):
         path = os.fsdecode(run)
@@ -83,6 +90,7 @@ def _content(run: Any, label: str) -> str | tuple[str, bytes]:
     if isinstance(run, bytes | bytearray | memoryview):
         return label, bytes(run)
     try:
-        return label, b"\n".join(map(_json.encode, run if isinstance(run, list) else [run]))
+        records = run if isinstance(run, list) else [run]
+        return label, b"\n".join(_json.encode(_with_text_id(record)) for record in records)
     except _json.UNWRITABLE as error:
         raise Error(f"{label}: the records cannot be written as JSON ({error})") from error

@@ -34,11 +34,23 @@ pub fn scaled(bytes: &[u8]) -> Result<RgbImage> {
     Ok(picture.into_rgb8())
 }
 
+pub fn upright(bytes: &[u8]) -> Result<DynamicImage> {
+    let mut picture = decode(bytes)?;
+    turn(&mut picture, Orientation::of(bytes));
+    Ok(picture)
+}
+
 fn on_white(bytes: &[u8]) -> Result<DynamicImage> {
+    let mut picture = decode(bytes)?;
+    put_on_white(&mut picture);
+    Ok(picture)
+}
+
+fn decode(bytes: &[u8]) -> Result<DynamicImage> {
     let too_large = || Error::input("the image is over the limit of 40 megapixels, or 160 MB decoded");
     let unreadable = |error: ImageError| match error {
         ImageError::Limits(_) => too_large(),
-        error => Error::input(format!("not a readable PNG, JPEG or WebP image ({error})")),
+        error => Error::input(format!("not a readable PNG, JPEG, WebP, GIF or BMP image ({error})")),
     };
     let mut limits = Limits::default();
     limits.max_alloc = Some(MAX_DECODED_BYTES);
@@ -50,9 +62,7 @@ fn on_white(bytes: &[u8]) -> Result<DynamicImage> {
     if decoder.total_bytes() > MAX_DECODED_BYTES {
         return Err(too_large());
     }
-    let mut picture = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
-    put_on_white(&mut picture);
-    Ok(picture)
+    DynamicImage::from_decoder(decoder).map_err(unreadable)
 }
 
 fn turn(picture: &mut DynamicImage, Orientation(exif): Orientation) {

@@ -8,9 +8,16 @@ use crate::text::short_hash;
 /// Pilots are compared and grown across releases, so this must never change.
 const SEED: &str = "scry-eval pilot 1\n";
 
-/// The first pairs of an order that takes one from each app, then a second from each, and so on. Pairs that are not
-/// reviewed come last, since they give no score. They are returned in the dataset's order, in which each shard is fetched once.
-pub fn first(pairs: &[Pair], limit: usize) -> Vec<usize> {
+/// The first pairs of [`pilot_order`]. They are returned in the dataset's order, in which each shard is fetched once.
+pub fn pilot(pairs: &[Pair], limit: usize) -> Vec<usize> {
+    let mut chosen = pilot_order(pairs);
+    chosen.truncate(limit);
+    chosen.sort_unstable();
+    chosen
+}
+
+/// One pair from each app, then a second from each, and so on. Pairs that are not reviewed come last, since they give no score.
+pub fn pilot_order(pairs: &[Pair]) -> Vec<usize> {
     let lot = |name: &str| short_hash(format!("{SEED}{name}").as_bytes());
     let mut order: Vec<usize> = (0..pairs.len()).collect();
     order.sort_by_cached_key(|&pair| lot(&pairs[pair].id));
@@ -22,9 +29,7 @@ pub fn first(pairs: &[Pair], limit: usize) -> Vec<usize> {
     };
     let mut order: Vec<_> = order.into_iter().map(with_round).collect();
     order.sort();
-    let mut chosen: Vec<usize> = order.into_iter().take(limit).map(|(.., pair)| pair).collect();
-    chosen.sort_unstable();
-    chosen
+    order.into_iter().map(|(.., pair)| pair).collect()
 }
 
 #[cfg(test)]
@@ -38,19 +43,19 @@ mod tests {
             |(index, app): (usize, &str)| Pair { id: index.to_string(), app: Some(app.into()), ..Pair::default() };
         let pairs: Vec<Pair> = apps.enumerate().map(pair).collect();
         let apps_of =
-            |limit| first(&pairs, limit).iter().filter_map(|&pair| pairs[pair].app.clone()).collect::<Vec<_>>();
+            |limit| pilot(&pairs, limit).iter().filter_map(|&pair| pairs[pair].app.clone()).collect::<Vec<_>>();
         assert_eq!(apps_of(3), ["large", "small", "tiny"]);
         assert_eq!(apps_of(5), ["large", "large", "small", "small", "tiny"]);
         for limit in 1..pairs.len() {
-            assert!(first(&pairs, limit).iter().all(|pair| first(&pairs, limit + 1).contains(pair)));
+            assert!(pilot(&pairs, limit).iter().all(|pair| pilot(&pairs, limit + 1).contains(pair)));
         }
-        assert_eq!(first(&pairs, usize::MAX).len(), pairs.len());
+        assert_eq!(pilot(&pairs, usize::MAX).len(), pairs.len());
     }
 
     #[test]
     fn a_pilot_takes_reviewed_pairs_first() {
         let pair =
             |index: usize| Pair { id: index.to_string(), is_unreviewed: !index.is_multiple_of(4), ..Pair::default() };
-        assert_eq!(first(&(0..12).map(pair).collect::<Vec<_>>(), 3), [0, 4, 8]);
+        assert_eq!(pilot(&(0..12).map(pair).collect::<Vec<_>>(), 3), [0, 4, 8]);
     }
 }
