@@ -38,11 +38,9 @@ fn marker(text: &str) -> Option<(Marker, &str)> {
     let end = inside[..inside.floor_char_boundary(LONGEST_MARKER)].find(close)?;
     let (tag, rest) = (inside[..end].to_ascii_lowercase(), &inside[end + close.len_utf8()..]);
     let kind = match tag.as_str() {
-        // Gemma's way of leaving a channel.
-        "channel|" => Marker::End,
-        // MedGemma has given these spare tokens that meaning.
+        // Gemma leaves a channel so, and MedGemma thinks between two spare tokens.
+        "channel|" | "unused95" => Marker::End,
         "unused94" => Marker::Start,
-        "unused95" => Marker::End,
         "|channel|" | "|channel" => {
             let is_final =
                 rest.trim_start().get(.."final".len()).is_some_and(|name| name.eq_ignore_ascii_case("final"));

@@ -124,14 +124,17 @@ fn a_half_written_pack_does_not_open_and_the_next_one_clears_it() {
 #[test]
 fn a_pack_that_its_source_cannot_give_again_is_not_replaced() {
     let desk = Desk::with_pairs(2);
-    let mut export = zip::ZipArchive::new(std::io::Cursor::new(include_bytes!("../fixtures/export-format-2.zip"))).unwrap();
+    let mut export =
+        zip::ZipArchive::new(std::io::Cursor::new(include_bytes!("../fixtures/export-format-2.zip"))).unwrap();
     export.extract(desk.path("export")).unwrap();
     for out in ["edited", "orphan"] {
         desk.run(&format!("pack {out} --dataset own --images")).exits(0);
     }
     desk.write("edited/annotations.jsonl", desk.read("edited/annotations.jsonl").replace("Brand", "Logo"));
     fs::remove_dir_all(desk.path("own")).unwrap();
-    for (out, cause) in [("export", "an export of the page"), ("edited", "changed after packing"), ("orphan", "cannot give again")] {
+    for (out, cause) in
+        [("export", "an export of the page"), ("edited", "changed after packing"), ("orphan", "cannot give again")]
+    {
         let content = || (desk.read(&format!("{out}/annotations.jsonl")), desk.list(&format!("{out}/images")));
         let before = content();
         desk.run(&format!("pack {out} --dataset demo")).refuses(cause);
@@ -147,7 +150,10 @@ fn a_pack_with_lines_deleted_is_refused_however_its_tags_are_written() {
     desk.run("pack out --dataset own.jsonl").exits(0);
     desk.write("out/annotations.jsonl", desk.read("out/annotations.jsonl").lines().next().unwrap());
     for format in ["3", "1"] {
-        desk.write("out/pack.json", desk.read("out/pack.json").replace("\"format\": 3", &format!("\"format\": {format}")));
+        desk.write(
+            "out/pack.json",
+            desk.read("out/pack.json").replace("\"format\": 3", &format!("\"format\": {format}")),
+        );
         desk.run("task prompt --dataset out").refuses("cut off or edited");
     }
 }

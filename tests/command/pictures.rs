@@ -32,14 +32,21 @@ fn webp_is_sent_as_png_and_pixels_are_those_of_the_size_sent() {
         desk.run(&endpoint.arguments(&format!("--box-scale pixels {option}"))).exits(0);
         assert_eq!(sent(&endpoint.calls()[0]), (ImageFormat::Png, width, width / 5));
         assert_eq!(desk.records("run.jsonl")[0]["sent_sizes"], json!([[200, 40], [width, width / 5]]));
-        assert_eq!(desk.run("score run.jsonl --dataset own --iou 0.99 --format json").scored()["metrics"]["matched_issues"], 1);
+        assert_eq!(
+            desk.run("score run.jsonl --dataset own --iou 0.99 --format json").scored()["metrics"]["matched_issues"],
+            1
+        );
     }
 }
 
 #[test]
 fn a_screenshot_is_scaled_down_only_if_the_server_refuses_it() {
-    for (refusal, width) in [(Reply::error(400, "The image dimensions exceed max allowed size: 800 pixels"), 800), (Reply::error(413, ""), 900)] {
-        let endpoint = Endpoint::start(move |call| if sent(call).1 > 1000 { refusal.clone() } else { answer_in_pixels(call) });
+    for (refusal, width) in [
+        (Reply::error(400, "The image dimensions exceed max allowed size: 800 pixels"), 800),
+        (Reply::error(413, ""), 900),
+    ] {
+        let endpoint =
+            Endpoint::start(move |call| if sent(call).1 > 1000 { refusal.clone() } else { answer_in_pixels(call) });
         let desk = Desk::with_pairs(1);
         desk.write("own/shots/b.png", screenshot(ImageFormat::Png, 1200, true));
         assert_eq!(desk.run(&endpoint.arguments("--box-scale pixels")).scored()["metrics"]["matched_issues"], 1);

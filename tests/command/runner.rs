@@ -227,6 +227,9 @@ fn a_screenshot_that_is_no_image_costs_its_pair_and_is_not_sent() {
 #[test]
 fn a_providers_key_goes_to_no_other_host_and_a_401_says_so() {
     let endpoint = Endpoint::start(|_| Reply::error(401, "Who are you?"));
-    Desk::with_pairs(1).run_with(&endpoint.arguments(""), &[("OPENAI_API_KEY", KEY)]).refuses("No key was sent").says("--api-key-env");
+    Desk::with_pairs(1)
+        .run_with(&endpoint.arguments(""), &[("OPENAI_API_KEY", KEY)])
+        .refuses("No key was sent")
+        .says("--api-key-env");
     assert!(!endpoint.calls()[0].headers.contains_key("authorization"));
 }

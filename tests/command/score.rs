@@ -205,7 +205,10 @@ fn users_text_cannot_steer_the_terminal() {
 #[test]
 fn a_part_of_the_shards_cannot_pass_a_gate() {
     let desk = Desk::new();
-    desk.write_lines("own/test-00000-of-00016.jsonl", [json!({ "id": "x", "ground_truth_issues": [crate::support::known_issue()] })]);
+    desk.write_lines(
+        "own/test-00000-of-00016.jsonl",
+        [json!({ "id": "x", "ground_truth_issues": [crate::support::known_issue()] })],
+    );
     desk.write_lines("run.jsonl", [json!({ "id": "x", "issues": [crate::support::known_issue()] })]);
     desk.run("score run.jsonl --dataset own --fail-under 0.1").exits(1).says("cannot pass");
 }
@@ -215,7 +218,10 @@ fn a_run_that_does_not_look_at_the_screens_is_not_ranked() {
     let desk = Desk::new();
     let cell = |at: u32| json!({ "labels": ["Brand"], "box_b": { "x": f64::from(at % 5) / 5.0, "y": f64::from(at / 5) / 5.0, "w": 0.2, "h": 0.2 } });
     desk.write_lines("own.jsonl", (0..25).map(|at| json!({ "id": at, "ground_truth_issues": [cell(at)] })));
-    desk.write_lines("blind.jsonl", (0..25).map(|at| json!({ "id": at, "issues": (0..20).map(cell).collect::<Vec<_>>() })));
+    desk.write_lines(
+        "blind.jsonl",
+        (0..25).map(|at| json!({ "id": at, "issues": (0..20).map(cell).collect::<Vec<_>>() })),
+    );
     desk.write_lines("seeing.jsonl", (0..25).map(|at| json!({ "id": at, "issues": [cell(at.min(7))] })));
     let blind = desk.run("score blind.jsonl --dataset own.jsonl --format json").says("no_better_than_chance").scored();
     assert!(blind["comparable_reason"].as_str().unwrap().contains("not ranked"));

@@ -89,7 +89,11 @@ fn the_queue_holds_the_extras_in_an_order_that_owes_nothing_to_the_file() {
 
 /// The estimate for a run with `matched` matches and `extras` extras, after these first verdicts.
 fn estimate(matched: usize, extras: usize, given: impl IntoIterator<Item = Verdict>) -> AuditEstimate {
-    let audit = Audit { queue: (0..extras).map(|index| extra("p", &index.to_string())).collect(), matched, adopted: Vec::new() };
+    let audit = Audit {
+        queue: (0..extras).map(|index| extra("p", &index.to_string())).collect(),
+        matched,
+        adopted: Vec::new(),
+    };
     let mut verdicts = Verdicts::default();
     for (extra, verdict) in audit.queue.iter().zip(given) {
         verdicts.set(extra, Some(verdict));
@@ -100,7 +104,8 @@ fn estimate(matched: usize, extras: usize, given: impl IntoIterator<Item = Verdi
 #[test]
 fn undecided_extras_count_at_the_rate_of_the_decided() {
     let given = [[Real; 4].as_slice(), &[NotReal; 6], &[Unsure; 2]].concat();
-    let expected = AuditEstimate { counts: [4, 6, 2], adopted: 0, precision: Some((0.52, [0.350_182_681, 0.726_312_579])) };
+    let expected =
+        AuditEstimate { counts: [4, 6, 2], adopted: 0, precision: Some((0.52, [0.350_182_681, 0.726_312_579])) };
     assert_eq!(estimate(10, 40, given), expected);
     assert_eq!(estimate(1, 3, [Real, NotReal, Real]).precision, Some((0.75, [0.75, 0.75])));
     assert_eq!(estimate(0, 1, [Real]).precision, Some((1.0, [1.0, 1.0])));

@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 use crate::cli::args::{BoxOptions, DatasetOption, Format};
 
 #[derive(clap::Args)]
+#[expect(clippy::struct_excessive_bools, reason = "these are the flags")]
 pub struct RunOptions {
     /// An OpenAI-compatible API, up to and including its /v1
     #[arg(long, value_name = "URL", required_unless_present = "requests_only")]

@@ -48,7 +48,10 @@ fn each_layout_is_paired_by_name() {
         ("after.png before.png", &["before: before.png after.png"]),
         ("design/Login@2x.png actual/Login.png", &["Login: design/Login@2x.png actual/Login.png"]),
         ("a/x@2x.png a/x.png b/x.png", &["x: a/x.png b/x.png", "a/x@2x.png"]),
-        ("a/Sign-In.png b/sign_in.png a/1-2.png b/12.png", &["Sign-In: a/Sign-In.png b/sign_in.png", "a/1-2.png", "b/12.png"]),
+        (
+            "a/Sign-In.png b/sign_in.png a/1-2.png b/12.png",
+            &["Sign-In: a/Sign-In.png b/sign_in.png", "a/1-2.png", "b/12.png"],
+        ),
         (
             "t/x-expected.png t/x-actual.png t-retry2/x-expected.png t-retry2/x-actual.png t-retry1/x-actual.png",
             &["t/x: t-retry2/x-expected.png t-retry2/x-actual.png"],

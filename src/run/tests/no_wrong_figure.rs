@@ -61,7 +61,8 @@ fn a_flag_corrects_only_records_that_are_plainly_wrong() {
 
 #[test]
 fn pixels_are_those_of_the_picture_that_was_sent() {
-    let files = with_box(r#""box_b": {"x": 50, "y": 900, "w": 60, "h": 70}"#, r#""sent_sizes": [[9, 9], [500, 1000]],"#);
+    let files =
+        with_box(r#""box_b": {"x": 50, "y": 900, "w": 60, "h": 70}"#, r#""sent_sizes": [[9, 9], [500, 1000]],"#);
     assert_eq!(overlap(&files, in_scale(BoxScale::Pixels)), Ok(1.0));
 }
 
@@ -145,7 +146,8 @@ fn only_a_normal_stop_gives_an_answer() {
         let runs = study(&[("", &[text_file("run", &nested)])], Convention::default(), &fields).unwrap();
         assert_eq!(runs[0].answers[0].is_answered(), matches!(expected, TheIssue), "{reason}");
     }
-    let bedrock = r#""output": {"message": {"role": "assistant", "content": [{"text": $TEXT}]}}, "stopReason": "max_tokens""#;
+    let bedrock =
+        r#""output": {"message": {"role": "assistant", "content": [{"text": $TEXT}]}}, "stopReason": "max_tokens""#;
     check_record(&format!(r#"{{"id": "$P", "response": {{{bedrock}}}}}"#), Failed(Truncated));
     assert!(shown(&read(r#"{"id": "$P", "response": $TEXT, "finish_reason": "SAFETY"}"#)).contains("SAFETY"));
 }
@@ -165,7 +167,7 @@ fn half_an_answer_is_never_scored() {
         r#"{"issues": [$ISSUE]}, $ISSUE]}"#,
         "```json\n{\"issues\": [$ISSUE]},\n  $ISSUE\n]}\n```",
         r#"{"issues": [$ISSUE]} $ISSUE"#,
-        r#"$DECOY, $ANSWER"#,
+        "$DECOY, $ANSWER",
         "[$ISSUE], $ISSUE]",
         r#"{"issues": [{"labels": ["Separator"], "box_a": $BOX, "labels": ["Icon/Nav"], "box_b": $BOX}]}"#,
         r#"{"issues": [{"labels": ["Icon/Nav"], "box_b": {"x": 0, "y": 0, "w": 1, "h": 1, "x": 0.5}}]}"#,
@@ -177,12 +179,16 @@ fn half_an_answer_is_never_scored() {
     check_record(&said(r#"{"issues": [$ISSUE]}}, "summary": "One icon"}"#), TheIssue);
     check_record(&said(&fill("$ANSWER").replace("0.07", r#"0.07, "rotation": 0"#)), TheIssue);
     let run = read("{\"id\": \"$P\", \"issues\": [$ISSUE]}, $ISSUE]}\n{\"id\": \"$Q\", \"issues\": []}");
-    assert_eq!((run.answers[0].status(), run.answers[1].status(), codes(&run)), ("missing", "answered", vec![Code::BrokenLine]));
+    assert_eq!(
+        (run.answers[0].status(), run.answers[1].status(), codes(&run)),
+        ("missing", "answered", vec![Code::BrokenLine])
+    );
 }
 
 #[test]
 fn a_cutoff_applies_or_there_is_no_score() {
-    let (benchmark, confident) = (Benchmark::built_in(), |text| with_box(&format!(r#""box_b": $BOX, "confidence": {text}"#), ""));
+    let (benchmark, confident) =
+        (Benchmark::built_in(), |text| with_box(&format!(r#""box_b": $BOX, "confidence": {text}"#), ""));
     let exported_issues = |confidence| {
         let run = read_files(&confident(confidence), Convention::default()).unwrap();
         let protocol = Protocol { min_confidence: Some(0.5), ..benchmark.protocol };
@@ -216,5 +222,8 @@ fn a_completion_that_is_misread_is_a_failure() {
 #[test]
 fn padding_the_tags_lowers_the_reward() {
     let reward = |tags| judged(&format!(r#"[{{"labels": "{tags}", "box_b": $BOX}}]"#), Convention::default(), None).0;
-    assert_eq!(["Icon/Nav", "Icon/Nav, Separator", "Icon/Nav, a, b, c", "Separator"].map(reward), [1.0, 0.5, 0.25, 0.0]);
+    assert_eq!(
+        ["Icon/Nav", "Icon/Nav, Separator", "Icon/Nav, a, b, c", "Separator"].map(reward),
+        [1.0, 0.5, 0.25, 0.0]
+    );
 }

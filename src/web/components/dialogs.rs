@@ -6,7 +6,7 @@ use yew::prelude::*;
 use super::parts::{button, table};
 use super::{library, runs, sharing};
 use crate::web::page::{App, browser};
-use crate::workspace::{Event};
+use crate::workspace::Event;
 
 pub const HELP: &str = "help";
 pub const DATASET: &str = "dataset";

@@ -41,7 +41,9 @@ fn row(sender: &Sender, run: &ListedRun) -> Html {
         RunState::Retried => "Its retry has taken its place".into(),
         RunState::Downloading => "Downloading".into(),
         RunState::Waiting => "Waits for a dataset".into(),
-        RunState::Reading | RunState::Ready { .. } | RunState::Withheld { .. } | RunState::Unmeasured { .. } => Html::default(),
+        RunState::Reading | RunState::Ready { .. } | RunState::Withheld { .. } | RunState::Unmeasured { .. } => {
+            Html::default()
+        }
     };
     html! {
         <li key={format!("{:?}", run.id)} data-library="run">

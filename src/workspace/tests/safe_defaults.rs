@@ -9,7 +9,10 @@ use crate::dataset::Copies;
 use crate::workspace::{Event, Key, LabelEvent, Library, RunState};
 
 fn pictures(paths: &[&str]) -> Files {
-    paths.iter().map(|path| (format!("own/{path}"), Bytes::from([b"\x89PNG\r\n\x1a\n", path.as_bytes()].concat()))).collect()
+    paths
+        .iter()
+        .map(|path| (format!("own/{path}"), Bytes::from([b"\x89PNG\r\n\x1a\n", path.as_bytes()].concat())))
+        .collect()
 }
 
 #[test]
@@ -27,7 +30,10 @@ fn a_misread_run_has_no_score_and_travels_as_it_was_written() {
 fn a_cutoff_withholds_only_the_run_whose_confidences_are_on_another_scale() {
     let mut browser = visit(&format!("?dataset={SMALL}"));
     browser.drop_files([run("plain.jsonl", 2, 1.0)]);
-    browser.drop_files([file("odd.jsonl", r#"{"id": "shop__1", "issues": [{"labels": ["Icon/Nav"], "confidence": 20}]}"#)]);
+    browser.drop_files([file(
+        "odd.jsonl",
+        r#"{"id": "shop__1", "issues": [{"labels": ["Icon/Nav"], "confidence": 20}]}"#,
+    )]);
     browser.act(Event::Adjust(browser.page().route().with(Key::Cutoff, "0.5")));
     assert!(browser.page().selected().unwrap().is_withheld());
     browser.act(Event::Adjust(browser.page().route().with(Key::Run, "plain")));
@@ -57,7 +63,10 @@ fn pictures_whose_names_do_not_match_are_paired_by_hand() {
     browser.act(pair("b/two.png", "a/Frame 2.png"));
     browser.restart();
     let pairing = browser.page().dataset().unwrap().pairing.clone().unwrap();
-    assert_eq!(Vec::from_iter(pairing.pairs.values()), [&["b/one.png", "a/shop__1.png"], &["b/two.png", "a/Frame 2.png"]]);
+    assert_eq!(
+        pairing.pairs.values().collect::<Vec<_>>(),
+        [&["b/one.png", "a/shop__1.png"], &["b/two.png", "a/Frame 2.png"]]
+    );
     assert_eq!(with_files(vec![browser.exported()]).counts(), [2, 1, 0, 1]);
 }
 
