@@ -28,6 +28,8 @@ impl WrittenBox {
         let found = match value {
             Json::Null => return None,
             Json::String(text) if text.trim().is_empty() => return None,
+            // Read as JSON, a box between tokens would give the same text again.
+            Json::String(text) if text.trim_start().starts_with('<') => None,
             Json::String(text) => return Json::with_loose(text, Self::read).unwrap_or_else(|_| Some(unreadable())),
             Json::Array(items) if items.is_empty() => return None,
             Json::Array(items) if let [only @ (Json::Array(_) | Json::Object(_))] = &items[..] => {

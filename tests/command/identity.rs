@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::endpoint::Endpoint;
+use crate::endpoint::{Endpoint, Reply};
 use crate::support::{Desk, known_issue, records};
 
 /// A record for each letter, from `shop__1` on: `y` finds the issue, `n` finds nothing, `c` is cut off, `-` is absent.
@@ -158,7 +158,8 @@ fn retry_ids(desk: &Desk, run: &str) -> String {
 
 #[test]
 fn an_answer_is_out_of_date_after_a_change_of_equal_size_and_counts_again_once_that_is_undone() {
-    let (desk, endpoint) = (Desk::with_pairs(1), Endpoint::right());
+    let endpoint = Endpoint::start(|call| if call.number == 0 { Reply::right() } else { Reply::error(400, "Broken") });
+    let desk = Desk::with_pairs(1);
     desk.run(&endpoint.arguments("")).exits(0);
     desk.write("diff.jsonl", desk.run("baseline pixel-diff --dataset own").exits(0).stdout);
     let original = std::fs::read(desk.path("own/shots/b.png")).unwrap();
@@ -168,8 +169,7 @@ fn an_answer_is_out_of_date_after_a_change_of_equal_size_and_counts_again_once_t
     assert_eq!([retry_ids(&desk, "run.jsonl"), retry_ids(&desk, "diff.jsonl")], ["shop__1\n"; 2]);
     assert_eq!(desk.run("score run.jsonl --dataset own --format json").scored()["notices"][0]["code"], "out_of_date");
 
-    let broken = Endpoint::start(|_| crate::endpoint::Reply::error(400, "Broken"));
-    desk.run(&broken.arguments("")).says("the screenshots have changed since 1 earlier answer").exits(2);
+    desk.run(&endpoint.arguments("")).says("the screenshots have changed since 1 earlier answer").exits(2);
     assert_eq!(recalls(&desk, "run.jsonl"), json!([[0.0], []]));
     let lines = desk.records("run.jsonl");
     assert!(lines[1]["screenshots"].is_array() && lines[1]["screenshots"] != lines[0]["screenshots"]);
@@ -205,8 +205,10 @@ fn a_file_with_the_sizes_of_its_screenshots_scores_and_resumes() {
         desk.write(&format!("own/a/{id}.png"), a);
         desk.write(&format!("own/b/{id}.png"), b);
     }
-    let stored = include_str!("fixtures/file-sizes.jsonl");
-    desk.write("run.jsonl", stored);
+    // The mock has another port each time.
+    let server = blake3::hash(format!("{}/v1/chat/completions", &endpoint.origin["http://".len()..]).as_bytes());
+    let stored = include_str!("fixtures/file-sizes.jsonl").replace("9df71f55a600c1c9", &server.to_hex()[..16]);
+    desk.write("run.jsonl", &stored);
     desk.write("prompt.txt", "List the defects of B.\n");
     assert_eq!(retry_ids(&desk, "run.jsonl"), "");
     desk.write("own/b/y.png", [&b[..], b"longer"].concat());

@@ -131,7 +131,7 @@ fn a_server_error_a_hang_up_and_a_timeout_are_each_tried_again() {
 #[test]
 fn a_bad_key_model_or_quota_stops_the_run_after_one_request() {
     let cases = [
-        (Reply::error(401, "Incorrect API key provided"), "Check the key"),
+        (Reply::error(401, "Incorrect API key provided"), "--api-key-env"),
         (Reply::error(404, "The model `m` does not exist"), "Check --model"),
         (Reply::error(400, "m is not a valid model ID"), "Check --model"),
         (Reply::error(402, "Out of credit"), "credit"),
@@ -219,7 +219,7 @@ fn a_screenshot_that_is_no_image_costs_its_pair_and_is_not_sent() {
     let mut pairs = desk.records("own/pairs.jsonl");
     pairs[0]["image_a"] = json!("pairs.jsonl");
     desk.write_lines("own/pairs.jsonl", pairs);
-    let run = desk.run(&endpoint.arguments("")).says("screenshot A is not an image").scored();
+    let run = desk.run(&endpoint.arguments("")).says("screenshot A: not an image").scored();
     assert_eq!([&run["coverage"]["answered"], &run["coverage"]["failed"]], [1, 1]);
     assert_eq!(endpoint.calls().len(), 1);
 }

@@ -136,8 +136,10 @@ fn odd_confidences_are_noticed_only_where_confidence_is_used() {
     for flags in ["", "--min-confidence 0", "--matcher greedy-iou"] {
         assert_eq!(score(flags).scored()["notices"], json!([]), "{flags}");
     }
-    for flags in ["--min-confidence 0.5", "--matcher greedy-confidence", "--explain"] {
-        let run = score(flags).says("notice[odd_confidence] run: 5 issues with a confidence").scored();
+    score("--min-confidence 0.5").refuses("no score under a confidence cutoff");
+    assert_eq!(score("--explain").scored()["explanation"]["curves"]["confidence"], json!([]));
+    for flags in ["--matcher greedy-confidence", "--explain"] {
+        let run = score(flags).says("notice[odd_confidence] run: 4 issues with a confidence").scored();
         let details = [0, 1].map(|example| &run["notices"][0]["examples"][example]["detail"]);
         assert_eq!(details, ["issue 7 has the confidence 85", "issue 8 has the confidence `low`"]);
     }
@@ -169,7 +171,8 @@ fn pixel_boxes_match_only_once_converted() {
     let issue = json!({ "labels": ["Brand"], "box_b": [50, 15, 150, 25] });
     desk.write_lines("pixels.jsonl", [json!({ "id": "shop__1", "issues": [issue] })]);
     let score = |flags: &str| desk.run(&format!("score pixels.jsonl --dataset own --format json --iou 1 {flags}"));
-    assert_eq!(score("").says("--box-scale").scored()["metrics"]["matched_issues"], 0);
+    score("").refuses("`--box-scale pixels`");
+    assert_eq!(score("--box-scale 1").says("notice[box_scale]").scored()["metrics"]["matched_issues"], 0);
     let converted = score("--box-scale pixels --box-order xyxy").says("measuring the screenshots");
     assert_eq!(converted.scored()["metrics"]["matched_issues"], 1);
 }

@@ -50,15 +50,15 @@ fn plain_records_keep_a_series_and_its_figures() {
 
 #[test]
 fn samples_are_collected_resumed_and_added_to() {
-    let (desk, endpoint) = (Desk::with_pairs(3), Endpoint::right());
-    desk.run(&endpoint.arguments("")).exits(0);
-    let flawed = Endpoint::start(|call| match call.number {
-        0 => Reply::text("[]", "stop"),
-        1 => Reply::error(500, "Broken"),
-        2 => Reply::text("{\"iss", "length"),
+    let endpoint = Endpoint::start(|call| match call.number {
+        3 => Reply::text("[]", "stop"),
+        4 => Reply::error(500, "Broken"),
+        5 => Reply::text("{\"iss", "length"),
         _ => Reply::right(),
     });
-    desk.run(&flawed.arguments("--samples 3 --concurrency 1 --retries 0"))
+    let desk = Desk::with_pairs(3);
+    desk.run(&endpoint.arguments("")).exits(0);
+    desk.run(&endpoint.arguments("--samples 3 --concurrency 1 --retries 0"))
         .exits(0)
         .says("for 6 answers; run.jsonl already has 3");
     let report = desk.run(&endpoint.arguments("--samples 3 --retry-failed")).says("for 2 answers").json();

@@ -1,4 +1,5 @@
 import base64
+import io
 import multiprocessing
 import pickle
 import signal
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
+from PIL import Image
 
 import scry_eval
 from support import CAREFUL, DEMO, ROOT, SYNTHETIC, command, records, server
@@ -115,3 +117,17 @@ def test_the_wheel_installs_the_command():
     built = command(*arguments)
     assert (own.returncode, own.stdout, own.stderr) == (built.returncode, built.stdout, built.stderr)
     assert own.returncode != 0
+
+
+def test_a_pickled_pair_leaves_the_other_pairs_behind(synthetic):
+    pair = synthetic[100]
+    pickled = pickle.dumps(pair)
+    again = pickle.loads(pickled)
+    assert (again.id, again.app, again.messages()) == (pair.id, pair.app, pair.messages())
+    assert synthetic[101].id.encode() not in pickled
+
+
+def test_messages_hold_png_of_at_most_the_size_asked_for(demo):
+    url = demo[0].messages(max_side=500)[0]["content"][2]["image_url"]["url"]
+    picture = Image.open(io.BytesIO(base64.b64decode(url.removeprefix("data:image/png;base64,"))))
+    assert (picture.format, max(picture.size)) == ("PNG", 500)

@@ -73,7 +73,9 @@ def test_pixels_need_their_convention(demo):
     issue = PERFECT["issues"][0]
     box = [issue["box_a"][key] * size for key, size in zip("xywh", [width, height] * 2, strict=True)]
     answer = {"issues": [{"labels": issue["labels"], "box_a": box}]}
-    assert "unusable_box" in demo.judge(FLAWED["id"], answer).notices
+    assert demo.judge(FLAWED["id"], answer).failure == "boxes in another convention"
+    with pytest.raises(scry_eval.Error, match="box_scale=pixels"):
+        demo.score({FLAWED["id"]: answer})
     assert demo.judge(FLAWED["id"], answer, box_scale="pixels", box_order="xywh", iou=0.99).matched == 1
 
 

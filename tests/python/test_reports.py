@@ -1,5 +1,6 @@
 import io
 import json
+import pickle
 import warnings
 
 import datasets
@@ -161,3 +162,19 @@ def circular():
 def test_bad_input_raises_the_one_error(demo, run, options, message):
     with pytest.raises(scry_eval.Error, match=message):
         demo.score(run, **options)
+
+
+@quiet
+def test_couples_of_an_id_and_an_answer_are_one_run(demo):
+    couples = [[row["id"], {"issues": row["issues"]}] for row in records(CAREFUL)]
+    expected = demo.score(CAREFUL, name="careful").rows()
+    for run in (couples, [(id, json.dumps(answer)) for id, answer in couples]):
+        assert demo.score(run, name="careful").rows() == expected
+
+
+@quiet
+def test_a_report_survives_pickling(demo):
+    report = demo.compare(EAGER, CAREFUL)
+    again = pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(report))))
+    for read in (repr, lambda one: (one.to_dict(), one.rows("issue"), one.export("svg", "recall-by-iou"))):
+        assert read(again) == read(report)

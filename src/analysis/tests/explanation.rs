@@ -56,7 +56,7 @@ fn each_curve_moves_one_setting() {
     let case = Case::new(&[
         ("a", &[HIT, ELSEWHERE], &["nav B=0.7,0.1 @0.3", "font B=0.4,0.1 @0.6", "nav B=0.1,0.2 @0.9"]),
         ("b", &[], &["nav B=0.1,0.2 @0.6"]),
-        ("c", &[], &["nav B=0.1,0.2 @-1"]),
+        ("c", &[], &["nav B=0.1,0.2 @0"]),
     ]);
     let Curves { iou, confidence, top_k } = Curves::new(&case.score(DEFAULT));
     let recall = [0, 10, 11, 20].map(|step| (iou[step].at, iou[step].known_issue_recall.unwrap()));

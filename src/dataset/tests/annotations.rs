@@ -139,6 +139,6 @@ fn known_boxes_get_the_notices_that_predictions_get() {
     };
     assert_eq!(notices(&[[0.5, 0.5, 0.5005, 0.2]]), []);
     assert_eq!(notices(&[[0.9, 0.5, 0.2, 0.1]]), [(Code::ClippedKnownBox, 1, false)]);
-    assert_eq!(notices(&[[0.1, 0.1, 0.2, 0.2], [0.6, 0.5, 0.8, 0.6]]), [(Code::ClippedKnownBox, 1, true)]);
+    assert_eq!(notices(&[[0.6, 0.5, 0.8, 0.6]; 3]), [(Code::ClippedKnownBox, 3, true)]);
     assert_eq!(notices(&[[0.5, 0.5, 0.0, 0.1], [1.2, 0.5, 0.1, 0.1]]), [(Code::UnusableKnownBox, 2, false)]);
 }

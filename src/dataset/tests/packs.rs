@@ -105,5 +105,7 @@ fn a_pack_whose_tags_were_once_read_as_one_still_opens() {
     let line = r#"{"id": "a", "ground_truth_issues": [{"labels": "Icon/Nav, Typography", "box_a": [0, 0, 1, 1]}]}"#;
     let mut memory = files(&pack(&from_lines(&line.replace("Nav, ", "Nav ")).unwrap()), "");
     memory.files.insert("annotations.jsonl".into(), line.into());
+    let manifest = String::from_utf8_lossy(&memory.files["pack.json"]).replace(r#""format": 3"#, r#""format": 1"#);
+    memory.files.insert("pack.json".into(), manifest.into());
     assert_eq!(memory.open_files().unwrap().dataset.tags.len(), 2);
 }

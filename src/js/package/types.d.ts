@@ -195,6 +195,7 @@ export type Code =
   | "box_fractions"
   | "box_order"
   | "box_corners"
+  | "no_better_than_chance"
   | "partial_dataset"
   | "out_of_date"
   | "missing_pair"

@@ -19,7 +19,8 @@ fn a_hosts_bad_benchmark_file_is_named() {
 fn rules_that_no_scoring_can_use_are_refused() {
     let table = [
         (0.0, None, true),
-        (1.0, Some(80.0), true),
+        (1.0, Some(1.0), true),
+        (0.1, Some(80.0), false),
         (-0.1, None, false),
         (1.1, None, false),
         (f64::NAN, None, false),
