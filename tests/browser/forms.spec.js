@@ -82,11 +82,11 @@ test("text can be pasted into the dialog, or onto the page", async ({ page, cont
   await expect(recall(page)).toHaveText("72.0%");
 });
 
-test("thousandths are scored as written until the user converts them", async ({ page }) => {
+test("thousandths have no score until the user says how they are meant", async ({ page }) => {
   const run = withBoxes(careful(), ({ x, y, w, h }) => [y, x, y + h, x + w].map((value) => value * 1000));
   await drop(page, await scratch("gemini.jsonl", run));
-  await expect(recall(page)).toHaveText("0.0%");
   await expect(page.getByLabel("Box convention")).toContainText("They look like thousandths");
+  await expect(recall(page)).toHaveCount(0);
 
   await button(page, "xyxy: two corners, as Qwen").click();
   await expect(page.locator(".headline")).toContainText("boxes converted from thousandths");
@@ -98,6 +98,7 @@ test("thousandths are scored as written until the user converts them", async ({ 
     "boxes converted from thousandths, yxyx",
   );
 
+  await button(page, "Undo my choice").click();
   await button(page, "Score as written").click();
   await expect(recall(page)).toHaveText("0.0%");
 });

@@ -176,6 +176,22 @@ test.describe("a Space", () => {
     await page.reload();
     await expect(page.frameLocator("iframe").locator("[data-side] img")).toHaveCount(2);
   });
+
+  test("labels in a tab of its own, which gets the dropped files", async ({ page, space, context }) => {
+    const frame = await space.open("?dataset=demo");
+    await expect(source(frame)).toContainText("12 pairs");
+    await drop(page, [`${DEMO}/images/quillmint__1_a.webp`, `${DEMO}/images/quillmint__1_b.webp`]);
+    const openTab = async () =>
+      (await Promise.all([context.waitForEvent("page"), button(frame, "Start labelling").click()]))[0];
+    const own = await openTab();
+    await expect(own.locator("[data-side] img")).toHaveCount(2);
+    await own.keyboard.press("Enter");
+    await expect(own.locator("[data-progress]")).toContainText("1 of 1");
+    await own.reload();
+    await expect(own.locator("[data-progress]")).toContainText("1 of 1");
+    await own.close();
+    await expect((await openTab()).locator("[data-progress]")).toContainText("1 of 1");
+  });
 });
 
 test.describe("an embed", () => {

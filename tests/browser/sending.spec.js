@@ -82,3 +82,15 @@ test("a saved page can be dropped on the page, as its zip can", async ({ page, s
   await expect(recall(page)).toHaveText(score);
   await expect(page.locator(".banners .banner")).toHaveCount(0);
 });
+
+test("screenshots are copied out of shards only once the user ticks that", async ({ page, site }) => {
+  await page.goto(`${site.url}?dataset=demo`);
+  await drop(page, `${FIXTURES}/good-snappy.parquet`);
+  await expect(source(page)).toContainText("6 pairs");
+  const hasScreenshots = async (isTicked) => {
+    await button(page, "Send as a file").click();
+    await page.getByLabel("Copy the screenshots").setChecked(isTicked);
+    return (await downloaded(page, page.getByRole("button", { name: /Export the zip/ }))).includes("IHDR");
+  };
+  expect([await hasScreenshots(false), await hasScreenshots(true)]).toEqual([false, true]);
+});

@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { drop, expect, ROOT, test } from "./support/fixtures.js";
 import {
-  button,
+  button, heading,
   DEMO,
   downloaded,
   expectStored,
@@ -141,8 +141,7 @@ test("the user chooses the order from a picture, and a link and a download carry
   await page.goto(
     `${site.url}?dataset=${hub.url}&run=${host.url}plain.jsonl&run=${host.url}gemini.jsonl#/compare`,
   );
-  await expect(page.locator(".summary")).toContainText("There is no verdict");
-  await expect(page.getByRole("main")).not.toContainText("noise");
+  await expect(heading(page)).toHaveText("gemini has no score yet");
 
   await tab(page, "Score").click();
   await expect(page.locator("[data-order] img")).toHaveCount(2);

@@ -146,13 +146,13 @@ test("a conversion shows its progress, holds up nothing and can be cancelled", a
   hub.fail("stall", { path: "test-00003" });
   await page.getByLabel("Scale").selectOption("pixels");
   await expect(page.locator(".banner.working")).toContainText(/Measuring screenshots: \d+ of \d+/);
+  await page.getByRole("banner").getByLabel("Run").selectOption("weak");
   await tab(page, "Compare").click();
   await page.getByLabel("Name of weak").fill("a much longer name than it had");
   await button(page, "Remove weak").click();
-  await expect(page.locator("main [data-library=run]")).toHaveCount(1);
   await button(page, "Cancel").click();
   await expect(page.locator(".banner.working")).toHaveCount(0);
-  await expect(page.locator(".leaderboard .own")).not.toContainText("converted");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("pixels has no score yet");
 });
 
 test("a problem is one message, in view, with a way forward", async ({ page, site, officialHub }) => {

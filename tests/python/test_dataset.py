@@ -43,7 +43,9 @@ def test_the_task_is_the_commands(demo):
     assert all(tag in demo.prompt for tag in demo.tags)
     [message] = demo[0].messages()
     urls = [part["image_url"]["url"] for part in message["content"] if "image_url" in part]
-    assert [base64.b64decode(url.split(",")[1]) for url in urls] == [demo[0].image_a, demo[0].image_b]
+    for url, file in zip(urls, [demo[0].image_a, demo[0].image_b], strict=True):
+        sent, stored = (Image.open(io.BytesIO(one)) for one in (base64.b64decode(url.split(",")[1]), file))
+        assert (sent.format, sent.size) == ("PNG", stored.size)
 
 
 def test_a_bad_source_raises_the_commands_message(tmp_path):

@@ -76,7 +76,7 @@ fn fiftyone_7906_a_zero_box_spares_the_other_side() {
 fn lmms_eval_98_thousandths_are_not_clipped_to_the_screen() {
     let run = read(&PLAIN.replace("$ISSUE", r#"{"label": "Icon/Nav", "box_b": {"x": 0, "y": 0, "w": 220, "h": 970}}"#));
     assert!(!run.answers[0].issues()[0].has_box());
-    assert!(run.notices[0].message.contains("thousandths (--box-scale 1000)"));
+    assert!(run.notices[0].message.contains("thousandths") && run.is_misread);
 }
 
 #[test]

@@ -53,7 +53,10 @@ fn an_unknown_convention_is_named_and_never_ignored() {
 #[test]
 fn plain_records_give_the_same_run_under_any_flags() {
     let failures = r#"{"id": "$Q", "response": "{\"issues\": [", "finish_reason": "length"}"#;
-    for stated in [r#""box_order": "yxyx", "box_scale": 1000, "box_side": "b","#, ""] {
+    for stated in [
+        r#""box_order": "yxyx", "box_scale": 1000, "box_side": "b","#,
+        r#""box_order": "xyxy", "box_scale": 1000, "box_side": "a","#,
+    ] {
         let run = read(&format!("{}\n{failures}", GEMINI.replace("$STATED", stated)));
         let again = read_files(&[file("run", plain_records(&[&run], &DATASET, None))], AS_QWEN).unwrap();
         let [found, expected] = [&again, &run].map(|run| run.answers.iter().map(outcome).collect::<Vec<_>>());

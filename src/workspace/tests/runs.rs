@@ -51,7 +51,7 @@ fn another_dataset_stops_a_conversion() {
     assert!(browser.tabs[0].steps.is_empty() && browser.page().runs()[0].state.is_of_other_dataset());
     assert!(browser.page().selected().is_none() && browser.page().absent_runs().is_empty());
     browser.act(choose(SMALL));
-    assert_eq!(browser.page().headline().unwrap(), "a 0.0%");
+    assert!(browser.page().selected().unwrap().is_withheld());
 }
 
 #[test]
@@ -182,7 +182,7 @@ fn a_host_gets_its_answers_in_order_and_nothing_is_stored() {
 }
 
 #[test]
-fn odd_confidences_are_noticed_beside_the_curves_and_under_a_cutoff() {
+fn odd_confidences_are_noticed_beside_the_curves() {
     let notices = |view: &str| {
         let mut browser = visit(&format!("?dataset={SMALL}{view}"));
         let (path, bytes) = run("a.jsonl", 2, 1.0);
@@ -190,5 +190,5 @@ fn odd_confidences_are_noticed_beside_the_curves_and_under_a_cutoff() {
         let in_report = browser.page().report().value().unwrap().0.runs[0].notices.len();
         (in_report, browser.page().answer::<ask::Explanation>().value().is_some_and(|explained| explained.1.is_some()))
     };
-    assert_eq!(["#/", "#/analysis", "#/?cutoff=0.5"].map(notices), [(0, false), (0, true), (1, false)]);
+    assert_eq!(["#/", "#/analysis", "#/?matcher=greedy-confidence"].map(notices), [(0, false), (0, true), (1, false)]);
 }

@@ -93,7 +93,7 @@ fn a_link_carries_how_its_runs_are_read() {
     assert_eq!(reader.page().means(), ["linked 50.0%"]);
     reader.act(Event::Run(reader.page().id_of("linked epoch 1"), RunAction::Convert(Convention::default())));
     reader.restart();
-    assert_eq!(reader.page().means(), ["linked 0.0%"]);
+    assert!(reader.page().runs().iter().all(crate::workspace::ListedRun::is_withheld));
     assert_eq!(
         open(&format!("?dataset={SMALL}&run={LINKED}&box_scale=100&series=mine")).page().means(),
         ["mine 50.0%"]

@@ -190,7 +190,9 @@ class Pair:
 
 def check_max_side(max_side: object) -> None:
     if max_side is not None and not (isinstance(max_side, int) and 32 <= max_side < 2**32):
-        raise Error(f"option `max_side`: expected a whole number of pixels from 32 up, but found {max_side!r}")
+        raise Error(
+            f"option `max_side`: expected a whole number of pixels from 32 up, but found {max_side!r}"
+        )
 
 
 def _listed(what: str, values: object) -> list[object]:

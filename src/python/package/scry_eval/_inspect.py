@@ -10,6 +10,7 @@ from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
 from inspect_ai.log import EvalSpec, transcript
 from inspect_ai.model import ChatMessageUser, Content, ContentImage, ContentText, get_model
+from inspect_ai.model._generate_config import active_generate_config
 from inspect_ai.scorer import Metric, SampleScore, Score, Scorer, Target, Value, metric, scorer
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.util import EarlyStop
@@ -90,12 +91,13 @@ def screenshots(source: str | None, max_side: int | None = None) -> Solver:
 
 @solver
 def generate_with_room() -> Solver:
-    """Asks the model. It raises a provider's low default for output tokens, and never a limit that the user sets."""
+    """Asks the model. It raises a provider's low limit on output tokens, but never the user's own."""
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         model = get_model()
-        default = model.api.max_tokens_for_config(model.config) or model.api.max_tokens()
-        if model.config.max_tokens is None and default is not None and default < _LEAST_OUTPUT_TOKENS:
+        config = model.config.merge(active_generate_config())
+        default = model.api.max_tokens_for_config(config) or model.api.max_tokens()
+        if config.max_tokens is None and default is not None and default < _LEAST_OUTPUT_TOKENS:
             return await generate(state, max_tokens=_LEAST_OUTPUT_TOKENS)
         return await generate(state)
 

@@ -60,7 +60,7 @@ class Report:
 
 
 class _Written:
-    """All that a report can give, as text. So a pickle needs neither the dataset nor the files of the runs."""
+    """All that a report can give, as text. So a pickle needs neither the dataset nor the runs."""
 
     def __init__(self, scored: _core.Scored | _Written) -> None:
         exports = [(format, None) for format in get_args(_Format)] + [("svg", chart) for chart in _CHARTS]
