@@ -9,7 +9,7 @@ build_npm_package() {
   # Without a default path, no bundler goes looking for a .wasm file.
   run wasm-bindgen "$built" --target web --no-typescript --omit-default-module-path \
     --out-dir "$stage/raw" --out-name bindings
-  run wasm-opt -Os --enable-bulk-memory --enable-nontrapping-float-to-int "$stage/raw/bindings_bg.wasm" \
+  run wasm-opt -Os --enable-simd --enable-bulk-memory --enable-nontrapping-float-to-int "$stage/raw/bindings_bg.wasm" \
     -o "$stage/raw/small.wasm"
 
   cp src/js/package/* LICENSE "$stage/raw/bindings.js" "$stage"

@@ -1,6 +1,6 @@
 //! Reads the annotations from the files that a source has.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use bytes::Bytes;
@@ -60,7 +60,7 @@ impl Loaded {
     }
 
     fn from_screenshots(files: &[File], provenance: Provenance, copies: Copies) -> Result<Self> {
-        let by_name: BTreeMap<&str, &File> =
+        let by_name: HashMap<&str, &File> =
             folder::outside_packs(files).map(|file| (file.name.as_str(), file)).collect();
         let pairing = Pairing::of(&by_name.keys().copied().collect::<Vec<_>>(), copies);
         let place = |name: &String| &by_name[name.as_str()].place;

@@ -3,7 +3,7 @@
 //! An id is a screenshot's path without its extension and without the word that names its side. It owes nothing to the
 //! other files, so it stays the same when more are added.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
 
@@ -168,7 +168,7 @@ pub fn shared_folder<'p>(mut paths: impl Iterator<Item = &'p str>) -> &'p str {
 
 /// The paths that count, each under the name by which it is paired. Of Playwright's tries, the last one counts, and it
 /// goes by the name of the first.
-fn without_copies<'p>(paths: &[&'p str]) -> BTreeMap<String, &'p str> {
+fn without_copies<'p>(paths: &[&'p str]) -> HashMap<String, &'p str> {
     let has_folder = |path: &str, folder: &str| format!("/{path}").contains(&format!("/{folder}/"));
     let is_compose = paths.iter().any(|path| has_folder(path, "rendered"));
     let is_copy = |path: &str| {
@@ -177,7 +177,7 @@ fn without_copies<'p>(paths: &[&'p str]) -> BTreeMap<String, &'p str> {
             || is_compose && has_folder(path, "diffs")
     };
     let tries: Vec<_> = paths.iter().filter(|path| !is_copy(path)).map(|&path| (split_try(path), path)).collect();
-    let mut last_tries = BTreeMap::<&str, u32>::new();
+    let mut last_tries = HashMap::<&str, u32>::new();
     for &((test, number, _), _) in &tries {
         last_tries.entry(test).and_modify(|last| *last = number.max(*last)).or_insert(number);
     }

@@ -75,7 +75,7 @@ fn member(archive: &ZipArchive<Tail>, index: usize) -> Option<(String, Member)> 
     let method = match entry.compression() {
         _ if entry.encrypted() => Method::Unreadable,
         CompressionMethod::Stored => Method::Stored,
-        CompressionMethod::Deflated => Method::Deflate,
+        CompressionMethod::DEFLATE => Method::Deflate,
         CompressionMethod::Unsupported(93) => Method::Zstd,
         _ => Method::Unreadable,
     };

@@ -61,7 +61,8 @@ impl<'r> AnswerReader<'r> {
             return Ok(found);
         }
         let raw = match (raw_text(object).filter(|text| !text.is_empty()), stop) {
-            (Some(text), Some(stop)) => format!("[{}] {text}", stop.raw),
+            // The kind of failure says enough about a token limit.
+            (Some(text), Some(stop)) if stop.failure != Failure::Truncated => format!("[{}] {text}", stop.raw),
             (text, _) => text.unwrap_or(failure.raw),
         };
         Ok(Some(Err(Failed::new(failure.failure, &raw))))

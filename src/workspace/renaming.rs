@@ -1,6 +1,6 @@
 //! Changing a dataset's tags. A tag remembers its former names, so that labels, runs and zips that use one still count.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashMap};
 
 use super::Workspace;
 use crate::error::{Error, Result};
@@ -29,8 +29,9 @@ impl TagDraft {
     pub fn check(&self, workspace: &Workspace) -> TagCheck {
         let drafts = workspace.edits().into_iter().flat_map(|edits| edits.labels.values());
         let of_drafts = drafts.flat_map(|pair| &pair.labels).flat_map(|label| &label.tags);
-        let in_use: BTreeSet<&String> =
-            workspace.info().into_iter().flat_map(|info| &info.tags).chain(of_drafts).collect();
+        let mut in_use: Vec<&String> = workspace.info().into_iter().flat_map(|info| &info.tags).chain(of_drafts).collect();
+        sorting::sort(&mut in_use);
+        in_use.dedup();
         let mut old = workspace.offered_tags().to_vec();
         let declared = Vocabulary::declaring(&old);
         let undeclared = in_use.iter().filter(|name| !declared.has_spelling(name));
@@ -54,7 +55,7 @@ impl TagDraft {
                 successors.push((gone.name.clone(), successor.name.clone()));
             } else {
                 successors.push((gone.name.clone(), String::new()));
-                if in_use.contains(&gone.name) {
+                if in_use.contains(&&gone.name) {
                     let cause = Error::input(format!("some labels have the tag {}", quoted(&gone.name)));
                     outcome = outcome.and(Err(cause.then("Keep it, or choose the tag that takes its place")));
                 }
@@ -67,7 +68,7 @@ impl TagDraft {
 /// The new tags. Each also gets all the names of the old tags with which it has a name in common.
 pub fn remembering(new: &[DeclaredTag], old: &[DeclaredTag]) -> Vec<DeclaredTag> {
     let vocabulary = Vocabulary::declaring(old);
-    let old_by_name: BTreeMap<&str, &DeclaredTag> = old.iter().map(|tag| (tag.name.trim(), tag)).collect();
+    let old_by_name: HashMap<&str, &DeclaredTag> = old.iter().map(|tag| (tag.name.trim(), tag)).collect();
     let remember = |tag: &DeclaredTag| {
         let own = names_of(tag);
         let earlier = own.iter().filter_map(|name| old_by_name.get(vocabulary.get(name)?.name()));

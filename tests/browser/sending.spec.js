@@ -1,8 +1,8 @@
 // A result as one file.
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { drop, expect, test } from "./support/fixtures.js";
-import { button, DEMO, goTo, heading, openDemo, openScored, recall, scratch, tab } from "./support/page.js";
+import { drop, expect, FIXTURES, test } from "./support/fixtures.js";
+import { button, DEMO, downloaded, goTo, heading, openDemo, openScored, recall, scratch, source, tab } from "./support/page.js";
 
 const MARKUP = "<!-- <script><img src=x onerror=alert(1)>";
 
@@ -87,10 +87,12 @@ test("screenshots are copied out of shards only once the user ticks that", async
   await page.goto(`${site.url}?dataset=demo`);
   await drop(page, `${FIXTURES}/good-snappy.parquet`);
   await expect(source(page)).toContainText("6 pairs");
+  await drop(page, await scratch("run.jsonl", '{"id": "alpha-notes__1", "issues": []}'));
   const hasScreenshots = async (isTicked) => {
     await button(page, "Send as a file").click();
-    await page.getByLabel("Copy the screenshots").setChecked(isTicked);
-    return (await downloaded(page, page.getByRole("button", { name: /Export the zip/ }))).includes("IHDR");
+    const dialog = page.getByRole("dialog");
+    await dialog.getByLabel("Copy the screenshots").setChecked(isTicked);
+    return (await downloaded(page, dialog.getByRole("button", { name: /Export the zip/ }))).includes("IHDR");
   };
   expect([await hasScreenshots(false), await hasScreenshots(true)]).toEqual([false, true]);
 });

@@ -141,9 +141,10 @@ test("the user chooses the order from a picture, and a link and a download carry
   await page.goto(
     `${site.url}?dataset=${hub.url}&run=${host.url}plain.jsonl&run=${host.url}gemini.jsonl#/compare`,
   );
-  await expect(heading(page)).toHaveText("gemini has no score yet");
+  await expect(page.getByRole("main")).toContainText("There is no score yet for gemini");
 
-  await tab(page, "Score").click();
+  await button(page, "See why").click();
+  await expect(heading(page)).toHaveText("gemini has no score yet");
   await expect(page.locator("[data-order] img")).toHaveCount(2);
   await expect(page.getByRole("button", { name: /^Convert from/ })).toHaveCount(0);
   await button(page, "yxyx: y first, as Gemini").click();
