@@ -62,7 +62,7 @@ function measure(padding) {
  * @returns {Promise<{ image: Buffer, layout: import("./types.mjs").Layout }>}
  */
 export async function capture(browser, { theme, html, edits, device }) {
-  const { width, height, scale, format } = device;
+  const { width, height, scale, format, shownHeight = height } = device;
   const page = await browser.newPage({ viewport: { width, height } });
   try {
     // Playwright's own screenshots cannot be WebP, and its scale does not reach another CDP session.
@@ -78,7 +78,8 @@ export async function capture(browser, { theme, html, edits, device }) {
     );
     await page.evaluate(applyEdits, edits);
     const rects = await page.evaluate(measure, PADDING);
-    const { data } = await cdp.send("Page.captureScreenshot", { format, quality: QUALITY[format] });
+    const clip = shownHeight < height ? { x: 0, y: 0, width, height: shownHeight, scale: 1 } : undefined;
+    const { data } = await cdp.send("Page.captureScreenshot", { format, quality: QUALITY[format], clip });
     const layout = new Map(
       rects.map((r) => [
         r.id,

@@ -18,6 +18,8 @@ const OUTPUT = new URL("../../www/demo/", import.meta.url);
 const BUDGET_BYTES = 700_000;
 /** @type {import("./types.mjs").Device} */
 const REFERENCE = { width: 390, height: 844, scale: 2, format: "webp" };
+/** The first view shows the top of one pair. Small copies keep it light. @type {import("./types.mjs").Device} */
+const EXAMPLE = { ...REFERENCE, scale: 1.25, shownHeight: 574 };
 const EXTENSIONS = { webp: "webp", png: "png", jpeg: "jpg" };
 
 /**
@@ -44,27 +46,34 @@ async function makePair(browser, { name, slug, theme }, screen, number) {
   return { record, layouts, imageA: a.image, imageB: b.image };
 }
 
-async function makePairs() {
-  const browser = await launch();
-  try {
-    const pairs = [];
-    for (const app of [bank, music, food, trips]) {
-      for (const [index, screen] of app.screens.entries()) {
-        pairs.push(await makePair(browser, app, screen, index + 1));
-      }
+/** @param {Browser} browser */
+async function makePairs(browser) {
+  const pairs = [];
+  for (const app of [bank, music, food, trips]) {
+    for (const [index, screen] of app.screens.entries()) {
+      pairs.push(await makePair(browser, app, screen, index + 1));
     }
-    return pairs;
-  } finally {
-    await browser.close();
   }
+  return pairs;
+}
+
+/** @param {Browser} browser @param {"a" | "b"} side */
+async function makeExample(browser, side) {
+  const { html, defects, unannotated = [] } = bank.screens[0];
+  const edits = side === "a" ? [] : [...defects, ...unannotated];
+  return (await capture(browser, { theme: bank.theme, html, edits, device: EXAMPLE })).image;
 }
 
 /** @param {object[]} records */
 const jsonLines = (records) => Buffer.from(records.map((record) => `${JSON.stringify(record)}\n`).join(""));
 
-const pairs = await makePairs();
+const browser = await launch();
+const pairs = await makePairs(browser);
 /** @type {Map<string, Buffer>} */
 const files = new Map([["annotations.jsonl", jsonLines(pairs.map((pair) => pair.record))]]);
+files.set("example_a.webp", await makeExample(browser, "a"));
+files.set("example_b.webp", await makeExample(browser, "b"));
+await browser.close();
 for (const { record, imageA, imageB } of pairs) {
   files.set(record.image_a, imageA).set(record.image_b, imageB);
 }

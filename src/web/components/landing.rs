@@ -112,7 +112,7 @@ fn example() -> Option<Html> {
         html! {
             <div>
                 <p>{ caption }</p>
-                <div class="window"><div class="screen"><img src={format!("demo/images/{EXAMPLE}_{side}.webp")} alt={caption} />{ for issues.iter().filter_map(outline) }</div></div>
+                <div class="window"><div class="screen"><img src={format!("demo/example_{side}.webp")} alt={caption} />{ for issues.iter().filter_map(outline) }</div></div>
             </div>
         }
     };
