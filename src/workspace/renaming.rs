@@ -29,7 +29,8 @@ impl TagDraft {
     pub fn check(&self, workspace: &Workspace) -> TagCheck {
         let drafts = workspace.edits().into_iter().flat_map(|edits| edits.labels.values());
         let of_drafts = drafts.flat_map(|pair| &pair.labels).flat_map(|label| &label.tags);
-        let mut in_use: Vec<&String> = workspace.info().into_iter().flat_map(|info| &info.tags).chain(of_drafts).collect();
+        let mut in_use: Vec<&String> =
+            workspace.info().into_iter().flat_map(|info| &info.tags).chain(of_drafts).collect();
         sorting::sort(&mut in_use);
         in_use.dedup();
         let mut old = workspace.offered_tags().to_vec();
