@@ -9,7 +9,12 @@ import { lines, screenPng } from "./support/screens.js";
 
 test("Playwright's own output with retries gives one pair for each test", async ({ command }) => {
   const playwright = JSON.stringify(import.meta.resolve("@playwright/test"));
-  const settings = { retries: 2, workers: 1, use: { launchOptions: chromiumOptions() }, outputDir: "results" };
+  const settings = {
+    retries: 2,
+    workers: 1,
+    use: { launchOptions: chromiumOptions() },
+    outputDir: "results",
+  };
   const config = await scratch("app/playwright.config.mjs", `export default ${JSON.stringify(settings)};`);
   await scratch("app/shop.spec.mjs-snapshots/home-linux.png", screenPng(390, 800, lines()));
   await scratch(

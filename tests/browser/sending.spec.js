@@ -2,7 +2,19 @@
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { drop, expect, FIXTURES, test } from "./support/fixtures.js";
-import { button, DEMO, downloaded, goTo, heading, openDemo, openScored, recall, scratch, source, tab } from "./support/page.js";
+import {
+  button,
+  DEMO,
+  downloaded,
+  goTo,
+  heading,
+  openDemo,
+  openScored,
+  recall,
+  scratch,
+  source,
+  tab,
+} from "./support/page.js";
 
 const MARKUP = "<!-- <script><img src=x onerror=alert(1)>";
 

@@ -3,7 +3,8 @@ import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { drop, expect, ROOT, test } from "./support/fixtures.js";
 import {
-  button, heading,
+  button,
+  heading,
   DEMO,
   downloaded,
   expectStored,
