@@ -13,6 +13,7 @@ const LAYERS: &[&[&str]] = &[
     &["score"],
     &["analysis"],
     &["report"],
+    &["review"],
     &["api", "workspace"],
     &["fetch", "native"],
     &["cli", "fuzzing", "js", "web"],

@@ -41,6 +41,7 @@ mod picture;
 #[cfg(feature = "python")]
 mod python;
 mod report;
+mod review;
 mod run;
 mod score;
 mod sorting;
@@ -60,4 +61,7 @@ pub mod web;
 pub use api::{Options, Report, compare, compare_runs, score, score_runs};
 pub use error::Error;
 pub use model::{BoxOrder, BoxScale, BoxSide, FileRelation, Matcher};
+#[cfg(feature = "pictures")]
+#[doc(hidden)]
+pub use picture::encoded_diff;
 pub use report::Export;

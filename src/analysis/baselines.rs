@@ -1,19 +1,36 @@
-//! Runs that compare the screenshots' pixels. Pixels cannot name a defect, so these claim every tag.
+//! Runs that compare the screenshots' pixels.
 
-use crate::model::{Dataset, Issue};
-use crate::picture::{Picture, differences};
+use crate::error::Result;
+use crate::model::{Dataset, Issue, Tag, Vocabulary};
+use crate::picture::{Diff, Finding, different_screens, is_own_tag};
+use crate::sorting;
 
 pub const PIXEL_DIFF: &str = "pixel-diff";
 pub const ALIGNED_DIFF: &str = "aligned-diff";
 
-pub fn aligned_diff(a: &Picture, b: &Picture, dataset: &Dataset) -> Vec<Issue> {
-    let (tags, found) = (dataset.every_tag(), differences(a, b).into_iter());
-    found
-        .map(|one| Issue {
-            tags: tags.clone(),
-            boxes: one.boxes,
-            note: Some(one.note.into()),
-            confidence: Some(one.confidence),
-        })
-        .collect()
+/// Two different screens are a failure of their pair.
+pub fn aligned_diff(diff: Option<&Diff>, dataset: &Dataset) -> Result<Vec<Issue>> {
+    let issue = |finding: &Finding| Issue {
+        tags: tags_in(dataset, finding),
+        boxes: finding.boxes,
+        note: Some(finding.note.as_str().into()),
+        confidence: Some(finding.confidence),
+    };
+    Ok(diff.ok_or_else(different_screens)?.findings.iter().map(issue).collect())
+}
+
+/// A finding's own tags. Where a team's tags have no word for it, it claims them all and so gives only a place.
+fn tags_in(dataset: &Dataset, finding: &Finding) -> Vec<Tag> {
+    let every_tag = dataset.every_tag();
+    let mut tags: Vec<Tag> = finding.tags.iter().filter_map(|tag| dataset.vocabulary.get(tag).cloned()).collect();
+    if tags.is_empty() {
+        // A dataset that declares no tags may use the benchmark's, and just have no issue of this kind.
+        let shared = every_tag.iter().filter(|tag| is_own_tag(tag)).count();
+        if !dataset.declared.is_empty() || shared * 2 <= every_tag.len() {
+            return every_tag;
+        }
+        tags.extend(finding.tags.iter().filter_map(|tag| Vocabulary::default().tag(tag)));
+    }
+    sorting::sort(&mut tags);
+    tags
 }

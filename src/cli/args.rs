@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand, ValueEnum};
 
+use super::review::ReviewOptions;
 use super::runner::RunOptions;
 use crate::model::{BoxOrder, BoxScale, BoxSide, Convention, FileRelation, Matcher};
 use crate::report::{ChartKind, Gate};
@@ -56,6 +57,8 @@ pub enum Command {
     },
     /// Ask a model about each pair, save its answers and score them
     Run(RunOptions),
+    /// Say what differs between designs and their implementations, with or without a model
+    Review(ReviewOptions),
     /// Print a run that needs no model
     Baseline {
         baseline: Baseline,
@@ -82,7 +85,7 @@ pub enum Baseline {
     Grid,
     /// An issue with every tag for each region where the screenshots differ
     PixelDiff,
-    /// An issue with every tag for each element that differs once the screenshots are aligned
+    /// An issue with a tag and a measurement for each element that differs from its counterpart
     AlignedDiff,
 }
 
@@ -187,6 +190,6 @@ where
     PossibleValuesParser::new(all.iter().copied().map(name)).try_map(|text| text.parse::<T>())
 }
 
-fn fraction(text: &str) -> Result<f64, &'static str> {
+pub fn fraction(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|value| (0.0..=1.0).contains(value)).ok_or(Gate::EXPECTED_FRACTION)
 }

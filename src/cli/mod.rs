@@ -5,6 +5,7 @@ mod baseline;
 mod interrupt;
 mod pack;
 mod presenter;
+mod review;
 mod runner;
 mod score;
 mod staging;
@@ -31,6 +32,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Pack { out, dataset, images } => pack::pack(&out, dataset.source.as_deref(), images).map(done),
         Command::Task { part, dataset } => task::task(part, dataset.source.as_deref()).map(done),
         Command::Run(options) => runner::run(&options).map(done),
+        Command::Review(options) => review::review(&options),
         Command::Baseline { baseline, dataset } => baseline::baseline(baseline, dataset.source.as_deref()).map(done),
     };
     outcome.unwrap_or_else(|error| {

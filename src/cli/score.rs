@@ -11,6 +11,7 @@ use crate::model::{Benchmark, Protocol};
 use crate::native::{Machine, inputs};
 use crate::report::{Depth, Gate};
 use crate::run::{Fields, Input, Study};
+use crate::text::shell_word;
 
 pub fn score(arguments: &[PathBuf], options: &ScoreOptions, command: &[OsString]) -> Result<u8> {
     report_on(arguments, options, command, false)
@@ -63,10 +64,6 @@ pub fn add(study: &mut Study<'_>, input: Input, machine: &Machine) -> Result<()>
 
 /// The command as it could be typed again in a POSIX shell.
 fn command_line(command: &[OsString]) -> String {
-    let as_typed = |word: &OsString| {
-        let word = word.to_string_lossy();
-        let is_plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_=./:@,+%".contains(c));
-        if is_plain { word.into_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
-    };
+    let as_typed = |word: &OsString| shell_word(&word.to_string_lossy());
     format!("scry-eval {}", command.iter().skip(1).map(as_typed).collect::<Vec<_>>().join(" "))
 }

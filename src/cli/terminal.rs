@@ -23,6 +23,10 @@ pub fn plain_lines(text: &str) -> String {
     text.lines().map(|line| plain(line) + "\n").collect()
 }
 
+pub fn lines(lines: &[String]) -> String {
+    lines.iter().map(|line| plain(line) + "\n").collect()
+}
+
 /// One line to standard error.
 pub fn say(line: &str) {
     // With standard error closed there is nowhere left to complain.

@@ -33,7 +33,7 @@ pub use protocol::{Matcher, Protocol};
 pub use rect::{Rect, Unusable};
 pub use run::{Answer, Cost, Failed, Failure, OrderExample, RecordDetails, Run, Usage, WrittenBoxes};
 pub use seen::Seen;
-pub use tag::{Tag, Vocabulary};
+pub use tag::{Tag, Vocabulary, key_of};
 
 /// Declares an enum whose variants have fixed names in flags, URLs and reports.
 macro_rules! named_enum {

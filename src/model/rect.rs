@@ -59,11 +59,28 @@ impl Rect {
         [self.x, self.y, self.w, self.h]
     }
 
-    /// Intersection over union, rounded to 1e-9.
-    pub fn iou(self, other: Self) -> f64 {
+    /// Reads `X,Y,W,H`.
+    pub fn region(text: &str) -> Result<Self, String> {
+        let numbers: Option<Vec<f64>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+        let numbers =
+            numbers.and_then(|numbers| numbers.try_into().ok()).ok_or("expected four fractions, such as 0,0,1,0.1")?;
+        Self::new(numbers).map_err(|unusable| format!("the box {unusable}"))
+    }
+
+    /// The share of this box that lies in the other.
+    pub fn share_in(self, other: Self) -> f64 {
+        self.shared_area(other) / (self.w * self.h)
+    }
+
+    fn shared_area(self, other: Self) -> f64 {
         let width = (self.x + self.w).min(other.x + other.w) - self.x.max(other.x);
         let height = (self.y + self.h).min(other.y + other.h) - self.y.max(other.y);
-        let shared = width.max(0.0) * height.max(0.0);
+        width.max(0.0) * height.max(0.0)
+    }
+
+    /// Intersection over union, rounded to 1e-9.
+    pub fn iou(self, other: Self) -> f64 {
+        let shared = self.shared_area(other);
         if shared == 0.0 {
             return 0.0;
         }

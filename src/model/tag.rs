@@ -112,7 +112,8 @@ impl Vocabulary {
     }
 }
 
-pub(super) fn key_of(spelling: &str) -> String {
+/// Two spellings are one tag if this is the same for both.
+pub fn key_of(spelling: &str) -> String {
     spelling.chars().flat_map(char::to_lowercase).filter(|c| c.is_alphanumeric()).collect()
 }
 

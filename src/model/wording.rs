@@ -71,3 +71,9 @@ pub fn free_name(wanted: &str, is_taken: &dyn Fn(&str) -> bool) -> String {
     let numbered = (2..usize::MAX).map(|number| format!("{wanted} ({number})"));
     std::iter::once(wanted.to_owned()).chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
 }
+
+/// The text as one word of a POSIX shell.
+pub fn shell_word(text: &str) -> String {
+    let is_plain = !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "-_=./:@,+%".contains(c));
+    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}

@@ -1,48 +1,44 @@
-//! Decodes a screenshot, within limits, upright and on white, to the scale at which screenshots are compared.
+//! Decodes a screenshot within limits, as a browser shows it: upright, and in sRGB.
 
 use std::io::Cursor;
 
-use image::imageops::FilterType;
-use image::{ColorType, DynamicImage, ImageDecoder, ImageError, ImageReader, Limits, RgbImage, metadata};
+use image::codecs::png::PngDecoder;
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, RgbImage, RgbaImage, metadata};
+use moxcms::{ColorProfile, DataColorSpace, Layout, TransformOptions, curve_from_gamma};
 
 use crate::dataset::Orientation;
 use crate::error::{Error, Result};
-use crate::picture::{Picture, Pixels, WIDTH, check_size};
+use crate::model::Side;
+use crate::picture::{Pixels, check_size, check_whole};
 
-/// About ten screens. For the pixel diff, a longer capture is squeezed.
-const MAX_HEIGHT: u32 = 8192;
 const MAX_DECODED_BYTES: u64 = 160_000_000;
+/// The gamma by which a PNG says that it is sRGB.
+const USUAL_GAMMA: f64 = 0.454_55;
 
-pub fn for_aligning(bytes: &[u8]) -> Result<Picture> {
-    let mut decoded = on_white(bytes)?;
-    turn(&mut decoded, Orientation::of(bytes));
-    if !matches!(decoded.color(), ColorType::Rgb8 | ColorType::Rgba8) {
-        decoded = decoded.into_rgb8().into();
-    }
-    Ok(Picture::new(&Pixels::new(decoded.as_bytes(), [decoded.width(), decoded.height()])?))
+/// Both screenshots of a pair. An error names the side.
+pub fn pixels([a, b]: [&[u8]; 2]) -> Result<[Pixels; 2]> {
+    let of = |side: Side, bytes| {
+        let pixels = upright(bytes).and_then(|picture| {
+            let size = [picture.width(), picture.height()];
+            Pixels::new(in_eight_bits(picture).into_bytes(), size)
+        });
+        pixels.map_err(|error| error.at(format_args!("screenshot {}", side.letter())))
+    };
+    Ok([of(Side::A, a)?, of(Side::B, b)?])
 }
 
-/// To a phone's width in points.
-pub fn scaled(bytes: &[u8]) -> Result<RgbImage> {
-    let (decoded, orientation) = (on_white(bytes)?, Orientation::of(bytes));
-    let [width, height] = orientation.turn([decoded.width(), decoded.height()]);
-    let height = (f64::from(height) * WIDTH as f64 / f64::from(width)).round() as u32;
-    // Turning makes a copy, so it comes after shrinking.
-    let [width, height] = orientation.turn([WIDTH as u32, height.clamp(1, MAX_HEIGHT)]);
-    let mut picture = decoded.resize_exact(width, height, FilterType::Triangle);
-    turn(&mut picture, orientation);
-    Ok(picture.into_rgb8())
+pub fn picture_of(Pixels { samples, size, channels }: Pixels) -> DynamicImage {
+    let [width, height] = size.map(|length| length as u32);
+    match channels {
+        3 => RgbImage::from_raw(width, height, samples).unwrap_or_default().into(),
+        _ => RgbaImage::from_raw(width, height, samples).unwrap_or_default().into(),
+    }
 }
 
 pub fn upright(bytes: &[u8]) -> Result<DynamicImage> {
     let mut picture = decode(bytes)?;
-    turn(&mut picture, Orientation::of(bytes));
-    Ok(picture)
-}
-
-fn on_white(bytes: &[u8]) -> Result<DynamicImage> {
-    let mut picture = decode(bytes)?;
-    put_on_white(&mut picture);
+    let Orientation(exif) = Orientation::of(bytes);
+    picture.apply_orientation(metadata::Orientation::from_exif(exif).unwrap_or(metadata::Orientation::NoTransforms));
     Ok(picture)
 }
 
@@ -54,45 +50,57 @@ fn decode(bytes: &[u8]) -> Result<DynamicImage> {
     };
     let mut limits = Limits::default();
     limits.max_alloc = Some(MAX_DECODED_BYTES);
-    let mut reader = ImageReader::new(Cursor::new(bytes));
-    reader.set_format(image::guess_format(bytes).map_err(unreadable)?);
+    let format = image::guess_format(bytes).map_err(unreadable)?;
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
     reader.limits(limits);
-    let decoder = reader.into_decoder().map_err(unreadable)?;
+    let mut decoder = reader.into_decoder().map_err(unreadable)?;
     check_size(decoder.dimensions().into())?;
     if decoder.total_bytes() > MAX_DECODED_BYTES {
         return Err(too_large());
     }
-    DynamicImage::from_decoder(decoder).map_err(unreadable)
+    // A browser passes over a profile that it cannot read.
+    let profile = match decoder.icc_profile() {
+        Ok(Some(icc)) => ColorProfile::new_from_slice(&icc).ok(),
+        _ if format == ImageFormat::Png => profile_of_gamma(bytes),
+        _ => None,
+    };
+    let picture = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
+    check_whole(bytes)?;
+    Ok(match profile {
+        Some(profile) if profile.color_space == DataColorSpace::Rgb => in_srgb(in_eight_bits(picture), &profile),
+        _ => picture,
+    })
 }
 
-fn turn(picture: &mut DynamicImage, Orientation(exif): Orientation) {
-    picture.apply_orientation(metadata::Orientation::from_exif(exif).unwrap_or(metadata::Orientation::NoTransforms));
-}
-
-pub fn stretched(picture: &RgbImage, height: u32) -> RgbImage {
-    DynamicImage::from(picture.clone()).resize_exact(picture.width(), height, FilterType::Triangle).into_rgb8()
-}
-
-/// What lies under a transparent pixel is not seen, and so is no difference. Scaling would mix it into its neighbours.
-fn put_on_white(picture: &mut DynamicImage) {
-    match picture {
-        DynamicImage::ImageLumaA8(samples) => blend(samples, 2, u8::MAX),
-        DynamicImage::ImageRgba8(samples) => blend(samples, 4, u8::MAX),
-        DynamicImage::ImageLumaA16(samples) => blend(samples, 2, u16::MAX),
-        DynamicImage::ImageRgba16(samples) => blend(samples, 4, u16::MAX),
-        _ => {}
+fn profile_of_gamma(png: &[u8]) -> Option<ColorProfile> {
+    let gamma = PngDecoder::new(Cursor::new(png)).ok()?.gamma_value().ok()??;
+    if gamma <= 0.0 || (gamma / USUAL_GAMMA - 1.0).abs() < 0.05 {
+        return None;
     }
+    let curve = Some(curve_from_gamma(1.0 / gamma as f32));
+    let mut profile = ColorProfile::new_srgb();
+    (profile.red_trc, profile.green_trc, profile.blue_trc) = (curve.clone(), curve.clone(), curve);
+    profile.cicp = None;
+    Some(profile)
 }
 
-/// The last of each pixel's `channels` is its alpha.
-fn blend<Sample: Copy + Into<u32> + TryFrom<u32>>(samples: &mut [Sample], channels: usize, white: Sample) {
-    let full = white.into();
-    for pixel in samples.chunks_exact_mut(channels) {
-        let alpha = std::mem::replace(&mut pixel[channels - 1], white).into();
-        if alpha < full {
-            for sample in pixel {
-                *sample = Sample::try_from(full - (full - (*sample).into()) * alpha / full).unwrap_or(white);
-            }
+fn in_eight_bits(picture: DynamicImage) -> DynamicImage {
+    if picture.color().has_alpha() { picture.into_rgba8().into() } else { picture.into_rgb8().into() }
+}
+
+fn in_srgb(mut picture: DynamicImage, profile: &ColorProfile) -> DynamicImage {
+    let (layout, samples): (Layout, &mut [u8]) = match &mut picture {
+        DynamicImage::ImageRgb8(samples) => (Layout::Rgb, samples),
+        DynamicImage::ImageRgba8(samples) => (Layout::Rgba, samples),
+        _ => return picture,
+    };
+    if let Ok(transform) =
+        profile.create_transform_8bit(layout, &ColorProfile::new_srgb(), layout, TransformOptions::default())
+    {
+        // In pieces, so that no second copy of the picture is held. The length is a multiple of both layouts.
+        for piece in samples.chunks_mut(12 * 1024) {
+            let _ = transform.transform(&Vec::from(&*piece), piece);
         }
     }
+    picture
 }

@@ -8,7 +8,9 @@ mod http;
 pub mod images;
 pub mod inputs;
 mod machine;
+pub mod marked;
 mod proxy;
+pub mod reviewing;
 mod route;
 mod token;
 

@@ -1,132 +1,218 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::differences::Difference;
 use super::*;
 use crate::analysis::Random;
-use crate::model::{Rect, Side};
+use crate::model::Side;
 
-/// Left, top, width and height in points, and a seed that chooses its letters.
-type Word = ([usize; 4], u64);
+/// Left, top, width and height in points.
+type Place = [usize; 4];
 
 const WHITE: [u8; 3] = [255; 3];
+const INK: [u8; 3] = [30; 3];
+const RED: [u8; 3] = [0xe5, 0x39, 0x2b];
 
-/// A screen at `scale` pixels a point. A word is a row of strokes of random heights.
-fn screen(height: usize, scale: usize, ground: [u8; 3], words: &[Word]) -> Picture {
-    let width = WIDTH * scale;
-    let mut samples = vec![ground; width * height * scale];
-    for &([left, top, w, h], seed) in words {
-        let mut random = Random::new(seed);
-        for stroke in (left..left + w).step_by(4) {
-            let (from, to) = (top + random.below(h / 2), top + h - random.below(h / 2));
-            for y in from * scale..to * scale {
-                samples[y * width + stroke * scale..][..2 * scale].fill(ground.map(|value| value ^ 0xe0));
+/// A synthetic screen.
+#[derive(Clone)]
+struct Drawing {
+    size: [usize; 2],
+    ground: [u8; 3],
+    shapes: Vec<(Place, [u8; 3])>,
+}
+
+impl Drawing {
+    fn new(height: usize) -> Self {
+        Self { size: [WIDTH, height], ground: WHITE, shapes: Vec::new() }
+    }
+
+    fn block(mut self, place: Place, colour: [u8; 3]) -> Self {
+        self.shapes.push((place, colour));
+        self
+    }
+
+    /// Each seed is a word. Its letters are strokes of three heights.
+    fn text(mut self, [mut x, top]: [usize; 2], words: impl IntoIterator<Item = u64>, colour: [u8; 3]) -> Self {
+        for seed in words {
+            let mut random = Random::new(seed);
+            for letter in 0..4 + random.below(4) {
+                let [from, to] =
+                    if letter < 2 { [[0, 11], [4, 14]][letter] } else { [[0, 11], [4, 11], [4, 14]][random.below(3)] };
+                self.shapes.push(([x, top + from, 2, to - from], colour));
+                self.shapes.push(([x, top + 4 + 2 * random.below(3), 5, 2], colour));
+                x += 7;
+            }
+            x += 4;
+        }
+        self
+    }
+
+    /// Lines of two words, 44 points apart.
+    fn list(self, top: usize, lines: std::ops::Range<u64>) -> Self {
+        let first = lines.start;
+        lines.fold(self, |drawing, n| drawing.text([20, top + 44 * (n - first) as usize], [2 * n, 2 * n + 1], INK))
+    }
+
+    fn button(self, top: usize, colour: [u8; 3]) -> Self {
+        self.block([20, top, 350, 48], colour).text([170, top + 17], [900], WHITE)
+    }
+
+    fn pixels(&self, scale: usize) -> Pixels {
+        let [width, height] = self.size.map(|length| length * scale);
+        let mut samples = vec![self.ground; width * height];
+        for &([left, top, w, h], colour) in &self.shapes {
+            for y in top * scale..((top + h) * scale).min(height) {
+                samples[y * width + left * scale..][..w * scale].fill(colour);
             }
         }
+        Pixels::new(samples.into_flattened(), [width as u32, height as u32]).unwrap()
     }
-    Picture::new(&Pixels::new(samples.as_flattened(), [width as u32, (height * scale) as u32]).unwrap())
-}
 
-/// Two words on each of `lines` lines, 60 points apart.
-fn list(lines: usize) -> Vec<Word> {
-    let line = |n: usize| [[20, 30 + 60 * n, 60 + n * 37 % 120, 16], [300, 30 + 60 * n, 20 + n * 13 % 50, 16]];
-    (0..lines).flat_map(line).zip(1..).collect()
-}
-
-fn lowered(words: &[Word], from: usize, by: usize) -> Vec<Word> {
-    words.iter().map(|&([x, y, w, h], seed)| ([x, if y >= from { y + by } else { y }, w, h], seed)).collect()
-}
-
-fn notes(a: &Picture, b: &Picture) -> Vec<String> {
-    differences(a, b).into_iter().map(|difference| difference.note).collect()
-}
-
-fn rect([x, y, w, h]: [usize; 4], height: usize) -> Rect {
-    let (across, down) = (|x: usize| x as f64 / WIDTH as f64, |y: usize| y as f64 / height as f64);
-    Rect::new([across(x), down(y), across(w), down(h)]).unwrap()
-}
-
-#[test]
-fn drift_and_another_resolution_are_no_difference() {
-    let mut drifted = lowered(&lowered(&list(8), 200, 6), 380, 5);
-    drifted[4..10].iter_mut().for_each(|word| word.0[0] += 3);
-    assert_eq!(notes(&screen(520, 3, WHITE, &list(8)), &screen(600, 1, WHITE, &drifted)), [""; 0]);
-}
-
-#[test]
-fn a_changed_word_has_its_own_box_on_each_side_on_light_and_dark() {
-    for ground in [WHITE, [16, 18, 24]] {
-        let mut changed = lowered(&list(8), 100, 7);
-        changed[8].1 = 99;
-        let found = differences(&screen(520, 2, ground, &list(8)), &screen(700, 1, ground, &changed));
-        let [Difference { boxes: [Some(a), Some(b)], .. }] = found[..] else { panic!("{found:?}") };
-        assert!(a.iou(rect(list(8)[8].0, 520)) > 0.7 && b.iou(rect(changed[8].0, 700)) > 0.7, "{found:?}");
+    fn rect(&self, [x, y, w, h]: Place) -> Rect {
+        let [width, height] = self.size.map(|length| length as f64);
+        Rect::new([x as f64 / width, y as f64 / height, w as f64 / width, h as f64 / height]).unwrap()
     }
 }
 
-#[test]
-fn a_gap_that_grows_is_one_difference() {
-    let (a, b) = (screen(520, 1, WHITE, &list(8)), screen(540, 1, WHITE, &lowered(&list(8), 200, 20)));
-    assert_eq!(notes(&a, &b), ["This gap is 20 points larger in B."]);
-    assert_eq!(notes(&b, &a), ["This gap is 20 points smaller in B."]);
+fn compared(a: &Drawing, b: &Drawing) -> Diff {
+    diff([a.pixels(2), b.pixels(1)]).expect("they are one screen")
+}
+
+#[track_caller]
+fn check(a: &Drawing, b: &Drawing, expected: &[&str]) {
+    let found: Vec<String> =
+        compared(a, b).findings.iter().map(|one| format!("{}: {}", one.tags.join(", "), one.note)).collect();
+    assert_eq!(found, expected);
+}
+
+fn list() -> Drawing {
+    Drawing::new(460).list(70, 0..6)
 }
 
 #[test]
-fn what_one_side_lacks_is_boxed_on_the_other_and_the_rest_still_aligns() {
-    let mut longer = lowered(&list(80), 2000, 900);
-    longer.push(([100, 2300, 200, 60], 7));
-    let (a, b) = (screen(4900, 1, WHITE, &list(80)), screen(5800, 1, WHITE, &longer));
-    let found = differences(&a, &b);
-    let [Difference { boxes: [None, Some(added)], .. }] = found[..] else { panic!("{found:?}") };
-    assert!(added.iou(rect([100, 2300, 200, 60], 5800)) > 0.8);
-    let there = Alignment::new(&a, &b).unwrap().counterpart(Side::A, rect(list(80)[140].0, 4900)).unwrap();
-    assert!(there.iou(rect(longer[140].0, 5800)) > 0.95);
+fn drift_and_a_wider_phone_are_no_difference() {
+    check(&list(), &Drawing::new(500).list(73, 0..3).list(210, 3..6), &[]);
+    check(&list(), &Drawing { size: [430, 500], ..list() }, &[]);
 }
 
 #[test]
-fn a_faint_change_counts_over_a_large_area() {
-    let (grey, pink) = (screen(300, 1, [240, 240, 240], &list(4)), screen(300, 1, [247, 238, 240], &list(4)));
-    assert_eq!(notes(&grey, &pink), ["The colour of this area differs slightly."]);
-    assert_eq!(notes(&grey, &screen(300, 1, [241, 240, 241], &list(4))), [""; 0]);
+fn a_finding_names_its_kind_and_gives_a_measurement() {
+    let green = [0x18, 0x80, 0x38];
+    check(
+        &list().button(350, RED),
+        &list().button(350, green),
+        &["Color/Background: This button is #E5392B in A and #188038 in B."],
+    );
+    check(
+        &list(),
+        &Drawing::new(460).list(70, 0..3).list(232, 3..6),
+        &["Spacing/Layout: The gap above this text is 60 points in B, not 30."],
+    );
+    let icon = list().block([340, 112, 20, 4], INK).block([348, 104, 4, 20], INK);
+    check(&icon, &list(), &["Missing Content, Icon/Nav: Only A has this icon."]);
+    check(&list(), &icon, &["Extra Element, Icon/Nav: Only B has this icon."]);
+    check(
+        &list().text([200, 114], [70, 71], INK),
+        &list().text([200, 114], [70, 75], INK),
+        &["Typography: This text has other words or letters in B."],
+    );
 }
 
 #[test]
-fn unrelated_screens_have_no_alignment() {
-    let other: Vec<Word> = (0..6).map(|n| ([60 + n * 20, 20 + n * 83, 200, 40], 500 + n as u64)).collect();
-    let (a, b) = (screen(520, 1, WHITE, &list(8)), screen(520, 1, WHITE, &other));
-    assert_eq!(Alignment::new(&a, &b), None);
-    assert_eq!(notes(&a, &b), ["The screenshots have nothing in common."]);
+fn a_difference_that_repeats_down_a_list_is_one_finding() {
+    let divided = (0..5).fold(list(), |drawing, row| drawing.block([20, 98 + 44 * row, 350, 1], [200; 3]));
+    check(&list(), &divided, &["Extra Element, Separator: Only B has this divider. The box holds 5 like it."]);
+}
+
+#[test]
+fn the_status_bar_and_what_the_edge_cuts_off_are_no_findings() {
+    let phone = |height, clock| {
+        Drawing::new(height).text([20, 12], [clock], INK).text([320, 12], [clock + 1], INK).list(70, 0..17)
+    };
+    let (a, b) = (phone(844, 500), phone(640, 600));
+    check(&a, &b, &[]);
+    let alignment = compared(&a, &b).alignment;
+    assert!(
+        alignment.is_in_bars(Side::A, a.rect([20, 12, 40, 14]))
+            && !alignment.is_in_bars(Side::A, a.rect([20, 70, 40, 14]))
+    );
+}
+
+#[test]
+fn a_paragraph_that_breaks_elsewhere_is_matched_in_stretches() {
+    let paragraph = |cut| list().text([20, 350], 100..cut, INK).text([20, 370], cut..110, INK);
+    let (a, b) = (paragraph(106), paragraph(104));
+    check(&a, &b, &[]);
+    let is_on_line = |rect: Rect, top: f64| (rect.xywh()[1] * 460.0 - top).abs() < 3.0;
+    assert!(compared(&a, &b).alignment.matches().any(|[a, b]| is_on_line(a, 350.0) && is_on_line(b, 370.0)));
+}
+
+#[test]
+fn another_theme_is_matched_and_is_one_finding() {
+    let mut dark = Drawing { ground: [16; 3], ..list() };
+    dark.shapes.iter_mut().for_each(|shape| shape.1 = [235; 3]);
+    check(&list(), &dark, &["Color/Background: This background is #FFFFFF in A and #101010 in B."]);
+}
+
+#[test]
+fn a_box_follows_its_element_whole_and_has_no_counterpart_without_a_match() {
+    let (a, b) =
+        (Drawing::new(2800).list(70, 0..60), Drawing::new(3500).list(70, 0..20).button(1200, RED).list(1650, 20..60));
+    let alignment = compared(&a, &b).alignment;
+    let drawn = alignment.element_at(Side::A, [0.1, (70.0 + 44.0 * 50.0 + 7.0) / 2800.0]).unwrap();
+    let there = alignment.counterpart(Side::A, drawn).unwrap();
+    assert!((there.xywh()[1] * 3500.0 - (1650.0 + 44.0 * 30.0)).abs() < 4.0);
+    let [on_a, on_b] = [(Side::A, drawn), (Side::B, there)].map(|(side, rect)| alignment.overlaid(side, rect));
+    assert!(on_a.iter().zip(on_b).all(|(a, b)| (a - b).abs() < 0.004), "{on_a:?} {on_b:?}");
+    assert_eq!(alignment.counterpart(Side::B, b.rect([16, 1196, 358, 56])), None);
+}
+
+#[test]
+fn different_screens_have_no_diff() {
+    let other = (0..6).fold(Drawing::new(460), |drawing, n| drawing.block([60 + n * 40, 20 + n * 70, 30, 30], INK));
+    assert_eq!(diff([list().pixels(1), other.pixels(1)]), None);
+    assert_eq!(diff([list().pixels(1), Drawing::new(460).pixels(1)]), None);
+}
+
+#[test]
+fn white_text_on_transparency_is_seen() {
+    let clear = |drawing: Drawing| {
+        let Pixels { samples, size, .. } = drawing.pixels(1);
+        let samples =
+            samples.chunks(3).flat_map(|pixel| [255, 255, 255, if pixel == WHITE { 0 } else { 255 }]).collect();
+        Pixels::new(samples, size.map(|length| length as u32)).unwrap()
+    };
+    let found = diff([clear(list().text([200, 114], [70], INK)), clear(list())]).unwrap().findings;
+    assert_eq!(found.iter().map(|one| one.note.as_str()).collect::<Vec<_>>(), ["Only A has this text."]);
 }
 
 #[test]
 fn a_picture_past_the_limit_or_without_pixels_is_refused() {
     assert!(check_size([8000, 5000]).is_ok());
     assert!(check_size([8000, 5001]).is_err() && check_size([1, 40_000]).is_err());
-    assert!(Pixels::new(&[], [0, 5]).is_err() && Pixels::new(&[0; 5], [2, 2]).is_err());
+    assert!(Pixels::new(Vec::new(), [0, 5]).is_err() && Pixels::new(vec![0; 5], [2, 2]).is_err());
 }
 
 proptest! {
     #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn bands_cover_any_two_pictures(heights in [1..24_usize, 1..24_usize], width in prop::sample::select(vec![20_usize, 64, 900]), seed: u64) {
+    fn any_picture_equals_itself_and_can_be_compared(
+        sizes in [(40..500_usize, 1..120_usize), (40..500_usize, 1..120_usize)],
+        seed: u64,
+    ) {
         let mut random = Random::new(seed);
-        let shades: Vec<u8> = (0..width).map(|_| random.below(256) as u8).collect();
-        let [a, b] = heights.map(|height| {
-            let rows: Vec<usize> = (0..height).map(|_| random.below(3)).collect();
-            let samples: Vec<[u8; 3]> = rows.iter().flat_map(|&row| shades.iter().map(move |&shade| [shade >> row; 3])).collect();
-            Picture::new(&Pixels::new(samples.as_flattened(), [width as u32, height as u32]).unwrap())
+        let [a, b] = sizes.map(|(width, height)| {
+            let mut shape = |_| {
+                let (left, top) = (random.below(width), random.below(height));
+                let most = [4, 20, 400][random.below(3)];
+                ([left, top, 1 + random.below(most.min(width - left)), 1 + random.below(most)], [random.below(256) as u8; 3])
+            };
+            Drawing { size: [width, height], ground: WHITE, shapes: (0..25).map(&mut shape).collect() }
         });
-        prop_assert!(differences(&a, &a).is_empty());
-        prop_assert!(differences(&a, &b).iter().all(|found| found.boxes != [None; 2]));
-        if let Some(alignment) = Alignment::new(&a, &b) {
-            let mut top = [0; 2];
-            for band in &alignment.bands {
-                prop_assert_eq!(band.top, top);
-                top = Side::BOTH.map(|side| band.bottom(side));
-            }
-            prop_assert_eq!(top, [a.height(), b.height()]);
-            prop_assert!((alignment.fraction_at(Side::B, alignment.overlaid(Side::B, 0.3)) - 0.3).abs() < 1e-9);
+        prop_assert_eq!(diff([a.pixels(1), a.pixels(1)]).map(|diff| diff.findings), Some(Vec::new()));
+        if let Some(Diff { alignment, findings }) = diff([a.pixels(1), b.pixels(1)]) {
+            prop_assert!(findings.iter().all(|found| found.boxes != [None; 2] && (1..=2).contains(&found.tags.len())));
+            prop_assert!(alignment.overlaid_height() > 0.0);
         }
     }
 }

@@ -4,6 +4,7 @@ mod dataset;
 mod judging;
 mod options;
 mod report;
+mod review;
 mod waiting;
 
 use pyo3::prelude::*;
@@ -30,6 +31,8 @@ mod _core {
     use super::dataset::OpenDataset;
     #[pymodule_export]
     use super::report::Scored;
+    #[pymodule_export]
+    use super::review::Reviewed;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

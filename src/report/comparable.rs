@@ -3,7 +3,8 @@
 use indexmap::IndexSet;
 
 use crate::analysis::{ALIGNED_DIFF, PIXEL_DIFF};
-use crate::model::{Accepted, Benchmark, Dataset, Pair, Protocol, Run, named_enum};
+use crate::model::{Accepted, Answer, Benchmark, Dataset, Pair, Protocol, Run, named_enum};
+use crate::picture::is_own_tag;
 use crate::text::{counted, grouped};
 
 named_enum! {
@@ -49,7 +50,10 @@ pub(super) fn caveats(runs: &[&Run], dataset: &Dataset) -> Vec<String> {
         [_] => format!("{} of {} unanswered", grouped(unanswered), counted(all, "pair")),
         _ => format!("{} of {} failed or missing", grouped(unanswered), counted(all, "answer")),
     };
+    let names_kinds =
+        || answers().flat_map(Answer::issues).all(|issue| issue.tags.len() <= 2 && issue.tags.iter().all(is_own_tag));
     let baseline = |name: &String| match name.as_str() {
+        ALIGNED_DIFF if names_kinds() => format!("{name} baseline: it compares pixels, with no model"),
         PIXEL_DIFF | ALIGNED_DIFF => format!("{name} baseline: claims every tag, so it measures location only"),
         _ => format!("static control ({name}), not a model"),
     };

@@ -53,8 +53,13 @@ named_enum! {
         Extra = "extra",
         /// A known issue, with no run loaded.
         Known = "known",
+        /// A prediction on a pair that is not reviewed.
+        Finding = "finding",
     }
 }
+
+/// In rows, it stands for a density and for an outcome.
+pub(super) const NOT_REVIEWED: &str = "not_reviewed";
 
 impl PairDetail {
     pub fn new(index: usize, pair: &Pair, labels: PairLabels, mut runs: Vec<RunOnPair>) -> Self {
@@ -138,6 +143,9 @@ pub(super) fn known(score: &PairScore<'_>, index: usize, rule: Rule) -> IssueDet
 
 pub(super) fn predicted(score: &PairScore<'_>, index: usize, rule: Rule) -> IssueDetail {
     let issue = score.predicted[index];
+    if score.pair.is_unreviewed {
+        return IssueDetail::judged(issue, None, Status::Finding, NOT_REVIEWED, String::new());
+    }
     let diagnosis = diagnose_predicted(score, index, rule);
     let counterpart =
         diagnosis.as_ref().map_or(score.match_of_predicted(index).map(|found| found.known), |found| found.counterpart);
@@ -155,7 +163,6 @@ pub(super) fn predicted(score: &PairScore<'_>, index: usize, rule: Rule) -> Issu
         (Some(UnmatchedCause::Unusable), _) => {
             format!("Cannot match: no {}", if issue.has_box() { "tag" } else { "usable box" })
         }
-        _ if score.pair.is_unreviewed => "Not scored, since the pair is not reviewed".to_owned(),
         _ => "No known issue here; it may still be real".to_owned(),
     };
     let (status, outcome) = cause.map_or((Status::Matched, "matched"), |cause| (Status::Extra, cause.name()));

@@ -93,10 +93,13 @@ pub fn list_pairs(dataset: &Dataset, other: &[Scoring<'_>], base: &[Scoring<'_>]
     let row = |(index, pair): (usize, &Pair)| {
         let left_out;
         let score = match other.first().map(|scoring| (scoring, scoring.pair(index))) {
-            // No figure counts it, so it is listed only where the filter is no figure's.
-            _ if pair.is_unreviewed => {
-                let Filter { search, is_reviewed, sort, .. } = filter.clone();
-                (*filter == Filter { search, is_reviewed, sort, ..Filter::default() }).then_some(None)?
+            // No score counts it, so it is listed only where the filter is no score's.
+            first if pair.is_unreviewed => {
+                let findings = first.and_then(|(scoring, _)| scoring.unreviewed_pair(index));
+                let predicted = findings.map_or(&[][..], |score| &score.predicted);
+                let is_kept = filter.keeps_unreviewed(pair, findings)
+                    && search.as_ref().is_none_or(|search| mentions(pair, predicted, search));
+                return is_kept.then(|| PairRow::new(index, pair, findings));
             }
             // Unanswered pairs are counted even where they are not scored, so they can be listed too.
             Some((scoring, None)) if matches!(filter.outcome, Some(Outcome::Failed | Outcome::Missing)) => {
@@ -107,7 +110,7 @@ pub fn list_pairs(dataset: &Dataset, other: &[Scoring<'_>], base: &[Scoring<'_>]
             None => None,
         };
         let is_kept = filter.density.is_none_or(|density| density == pair.density())
-            && filter.is_reviewed != Some(pair.is_unreviewed)
+            && filter.is_reviewed != Some(false)
             && (filter.app.is_none() || filter.app == pair.app)
             && search.as_ref().is_none_or(|search| mentions(pair, score.map_or(&[], |score| &score.predicted), search))
             && match score {
@@ -200,6 +203,30 @@ impl Filter {
                 })
         };
         (0..score.predicted.len()).filter(|_| self.is_about_predictions()).filter(is_sought).collect()
+    }
+
+    fn keeps_unreviewed(&self, pair: &Pair, findings: Option<&PairScore<'_>>) -> bool {
+        let Self { search, is_reviewed, sort, outcome, tag, app, .. } = self.clone();
+        let has_outcome = |outcome: Outcome| findings.is_some_and(|score| score.answer.status() == outcome.name());
+        // A tag or an app alone is a score's filter too.
+        let fits_slice = match is_reviewed {
+            Some(true) => false,
+            Some(false) => {
+                (app.is_none() || app == pair.app)
+                    && (tag.is_none()
+                        || findings.is_some_and(|score| score.predicted.iter().any(|issue| self.is_about(issue))))
+            }
+            None => tag.is_none() && app.is_none(),
+        };
+        fits_slice
+            && outcome.is_none_or(has_outcome)
+            && *self == Self { search, tag, app, outcome, is_reviewed, sort, ..Self::default() }
+    }
+
+    /// Whether an issue of a pair that it keeps has the words that are sought. Words in the id keep them all.
+    pub(super) fn finds(&self, id: &str, issue: &Issue) -> bool {
+        let Some(search) = self.search.as_deref().map(|search| search.trim().to_lowercase()) else { return true };
+        issue.note.as_deref().into_iter().chain([id]).any(|text| text.to_lowercase().contains(&search))
     }
 
     fn keeps_scored(&self, score: &PairScore<'_>, other: &[Scoring<'_>], base: &[Scoring<'_>]) -> bool {

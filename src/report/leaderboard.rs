@@ -73,8 +73,7 @@ pub fn leaderboard(
         })
     };
     let of_control = |ControlReport { name, metrics }: &ControlReport| {
-        let is_part =
-            runs.iter().any(|run| metrics.pairs < run.coverage.answered + run.coverage.failed + run.coverage.missing);
+        let is_part = runs.iter().any(|run| metrics.pairs < run.reviewed_coverage().pairs());
         let scope = is_part.then(|| format!(" on the {} that all runs answered", counted(metrics.pairs, "pair")));
         Standing::new(
             Group::Controls,

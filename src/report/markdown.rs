@@ -37,10 +37,12 @@ fn markdown_table(table: &Table) -> String {
     lines.join("\n")
 }
 
-fn markdown_text(text: &str) -> String {
+pub fn markdown_text(text: &str) -> String {
     let escape = |c: char| match c {
         '<' => "&lt;".to_owned(),
         '>' => "&gt;".to_owned(),
+        // A space of no width keeps a name from calling its owner.
+        '@' => "@&#8203;".to_owned(),
         '&' => "&amp;".to_owned(),
         '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '#' | '~' | '$' => format!("\\{c}"),
         _ if c.is_control() => " ".to_owned(),

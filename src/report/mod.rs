@@ -34,6 +34,7 @@ pub use gallery::{IssueRow, list_issues};
 pub use gate::Gate;
 pub use html::html;
 pub use leaderboard::{Standing, leaderboard};
+pub use markdown::markdown_text;
 pub use overview::{Block, overview};
 pub use rows::RowKind;
 pub use run::{Metrics, RunReport};

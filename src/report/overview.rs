@@ -17,6 +17,10 @@ pub fn overview(report: &Report, benchmark: &Benchmark, pilot_option: &str) -> V
         run.pilot_remark().map(|remark| format!("{remark} To score only the answered pairs, add {pilot_option}."))
     };
     let line = |text: String| Block::Lines(vec![text]);
+    if report.dataset.unreviewed == report.dataset.pairs {
+        let no_score = line("No pair is reviewed yet, so there is no score. Label them on the page.".to_owned());
+        return report.runs.iter().map(findings).chain([no_score]).collect();
+    }
     let mut blocks = Vec::new();
     for series in &report.series {
         let (mean, sd) = (percent(series.mean.known_issue_recall), plus_minus(series.sd.known_issue_recall));
@@ -43,9 +47,18 @@ pub fn overview(report: &Report, benchmark: &Benchmark, pilot_option: &str) -> V
     blocks
 }
 
-fn summary(run: &RunReport, pilot_advice: Option<String>) -> Block {
-    let (metrics, coverage) = (&run.metrics, &run.coverage);
+fn findings(run: &RunReport) -> Block {
+    let headline = format!("{}: {}", run.name, run.findings_text().unwrap_or_else(|| "no answer".to_owned()));
+    Block::Lines([Some(headline), Some(coverage(run)), run.cost_text()].into_iter().flatten().collect())
+}
+
+fn coverage(RunReport { coverage, .. }: &RunReport) -> String {
     let [answered, failed, missing] = [coverage.answered, coverage.failed, coverage.missing].map(grouped);
+    format!("{answered} answered, {failed} failed, {missing} missing, {}", counted(coverage.unknown_ids, "unknown id"))
+}
+
+fn summary(run: &RunReport, pilot_advice: Option<String>) -> Block {
+    let metrics = &run.metrics;
     let lines = [
         Some(format!("{}: {} recall ({})", run.name, percent(metrics.known_issue_recall), run.standing())),
         Some(format!(
@@ -53,10 +66,8 @@ fn summary(run: &RunReport, pilot_advice: Option<String>) -> Block {
             decimal(metrics.predictions_per_pair),
             decimal(metrics.tags_per_prediction)
         )),
-        Some(format!(
-            "{answered} answered, {failed} failed, {missing} missing, {}",
-            counted(coverage.unknown_ids, "unknown id")
-        )),
+        Some(coverage(run)),
+        run.findings_text(),
         pilot_advice,
         run.cost_text(),
         run.matcher_spread(),

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::detail::{IssueDetail, RunOnPair};
+use super::detail::{IssueDetail, NOT_REVIEWED, RunOnPair};
 use crate::model::{Rect, named_enum, ratio};
 use crate::score::{PairScore, Scoring};
 
@@ -41,7 +41,7 @@ impl RowKind {
     }
 
     pub fn rows<'s>(self, scoring: &'s Scoring<'_>) -> impl Iterator<Item = Vec<Cell>> + 's {
-        scoring.pairs.iter().flat_map(move |score| {
+        scoring.pairs.iter().chain(&scoring.unreviewed).flat_map(move |score| {
             let rows = if self == Self::Pair { vec![pair_row(score)] } else { issue_rows(score, scoring) };
             let names = [&scoring.run.name, &score.pair.id].map(|name| Cell::text(name));
             rows.into_iter().map(move |row| names.iter().cloned().chain(row).collect())
@@ -52,8 +52,13 @@ impl RowKind {
 fn pair_row(score: &PairScore<'_>) -> Vec<Cell> {
     let tally = score.tally;
     let mut row = vec![Cell::Text(score.pair.app.clone())];
-    row.extend([score.pair.density().name(), score.answer.status()].map(Cell::text));
-    row.extend([tally.known, tally.predicted, tally.matched].map(|count| Cell::Count(Some(count))));
+    let (density, known, matched) = if score.pair.is_unreviewed {
+        (NOT_REVIEWED, None, None)
+    } else {
+        (score.pair.density().name(), Some(tally.known), Some(tally.matched))
+    };
+    row.extend([density, score.answer.status()].map(Cell::text));
+    row.extend([known, Some(tally.predicted), matched].map(Cell::Count));
     row.push(Cell::Number(ratio(tally.predicted_tags, tally.predicted)));
     row
 }

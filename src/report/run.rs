@@ -8,9 +8,7 @@ use super::{Comparable, judge};
 use crate::analysis::{
     Clusters, Explanation, Interval, chance_recall, clustered_wilson, interval_of, is_no_better_than_chance,
 };
-use crate::model::{
-    Answer, Benchmark, Code, Conversion, Cost, Dataset, Density, Example, Matcher, Notice, Notices, Run, Tag, ratio,
-};
+use crate::model::{Answer, Benchmark, Code, Conversion, Cost, Density, Example, Matcher, Notice, Notices, Tag, ratio};
 use crate::score::{Fraction, Metric, Scoring, Tally};
 use crate::sorting;
 use crate::text::{counted, decimal, grouped, percent};
@@ -20,6 +18,9 @@ pub struct RunReport {
     pub name: String,
     /// The series of which it is a sample.
     pub series: Option<String>,
+    /// As its records state them. The prompt is a label or a hash.
+    pub model: Option<String>,
+    pub prompt: Option<String>,
     pub comparable: Comparable,
     pub comparable_reason: String,
     /// What must be said wherever this score is shown.
@@ -28,6 +29,7 @@ pub struct RunReport {
     pub intervals: IndexMap<Metric, Option<Interval>>,
     pub matches_by_matcher: IndexMap<Matcher, usize>,
     pub coverage: Coverage,
+    pub unreviewed: Unreviewed,
     pub by_density: IndexMap<Density, Slice>,
     pub by_tag: IndexMap<String, TagSlice>,
     pub by_app: IndexMap<String, Slice>,
@@ -64,6 +66,15 @@ pub struct Coverage {
     pub failed: usize,
     pub missing: usize,
     pub unknown_ids: usize,
+}
+
+/// The part of the coverage that is about pairs that are not reviewed, and the findings on them.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Unreviewed {
+    pub answered: usize,
+    pub failed: usize,
+    pub missing: usize,
+    pub findings: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -117,15 +128,21 @@ impl RunReport {
         let tag = |tag: &Tag| (tag.name().to_owned(), TagSlice::new(&clusters, tag));
         // The explanation has curves by confidence.
         let uses_confidence = explain || protocol.uses_confidence();
-        let coverage = Coverage::new(run, dataset);
-        let matters = |notice: &&Notice| {
-            (uses_confidence || notice.code != Code::OddConfidence)
-                && (coverage.failed + coverage.missing > 0 || !notice.is_about_unanswered())
+        let (coverage, unreviewed) = (Coverage::new(run.answers.iter(), run.unknown_ids), Unreviewed::new(scoring));
+        let matters = |notice: &&Notice| match notice.code {
+            Code::OddConfidence => uses_confidence,
+            // A run may be meant for the reviewed pairs alone.
+            Code::MissingPair => {
+                coverage.missing > unreviewed.missing || scoring.unreviewed.len() == dataset.pairs.len()
+            }
+            _ => true,
         };
         let notices = run.notices.iter().filter(matters);
         Self {
             name: run.name.clone(),
             series: run.series.clone(),
+            model: run.origin.model.clone(),
+            prompt: run.origin.prompt.clone(),
             comparable,
             comparable_reason,
             caveats: caveats(&[run], dataset),
@@ -133,6 +150,7 @@ impl RunReport {
             intervals: Metric::ALL.iter().map(interval).collect(),
             matches_by_matcher: Matcher::ALL.iter().map(matches).collect(),
             coverage,
+            unreviewed,
             by_density: Density::ALL.iter().map(density).filter(|(_, slice)| slice.pairs > 0).collect(),
             by_tag: dataset.tags.iter().map(tag).filter(|(_, slice)| slice.known_issues > 0).collect(),
             by_app: clusters.apps().map(|(app, tally)| (app.to_owned(), Slice::new(&[tally]))).collect(),
@@ -154,9 +172,28 @@ impl RunReport {
         standing(&self.comparable_reason, &self.caveats)
     }
 
+    pub fn reviewed_coverage(&self) -> Coverage {
+        let (all, unreviewed) = (self.coverage, self.unreviewed);
+        Coverage {
+            answered: all.answered - unreviewed.answered,
+            failed: all.failed - unreviewed.failed,
+            missing: all.missing - unreviewed.missing,
+            ..all
+        }
+    }
+
+    /// Such as "48 findings on 8 pairs that are not reviewed".
+    pub fn findings_text(&self) -> Option<String> {
+        let Unreviewed { answered, findings, .. } = self.unreviewed;
+        let verb = if answered == 1 { "is" } else { "are" };
+        (answered > 0).then(|| {
+            format!("{} on {} that {verb} not reviewed", counted(findings, "finding"), counted(answered, "pair"))
+        })
+    }
+
     /// Says so if a good part of the pairs were never asked about, and count as missed.
     pub fn pilot_remark(&self) -> Option<String> {
-        let Coverage { answered, failed, missing, .. } = self.coverage;
+        let Coverage { answered, failed, missing, .. } = self.reviewed_coverage();
         let all = answered + failed + missing;
         (self.metrics.pairs == all && answered > 0 && missing * 10 >= all).then(|| {
             format!(
@@ -257,14 +294,28 @@ impl Metrics {
 }
 
 impl Coverage {
-    pub(super) fn new(run: &Run, dataset: &Dataset) -> Self {
-        let count = |is: fn(&Answer) -> bool| run.scored_answers(dataset).filter(|(_, answer)| is(answer)).count();
-        Self {
-            answered: count(Answer::is_answered),
-            failed: count(|answer| matches!(answer, Answer::Failed(_))),
-            missing: count(|answer| matches!(answer, Answer::Missing)),
-            unknown_ids: run.unknown_ids,
+    fn new<'a>(answers: impl Iterator<Item = &'a Answer>, unknown_ids: usize) -> Self {
+        let mut coverage = Self { answered: 0, failed: 0, missing: 0, unknown_ids };
+        for answer in answers {
+            match answer {
+                Answer::Issues(_) => coverage.answered += 1,
+                Answer::Failed(_) => coverage.failed += 1,
+                Answer::Missing => coverage.missing += 1,
+            }
         }
+        coverage
+    }
+
+    pub fn pairs(self) -> usize {
+        self.answered + self.failed + self.missing
+    }
+}
+
+impl Unreviewed {
+    fn new(scoring: &Scoring<'_>) -> Self {
+        let Coverage { answered, failed, missing, .. } =
+            Coverage::new(scoring.unreviewed.iter().map(|score| score.answer), 0);
+        Self { answered, failed, missing, findings: scoring.unreviewed.iter().map(|score| score.predicted.len()).sum() }
     }
 }
 

@@ -46,6 +46,7 @@ pub use loading::load_files;
 pub use misreading::{Spelling, misreading};
 pub use plain::{baseline_record, plain_records};
 pub use record::Fields;
+pub use stated::BASELINE_KEY;
 #[cfg(feature = "cli")]
 pub use stop::failure_of_stop;
 pub use study::{Input, Study};

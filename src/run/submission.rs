@@ -12,8 +12,9 @@ use crate::dataset::{Freshness, Loaded, Measured, Needs};
 use crate::error::{Error, Kind, Result};
 use crate::model::{
     Answer, Code, Convention, Conversion, Dataset, Example, Failed, Failure, FileRelation, Notices, OrderExample,
-    Origin, RecordDetails, Run, Side, Usage, WrittenBoxes,
+    Origin, RecordDetails, Run, Side, Tag, Usage, WrittenBoxes,
 };
+use crate::picture::is_own_tag;
 use crate::text::{WrittenIssue, counted, quoted, shorten};
 
 const BASELINES: [&str; 4] = ["full-screen", "grid", "pixel-diff", "aligned-diff"];
@@ -263,12 +264,18 @@ fn apply_convention(entries: &mut [Option<Entry>], conventions: Conventions) -> 
     conversions
 }
 
-/// Our baselines claim every tag, and a team may have changed its tags since one of them ran.
+/// Where a baseline claimed every tag, or its own are gone, it claims those that the team has today.
 fn claim_every_tag(entries: &mut [Option<Entry>], marks: &Marks, dataset: &Dataset) {
     if !dataset.declared.is_empty() && marks.baseline.as_deref().is_some_and(|name| BASELINES.contains(&name)) {
         let tags = dataset.every_tag();
         for issue in entries.iter_mut().flatten().flat_map(|entry| entry.answer.iter_mut().flatten()) {
-            issue.tags.clone_from(&tags);
+            let is_own = |tag: &Tag| is_own_tag(tag) && dataset.has_tag(tag);
+            let names_its_kind = marks.baseline.as_deref() == Some("aligned-diff")
+                && issue.tags.len() <= 2
+                && issue.tags.iter().any(is_own);
+            if !names_its_kind {
+                issue.tags.clone_from(&tags);
+            }
         }
     }
 }

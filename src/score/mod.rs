@@ -20,6 +20,8 @@ pub struct Scoring<'a> {
     pub protocol: Protocol,
     /// In the dataset's order. Pairs that are not reviewed are left out, and so are others under `answered_only`.
     pub pairs: Vec<PairScore<'a>>,
+    /// The pairs that are not reviewed. Their answers are findings, which no figure counts.
+    pub unreviewed: Vec<PairScore<'a>>,
 }
 
 pub struct PairScore<'a> {
@@ -37,8 +39,9 @@ impl<'a> Scoring<'a> {
     pub fn new(dataset: &'a Dataset, run: &'a Run, protocol: Protocol) -> Self {
         let score = |index| PairScore::new(index, &dataset.pairs[index], &run.answers[index], protocol);
         let mut pairs = parallel::map(run.answers.len(), score);
+        let unreviewed = pairs.extract_if(.., |score| score.pair.is_unreviewed).collect();
         pairs.retain(|score| counts(score.pair, score.answer, protocol));
-        Self { dataset, run, protocol, pairs }
+        Self { dataset, run, protocol, pairs, unreviewed }
     }
 
     pub fn rule(&self) -> Rule {
@@ -52,6 +55,11 @@ impl<'a> Scoring<'a> {
     /// The score of the dataset's pair at `index`, if it counts.
     pub fn pair(&self, index: usize) -> Option<&PairScore<'a>> {
         self.pairs.binary_search_by_key(&index, |score| score.index).ok().map(|at| &self.pairs[at])
+    }
+
+    /// The answer on the dataset's pair at `index`, if that is not reviewed.
+    pub fn unreviewed_pair(&self, index: usize) -> Option<&PairScore<'a>> {
+        self.unreviewed.binary_search_by_key(&index, |score| score.index).ok().map(|at| &self.unreviewed[at])
     }
 
     /// How many matches another matcher finds. Only a pair with a match and a choice can differ.

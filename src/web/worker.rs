@@ -6,14 +6,15 @@ use std::rc::Rc;
 
 use futures_util::future::{AbortHandle, abortable};
 use js_sys::{Array, Function, Promise, Uint8Array};
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, BlobPropertyBag};
 
-use super::decoding;
 use crate::dataset::{Progress, take_damaged_shard};
-use crate::error::{Error, Result};
+use crate::error::{Error, Kind, Result};
 use crate::fetch::Fetch;
-use crate::picture::{Picture, Pixels, check_size};
+use crate::model::Side;
+use crate::picture::{Diff, check_size, check_whole};
 use crate::text::FileKind;
 use crate::workspace::ask::Request;
 use crate::workspace::{FileId, Ticket, Worker, WorkerTransport, bundle_id};
@@ -77,14 +78,38 @@ impl WorkerTransport for Fetch {
         WRITTEN.with_borrow_mut(|written| written.entry(file.clone()).or_default().push(&blob_of(bytes).into()));
     }
 
-    async fn decode(&self, image: &[u8]) -> Result<Picture> {
-        let unreadable = || Error::input("a screenshot is not an image that this browser can decode");
-        let stated = imagesize::blob_size(image).map_err(|_| unreadable())?;
-        check_size([stated.width, stated.height].map(|length| u32::try_from(length).unwrap_or(u32::MAX)))?;
-        let (samples, size) =
-            decoding::samples(&blob_of(image).ok_or_else(unreadable)?).await.map_err(|_| unreadable())?;
-        Ok(Picture::new(&Pixels::new(&samples, size)?))
+    async fn diff(&self, images: [&[u8]; 2]) -> Result<Option<Diff>> {
+        let [a, b] = Side::BOTH.map(|side| {
+            checked_blob(images[side as usize]).map_err(|error| error.at(format_args!("screenshot {}", side.letter())))
+        });
+        match JsFuture::from(compare_screenshots(&a?, &b?)).await {
+            Ok(outcome) => postcard::from_bytes(&Uint8Array::new(&outcome).to_vec()).map_err(|_| Error::own_fault())?,
+            Err(cause) => Err(match cause.as_string().as_deref() {
+                Some("module") => Error::new(Kind::Unreachable, "the code that compares screenshots did not load")
+                    .then("Check the connection, or reload the page"),
+                Some(side) => undecodable().at(format_args!("screenshot {side}")),
+                None => Error::own_fault(),
+            }),
+        }
     }
+}
+
+#[wasm_bindgen]
+extern "C" {
+    /// From `www/scripts/comparing.js`.
+    #[wasm_bindgen(js_name = compareScreenshots)]
+    fn compare_screenshots(a: &Blob, b: &Blob) -> Promise;
+}
+
+fn undecodable() -> Error {
+    Error::input("not an image that this browser can decode")
+}
+
+fn checked_blob(image: &[u8]) -> Result<Blob> {
+    let stated = imagesize::blob_size(image).map_err(|_| undecodable())?;
+    check_size([stated.width, stated.height].map(|length| u32::try_from(length).unwrap_or(u32::MAX)))?;
+    check_whole(image)?;
+    blob_of(image).ok_or_else(undecodable)
 }
 
 fn blob_of(bytes: &[u8]) -> Option<Blob> {

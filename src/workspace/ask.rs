@@ -13,7 +13,7 @@ use super::replies::{self, Measurements};
 use super::{GivenFile, RunId};
 use crate::analysis::{self, Extra, Verdicts};
 use crate::model::{Benchmark, Convention, FileRelation, Notice, PairEdit, Protocol, Side};
-use crate::picture::{Alignment, Difference};
+use crate::picture::Diff;
 use crate::report::{self, ControlReport, Depth, Filter, IssueRow, PairDetail, PairRow};
 use crate::run::Fields;
 use crate::text::is_image_name;
@@ -139,10 +139,8 @@ questions! {
     /// A picture that was left over when the others were paired.
     Unpaired { dataset: Ticket, name: String } -> Option<GivenFile>;
 
-    /// There is no answer if the screenshots have nothing in common.
-    Align { screenshots: [GivenFile; 2] } -> Option<Rc<Alignment>>;
-
-    Differences { screenshots: [GivenFile; 2] } -> Vec<Difference>;
+    /// There is no answer if the screenshots show different screens.
+    Align { screenshots: [GivenFile; 2] } -> Option<Diff>;
 
     Report { scope: Scope } -> report::Report;
 
@@ -158,9 +156,7 @@ questions! {
 
     Issues { scope: Scope, filter: Filter, base: usize } -> Vec<IssueRow>;
 
-    MostMissed { scope: Scope } -> Vec<PairRow>;
-
-    /// A few missed issues, each from another pair.
+    /// A few missed issues, each from another pair. Before any pair is reviewed, a few findings.
     SomeMisses { scope: Scope } -> Vec<IssueRow>;
 
     Pair { scope: Scope, id: String } -> PairDetail;
@@ -171,6 +167,9 @@ questions! {
     Adopt { scope: Scope, extras: Vec<Extra> } -> Vec<PairEdit>;
 
     Export { scope: Scope, format: report::Export, depth: Depth } -> String;
+
+    /// The findings that the user has dismissed, as the JSON of a review.
+    Dismissed { scope: Scope } -> String;
 
     /// The page's zip.
     Bundle { scope: Scope, route: String, verdicts: Verdicts, with_screenshots: bool } -> replies::Bundled;
@@ -224,7 +223,6 @@ impl Request {
             Self::Merge(question) => question.files.iter().collect(),
             Self::Read(question) => question.files.iter().collect(),
             Self::Align(question) => question.screenshots.iter().collect(),
-            Self::Differences(question) => question.screenshots.iter().collect(),
             _ => Vec::new(),
         }
     }
@@ -247,7 +245,6 @@ impl Request {
             Self::Comparison(question) => Some(&question.scope),
             Self::Pairs(question) => Some(&question.scope),
             Self::Issues(question) => Some(&question.scope),
-            Self::MostMissed(question) => Some(&question.scope),
             Self::SomeMisses(question) => Some(&question.scope),
             Self::Pair(question) => Some(&question.scope),
             Self::Audit(question) => Some(&question.scope),

@@ -143,6 +143,11 @@ impl Route {
         self.to(View::Pair(pair.to_owned())).with(Key::Issue, label)
     }
 
+    /// To a pair, with the labelling switched on and no filter.
+    pub fn to_labelling(&self, pair: &str) -> Self {
+        self.pairs(&[]).to(View::Pair(pair.to_owned())).with(Key::Labelling, "1")
+    }
+
     pub fn is_gallery(&self) -> bool {
         self.get(Key::Gallery) == Some("1")
     }

@@ -19,19 +19,12 @@ pub fn requests(workspace: &Workspace) -> Vec<Request> {
     }
     let asked: &[fn(&Workspace) -> Option<Request>] = match workspace.route().view {
         _ if workspace.is_embedded() => &[of::<ask::Report>],
-        View::Score => &[of::<ask::Report>, of::<ask::Controls>, of::<ask::MostMissed>, of::<ask::SomeMisses>],
+        View::Score => &[of::<ask::Report>, of::<ask::Controls>, of::<ask::SomeMisses>],
         View::Analysis => &[of::<ask::Report>, of::<ask::Explanation>, of::<ask::Controls>],
         View::Compare => &[of::<ask::Report>, of::<ask::Comparison>, of::<ask::Controls>],
         View::Pairs => &[of::<ask::Report>, of::<ask::Pairs>, of::<ask::Issues>],
         // Each label changes the report, and the next pair must not wait for that.
-        View::Pair(_) => &[
-            of::<ask::Pair>,
-            of::<ask::Pairs>,
-            of::<ask::Issues>,
-            of::<ask::Report>,
-            of::<ask::Align>,
-            of::<ask::Differences>,
-        ],
+        View::Pair(_) => &[of::<ask::Pair>, of::<ask::Pairs>, of::<ask::Issues>, of::<ask::Report>, of::<ask::Align>],
         View::Audit => &[of::<ask::Report>, of::<ask::Audit>, of::<ask::Pair>, of::<ask::Align>],
         View::Task => &[of::<ask::Report>],
     };
@@ -168,12 +161,6 @@ impl Viewed for ask::Comparison {
     }
 }
 
-impl Viewed for ask::MostMissed {
-    fn asked_by(workspace: &Workspace) -> Option<Self> {
-        Some(Self { scope: selected_scope(workspace)? })
-    }
-}
-
 impl Viewed for ask::SomeMisses {
     fn asked_by(workspace: &Workspace) -> Option<Self> {
         Some(Self { scope: selected_scope(workspace)? })
@@ -224,16 +211,6 @@ impl Viewed for ask::Audit {
 
 impl Viewed for ask::Align {
     fn asked_by(workspace: &Workspace) -> Option<Self> {
-        Some(Self { screenshots: workspace.sight()?.files()? })
-    }
-}
-
-impl Viewed for ask::Differences {
-    fn asked_by(workspace: &Workspace) -> Option<Self> {
-        // The alignment comes first, since a box that is drawn without it gets a worse counterpart.
-        if !workspace.is_labelling() || workspace.answer::<ask::Align>().value().is_none() {
-            return None;
-        }
         Some(Self { screenshots: workspace.sight()?.files()? })
     }
 }

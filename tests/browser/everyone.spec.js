@@ -47,7 +47,7 @@ for (const [colorScheme, width] of [
     await goTo(page, "#/");
     await drop(
       page,
-      await scratch("odd.jsonl", '{"id": "fernway__1", "issues": [{"box_b": [100, 200, 300, 400]}]}'),
+      await scratch("odd.jsonl", '{"id": "fernway__1", "issues": [{"box_b": [0.1, 0.2, 0.3, 0.4]}]}'),
     );
     await page.locator("[data-notice] summary").first().click();
     await check("notices");

@@ -11,6 +11,7 @@ mod pack;
 mod pictures;
 mod replies;
 mod resume;
+mod review;
 mod runner;
 mod score;
 mod study;

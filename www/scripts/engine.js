@@ -7,8 +7,9 @@ import { lendReading } from "./reading.js";
 /**
  * @param {URL | string} script
  * @param {WebAssembly.Module | ArrayBuffer} module
+ * @param {ArrayBuffer} [pictures] The second module, if the page is a saved one.
  */
-export function startEngine(script, module) {
+export function startEngine(script, module, pictures) {
   /** @type {Map<number, Pending>} */
   const pending = new Map();
   /** @type {Worker | undefined} */
@@ -23,7 +24,7 @@ export function startEngine(script, module) {
       else if (step) pending.get(ticket)?.onProgress(step);
       else settle(ticket, reply);
     };
-    spawned.postMessage({ module, demoUrl: new URL("demo/", location.href).href });
+    spawned.postMessage({ module, pictures, demoUrl: new URL("demo/", location.href).href });
     return spawned;
   }
 

@@ -4,7 +4,6 @@
 /** @typedef {{ name: string, texts: Record<string, string> }} Contents The texts are by file name. */
 
 const IMPORT = /from "\.\/([\w-]+\.js)"/g;
-const WASM = "page_bg.wasm";
 /** A multiple of three, and far below the longest text that a browser can hold. */
 const PART_BYTES = 24 << 20;
 const POLICY =
@@ -25,8 +24,9 @@ export async function savedContents() {
   };
   /** @type {Contents} */
   const contents = JSON.parse(await (await read("contents")).text());
-  const wasm = await piped(await read("wasm"), new DecompressionStream("gzip"));
-  return { ...contents, wasm, zip: await read("zip") };
+  /** @param {string} kind */
+  const unpacked = async (kind) => piped(await read(kind), new DecompressionStream("gzip"));
+  return { ...contents, wasm: await unpacked("wasm"), pictures: await unpacked("pictures"), zip: await read("zip") };
 }
 
 /**
@@ -55,7 +55,8 @@ export function site(benchmark, saved) {
    */
   async function pageAround(zip, name) {
     const texts = saved?.texts ?? { ...(await ownTexts()), "benchmark.json": benchmark };
-    const wasm = saved?.wasm ?? (await (await ownFile(WASM)).blob());
+    const wasm = saved?.wasm ?? (await (await ownFile("page_bg.wasm")).blob());
+    const pictures = saved?.pictures ?? (await (await ownFile("pictures_bg.wasm")).blob());
     const start = `<!doctype html>
 <html lang="en">
 <head>
@@ -78,6 +79,7 @@ export function site(benchmark, saved) {
         start,
         ...(await elements("contents", new Blob([JSON.stringify({ name, texts })]))),
         ...(await elements("wasm", await piped(wasm, new CompressionStream("gzip")))),
+        ...(await elements("pictures", await piped(pictures, new CompressionStream("gzip")))),
         ...(await elements("zip", zip)),
         `<script type="module" src="${await moduleUrl("boot.js", texts)}"></script>\n</body>\n</html>\n`,
       ],

@@ -1,4 +1,5 @@
 // The worker's end of `engine.js`.
+import { offerComparing } from "./comparing.js";
 import init, { answer, causeOfTrap, release } from "./page.js";
 import { borrowReading } from "./reading.js";
 
@@ -29,6 +30,7 @@ addEventListener("unhandledrejection", (event) => {
 
 addEventListener("message", async ({ data }) => {
   if (data.module) {
+    offerComparing(data.pictures);
     [ready, demoUrl] = [Promise.all([init({ module_or_path: data.module }), borrowReading()]), data.demoUrl];
     return;
   }

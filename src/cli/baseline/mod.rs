@@ -11,6 +11,7 @@ use crate::dataset::Loaded;
 use crate::error::{Kind, Result};
 use crate::model::{Benchmark, Dataset, Issue, Side};
 use crate::native::{Machine, images};
+use crate::picture::{Pixels, diff};
 use crate::run::baseline_record;
 use crate::text::quoted;
 
@@ -21,10 +22,16 @@ pub fn baseline(baseline: Baseline, source: Option<&str>) -> Result<()> {
         Baseline::Empty => control(Control::Empty, &loaded.dataset),
         Baseline::FullScreen => control(Control::FullScreen, &loaded.dataset),
         Baseline::Grid => control(Control::Grid, &loaded.dataset),
-        Baseline::PixelDiff => compare(PIXEL_DIFF, &loaded, &machine, images::scaled, |a, b, dataset| {
-            pixel_diff::issues(a, b, &dataset.every_tag())
-        }),
-        Baseline::AlignedDiff => compare(ALIGNED_DIFF, &loaded, &machine, images::for_aligning, aligned_diff),
+        Baseline::PixelDiff => {
+            terminal::say("note: this baseline claims every tag, so it measures location only");
+            compare(PIXEL_DIFF, &loaded, &machine, |pair, dataset| {
+                let [a, b] = pixel_diff::scaled(pair);
+                Ok(pixel_diff::issues(&a, &b, &dataset.every_tag()))
+            })
+        }
+        Baseline::AlignedDiff => {
+            compare(ALIGNED_DIFF, &loaded, &machine, |pair, dataset| aligned_diff(diff(pair).as_ref(), dataset))
+        }
     }
 }
 
@@ -36,15 +43,13 @@ fn control(control: Control, dataset: &Dataset) -> Result<()> {
     })
 }
 
-fn compare<Decoded>(
+fn compare(
     name: &str,
     loaded: &Loaded,
     machine: &Machine,
-    decode: fn(&[u8]) -> Result<Decoded>,
-    issues: fn(&Decoded, &Decoded, &Dataset) -> Vec<Issue>,
+    issues: fn([Pixels; 2], &Dataset) -> Result<Vec<Issue>>,
 ) -> Result<()> {
     super::require_screenshots(loaded)?;
-    terminal::say("note: pixels cannot name a defect, so this baseline claims every tag and measures location only");
     let pairs = &loaded.dataset.pairs;
     let bar = terminal::progress_bar("Comparing screenshots", pairs.len());
     let record = |pair: usize| {
@@ -52,13 +57,7 @@ fn compare<Decoded>(
         let read = |side: Side| machine.wait(loaded.required_screenshot(pair, side, machine));
         let files = read(Side::A).and_then(|a| Ok([a, read(Side::B)?]));
         let seen = files.as_ref().ok().map(|[a, b]| loaded.seen([a, b]));
-        // Each screenshot shrinks before the next is decoded, so a core holds one large picture at most.
-        let found = files.and_then(|files| {
-            let decoded = |side: Side| {
-                decode(&files[side as usize]).map_err(|error| error.at(format_args!("screenshot {}", side.letter())))
-            };
-            Ok(issues(&decoded(Side::A)?, &decoded(Side::B)?, &loaded.dataset))
-        });
+        let found = files.and_then(|[a, b]| issues(images::pixels([&a, &b])?, &loaded.dataset));
         match &found {
             Err(error) if error.kind() == Kind::Unreachable => return Err(error.clone()),
             Err(error) => bar.suspend(|| terminal::say(&format!("note: {} is written as failed: {error}", quoted(id)))),

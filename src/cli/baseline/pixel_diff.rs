@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use image::{GrayImage, Luma, RgbImage};
+use image::imageops::FilterType;
+use image::{DynamicImage, GrayImage, Luma, RgbImage};
 use imageproc::distance_transform::Norm;
 use imageproc::morphology::dilate;
 use imageproc::region_labelling::{Connectivity, connected_components};
 
 use crate::model::{Issue, Rect, Tag};
-use crate::native::images::stretched;
+use crate::native::images::picture_of;
+use crate::picture::{Pixels, WIDTH, make_opaque};
 
 /// A tenth of a channel's range: above what compression and resampling leave behind.
 const THRESHOLD: u8 = 25;
@@ -20,6 +22,22 @@ const FEWEST_PIXELS: u32 = 16;
 const HALF_CONFIDENCE: f64 = 24.0 * 24.0 * 128.0;
 /// As many as the grid control has cells, so that the baseline never outbids it by volume.
 const MOST_REGIONS: usize = 32;
+
+/// About ten screens. A longer capture is squeezed.
+const MAX_HEIGHT: u32 = 8192;
+
+/// To a phone's width in points.
+pub fn scaled(mut pair: [Pixels; 2]) -> [RgbImage; 2] {
+    make_opaque(&mut pair);
+    pair.map(picture_of).map(|picture| {
+        let height = (f64::from(picture.height()) * WIDTH as f64 / f64::from(picture.width())).round() as u32;
+        picture.resize_exact(WIDTH as u32, height.clamp(1, MAX_HEIGHT), FilterType::Triangle).into_rgb8()
+    })
+}
+
+fn stretched(picture: &RgbImage, height: u32) -> RgbImage {
+    DynamicImage::from(picture.clone()).resize_exact(picture.width(), height, FilterType::Triangle).into_rgb8()
+}
 
 /// An issue with all of `tags` for each region that differs, the strongest first.
 pub fn issues(a: &RgbImage, b: &RgbImage, tags: &[Tag]) -> Vec<Issue> {

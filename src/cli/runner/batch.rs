@@ -64,7 +64,7 @@ fn write_parts(
         Ok::<_, Error>(BatchFile { file, number, bytes: 0, requests: 0 })
     };
     // No server can object here, so the field is the one that the API documents.
-    let token_field = options.token_field.unwrap_or(TokenField::MaxCompletionTokens);
+    let token_field = options.ask.token_field.unwrap_or(TokenField::MaxCompletionTokens);
     let mut part = start(1)?;
     let bar = terminal::progress_bar("Writing requests", pairs.len());
     for &pair in bar.wrap_iter(pairs.iter()) {

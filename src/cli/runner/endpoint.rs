@@ -8,7 +8,7 @@ use ureq::Agent;
 use ureq::http::Uri;
 
 use super::key::{ANTHROPIC, ApiKey};
-use super::options::{RunOptions, TokenField};
+use super::options::{AskOptions, TokenField};
 use super::reply::{self, Attempt};
 use super::request::Question;
 use crate::error::{Error, Result};
@@ -31,7 +31,7 @@ pub struct Endpoint {
 }
 
 impl Endpoint {
-    pub fn new(base_url: &str, options: &RunOptions) -> Result<Self> {
+    pub fn new(base_url: &str, options: &AskOptions) -> Result<Self> {
         let url = chat_url(base_url)?;
         check_schema(&url, options.schema)?;
         let key = ApiKey::from_environment(options.api_key_env.as_deref(), &url)?;

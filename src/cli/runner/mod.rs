@@ -17,12 +17,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-pub use options::RunOptions;
+pub use options::{AskOptions, RunOptions};
 
 use self::crew::{Assignment, Crew, Screenshots};
 use self::endpoint::Endpoint;
 use self::journal::Journal;
 use self::request::Question;
+use super::args::Format;
 use super::presenter::Presenter;
 use super::{score, terminal};
 use crate::dataset::{Loaded, Measured, Needs, pilot};
@@ -32,44 +33,91 @@ use crate::native::Machine;
 use crate::native::chat::Images;
 use crate::native::files::io_error;
 use crate::report::{Depth, PROMPT_VERSION, TaskKit};
+use crate::review::{Geometry, PairReview, Quiet, Review};
 use crate::run::{Fields, Input, Study, Submission};
 use crate::text::{counted, decode, quoted};
 
+/// A model, and how to ask it.
+pub struct Asking<'a> {
+    model: &'a str,
+    options: &'a AskOptions,
+    template: Option<String>,
+    /// There is none where the requests are only written to a file.
+    endpoint: Option<Endpoint>,
+}
+
+/// What to ask about, and where the answers are kept.
+pub struct Errand<'a> {
+    pub file: &'a Path,
+    pub pairs: Vec<usize>,
+    pub samples: Option<u8>,
+    /// Whether to ask again where an answer was truncated or unreadable.
+    pub retries_failed: bool,
+    pub restates_boxes: bool,
+}
+
+impl<'a> Asking<'a> {
+    /// This comes before a dataset is opened, so that a typing error costs no download.
+    pub fn new(base_url: Option<&str>, model: &'a str, options: &'a AskOptions) -> Result<Self> {
+        let template = options.prompt.as_deref().map(read_template).transpose()?;
+        Ok(Self { model, options, template, endpoint: base_url.map(|url| Endpoint::new(url, options)).transpose()? })
+    }
+
+    fn question(&self, dataset: &Dataset) -> Question {
+        let kit = self
+            .template
+            .as_ref()
+            .map_or_else(|| TaskKit::new(dataset), |template| TaskKit::with_template(dataset, template));
+        Question::new(kit, self.model, self.options)
+    }
+}
+
 pub fn run(options: &RunOptions) -> Result<()> {
-    // What the arguments can get wrong comes first, so that a typing error costs no download.
-    let template = options.prompt.as_deref().map(read_template).transpose()?;
-    let endpoint = match &options.base_url {
-        Some(url) if !options.requests_only => Some(Endpoint::new(url, options)?),
-        _ => None,
-    };
+    let base_url = if options.requests_only { None } else { options.base_url.as_deref() };
+    let asking = Asking::new(base_url, &options.model, &options.ask)?;
     let (benchmark, machine) = (Benchmark::built_in(), terminal::machine());
     let loaded = machine.open(options.dataset.source.as_deref(), &benchmark)?;
     super::require_screenshots(&loaded)?;
-    let kit = if let Some(template) = &template {
-        TaskKit::with_template(&loaded.dataset, template)
-    } else {
+    if asking.template.is_none() {
         terminal::say(&format!("note: prompt version {PROMPT_VERSION}. {}", TaskKit::DISCLAIMER));
-        TaskKit::new(&loaded.dataset)
-    };
-    let question = Question::new(kit, options);
+    }
     let pairs = pilot(&loaded.dataset.pairs, options.limit.map_or(usize::MAX, usize::from));
-    let screenshots = |pair: usize| {
-        let read = |side: Side| machine.wait(loaded.required_screenshot(pair, side, &machine));
-        let (a, b) = (read(Side::A)?, read(Side::B)?);
-        Ok(Screenshots { seen: loaded.seen([&a, &b]), files: [a, b] })
-    };
-    let Some(endpoint) = endpoint else {
-        let images =
-            |pair: usize| screenshots(pair).and_then(|Screenshots { files: [a, b], .. }| Images::new([&a, &b], None));
-        return batch::write(&question, &loaded.dataset, &pairs, images, options);
-    };
+    if options.requests_only {
+        let images = |pair: usize| {
+            screenshots(&loaded, pair, &machine)
+                .and_then(|Screenshots { files: [a, b], .. }| Images::new([&a, &b], None))
+        };
+        return batch::write(&asking.question(&loaded.dataset), &loaded.dataset, &pairs, images, options);
+    }
+    let RunOptions { out, samples, retry_failed, restate_boxes, .. } = options;
+    let errand =
+        Errand { file: out, pairs, samples: *samples, retries_failed: *retry_failed, restates_boxes: *restate_boxes };
+    match answers(&asking, &errand, &loaded, &loaded.dataset, &machine) {
+        Ok((runs, None)) => conclude(runs, &loaded, &benchmark, options),
+        Err(error) if error.kind() == Kind::Misread => {
+            Err(error.then("The answers are saved: repeat this command with those flags and --restate-boxes"))
+        }
+        Ok((_, Some(error))) | Err(error) => Err(error),
+    }
+}
 
+/// Asks for what the errand's file lacks, with the tags of `prompted_by`. Gives each sample that the file then holds,
+/// and why the asking stopped if it stopped early.
+pub fn answers(
+    asking: &Asking<'_>,
+    errand: &Errand<'_>,
+    loaded: &Loaded,
+    prompted_by: &Dataset,
+    machine: &Machine,
+) -> Result<(Vec<Run>, Option<Error>)> {
+    let (endpoint, options) = (asking.endpoint.as_ref().ok_or_else(Error::own_fault)?, asking.options);
+    let question = asking.question(prompted_by);
     let identity = question.identity(&endpoint.address(), options.boxes.into());
-    let (mut journal, history) = Journal::open(&options.out, identity, &loaded.dataset, options.restate_boxes)?;
+    let (mut journal, history) = Journal::open(errand.file, identity, &loaded.dataset, errand.restates_boxes)?;
     let (earlier, measured) =
-        if history.is_empty() { Default::default() } else { earlier_samples(&journal.input()?, &loaded, &machine)? };
-    let jobs = jobs(&pairs, &earlier, &loaded.dataset, options);
-    announce(&jobs, pairs.len(), &endpoint, options);
+        if history.is_empty() { Default::default() } else { earlier_samples(&journal.input()?, loaded, machine)? };
+    let jobs = jobs(errand, &earlier, &loaded.dataset);
+    announce(&jobs, errand, endpoint, asking);
     let is_outdated = |job: &&Assignment<'_>| job.earlier_failure == Some(Failure::OutOfDate);
     if let outdated @ 1.. = jobs.iter().filter(is_outdated).count() {
         terminal::say(&format!(
@@ -80,21 +128,27 @@ pub fn run(options: &RunOptions) -> Result<()> {
     // The hashes of what is sent are kept, so that scoring need not download those screenshots again.
     let measured = Mutex::new(measured);
     let noting_hashes = |pair: usize| {
-        screenshots(pair).inspect(|Screenshots { seen, .. }| {
+        screenshots(loaded, pair, machine).inspect(|Screenshots { seen, .. }| {
             measured.lock().unwrap_or_else(PoisonError::into_inner).hashes.insert(pair, seen.screenshots.clone());
         })
     };
-    let crew = Crew::new(&endpoint, &question, &mut journal, options.retries);
-    crew.work(&jobs, options.concurrency.into(), noting_hashes)?;
+    let crew = Crew::new(endpoint, &question, &mut journal, options.retries);
+    let stop = crew.work(&jobs, options.concurrency.into(), noting_hashes).err();
     let fields = Fields::default();
-    let mut study = Study::new(&loaded, options.boxes.into(), &fields);
+    let mut study = Study::new(loaded, options.boxes.into(), &fields);
     study.measured = measured.into_inner().unwrap_or_else(PoisonError::into_inner);
-    study.command = Some(format!("scry-eval score {}", options.out.display()));
-    score::add(&mut study, journal.input()?, &machine).map_err(|error| match error.kind() {
-        Kind::Misread => error.then("The answers are saved: repeat this command with those flags and --restate-boxes"),
-        _ => error,
-    })?;
-    conclude(study.finish(false)?.0, &loaded, &benchmark, options)
+    study.command = Some(format!("scry-eval score {}", errand.file.display()));
+    match score::add(&mut study, journal.input()?, machine).and_then(|()| study.finish(false)) {
+        Ok((runs, _)) => Ok((runs, stop)),
+        Err(_) if stop.is_some() => Ok((Vec::new(), stop)),
+        Err(error) => Err(error),
+    }
+}
+
+fn screenshots(loaded: &Loaded, pair: usize, machine: &Machine) -> Result<Screenshots> {
+    let read = |side: Side| machine.wait(loaded.required_screenshot(pair, side, machine));
+    let (a, b) = (read(Side::A)?, read(Side::B)?);
+    Ok(Screenshots { seen: loaded.seen([&a, &b]), files: [a, b] })
 }
 
 fn read_template(path: &Path) -> Result<String> {
@@ -126,26 +180,21 @@ fn earlier_samples(input: &Input, loaded: &Loaded, machine: &Machine) -> Result<
 }
 
 /// What is still to ask, sample by sample. Pairs that met an error come last, so that they cannot hold up the others.
-fn jobs<'a>(
-    pairs: &[usize],
-    earlier: &BTreeMap<u8, Run>,
-    dataset: &'a Dataset,
-    options: &RunOptions,
-) -> Vec<Assignment<'a>> {
+fn jobs<'a>(errand: &Errand<'_>, earlier: &BTreeMap<u8, Run>, dataset: &'a Dataset) -> Vec<Assignment<'a>> {
     let is_asked_again = |failure| match failure {
         Failure::Error | Failure::OutOfDate => true,
         Failure::Refusal => false,
-        Failure::Truncated | Failure::NoJson | Failure::OnlyReasoning | Failure::TooLarge => options.retry_failed,
+        Failure::Truncated | Failure::NoJson | Failure::OnlyReasoning | Failure::TooLarge => errand.retries_failed,
     };
     let mut jobs = Vec::new();
-    for sample in 1..=options.samples.unwrap_or(1) {
-        for &pair in pairs {
+    for sample in 1..=errand.samples.unwrap_or(1) {
+        for &pair in &errand.pairs {
             let earlier_failure = match earlier.get(&sample).map(|run| &run.answers[pair]) {
                 None | Some(Answer::Missing) => None,
                 Some(Answer::Failed(failed)) if is_asked_again(failed.failure) => Some(failed.failure),
                 Some(Answer::Failed(_) | Answer::Issues(_)) => continue,
             };
-            let epoch = options.samples.and(Some(sample));
+            let epoch = errand.samples.and(Some(sample));
             jobs.push(Assignment { pair, id: &dataset.pairs[pair].id, epoch, earlier_failure });
         }
     }
@@ -153,24 +202,36 @@ fn jobs<'a>(
     jobs
 }
 
-fn announce(jobs: &[Assignment<'_>], chosen: usize, endpoint: &Endpoint, options: &RunOptions) {
-    let samples = usize::from(options.samples.unwrap_or(1));
+fn announce(jobs: &[Assignment<'_>], errand: &Errand<'_>, endpoint: &Endpoint, asking: &Asking<'_>) {
+    let samples = usize::from(errand.samples.unwrap_or(1));
     let (verb, noun) = if samples == 1 { ("about", "pair") } else { ("for", "answer") };
-    let done = match chosen * samples - jobs.len() {
+    let done = match errand.pairs.len() * samples - jobs.len() {
         0 => String::new(),
-        done => format!("; {} already has {}", options.out.display(), counted(done, noun)),
+        done => format!("; {} already has {}", errand.file.display(), counted(done, noun)),
     };
     if jobs.is_empty() {
         return terminal::say(&format!("Nothing to ask{done}"));
     }
-    if samples > 1 && options.extra.as_ref().is_some_and(|extra| extra.contains_key("seed")) {
+    if samples > 1 && asking.options.extra.as_ref().is_some_and(|extra| extra.contains_key("seed")) {
         terminal::say("note: every sample gets the one `seed` of --extra, so the samples may be the same");
     }
-    terminal::say(&format!(
-        "Asking {} at {endpoint} {verb} {}{done}",
-        quoted(&options.model),
-        counted(jobs.len(), noun)
-    ));
+    terminal::say(&format!("Asking {} at {endpoint} {verb} {}{done}", quoted(asking.model), counted(jobs.len(), noun)));
+}
+
+/// Those on the pairs that are not reviewed, of which no score tells.
+fn print_findings(run: &Run, dataset: &Dataset) -> Result<()> {
+    let asked = dataset
+        .pairs
+        .iter()
+        .zip(&run.answers)
+        .filter(|(pair, answer)| pair.is_unreviewed && !matches!(answer, Answer::Missing));
+    let pairs: Vec<PairReview> = asked
+        .map(|(pair, answer)| PairReview::of_answer(&pair.id, answer, Geometry::default(), &Quiet::default()))
+        .collect();
+    if pairs.is_empty() {
+        return Ok(());
+    }
+    terminal::print(&format!("\n{}: {}", terminal::plain(&run.name), terminal::lines(&Review::new(pairs).lines())))
 }
 
 fn conclude(mut runs: Vec<Run>, loaded: &Loaded, benchmark: &Benchmark, options: &RunOptions) -> Result<()> {
@@ -189,6 +250,9 @@ fn conclude(mut runs: Vec<Run>, loaded: &Loaded, benchmark: &Benchmark, options:
     let mut presenter = Presenter::new(&loaded.dataset, protocol, benchmark, options.format);
     presenter.add(&runs, Depth::default())?;
     presenter.finish(Depth::default())?;
+    if options.format == Format::Table {
+        runs.iter().try_for_each(|run| print_findings(run, &loaded.dataset))?;
+    }
     if is_pilot {
         let all = counted(loaded.dataset.pairs.len(), "pair");
         terminal::say(&format!("note: this is a pilot on {asked} of {all}, scored on the answered pairs only"));

@@ -7,7 +7,6 @@ use serde_json::{Map, Value};
 use crate::cli::args::{BoxOptions, DatasetOption, Format};
 
 #[derive(clap::Args)]
-#[expect(clippy::struct_excessive_bools, reason = "these are the flags")]
 pub struct RunOptions {
     /// An OpenAI-compatible API, up to and including its /v1
     #[arg(long, value_name = "URL", required_unless_present = "requests_only")]
@@ -36,6 +35,22 @@ pub struct RunOptions {
     #[arg(long, value_enum, default_value_t = Format::Table)]
     pub format: Format,
 
+    #[command(flatten)]
+    pub ask: AskOptions,
+
+    /// Send nothing, and write the requests to --out as input for a Batch API
+    #[arg(long, help_heading = "Batch")]
+    #[arg(conflicts_with_all = ["retry_failed", "samples", "max_side", "restate_boxes", "box_order", "box_scale", "box_side"])]
+    pub requests_only: bool,
+    /// The largest file of requests
+    #[arg(long, value_name = "BYTES", default_value_t = 200_000_000, requires = "requests_only")]
+    #[arg(help_heading = "Batch")]
+    pub batch_bytes: usize,
+}
+
+/// How a model is asked, by `run` and by `review`.
+#[derive(clap::Args)]
+pub struct AskOptions {
     /// Your own prompt, in which {tags} becomes the list of the dataset's tags
     #[arg(long, value_name = "FILE", help_heading = "Request")]
     pub prompt: Option<PathBuf>,
@@ -73,15 +88,6 @@ pub struct RunOptions {
     /// How often to try again after a rate limit, a server error or a timeout
     #[arg(long, value_name = "N", default_value_t = 5, help_heading = "Connection")]
     pub retries: u8,
-
-    /// Send nothing, and write the requests to --out as input for a Batch API
-    #[arg(long, help_heading = "Batch")]
-    #[arg(conflicts_with_all = ["retry_failed", "samples", "max_side", "restate_boxes", "box_order", "box_scale", "box_side"])]
-    pub requests_only: bool,
-    /// The largest file of requests
-    #[arg(long, value_name = "BYTES", default_value_t = 200_000_000, requires = "requests_only")]
-    #[arg(help_heading = "Batch")]
-    pub batch_bytes: usize,
 
     #[command(flatten)]
     pub boxes: BoxOptions,

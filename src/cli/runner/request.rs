@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::options::{RunOptions, TokenField};
+use super::options::{AskOptions, TokenField};
 use super::record::Identity;
 use crate::model::Convention;
 use crate::native::chat::Images;
@@ -21,7 +21,7 @@ pub struct Question {
 }
 
 impl Question {
-    pub fn new(kit: TaskKit, options: &RunOptions) -> Self {
+    pub fn new(kit: TaskKit, model: &str, options: &AskOptions) -> Self {
         let mut settings = Map::new();
         if options.schema {
             let schema: Value = serde_json::from_str(&kit.schema).unwrap_or_default();
@@ -30,7 +30,7 @@ impl Question {
         }
         settings.extend(options.extra.clone().unwrap_or_default());
         Self {
-            model: options.model.clone(),
+            model: model.to_owned(),
             prompt: kit.prompt,
             max_tokens: options.max_tokens.map(u32::from),
             chosen_token_field: options.token_field,

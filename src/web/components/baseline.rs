@@ -15,7 +15,8 @@ pub fn button(sender: &Sender, dataset: Option<&OpenDataset>, class: &'static st
         Some(bytes) => format!(" (downloads {})", file_size(bytes)),
         None => " (downloads every screenshot)".to_owned(),
     };
-    let title = "A baseline that needs no model: it boxes whatever differs once the two screenshots are aligned.";
+    let title =
+        "A baseline that needs no model: it matches the elements of the two screenshots, and says what differs.";
     Some(html! {
         <button type="button" {class} {title} onclick={sender.on(Event::RunBaseline)}>
             { format!("Run the aligned diff{download}") }

@@ -9,7 +9,7 @@ use crate::model::{Counts, PairEdit, PairLabels, ratio};
 use crate::report::RunReport;
 use crate::text::{counted, grouped, percent, quoted};
 use crate::web::page::{Links, Sender};
-use crate::workspace::{Event, Key, LabelEvent, OpenDataset, Route, View};
+use crate::workspace::{Event, Key, LabelEvent, OpenDataset, View};
 
 const CONFLICTS_SHOWN: usize = 5;
 
@@ -19,10 +19,6 @@ pub struct Cards {
     pub tags: Html,
     /// Only for pictures that were paired by name.
     pub pairing: Option<Html>,
-}
-
-pub fn labelling(route: &Route, pair: &str) -> Route {
-    route.pairs(&[]).to(View::Pair(pair.to_owned())).with(Key::Labelling, "1")
 }
 
 /// What the Score view shows in place of the landing page.
@@ -52,7 +48,13 @@ pub fn details(cards: Cards) -> Html {
 }
 
 /// `may_lose_edits` is whether the browser may clear by itself what it has saved.
-pub fn progress(links: &Links, dataset: &OpenDataset, may_lose_edits: bool, must_hand_over: bool) -> Html {
+pub fn progress(
+    links: &Links,
+    dataset: &OpenDataset,
+    has_dismissed: bool,
+    may_lose_edits: bool,
+    must_hand_over: bool,
+) -> Html {
     let info = &dataset.info;
     let counts = info.counts;
     let reviewed = counts.pairs - counts.unreviewed;
@@ -72,7 +74,7 @@ pub fn progress(links: &Links, dataset: &OpenDataset, may_lose_edits: bool, must
     } else {
         "Go on labelling"
     };
-    let first = labelling(links.route(), info.first_unreviewed.as_ref().unwrap_or(&info.first_id));
+    let first = links.route().to_labelling(info.first_unreviewed.as_ref().unwrap_or(&info.first_id));
     let start = if must_hand_over { Event::HandOver } else { Event::Go(first) };
     let body = html! {
         <>
@@ -81,7 +83,12 @@ pub fn progress(links: &Links, dataset: &OpenDataset, may_lose_edits: bool, must
                     { bar(ratio(reviewed, counts.pairs), None) }
                     { format!("{} of {} reviewed · {} · {}", grouped(reviewed), counted(counts.pairs, "pair"), counted(counts.known_issues, "known issue"), counted(counts.controls, "control")) }
                 </span>
-                { button("primary", label, links.sender().on(start)) }
+                <span class="actions">
+                    if has_dismissed {
+                        <button type="button" title="A file for the --accepted option of scry-eval review" onclick={links.sender().on(Event::Label(LabelEvent::ExportDismissed))}>{ "Export dismissed findings" }</button>
+                    } else if counts.unreviewed > 0 { <a class="button" href={links.pairs_link(&[(Key::Reviewed, "0")])}>{ "See the differences" }</a> }
+                    { button("primary", label, links.sender().on(start)) }
+                </span>
             </div>
             <p class="remark">{ interval }{ " About 100 known issues give a recall to within 10 points. Only reviewed pairs are scored." }</p>
             if may_lose_edits && !must_hand_over {
@@ -159,7 +166,7 @@ pub fn conflicts(links: &Links, conflicts: &[PairEdit]) -> Html {
         let only = std::slice::from_ref(conflict);
         html! {
             <li class="actions">
-                { link(labelling(links.route(), pair).hash(), pair) }
+                { link(links.route().to_labelling(pair).hash(), pair) }
                 <span class="muted">{ format!("{} here, {} in the file", counted(before.labels.len(), "label"), after.labels.len()) }</span>
                 { settle("quiet", "Keep mine", only, false) }{ settle("quiet", "Use theirs", only, true) }
             </li>

@@ -3,7 +3,6 @@
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
-use super::labelling::labelling;
 use super::parts::{button, card, link, row_button, select, table};
 use crate::dataset::{HandPair, Pairing};
 use crate::text::counted;
@@ -29,7 +28,7 @@ pub fn paired(
         let unpair = links.sender().on(Event::Label(LabelEvent::Unpair(id.clone())));
         let last =
             html! { <>{ b }if is_by_hand(id) && !has_labels(id) { { " " }{ row_button("Unpair", id, unpair) } }</> };
-        vec![link(labelling(links.route(), id).hash(), id), a.into(), last]
+        vec![link(links.route().to_labelling(id).hash(), id), a.into(), last]
     };
     let rows = own.into_iter().chain(named.into_iter().take(NAMES_SHOWN)).map(row).collect();
     let body = html! {

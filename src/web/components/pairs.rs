@@ -5,11 +5,12 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use super::parts::{derived, toggle};
+use super::thumbnail::Thumbnail;
 use super::tile::Tile;
 use super::viewer::crops::SHAPE;
 use super::window::{Grid, Window, item_id};
-use super::{AppProps, filters};
-use crate::report::{IssueRow, PairRow};
+use super::{AppProps, baseline, filters};
+use crate::report::{IssueRow, PairRow, Status};
 use crate::text::{counted, grouped};
 use crate::web::page::Pictures;
 use crate::workspace::{Event, Key, Route, View, ask};
@@ -29,6 +30,7 @@ pub fn PairList(AppProps { app }: &AppProps) -> Html {
     let words = filters::in_words(route.filter(), app.compared_sides());
     let is_gallery = route.is_gallery();
     let is_scored = app.selected().is_some();
+    let has_unreviewed = app.info().is_some_and(|info| info.counts.unreviewed > 0);
     let on_arrival = use_memo((), |()| (route.filter(), app.tab.last_seen.take()));
     let (first_filter, last_seen) = &*on_arrival;
     let left_at = if *first_filter == route.filter() { Some(last_seen) } else { None };
@@ -39,14 +41,19 @@ pub fn PairList(AppProps { app }: &AppProps) -> Html {
         Some(issues) if is_gallery => {
             let with_issues = issues.chunk_by(|one, next| one.index == next.index).count();
             let of = if with_issues < pairs.len() { format!("{} of ", grouped(with_issues)) } else { String::new() };
-            format!("{} in {of}{}", counted(issues.len(), "issue"), counted(pairs.len(), "pair"))
+            let noun = if issues.iter().all(|row| row.issue.status == Status::Finding) && has_unreviewed {
+                "finding"
+            } else {
+                "issue"
+            };
+            format!("{} in {of}{}", counted(issues.len(), noun), counted(pairs.len(), "pair"))
         }
         _ => counted(pairs.len(), "pair"),
     });
     let shown = if is_gallery {
         derived(links.sender(), &issues, "Listing…", |rows| gallery(&app.pictures(), route, rows, left_at))
     } else {
-        derived(links.sender(), &pairs, "Listing…", |rows| list(route, rows, is_scored, left_at))
+        derived(links.sender(), &pairs, "Listing…", |rows| list(&app.pictures(), route, rows, is_scored, left_at))
     };
     html! {
         <div class="page">
@@ -59,6 +66,9 @@ pub fn PairList(AppProps { app }: &AppProps) -> Html {
                     if !words.is_empty() { { filters::clear(links) } }
                     <div class="segments ends" role="group" aria-label="Show as">{ mode("List", "") }{ mode("Gallery", "1") }</div>
                 </div>
+                if is_gallery && has_unreviewed && !is_scored {
+                    <p class="banner">{ "The gallery shows the findings of a run." }{ baseline::button(links.sender(), app.dataset(), "primary") }</p>
+                }
                 { shown }
             </section>
         </div>
@@ -70,14 +80,21 @@ fn key(route: &Route) -> String {
     route.without(Key::RULES).hash()
 }
 
-fn list(route: &Route, rows: &Rc<Vec<PairRow>>, is_scored: bool, left_at: Option<&[String; 2]>) -> Html {
+fn list(
+    pictures: &Pictures,
+    route: &Route,
+    rows: &Rc<Vec<PairRow>>,
+    is_scored: bool,
+    left_at: Option<&[String; 2]>,
+) -> Html {
     if rows.is_empty() {
         return html! { <p class="empty">{ "No pair fits all of these filters. Loosen or clear them." }</p> };
     }
     let left_at = left_at.and_then(|[pair, _]| rows.iter().position(|row| row.id == *pair));
     let own_route = route.clone();
     let own_rows = rows.clone();
-    let item = move |at: usize| numbered_row(&own_route, &own_rows[at], is_scored, Some(item_id(at)));
+    let pictures = pictures.clone();
+    let item = move |at: usize| row(&pictures, &own_route, &own_rows[at], is_scored, item_id(at));
     html! { <Window key={key(route)} class="pair-rows" count={rows.len()} grid={|_| LIST} {item} {left_at} /> }
 }
 
@@ -103,16 +120,12 @@ fn gallery(pictures: &Pictures, route: &Route, rows: &Rc<Vec<IssueRow>>, left_at
 
 /// `list` is the route whose filters the arrows will follow.
 pub fn tile(pictures: &Pictures, list: &Route, row: &IssueRow, id: Option<String>) -> Html {
-    let href = list.to_issue(&row.pair, &row.label).hash();
+    let href = judging(list, row.issue.status == Status::Finding).to_issue(&row.pair, &row.label).hash();
     html! { <li key={format!("{} {}", row.label, row.pair)}><Tile pictures={pictures.clone()} row={row.clone()} {href} {id} /></li> }
 }
 
 /// `list` is the route whose filters the pair's arrows will follow.
-pub fn row(list: &Route, row: &PairRow, is_scored: bool) -> Html {
-    numbered_row(list, row, is_scored, None)
-}
-
-fn numbered_row(list: &Route, row: &PairRow, is_scored: bool, id: Option<String>) -> Html {
+fn row(pictures: &Pictures, list: &Route, row: &PairRow, is_scored: bool, id: String) -> Html {
     let count = |class: &'static str, mark: &'static str, count: usize| {
         html! {
             <span class={classes!("count", class, (count == 0).then_some("none"))}><span aria-hidden="true">{ mark }</span>{ count }<span class="word">{ " " }{ class }</span></span>
@@ -120,15 +133,23 @@ fn numbered_row(list: &Route, row: &PairRow, is_scored: bool, id: Option<String>
     };
     html! {
         <li key={row.id.as_str()}>
-            <a class="pair-row" {id} href={list.to(View::Pair(row.id.clone())).hash()}>
+            <a class="pair-row" {id} href={judging(list, row.is_unreviewed).to(View::Pair(row.id.clone())).hash()}>
                 <span class="about"><b>{ &row.id }</b><small>{ if row.is_unreviewed { "Not reviewed yet" } else if row.known == 0 { "Control: no known issue" } else { &row.tags } }</small></span>
                 if let Some(trouble) = &row.trouble { <span class="chip warn">{ trouble }</span> }
-                if is_scored && !row.is_unreviewed {
+                if row.is_unreviewed {
+                    <Thumbnail pictures={pictures.clone()} pair={row.id.clone()} counts_findings={!is_scored} />
+                    if is_scored && row.trouble.is_none() { <span class="findings">{ counted(row.extra, "finding") }</span> }
+                } else if is_scored {
                     { count("matched", "✓ ", row.matched) }{ count("missed", "✕ ", row.missed()) }{ count("extra", "+ ", row.extra) }
-                } else if !row.is_unreviewed {
+                } else {
                     <span class="muted">{ counted(row.known, "issue") }</span>
                 }
             </a>
         </li>
     }
+}
+
+/// The findings on a pair that is not reviewed open ready to be accepted or dismissed.
+fn judging(list: &Route, is_unreviewed: bool) -> Route {
+    if is_unreviewed { list.with(Key::Labelling, "1") } else { list.clone() }
 }

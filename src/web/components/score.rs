@@ -1,18 +1,16 @@
 use yew::prelude::*;
 
-use super::parts::{BelowTheFold, WhenInView, card, derived, link};
+use super::parts::{BelowTheFold, WhenInView, card, link};
 use super::tags::Tags;
 use super::{
-    Scored, baseline, conversion, exports, headline, health, labelling, leaderboard, pairing, pairs, rules, series,
-    sharing, slices,
+    Scored, baseline, conversion, exports, headline, health, labelling, leaderboard, pairing, pairs, reviewer, rules,
+    series, sharing, slices,
 };
-use crate::report::{IssueRow, Metrics, PairRow, Sort};
+use crate::report::{IssueRow, Metrics, Sort};
 use crate::score::Metric;
 use crate::text::counted;
 use crate::web::page::{App, Pictures};
 use crate::workspace::{Figure, Key, ListedRun, Route, TagDraft, ask};
-
-const PAIRS_SHOWN: usize = 8;
 
 pub fn score(app: &App, scored: &Scored) -> Html {
     let links = &app.links();
@@ -34,6 +32,9 @@ pub fn score(app: &App, scored: &Scored) -> Html {
         app.bundle_bytes(),
         sharing::Place::Score,
     );
+    if scored.report.dataset.unreviewed == scored.report.dataset.pairs {
+        return findings_only(app, scored, labelling);
+    }
     html! {
         <div class="page">
             { conversion::question(&app.sender(), &app.pictures(), &app.selected_samples()) }
@@ -49,11 +50,36 @@ pub fn score(app: &App, scored: &Scored) -> Html {
                     { slices::by_tag(links, scored) }
                     <div class="stack">{ slices::by_density(links, scored.run()) }{ slices::by_app(links, scored.run()) }</div>
                 </div>
-                { card("Pairs with the most misses", "", derived(sender, &app.answer::<ask::MostMissed>(), "Listing…", |rows| most_missed(links.route(), rows))) }
+                { reviewer::put_to_work(app, scored.run()) }
                 { exports::exports(sender, &ready_runs, &scored.report, false) }
                 { card("Send it as one file", "", ways_to_share) }
                 { labelling.map(labelling::details).unwrap_or_default() }
             </BelowTheFold>
+        </div>
+    }
+}
+
+/// Before any pair is reviewed there is no score, but there are findings.
+fn findings_only(app: &App, scored: &Scored, labelling: Option<labelling::Cards>) -> Html {
+    let (links, run) = (&app.links(), scored.run());
+    let gallery = links.route().pairs(&[(Key::Reviewed, "0")]).with(Key::Gallery, "1");
+    let shown = app.answer::<ask::SomeMisses>().value().cloned().unwrap_or_default();
+    let ready_runs: Vec<&ListedRun> = app.ready_runs().collect();
+    html! {
+        <div class="page">
+            { conversion::question(&app.sender(), &app.pictures(), &app.selected_samples()) }
+            <section class="card headline" data-findings="">
+                <h1>{ &run.name }{ ": " }{ run.findings_text().unwrap_or_else(|| "no answer".to_owned()) }</h1>
+                <p class="remark">{ "Accept the real ones and add what is missing. Each pair that you review becomes a part of your benchmark, and gives this run a score." }</p>
+                <ul class="gallery few">{ for shown.iter().map(|row| pairs::tile(&app.pictures(), &gallery, row, None)) }</ul>
+                if run.unreviewed.findings > 0 { <p>{ link(gallery.hash(), format!("See {}", counted(run.unreviewed.findings, "finding"))) }</p> }
+            </section>
+            { labelling.as_ref().map(|cards| cards.progress.clone()) }
+            { health::health(links, run, app.selected()) }
+            { reviewer::put_to_work(app, run) }
+            { exports::exports(links.sender(), &ready_runs, &scored.report, false) }
+            { card("Send it as one file", "", sharing::choices(links.sender(), app.dataset(), app.converted_runs().count(), app.bundle_bytes(), sharing::Place::Score)) }
+            { labelling.map(labelling::details) }
         </div>
     }
 }
@@ -93,7 +119,13 @@ fn labelling_cards(app: &App) -> Option<labelling::Cards> {
     let workspace = app.clone();
     let check = Callback::from(move |draft: TagDraft| draft.check(&workspace));
     Some(labelling::Cards {
-        progress: labelling::progress(links, dataset, may_lose_edits, app.must_hand_over()),
+        progress: labelling::progress(
+            links,
+            dataset,
+            edits.labels.values().any(|labels| !labels.dismissed.is_empty()),
+            may_lose_edits,
+            app.must_hand_over(),
+        ),
         tags: html! { <Tags sender={app.sender()} {saved} {check} /> },
         pairing,
     })
@@ -109,14 +141,4 @@ fn some_misses(pictures: &Pictures, route: &Route, misses: &[IssueRow], metrics:
         </>
     };
     card("What it missed", "", body)
-}
-
-fn most_missed(route: &Route, rows: &[PairRow]) -> Html {
-    let list = route.pairs(&[(Key::Sort, Sort::Misses.name())]);
-    html! {
-        <>
-            <ul class="pair-rows">{ for rows.iter().take(PAIRS_SHOWN).map(|row| pairs::row(&list, row, true)) }</ul>
-            <p>{ link(list.hash(), format!("All {}", counted(rows.len(), "pair"))) }</p>
-        </>
-    }
 }

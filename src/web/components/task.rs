@@ -3,6 +3,7 @@ use yew::prelude::*;
 use super::parts::{CopyButton, card, code, download_button};
 use super::{baseline, sharing};
 use crate::report::{PROMPT_VERSION, TaskKit};
+use crate::text::shell_word;
 use crate::web::page::App;
 use crate::workspace::{OpenDataset, StoredDataset};
 
@@ -15,10 +16,18 @@ fn needs_shards(open: &OpenDataset, stored: Option<&StoredDataset>) -> bool {
     copy.is_some_and(|copy| !copy.shards.is_empty()) && !open.exports_screenshots()
 }
 
-/// The flag that names a dataset, quoted for a shell.
-fn dataset_flag(source: String) -> String {
-    let is_plain = source.chars().all(|c| c.is_ascii_alphanumeric() || "_-./:@".contains(c));
-    format!(" --dataset {}", if is_plain { source } else { format!("'{}'", source.replace('\'', r"'\''")) })
+/// The flag that names the open dataset to the command, and whether it names the page's zip.
+pub fn dataset_flag(app: &App) -> (String, bool) {
+    let needs_shards = app.dataset().is_some_and(|open| needs_shards(open, app.library().dataset(&open.source)));
+    // What was dropped has no address, so the command gets its zip.
+    let needs_zip = app.is_dropped() && !needs_shards;
+    let source = match app.dataset() {
+        None => return (String::new(), false),
+        Some(_) if needs_shards => "FOLDER_OF_THE_SHARDS".to_owned(),
+        Some(_) if needs_zip => format!("{}.zip", app.bundle_name()),
+        Some(open) => open.source.clone(),
+    };
+    (format!(" --dataset {}", shell_word(&source)), needs_zip)
 }
 
 pub fn task(app: &App) -> Html {
@@ -32,15 +41,7 @@ pub fn task(app: &App) -> Html {
         card(title, remark, body)
     };
     let sender = &app.sender();
-    let needs_shards = app.dataset().is_some_and(|open| needs_shards(open, app.library().dataset(&open.source)));
-    // What was dropped has no address, so the command gets its zip.
-    let needs_zip = app.is_dropped() && !needs_shards;
-    let dataset = match app.dataset() {
-        None => String::new(),
-        Some(_) if needs_shards => dataset_flag("FOLDER_OF_THE_SHARDS".to_owned()),
-        Some(_) if needs_zip => dataset_flag(format!("{}.zip", app.bundle_name())),
-        Some(open) => dataset_flag(open.source.clone()),
-    };
+    let (dataset, needs_zip) = dataset_flag(app);
     let commands = html! {
         <>
             <p>{ "First install the command, in a checkout of scry-eval. It needs Rust, and the second way also gives you the Python package." }</p>
@@ -48,7 +49,7 @@ pub fn task(app: &App) -> Html {
             if needs_zip { <p>{ "This dataset is only in your browser, so give the command its zip." }</p>{ sharing::zip_button(sender, app.bundle_bytes()) } }
             <p>{ "The command sends each pair to any OpenAI-compatible endpoint and writes a file to drop here. Leave out the limit to finish the run." }</p>
             { code("Run a model", &format!("{RUN}{dataset}")) }
-            <p>{ "Without a model or a key, the aligned diff gives a run that measures location only." }</p>
+            <p>{ "Without a model or a key, the aligned diff gives a run from the pixels alone." }</p>
             { baseline::button(sender, app.dataset(), "") }
             { code("Run the baseline", &format!("scry-eval baseline aligned-diff{dataset} > aligned-diff.jsonl")) }
         </>

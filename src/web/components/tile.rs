@@ -72,7 +72,7 @@ pub fn Tile(TileProps { pictures, row, href, id }: &TileProps) -> Html {
             </span>
             <b>{ tags(&issue.tags) }</b>
             <span class="note" title={issue.note.clone()}>{ issue.note.as_deref().unwrap_or_default() }</span>
-            if issue.status != Status::Known { { verdict(issue.status, &issue.verdict) } }
+            if !issue.verdict.is_empty() { { verdict(issue.status, &issue.verdict) } }
             <small>{ pair }{ " · " }{ label }</small>
         </a>
     }
@@ -85,22 +85,31 @@ async fn draw(pictures: &Pictures, row: &IssueRow, canvases: &[NodeRef; 2]) -> R
     let known = sides.iter().flatten().next().map(aspect).ok_or("The dataset has no screenshots of this pair.")?;
     let aspects = sides.each_ref().map(|side| side.as_ref().map_or(known, aspect));
     let alignment = match sides {
-        [Some(a), Some(b)] if row.issue.boxes.contains(&None) => pictures.align([&a.image, &b.image]).await,
+        [Some(a), Some(b)] if row.issue.boxes.contains(&None) => {
+            pictures.diff([&a.image, &b.image]).await.map(|diff| diff.alignment)
+        }
         _ => None,
     };
     let areas = crops::areas(row.issue.boxes, alignment.as_deref(), aspects).ok_or("This issue has no box.")?;
     for ((side, canvas), area) in sides.iter().zip(canvases).zip(areas) {
-        side.as_ref().zip(canvas.cast()).and_then(|(side, canvas)| paint(&canvas, &side.bitmap.0, area));
+        side.as_ref()
+            .zip(canvas.cast())
+            .and_then(|(side, canvas)| paint(&canvas, &side.bitmap.0, area, [CROP_PIXELS, CROP_PIXELS / SHAPE]));
     }
     Ok([0, 1].map(|side| (areas[side], aspects[side])))
 }
 
 /// `area` is in widths of the screenshot.
-fn paint(canvas: &HtmlCanvasElement, bitmap: &ImageBitmap, [x, y, w, _]: [f64; 4]) -> Option<()> {
-    canvas.set_width(CROP_PIXELS as u32);
-    canvas.set_height((CROP_PIXELS / SHAPE) as u32);
+pub fn paint(
+    canvas: &HtmlCanvasElement,
+    bitmap: &ImageBitmap,
+    [x, y, w, _]: [f64; 4],
+    [across, down]: [f64; 2],
+) -> Option<()> {
+    canvas.set_width(across as u32);
+    canvas.set_height(down as u32);
     let context: CanvasRenderingContext2d = canvas.get_context("2d").ok()??.unchecked_into();
-    let width = CROP_PIXELS / w;
+    let width = across / w;
     let height = width * f64::from(bitmap.height()) / f64::from(bitmap.width());
     js_sys::Reflect::set(&context, &"imageSmoothingQuality".into(), &"medium".into()).ok()?;
     context.set_fill_style_str("white");

@@ -4,7 +4,7 @@ use super::Tab;
 use super::screenshots::{ImageFile, Picture, Shot};
 use super::thumbnails::Thumbnails;
 use crate::model::Side;
-use crate::picture::Alignment;
+use crate::picture::Diff;
 use crate::workspace::Ticket;
 
 /// The way to load the open dataset's screenshots. It changes only when another dataset is opened.
@@ -28,9 +28,9 @@ impl Pictures {
         self.tab.unpaired_picture(name).await
     }
 
-    /// For a tile. The workspace asks for the alignment of the pair on show itself.
-    pub async fn align(&self, images: [&ImageFile; 2]) -> Option<Rc<Alignment>> {
-        self.tab.align(images).await
+    /// For a tile or a row. The workspace asks for the diff of the pair on show itself.
+    pub async fn diff(&self, images: [&ImageFile; 2]) -> Option<Diff> {
+        self.tab.diff(images).await
     }
 
     /// It starts at once, whether or not the future is awaited.

@@ -11,7 +11,7 @@ use web_sys::{Blob, HtmlImageElement, Url};
 
 use super::{Engine, Tab};
 use crate::model::Side;
-use crate::picture::Alignment;
+use crate::picture::Diff;
 use crate::workspace::ask::{self, Question};
 use crate::workspace::{GivenFile, Ticket, typed};
 
@@ -117,11 +117,11 @@ impl Tab {
     }
 
     /// The screenshots travel with the question, so nothing is downloaded again.
-    pub(super) async fn align(&self, images: [&ImageFile; 2]) -> Option<Rc<Alignment>> {
+    pub(super) async fn diff(&self, images: [&ImageFile; 2]) -> Option<Diff> {
         let question = ask::Align { screenshots: images.map(|image| image.file.clone()) };
         let blobs = images.map(|image| Some(image.blob.clone()));
-        let (alignment, _) = self.ask_for_view(question, &blobs).await.ok()?;
-        (*alignment).clone()
+        let (diff, _) = self.ask_for_view(question, &blobs).await.ok()?;
+        (*diff).clone()
     }
 
     /// `None` where the dataset has no such screenshot.

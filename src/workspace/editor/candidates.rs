@@ -1,6 +1,7 @@
 //! What could become a label: a colleague's label, a run's prediction, or a difference between the screenshots.
 
 use std::collections::HashSet;
+use std::rc::Rc;
 
 use crate::analysis::ALIGNED_DIFF;
 use crate::model::{Accepted, Label, PairLabels, Rect, Vocabulary};
@@ -38,13 +39,13 @@ pub fn open(workspace: &Workspace, detail: &PairDetail, own: &PairLabels) -> Vec
     for run in detail.runs.iter().filter(|run| run.baseline.as_deref() != Some(ALIGNED_DIFF)) {
         let from = run.baseline.as_deref().or(run.name.as_deref()).unwrap_or_default();
         all.extend(run.predicted.iter().map(|issue| {
-            // A baseline claims every tag.
+            // The other baselines claim every tag.
             let tags = if run.baseline.is_some() { &[] } else { &issue.tags[..] };
             candidate(from, tags, issue.boxes, issue.note.as_deref().unwrap_or_default())
         }));
     }
-    if let Some(differences) = workspace.answer::<ask::Differences>().value() {
-        all.extend(differences.iter().map(|found| candidate(ALIGNED_DIFF, &[], found.boxes, &found.note)));
+    if let Some(Some(diff)) = workspace.answer::<ask::Align>().value().map(Rc::as_ref) {
+        all.extend(diff.findings.iter().map(|found| candidate(ALIGNED_DIFF, &found.tags, found.boxes, &found.note)));
     }
 
     let accepted = own.labels.iter().filter_map(|label| Some(label.accepted.as_ref()?.key.clone()));

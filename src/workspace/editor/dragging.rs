@@ -74,6 +74,11 @@ impl Drag {
         shifted(self.edges, self.moving, [to[0] - self.from[0], to[1] - self.from[1]])
     }
 
+    /// What it means to let go without having moved.
+    pub fn click(self) -> Option<Intent> {
+        if self.label.is_some() { None } else { Some(Intent::BoxElement { side: self.side, at: self.from }) }
+    }
+
     /// What it means to let go of the box there.
     pub fn intent(self, rect: Rect) -> Intent {
         match self.label {

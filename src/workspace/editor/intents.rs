@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::dragging::{edges_of, rounded, shifted};
 use super::{Editor, Selection, SightState, candidates};
 use crate::model::{Label, PairEdit, PairLabels, Rect, Side};
-use crate::picture::WIDTH;
+use crate::picture::{Alignment, WIDTH};
 use crate::workspace::{Derived, View, Workspace, ask};
 
 /// How many points a key moves a box while it is held down.
@@ -14,10 +14,15 @@ const HELD_STEP: f64 = 4.0;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Intent {
     Select(Option<Selection>),
-    /// A new label, which gets a box on the other side too.
+    /// A new label, which gets a box on the other side too if what it holds has a sure match.
     Draw {
         side: Side,
         xywh: [f64; 4],
+    },
+    /// A new label around the element at this place. Where there is none, nothing is selected any longer.
+    BoxElement {
+        side: Side,
+        at: [f64; 2],
     },
     /// Moves or resizes one box of the label at this position.
     Reshape {
@@ -76,6 +81,12 @@ impl Editing<'_> {
         match intent {
             Intent::Select(selected) => self.editor.selected = selected,
             Intent::Draw { side, xywh } => self.draw(side, xywh),
+            Intent::BoxElement { side, at } => {
+                match self.alignment().and_then(|alignment| alignment.element_at(side, at)) {
+                    Some(rect) => self.draw(side, rect.xywh()),
+                    None => self.editor.selected = None,
+                }
+            }
             Intent::Reshape { label, side, rect } => self.reshape(label, side, rect, false),
             Intent::Nudge { direction, resizes, is_held } => self.nudge(direction, resizes, is_held),
             Intent::SwitchSide => self.editor.side = self.editor.side.other(),
@@ -113,13 +124,26 @@ impl Editing<'_> {
         let mut boxes = [self.counterpart(side, rect); 2];
         boxes[side as usize] = Some(rect);
         self.editor.side = side;
+        self.editor.leaders.push((side, rect));
         self.add(Label { boxes, ..Label::default() });
     }
 
     fn reshape(&mut self, label: usize, side: Side, rect: Rect, is_continued: bool) {
         self.editor.selected = Some(Selection::Label(label));
         self.editor.side = side;
-        self.change_selected(is_continued, |label| label.boxes[side as usize] = Some(rect));
+        let Some(mut boxes) = self.editor.label().map(|(_, label)| label.boxes) else { return };
+        if boxes[side as usize].is_some_and(|before| self.editor.leaders.contains(&(side, before))) {
+            boxes[side.other() as usize] = self.counterpart(side, rect);
+            self.editor.leaders.push((side, rect));
+        } else {
+            self.stop_following(boxes);
+        }
+        boxes[side as usize] = Some(rect);
+        self.change_selected(is_continued, |label| label.boxes = boxes);
+    }
+
+    fn stop_following(&mut self, boxes: [Option<Rect>; 2]) {
+        self.editor.leaders.retain(|&(side, rect)| boxes[side as usize] != Some(rect));
     }
 
     fn nudge(&mut self, [right, down]: [f64; 2], resizes: bool, is_held: bool) {
@@ -139,23 +163,34 @@ impl Editing<'_> {
         self.workspace.sight().map_or(1.0, |sight| sight.aspects[side as usize])
     }
 
-    /// Without an alignment, it is the same place measured from the top.
+    fn alignment(&self) -> Option<Rc<Alignment>> {
+        Some(self.workspace.answer::<ask::Align>().value()?.as_ref().as_ref()?.alignment.clone())
+    }
+
+    /// With the alignment switched off, it is the same place measured from the top.
     fn counterpart(&self, side: Side, rect: Rect) -> Option<Rect> {
-        if self.workspace.route().is_aligned()
-            && let Some(Some(alignment)) = self.workspace.answer::<ask::Align>().value().map(Rc::as_ref)
-            && let Some(aligned) = alignment.counterpart(side, rect)
-        {
-            return rounded(aligned.xywh());
+        if self.workspace.route().is_aligned() {
+            self.alignment()?.counterpart(side, rect)
+        } else {
+            self.same_place(side, rect)
         }
+    }
+
+    fn same_place(&self, side: Side, rect: Rect) -> Option<Rect> {
         let [x, y, w, h] = rect.xywh();
         let scale = self.aspect(side) / self.aspect(side.other());
         rounded([x, y * scale, w, h * scale])
     }
 
     fn toggle_box(&mut self, side: Side) {
-        let Some((_, label)) = self.editor.label() else { return };
-        let Some(other) = label.boxes[side.other() as usize] else { return };
-        let rect = if label.boxes[side as usize].is_some() { None } else { self.counterpart(side.other(), other) };
+        let Some(boxes) = self.editor.label().map(|(_, label)| label.boxes) else { return };
+        let Some(other) = boxes[side.other() as usize] else { return };
+        let rect = match (boxes[side as usize], self.alignment()) {
+            (Some(_), _) => None,
+            (None, Some(alignment)) if self.workspace.route().is_aligned() => alignment.completed(boxes)[side as usize],
+            (None, _) => self.same_place(side.other(), other),
+        };
+        self.stop_following(boxes);
         self.change_selected(false, |label| label.boxes[side as usize] = rect);
     }
 

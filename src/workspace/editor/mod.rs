@@ -8,8 +8,9 @@ use std::rc::Rc;
 
 pub use self::dragging::Drag;
 pub use self::intents::{Intent, act};
-use super::{GivenFile, Workspace, ask};
-use crate::model::{Label, PairLabels, Side};
+use super::{Derived, GivenFile, Key, Workspace, ask};
+use crate::model::{Label, PairLabels, Rect, Side};
+use crate::report::PairDetail;
 
 /// What the page has on screen of a pair. Only the page can tell, since it is the one that decodes the screenshots.
 #[derive(Clone, Debug, PartialEq)]
@@ -50,6 +51,10 @@ pub struct Editor {
     /// The side whose box the keys change.
     pub side: Side,
     pub sight: SightState,
+    /// Whether the candidates of the aligned diff are still to come.
+    pub is_comparing: bool,
+    /// The boxes that the user has placed, and whose box on the other side they have not touched. That one follows them.
+    leaders: Vec<(Side, Rect)>,
 }
 
 impl Editor {
@@ -65,7 +70,9 @@ impl Editor {
         let mut selected = before.and_then(|before| before.selected);
         let had_candidates = before.is_some_and(|before| !before.candidates.is_empty());
         if selected.is_none() && !had_candidates && !candidates.is_empty() {
-            selected = Some(Selection::Candidate(0));
+            let sought = named_finding(workspace, &detail);
+            let at = candidates.iter().position(|candidate| Some(candidate.boxes) == sought);
+            selected = Some(Selection::Candidate(at.unwrap_or(0)));
         }
         Some(Rc::new(Self {
             pair: detail.id.clone(),
@@ -74,6 +81,9 @@ impl Editor {
             selected,
             side: before.map_or(Side::B, |before| before.side),
             sight: workspace.sight().map_or(SightState::Loading, |sight| sight.state.clone()),
+            is_comparing: workspace.sight().and_then(Sight::files).is_some()
+                && matches!(workspace.answer::<ask::Align>(), Derived::Loading),
+            leaders: before.map(|before| before.leaders.clone()).unwrap_or_default(),
         }))
     }
 
@@ -96,4 +106,11 @@ impl Editor {
     pub fn can_finish(&self) -> bool {
         self.sight != SightState::Loading
     }
+}
+
+/// The boxes of the selected run's prediction that the address names, as a tile of the gallery does.
+fn named_finding(workspace: &Workspace, detail: &PairDetail) -> Option<[Option<Rect>; 2]> {
+    let number: usize = workspace.route().get(Key::Issue)?.strip_prefix('P')?.parse().ok()?;
+    let run = detail.runs.iter().find(|run| run.name.as_ref() == workspace.selected().map(|run| &run.name))?;
+    Some(run.predicted.get(number.checked_sub(1)?)?.boxes)
 }

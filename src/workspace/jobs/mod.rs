@@ -3,6 +3,7 @@
 mod adopting;
 mod baseline;
 mod bundling;
+mod dismissed;
 mod exporting;
 mod measuring;
 mod merging;
@@ -15,6 +16,7 @@ use std::rc::Rc;
 pub use self::adopting::Adopting;
 pub use self::baseline::RunningBaseline;
 pub use self::bundling::{BundleForm, Bundling};
+pub use self::dismissed::ExportingDismissed;
 pub use self::exporting::ExportOrder;
 pub use self::measuring::Measuring;
 pub use self::merging::{Merging, take_their_labels};

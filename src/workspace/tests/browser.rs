@@ -285,7 +285,7 @@ impl WorkerTransport for Network {
         self.written.borrow_mut().extend(bytes);
     }
 
-    async fn decode(&self, _image: &[u8]) -> Result<crate::picture::Picture> {
+    async fn diff(&self, _images: [&[u8]; 2]) -> Result<Option<crate::picture::Diff>> {
         Err(Error::input("this browser decodes nothing"))
     }
 }

@@ -1,23 +1,49 @@
 //! Work on the pixels of screenshots.
 
+use std::collections::HashSet;
+
 use futures_util::future::try_join;
 use futures_util::{StreamExt, stream};
 
 use super::WorkerTransport;
 use crate::analysis::{ALIGNED_DIFF, aligned_diff};
 use crate::dataset::{Loaded, Progress};
-use crate::error::{Error, Kind, Result};
-use crate::model::Side;
-use crate::picture::Picture;
+use crate::error::{Kind, Result};
+use crate::model::{Accepted, Issue, Side};
+use crate::picture::Diff;
+use crate::review::{Geometry, PairReview, Quiet, Review};
 use crate::run::baseline_record;
 use crate::workspace::GivenFile;
 
 /// So many pairs are downloaded while one is compared.
 const AHEAD: usize = 3;
 
-pub async fn decoded([a, b]: &[GivenFile; 2], transport: &impl WorkerTransport) -> Result<[Picture; 2]> {
-    let decode = async |file: &GivenFile| transport.decode(&transport.read(&file.id, 0..file.size).await?).await;
-    try_join(decode(a), decode(b)).await.map(Into::into)
+pub async fn diff([a, b]: &[GivenFile; 2], transport: &impl WorkerTransport) -> Result<Option<Diff>> {
+    let (a, b) = try_join(transport.read(&a.id, 0..a.size), transport.read(&b.id, 0..b.size)).await?;
+    transport.diff([&a, &b]).await
+}
+
+/// A dismissal keeps only the key of a finding, so the findings are looked for again: in the runs and in the aligned diff.
+pub async fn dismissed(
+    loaded: &Loaded,
+    predicted: Vec<(usize, Vec<Issue>)>,
+    transport: &impl WorkerTransport,
+) -> Result<String> {
+    let (total, mut pairs) = (predicted.len(), Vec::new());
+    for (done, (pair, predicted)) in predicted.into_iter().enumerate() {
+        transport.report(Progress::Pairs { doing: "Comparing screenshots", done, total });
+        let [a, b] = Side::BOTH.map(|side| loaded.required_screenshot(pair, side, transport));
+        let (a, b) = try_join(a, b).await?;
+        let diff = transport.diff([&a, &b]).await?;
+        let mut issues = [aligned_diff(diff.as_ref(), &loaded.dataset).unwrap_or_default(), predicted].concat();
+        let mut keys: HashSet<String> = loaded.labels(pair).dismissed.into_iter().collect();
+        issues.retain(|issue| keys.remove(&Accepted::key_of(issue.boxes)));
+        let geometry = Geometry { alignment: diff.as_ref().map(|diff| &*diff.alignment), size_b: None };
+        pairs.push(
+            PairReview::new(&loaded.dataset.pairs[pair].id, &issues, geometry, &Quiet::default()).into_accepted(),
+        );
+    }
+    Ok(Review::new(pairs).to_json())
 }
 
 /// The text of the run. A screenshot that cannot be read costs only its pair.
@@ -33,7 +59,7 @@ pub async fn baseline(loaded: &Loaded, transport: &impl WorkerTransport) -> Resu
         let seen = images.as_ref().ok().map(|(a, b)| loaded.seen([a, b]));
         let compare = async {
             let (a, b) = images?;
-            Ok::<_, Error>(aligned_diff(&transport.decode(&a).await?, &transport.decode(&b).await?, dataset))
+            aligned_diff(transport.diff([&a, &b]).await?.as_ref(), dataset)
         };
         match compare.await {
             Err(error) if error.kind() == Kind::Unreachable => return Err(error),

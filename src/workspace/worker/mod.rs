@@ -27,7 +27,7 @@ use crate::analysis::ALIGNED_DIFF;
 use crate::dataset::{Loaded, Transport, download};
 use crate::error::{Error, Result};
 use crate::model::Benchmark;
-use crate::picture::{Alignment, Picture, differences};
+use crate::picture::Diff;
 use crate::run::{RunFile, Submission, check_size};
 use crate::text::short_hash;
 
@@ -37,8 +37,8 @@ pub trait WorkerTransport: Transport {
     #[must_use]
     fn with_files_of(self, other: &Self) -> Self;
 
-    /// The page brings no decoders of its own.
-    async fn decode(&self, image: &[u8]) -> Result<Picture>;
+    /// Decodes two screenshots and compares them. There is no diff if they show different screens.
+    async fn diff(&self, images: [&[u8]; 2]) -> Result<Option<Diff>>;
 
     /// Adds to a file that travels back beside the reply, and may be too large to hold here.
     fn append(&self, file: &FileId, bytes: &[u8]);
@@ -115,13 +115,13 @@ impl<T: WorkerTransport> Worker<T> {
                 let bytes = held.loaded.unpaired_picture(&question.name, &*held.transport).await?;
                 question.reply(bytes.map(|bytes| attach(question.name.clone(), bytes, sent)))
             }
-            Request::Align(question) => {
-                let [a, b] = comparing::decoded(&question.screenshots, &transport).await?;
-                question.reply(Alignment::new(&a, &b).map(Rc::new))
-            }
-            Request::Differences(question) => {
-                let [a, b] = comparing::decoded(&question.screenshots, &transport).await?;
-                question.reply(differences(&a, &b))
+            Request::Align(question) => question.reply(comparing::diff(&question.screenshots, &transport).await?),
+            Request::Dismissed(question) => {
+                let held = self.dataset(question.scope.labels)?;
+                let predicted = self.view(&question.scope, |view| Ok(view.dismissed()))?;
+                question.reply(
+                    comparing::dismissed(&held.loaded, predicted, &transport.with_files_of(&held.transport)).await?,
+                )
             }
             Request::Bundle(question) => question.reply(self.bundle(ticket, question, transport).await?),
             Request::Report(question) => self.view(&question.scope, |view| Ok(question.reply(view.report()?)))?,
@@ -137,9 +137,6 @@ impl<T: WorkerTransport> Worker<T> {
             }
             Request::Issues(question) => {
                 self.view(&question.scope, |view| Ok(question.reply(view.issues(&question.filter, question.base)?)))?
-            }
-            Request::MostMissed(question) => {
-                self.view(&question.scope, |view| Ok(question.reply(view.most_missed()?)))?
             }
             Request::SomeMisses(question) => {
                 self.view(&question.scope, |view| Ok(question.reply(view.some_misses()?)))?

@@ -7,7 +7,7 @@ use super::{adopting, unloaded};
 use crate::analysis::{Audit, Comparison, Explanation, Extra};
 use crate::dataset::Loaded;
 use crate::error::{Error, Result};
-use crate::model::{Benchmark, Notice, PairEdit, Protocol, Run};
+use crate::model::{Benchmark, Issue, Notice, PairEdit, Protocol, Run};
 use crate::report::{
     ControlReport, Depth, Evaluation, Export, Filter, IssueRow, Outcome, PairDetail, PairRow, Report, Sort,
 };
@@ -74,12 +74,12 @@ impl<'a> View<'a> {
         Ok(self.evaluation()?.issues(filter, base))
     }
 
-    pub fn most_missed(&self) -> Result<Vec<PairRow>> {
-        self.pairs(&Filter { sort: Some(Sort::Misses), ..Filter::default() }, 0)
-    }
-
     pub fn some_misses(&self) -> Result<Vec<IssueRow>> {
-        let filter = Filter { outcome: Some(Outcome::Missed), sort: Some(Sort::Misses), ..Filter::default() };
+        let filter = if self.loaded.dataset.pairs.iter().all(|pair| pair.is_unreviewed) {
+            Filter { sort: Some(Sort::Extras), ..Filter::default() }
+        } else {
+            Filter { outcome: Some(Outcome::Missed), sort: Some(Sort::Misses), ..Filter::default() }
+        };
         let mut misses = self.issues(&filter, 0)?;
         misses.dedup_by_key(|miss| miss.index);
         misses.truncate(MISSES_SHOWN);
@@ -98,6 +98,14 @@ impl<'a> View<'a> {
 
     pub fn adopted(&self, extras: &[Extra]) -> Result<Vec<PairEdit>> {
         Ok(self.evaluation()?.scorings.iter().flat_map(|run| adopting::steps(self.loaded, run, extras)).collect())
+    }
+
+    /// Each pair of which the user has dismissed something, with all that the runs predict on it.
+    pub fn dismissed(&self) -> Vec<(usize, Vec<Issue>)> {
+        let pairs = (0..self.loaded.dataset.pairs.len()).filter(|&pair| !self.loaded.labels(pair).dismissed.is_empty());
+        pairs
+            .map(|pair| (pair, self.runs.iter().flat_map(|run| run.answers[pair].issues()).cloned().collect()))
+            .collect()
     }
 
     pub fn file(&self, export: Export, depth: Depth) -> Result<String> {

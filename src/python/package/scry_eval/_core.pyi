@@ -4,7 +4,7 @@ from typing import final
 from ._judging import Judgement
 from ._runs import Argument
 
-__all__ = ["VERSION", "OpenDataset", "Scored", "command"]
+__all__ = ["VERSION", "OpenDataset", "Reviewed", "Scored", "command"]
 
 VERSION: str
 
@@ -36,6 +36,23 @@ class OpenDataset:
         as_json: Callable[[object], str],
         judgement: type[Judgement],
     ) -> list[Judgement]: ...
+
+@final
+class Reviewed:
+    @staticmethod
+    def of(
+        id: str,
+        files: Sequence[bytes],
+        completion: str | None,
+        tags: Sequence[str],
+        accepted: bytes | None,
+        ignore: Sequence[Sequence[float]],
+        options: Mapping[str, object],
+    ) -> Reviewed: ...
+    def json(self) -> str: ...
+    def text(self) -> str: ...
+    def markdown(self) -> str: ...
+    def png(self) -> bytes: ...
 
 @final
 class Scored:

@@ -3,13 +3,16 @@
 from typing import Literal, TypedDict
 
 
-class JudgeOptions(TypedDict, total=False):
-    iou: float | None
-    matcher: Literal["maximum", "greedy-iou", "greedy-confidence"] | None
+class ReviewOptions(TypedDict, total=False):
     min_confidence: float | None
     box_order: Literal["xywh", "xyxy", "yxyx"] | None
     box_scale: Literal[1, 100, 1000, "1", "100", "1000", "pixels"] | None
     box_side: Literal["a", "b", "both"] | None
+
+
+class JudgeOptions(ReviewOptions, total=False):
+    iou: float | None
+    matcher: Literal["maximum", "greedy-iou", "greedy-confidence"] | None
 
 
 class ScoreOptions(JudgeOptions, total=False):

@@ -96,7 +96,8 @@ impl Gesture {
         }
         self.pointers.push((event.pointer_id(), position(event)));
         let pane = Pane::at(event);
-        let draws = self.pointers.len() == 1 && event.button() == 0 && !event.shift_key();
+        let draws =
+            self.pointers.len() == 1 && event.button() == 0 && !event.shift_key() && scene.mode == Mode::SideBySide;
         self.drag = None;
         if draws && let (Some(editor), Some(pane)) = (scene.links.sender().newest_editor(), &pane) {
             let pixels = REACH_PIXELS[usize::from(event.pointer_type() == "touch")];
@@ -109,8 +110,14 @@ impl Gesture {
     }
 
     pub fn release(&mut self, scene: &Scene, event: &PointerEvent) {
-        if let (Some(editing), Some(drag), Some(rect)) = (&scene.editing, self.drag, self.dragged_to) {
-            editing.intend(drag.intent(rect));
+        if let (Some(editing), Some(drag)) = (&scene.editing, self.drag) {
+            // A click on a box selects that box.
+            let is_on_box = event.target_dyn_into::<Element>().is_some_and(|target| target.has_attribute("data-box"));
+            match self.dragged_to {
+                Some(rect) => editing.intend(drag.intent(rect)),
+                None if !is_on_box => drag.click().into_iter().for_each(|intent| editing.intend(intent)),
+                None => {}
+            }
         }
         self.cancel(scene, event);
     }
@@ -151,7 +158,8 @@ impl Gesture {
 }
 
 pub fn double_click(scene: &Scene, event: &MouseEvent) {
-    if let Some(pane) = Pane::at(event) {
+    // While the user is labelling, a click boxes an element.
+    if let (Some(pane), None) = (Pane::at(event), &scene.editing) {
         scene.camera.set(pane.zoomed(scene, if scene.view().zoom > 1.0 { 0.0 } else { 3.0 }, position(event)));
     }
 }

@@ -68,7 +68,7 @@ fn item(scene: &Scene, mark: &Mark) -> Html {
                     if let Some(note) = &issue.note { <span class="note">{ note.as_str() }</span> }
                     if scene.editing.is_some() {
                         <small>{ &issue.verdict }</small>
-                    } else if issue.status != Status::Known { { verdict(issue.status, &issue.verdict) } }
+                    } else if !issue.verdict.is_empty() { { verdict(issue.status, &issue.verdict) } }
                     if let Some((status, text)) = &mark.second { { verdict(*status, &format!("{}: {text}", scene.runs.versus.as_deref().unwrap_or_default())) } }
                 </span>
             </button>
@@ -77,7 +77,7 @@ fn item(scene: &Scene, mark: &Mark) -> Html {
 }
 
 pub fn verdict(status: Status, text: &str) -> Html {
-    let sign = ["✓ ", "✕ ", "+ ", ""][status as usize];
+    let sign = ["✓ ", "✕ ", "+ ", "", ""][status as usize];
     html! { <span class={classes!("verdict", status.name())}><span aria-hidden="true">{ sign }</span><span class="sr-only">{ status.name() }{ ": " }</span>{ text }</span> }
 }
 

@@ -58,7 +58,7 @@ struct Scene {
     shots: Shots,
     editing: Option<Editing>,
     alignment: Option<Rc<Alignment>>,
-    has_nothing_in_common: bool,
+    shows_different_screens: bool,
     /// In pixels.
     stage_size: UseStateHandle<[f64; 2]>,
     mode: Mode,
@@ -114,10 +114,10 @@ pub fn Viewer(ViewerProps { app, detail, wanted, on_shown }: &ViewerProps) -> Ht
     let scene = Scene {
         links: app.links(),
         runs: RunNames::of(app),
-        has_nothing_in_common: aligned.as_deref().is_some_and(Option::is_none),
-        alignment: aligned.and_then(|alignment| (*alignment).clone()),
+        shows_different_screens: aligned.as_deref().is_some_and(Option::is_none),
+        alignment: aligned.and_then(|diff| Some((*diff).as_ref()?.alignment.clone())),
         stage_size: use_state_eq(|| [800.0, 600.0]),
-        mode: if editing.is_some() { None } else { app.route().parsed(Key::Mode) }.unwrap_or(Mode::SideBySide),
+        mode: app.route().parsed(Key::Mode).unwrap_or(Mode::SideBySide),
         hovered: use_state_eq(|| None),
         camera: use_state_eq(Camera::default),
         swipe: use_state_eq(|| 0.5),

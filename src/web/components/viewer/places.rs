@@ -1,9 +1,9 @@
-//! Where things are on the stage. Where the view is aligned, heights on it count the rows of both sides.
+//! Where things are on the stage. Where the view is aligned, heights on it are those of the overlay.
 
 use super::camera::{Camera, Layout};
 use super::{Mode, Scene};
 use crate::model::{Rect, Side};
-use crate::picture::{Alignment, WIDTH};
+use crate::picture::Alignment;
 
 impl Scene {
     /// The alignment, unless the user has switched it off.
@@ -35,7 +35,7 @@ impl Scene {
         match self.followed() {
             Some(_) if self.mode != Mode::SideBySide => view.centre[1],
             Some(_) if self.layout().rests(view) => self.shots.tallest() / 2.0,
-            Some(alignment) => alignment.fraction_at(side, view.centre[1] * WIDTH as f64) * self.shots.aspect(side),
+            Some(alignment) => alignment.to_side(side, view.centre[1]),
             None => view.centre[1],
         }
     }
@@ -49,9 +49,11 @@ impl Scene {
 
     /// A box's left, top, width and height on the stage.
     pub(super) fn area_on_stage(&self, side: Side, rect: Rect) -> [f64; 4] {
+        if let Some(alignment) = self.redrawn_by() {
+            return alignment.overlaid(side, rect);
+        }
         let [x, y, w, h] = rect.xywh();
-        let moved = self.redrawn_by().filter(|_| side == Side::B).map_or(0.0, |by| by.sideways_at(side, y + h / 2.0));
-        [x + moved, self.on_stage(side, y), w, self.on_stage(side, y + h) - self.on_stage(side, y)]
+        [x, self.on_stage(side, y), w, self.on_stage(side, y + h) - self.on_stage(side, y)]
     }
 
     /// The same as fractions of its frame.
@@ -61,10 +63,11 @@ impl Scene {
     }
 
     fn on_stage(&self, side: Side, fraction: f64) -> f64 {
-        self.followed().map_or(fraction * self.shots.aspect(side), |by| by.overlaid(side, fraction) / WIDTH as f64)
+        let y = fraction * self.shots.aspect(side);
+        self.followed().map_or(y, |by| by.to_overlay(side, y))
     }
 
     fn stage_height(&self) -> f64 {
-        self.followed().map_or(self.shots.tallest(), |by| by.overlaid_height() as f64 / WIDTH as f64)
+        self.followed().map_or(self.shots.tallest(), Alignment::overlaid_height)
     }
 }

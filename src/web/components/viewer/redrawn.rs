@@ -1,4 +1,6 @@
-//! A screenshot cut into its bands, each drawn where it lies over its counterpart.
+//! A screenshot drawn again, so that each element lies over its counterpart.
+//!
+//! Elements are taken off their ground, the ground is stretched, and they are put back whole.
 
 use std::rc::Rc;
 
@@ -7,7 +9,7 @@ use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageBitmap};
 use yew::prelude::*;
 
 use crate::model::Side;
-use crate::picture::{Alignment, DRIFT, WIDTH};
+use crate::picture::{Alignment, Area};
 use crate::web::decoding::Bitmap;
 use crate::web::page::screenshots::Picture;
 
@@ -42,35 +44,37 @@ fn draw(
     bitmap: &ImageBitmap,
     RedrawnProps { pictures, alignment, side }: &RedrawnProps,
 ) -> Option<()> {
-    let aspect = alignment.overlaid_height() as f64 / WIDTH as f64;
+    let aspect = alignment.overlaid_height();
     let width =
         pictures[0].width.max(pictures[1].width).min((MOST_PIXELS / aspect).sqrt()).min(LONGEST_SIDE / aspect).floor();
     canvas.set_width(width as u32);
     canvas.set_height((width * aspect).round() as u32);
     let context: CanvasRenderingContext2d = canvas.get_context("2d").ok()??.unchecked_into();
-    let (own, scale, mut top) = (*side as usize, width / WIDTH as f64, 0.0);
-    let pixels = |points: f64, side: Side| points * width * pictures[side as usize].aspect / alignment.height(side);
+    let on_canvas = |area: Area| {
+        let [left, top, right, bottom] =
+            [area.left, area.top, area.right, area.bottom].map(|at| (f64::from(at) * width).round());
+        [left, top, right - left, bottom - top]
+    };
+    let copy = |from: Area, to: Area| {
+        let [left, top, across, down] =
+            [from.left, from.top, from.width(), from.height()].map(|at| f64::from(at) * f64::from(bitmap.width()));
+        let [x, y, w, h] = on_canvas(to);
+        context
+            .draw_image_with_image_bitmap_and_sw_and_sh_and_dx_and_dy_and_dw_and_dh(
+                bitmap, left, top, across, down, x, y, w, h,
+            )
+            .ok()
+    };
     context.set_fill_style_str("white");
-    for band in &alignment.bands {
-        let (rows, room) = (band.height[own] as f64, band.room() as f64);
-        let [right, down] = if *side == Side::B { band.shift.map(f64::from) } else { [0.0; 2] };
-        // A drift is filled with the rows that follow. More room than that stays empty, and shows the hatching.
-        let shown = if room - rows <= DRIFT as f64 { room } else { rows };
-        let (from, to) = ((top * scale).round(), ((top + shown) * scale).round());
-        let (x, y) = ((-right * scale).round(), (top * scale - pixels(band.top[own] as f64 + down, *side)).round());
-        context.save();
-        context.begin_path();
-        context.rect(0.0, from, width, to - from);
-        context.clip();
-        context.fill_rect(0.0, from, width, to - from);
-        // The first fills the edge that moving sideways lays bare.
-        for x in [0.0, x].into_iter().skip(usize::from(x == 0.0)) {
-            context
-                .draw_image_with_image_bitmap_and_dw_and_dh(bitmap, x, y, width, width * pictures[own].aspect)
-                .ok()?;
-        }
-        context.restore();
-        top += room;
+    context.fill_rect(0.0, 0.0, width, width * aspect);
+    for [from, to] in alignment.bands(*side) {
+        copy(from, to)?;
     }
-    Some(())
+    let pieces = &alignment.pieces[*side as usize];
+    for piece in pieces {
+        let [x, y, w, h] = on_canvas(alignment.stretched(*side, piece.area));
+        context.set_fill_style_str(&piece.ground.to_string());
+        context.fill_rect(x, y, w, h);
+    }
+    pieces.iter().try_for_each(|piece| copy(piece.area, piece.overlaid))
 }

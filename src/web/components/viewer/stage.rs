@@ -66,8 +66,8 @@ pub(super) fn Stage(StageProps { scene }: &StageProps) -> Html {
         scene.frame_height(Side::A).max(scene.frame_height(Side::B)),
         scene.middle(Side::A)
     );
-    let remark = match (scene.has_nothing_in_common, scene.followed()) {
-        (true, _) => " · nothing in common, so not aligned",
+    let remark = match (scene.shows_different_screens, scene.followed()) {
+        (true, _) => " · different screens, so not aligned",
         (_, Some(_)) => " · aligned",
         _ => "",
     };

@@ -32,7 +32,7 @@ pub(super) fn toolbar(scene: &Scene) -> Html {
     };
     html! {
         <div class="toolbar">
-            if scene.editing.is_none() { <div class="segments" role="group" aria-label="Mode">{ for modes.map(mode) }</div> }
+            <div class="segments" role="group" aria-label="Mode">{ for modes.map(mode) }</div>
             <div class="segments">{ toggle("", "Align", links.route().is_aligned(), links.replace_with(links.route().switching_alignment())) }</div>
             if scene.editing.is_none() { <div class="segments" role="group" aria-label="Layers">{ for layers.iter().map(layer) }</div> }
             <div class="segments zoom" role="group" aria-label="Zoom">

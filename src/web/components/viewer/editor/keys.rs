@@ -45,8 +45,8 @@ impl Editing {
                 // The field is drawn before this runs.
                 wasm_bindgen_futures::spawn_local(async { browser::focus(panel::NOTE) });
             }
-            // They would change a view that labelling does not have.
-            "m" | "r" => {}
+            // Labelling shows all runs at once.
+            "r" => {}
             _ => return false,
         }
         true

@@ -41,7 +41,7 @@ pub fn panel(editing: &Editing, scene: &Scene) -> Html {
                         { for Side::BOTH.map(|side| side_box(label, side)) }
                         { action("", "Delete", "Del", on(Intent::Delete)) }
                     } else {
-                        <span class="muted">{ "Drag a box around a defect, on A or on B." }</span>
+                        <span class="muted">{ "Click a defect or drag a box around it, on A or on B." }</span>
                         { action("", "New box", "b", on(box_in_view(editor, scene))) }
                     }
                 </div>
@@ -49,6 +49,7 @@ pub fn panel(editing: &Editing, scene: &Scene) -> Html {
             <div class="issues" role="group" aria-label="Issues" tabindex="0">
                 { issues::section(scene, List::Known, "Labels", editor.own.labels.len(), html! { <p class="muted">{ "None yet." }</p> }) }
                 if !editor.candidates.is_empty() { { issues::section(scene, List::Candidate, "Candidates", editor.candidates.len(), Html::default()) } }
+                if editor.is_comparing { <p class="muted loading" role="status">{ "Looking for differences…" }</p> }
             </div>
             <div class="editor actions finish">
                 { action("primary", &finish, "Enter", on_step(editor.can_finish(), LabelEvent::Intent(Intent::Finish))) }

@@ -1,0 +1,51 @@
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+
+use crate::cli::args::fraction;
+use crate::cli::runner::AskOptions;
+use crate::model::Rect;
+
+#[derive(clap::Args)]
+#[command(after_help = "Exit status: 0 no new finding; 1 new findings; 2 some pair was not reviewed.")]
+pub struct ReviewOptions {
+    /// The design: a picture or a folder. Without B, a folder or zip that holds both sides
+    pub a: PathBuf,
+    /// The implementation: a picture, or a folder with pictures of the same names
+    pub b: Option<PathBuf>,
+    /// How to print the findings
+    #[arg(long, value_enum, default_value_t = ReviewFormat::Table)]
+    pub format: ReviewFormat,
+    /// Also write a picture of each pair with numbered boxes, and a run that opens on the page
+    #[arg(long, value_name = "FOLDER")]
+    pub out: Option<PathBuf>,
+    /// An earlier review in JSON, whose findings do not count as new
+    #[arg(long, value_name = "FILE")]
+    pub accepted: Option<PathBuf>,
+    /// Leave out the findings in this box of A, given in fractions. It may be repeated
+    #[arg(long, value_name = "X,Y,W,H", value_parser = Rect::region)]
+    pub ignore: Vec<Rect>,
+    /// Leave out the findings under this confidence; a missing confidence is 1
+    #[arg(long, value_name = "C", value_parser = fraction)]
+    pub min_confidence: Option<f64>,
+    /// Use this dataset's tags and prompt, so that a model is asked as it was when it was measured there
+    #[arg(long, value_name = "SOURCE")]
+    pub dataset: Option<String>,
+    /// An OpenAI-compatible API, up to and including its /v1 [default: no model, but the aligned diff]
+    #[arg(long, value_name = "URL", requires = "model", help_heading = "Model")]
+    pub base_url: Option<String>,
+    /// The model, as the server names it
+    #[arg(long, value_name = "NAME", requires = "base_url", help_heading = "Model")]
+    #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    pub model: Option<String>,
+    #[command(flatten)]
+    pub ask: AskOptions,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum ReviewFormat {
+    Table,
+    Json,
+    /// For a comment on a pull request
+    Markdown,
+}

@@ -1,0 +1,98 @@
+//! `scry_eval.review`: the review of one pair.
+
+use std::sync::Arc;
+
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyDict};
+
+use super::options;
+use super::waiting::{Notes, wait_for};
+use crate::api::Options;
+use crate::dataset::ImageSizes;
+use crate::error::{Error, Result};
+use crate::model::{Answer, Code, Dataset, DeclaredTag, Pair, Provenance, Rect, Side, Vocabulary};
+use crate::native::images;
+use crate::native::marked::marked_png;
+use crate::native::reviewing::review_pair;
+use crate::review::{Accepted, Quiet, Review};
+use crate::run::Completion;
+
+const OPTIONS: &str = "min_confidence, box_order, box_scale, box_side";
+
+#[pyclass(frozen, module = "scry_eval._core")]
+pub struct Reviewed {
+    review: Review,
+    files: Arc<[Vec<u8>; 2]>,
+}
+
+#[pymethods]
+impl Reviewed {
+    /// `completion` is JSON. With no `tags`, they are the benchmark's.
+    #[staticmethod]
+    fn of(
+        id: String,
+        files: [Vec<u8>; 2],
+        completion: Option<String>,
+        tags: Vec<String>,
+        accepted: Option<Vec<u8>>,
+        ignore: Vec<[f64; 4]>,
+        options: &Bound<'_, PyDict>,
+    ) -> PyResult<Self> {
+        let (py, (options, _)) = (options.py(), options::read(options, OPTIONS)?);
+        let region = |values| Rect::new(values).map_err(|unusable| Error::input(format!("a box to ignore {unusable}")));
+        let quiet = Quiet {
+            accepted: accepted
+                .map_or(Ok(Accepted::default()), |file| Accepted::read(&file))
+                .map_err(|error| error.at("accepted"))?,
+            ignored: ignore.into_iter().map(region).collect::<Result<_>>()?,
+            min_confidence: options.protocol()?.min_confidence,
+        };
+        wait_for(py, &Notes::default(), async move || {
+            let tags = tags.into_iter().map(|name| DeclaredTag { name, ..DeclaredTag::default() }).collect();
+            let pair = Pair { id: id.clone(), is_unreviewed: true, ..Pair::default() };
+            let dataset =
+                Dataset::new(vec![pair], Vocabulary::default(), Provenance::default(), Vec::new()).declaring(tags);
+            let [a, b] = &files;
+            let answer = completion.map(|json| answer(&json, [a, b], &dataset, &options)).transpose()?;
+            let review = Review::new(vec![review_pair(&id, [a, b], answer.as_ref(), &dataset, &quiet)]);
+            Ok(Self { review, files: files.into() })
+        })
+    }
+
+    fn json(&self) -> String {
+        self.review.to_json()
+    }
+
+    fn text(&self) -> String {
+        crate::cli::terminal::lines(&self.review.lines()).trim_end().to_owned()
+    }
+
+    fn markdown(&self) -> String {
+        self.review.markdown()
+    }
+
+    fn png<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+        let [a, b] = &*self.files;
+        Ok(PyBytes::new(py, &py.detach(|| marked_png([a, b], &self.review.pairs[0]))?))
+    }
+}
+
+fn answer(json: &str, files: [&[u8]; 2], dataset: &Dataset, options: &Options) -> Result<Answer> {
+    let written = Completion::Json(json).read(dataset, options.convention(), &mut Vocabulary::default());
+    let mut sizes = ImageSizes::default();
+    for side in Side::BOTH.into_iter().filter(|&side| written.needs_size_of(side)) {
+        let picture = images::upright(files[side as usize])?;
+        sizes.insert((0, side), [picture.width(), picture.height()].map(f64::from));
+    }
+    let placed = written.place(dataset, 0, &sizes);
+    if placed.is_misread {
+        return Err(Error::input("the boxes of the completion are plainly not fractions in the order x, y, w, h")
+            .then("Pass `box_scale` and `box_order`"));
+    }
+    if options.min_confidence.is_some() && placed.notices.contains(&Code::OddConfidence) {
+        return Err(Error::input(
+            "some confidences of the completion are not from 0 to 1, so a cutoff would let them all pass",
+        ));
+    }
+    Ok(placed.answer)
+}
