@@ -1,12 +1,15 @@
-"""Measures the diff baselines: scores on synthetic drift, and CPU time. Prints Markdown tables."""
+"""Measures the diff baselines and `review`: scores, landmarks, time and memory. Prints Markdown tables."""
 
 import argparse
 import json
+import os
 import resource
 import statistics
 import subprocess
+import time
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from PIL import Image
 
@@ -14,46 +17,119 @@ from records import write_json_lines
 from synthetic_drift import write_drifting
 
 BASELINES = ("pixel-diff", "aligned-diff")
-SEEDS = (101, 102, 103)
-PAIRS = 120
+DRIFT_SEED = 101
+DRIFT_PAIRS = 120
 REPEATS = 7
 DEMO_IMAGES = Path(__file__).parents[1] / "www/demo/images"
+# A word counts as inside a box up to about five points beyond it, across and down.
+LANDMARK_SLACK = (0.012, 0.006)
+LARGEST_MATCH = 0.08
+
+Box = dict[str, float]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("command", help="the scry-eval binary")
     parser.add_argument("odiff", help="the odiff binary")
-    parser.add_argument("data", type=Path, help="a folder for the generated data")
-    parser.add_argument("--pairs", type=Path, help="a folder with screenshots of the same names in a/ and b/")
+    parser.add_argument("data", type=Path, help="a folder for the generated data, with `afresh` in it")
+    parser.add_argument("--pairs", type=Path, help="a folder of pairs in a/ and b/, or of such folders")
     args = parser.parse_args()
+    given = sorted(a.parent for a in args.pairs.glob("**/a") if a.is_dir()) if args.pairs else []
+    labelled = [folder for folder in given if (folder / "annotations.jsonl").exists()]
     pairs = [(a, a.with_name(a.name.replace("_a.", "_b."))) for a in sorted(DEMO_IMAGES.glob("*_a.*"))]
-    sources = {"The demo's screens": [a for a, _ in pairs]}
-    if args.pairs:
-        pairs = [(a, args.pairs / "b" / a.name) for a in sorted((args.pairs / "a").iterdir())]
-        sources["The screens given"] = [a for a, _ in pairs]
-    print("\n| Screens | Baseline | Recall | F1 | Unchanged screens flagged |\n|---|---|---:|---:|---:|")
-    for number, (name, screens) in enumerate(sources.items()):
-        folders = [args.data / f"drift-{number}-{seed}" for seed in SEEDS]
-        for folder, seed in zip(folders, SEEDS, strict=True):
-            write_drifting(screens, folder, seed, PAIRS)
-        for baseline in BASELINES:
-            figures = zip(*(scores(args.command, baseline, folder) for folder in folders), strict=True)
-            ranges = " | ".join(f"{min(one):.0%} to {max(one):.0%}" for one in figures)
-            print(f"| {name} | `{baseline}` | {ranges} |")
+    drifting = {"Drift, the demo's screens": [a for a, _ in pairs]}
+    if given:
+        sides = [(a, folder / "b" / a.name) for folder in given for a in sorted((folder / "a").iterdir())]
+        pairs = [(a, b) for a, b in sides if b.exists()]
+        drifting["Drift, the screens given"] = [a for a, _ in sides]
+
+    print("\n| Pairs | Given up | Landmarks | F1 | Recall | Findings a pair | Clean pairs flagged |")
+    print("|---|---:|---:|---:|---:|---:|---:|")
+    for folder in labelled:
+        print_scores(args.command, f"`{folder.name}`", folder, ignores_tags=False)
+    print_scores(args.command, "Drawn afresh", args.data / "afresh", ignores_tags=False)
+    for number, (name, screens) in enumerate(drifting.items()):
+        folder = args.data / f"drift-{number}-{DRIFT_SEED}"
+        write_drifting(screens, folder, DRIFT_SEED, DRIFT_PAIRS)
+        print_scores(args.command, f"{name}; tags ignored", folder, ignores_tags=True)
     against_odiff(args.command, args.odiff, as_png(pairs, args.data / "equal-sized"))
     by_height(args.command, pairs[0], args.data / "tall")
+    reviewing(args.command, args.data / "afresh", args.data / "many")
 
 
-def scores(command: str, baseline: str, folder: Path) -> list[float]:
-    run = subprocess.run(
-        [command, "baseline", baseline, "--dataset", folder], capture_output=True, check=True
-    )
+def read_lines(path: Path) -> list[Any]:
+    return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def print_scores(command: str, name: str, folder: Path, *, ignores_tags: bool) -> None:
+    reviewed = subprocess.run([command, "review", folder, "--format", "json"], capture_output=True)
+    pairs = json.loads(reviewed.stdout)["pairs"]
+    known = [issue for row in read_lines(folder / "annotations.jsonl") for issue in row["ground_truth_issues"]]
+    every_tag = sorted({tag for issue in known for tag in issue["labels"]})
+    if ignores_tags:
+        for issue in (issue for pair in pairs for issue in pair["issues"]):
+            issue["labels"] = every_tag
+    run = "".join(json.dumps({"id": pair["id"], "issues": pair["issues"]}) + "\n" for pair in pairs)
     scoring = [command, "score", "-", "--dataset", str(folder), "--format", "json"]
-    [scored] = json.loads(subprocess.check_output(scoring, input=run.stdout, stderr=subprocess.DEVNULL))[
-        "runs"
+    report = json.loads(subprocess.check_output(scoring, input=run.encode(), stderr=subprocess.DEVNULL))
+    metrics = report["runs"][0]["metrics"]
+    cells = [
+        f"{sum(pair['failure'] is not None for pair in pairs)} of {len(pairs)}",
+        landmarks(folder / "landmarks.jsonl", {pair["id"]: pair["matches"] for pair in pairs}),
+        f"{metrics['issue_f1']:.0%}",
+        f"{metrics['known_issue_recall']:.0%}",
+        f"{metrics['predictions_per_pair']:.1f}",
+        f"{metrics['flagged_controls']} of {metrics['controls']}",
     ]
-    return [scored["metrics"][name] for name in ("known_issue_recall", "issue_f1", "control_flag_rate")]
+    print(f"| {name} | {' | '.join(cells)} |")
+
+
+def landmarks(path: Path, matches: dict[str, list[dict[str, Box]]]) -> str:
+    """The share of the words whose smallest match on A is small, and holds the same word on B."""
+    if not path.exists():
+        return ""
+    outcomes = []
+    for row in read_lines(path):
+        for word in row["landmarks"]:
+            holding = [match for match in matches[row["id"]] if holds(match["box_a"], word["box_a"])]
+            best = min(holding, key=lambda match: size(match["box_a"]), default=None)
+            is_small = best is not None and all(size(box) < LARGEST_MATCH for box in best.values())
+            outcomes.append(best is not None and is_small and holds(best["box_b"], word["box_b"]))
+    return f"{statistics.mean(outcomes):.1%}"
+
+
+def size(box: Box) -> float:
+    return box["w"] * box["h"]
+
+
+def holds(box: Box, word: Box) -> bool:
+    return all(
+        abs(word[start] + word[length] / 2 - box[start] - box[length] / 2) <= box[length] / 2 + slack
+        for start, length, slack in zip("xy", "wh", LANDMARK_SLACK, strict=True)
+    )
+
+
+def reviewing(command: str, afresh: Path, many: Path) -> None:
+    """On a design of 780 by 1,688 pixels and an implementation of 1,206 by 2,622."""
+    row = read_lines(afresh / "annotations.jsonl")[3]
+    pair = [afresh / row["image_a"], afresh / row["image_b"]]
+    for side, picture in zip("ab", pair, strict=True):
+        (many / side).mkdir(parents=True, exist_ok=True)
+        for number in range(200):
+            (many / side / f"{number}.png").write_bytes(picture.read_bytes())
+
+    def once(paths: Sequence[Path]) -> tuple[float, int]:
+        start = time.perf_counter()
+        process = subprocess.Popen([command, "review", *paths], stdout=subprocess.DEVNULL)
+        _, _, usage = os.wait4(process.pid, 0)
+        return time.perf_counter() - start, usage.ru_maxrss // 1000
+
+    print("\n| `review` with no model | Time | Peak memory |\n|---|---:|---:|")
+    seconds, megabytes = sorted(once(pair) for _ in range(REPEATS))[REPEATS // 2]
+    print(f"| One phone pair | {seconds:.2f} s | {megabytes} MB |")
+    seconds, megabytes = once([many])
+    print(f"| 200 of them | {seconds:.1f} s | {megabytes} MB |")
 
 
 def as_png(pairs: Sequence[tuple[Path, Path]], folder: Path) -> list[Path]:

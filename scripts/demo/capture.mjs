@@ -62,7 +62,7 @@ function measure(padding) {
  * @returns {Promise<{ image: Buffer, layout: import("./types.mjs").Layout }>}
  */
 export async function capture(browser, { theme, html, edits, device }) {
-  const { width, height, scale, format, shownHeight = height } = device;
+  const { width, height, scale, format, shownHeight = height, font } = device;
   const page = await browser.newPage({ viewport: { width, height } });
   try {
     // Playwright's own screenshots cannot be WebP, and its scale does not reach another CDP session.
@@ -74,7 +74,7 @@ export async function capture(browser, { theme, html, edits, device }) {
       mobile: false,
     });
     await page.setContent(
-      `<!doctype html><style>${STYLES}</style><body style="${theme}">${statusBar}${html}`,
+      `<!doctype html><style>${STYLES}</style><body style="${theme};${font ? `font-family: ${font}` : ""}">${statusBar}${html}`,
     );
     await page.evaluate(applyEdits, edits);
     const rects = await page.evaluate(measure, PADDING);

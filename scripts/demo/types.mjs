@@ -11,7 +11,7 @@
  *
  * @typedef {Edit & { labels: Tag[], note: string }} Defect An edit that the annotations record.
  *
- * @typedef {{ width: number, height: number, scale: number, format: "webp" | "png" | "jpeg", shownHeight?: number }} Device
+ * @typedef {{ width: number, height: number, scale: number, format: "webp" | "png" | "jpeg", shownHeight?: number, font?: string }} Device
  *
  * @typedef {object} Screen
  * @property {string} html The reference.

@@ -2,7 +2,6 @@
 
 use std::io::Cursor;
 
-use image::codecs::png::PngDecoder;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, RgbImage, RgbaImage, metadata};
 use moxcms::{ColorProfile, DataColorSpace, Layout, TransformOptions, curve_from_gamma};
 
@@ -13,7 +12,7 @@ use crate::picture::{Pixels, check_size, check_whole};
 
 const MAX_DECODED_BYTES: u64 = 160_000_000;
 /// The gamma by which a PNG says that it is sRGB.
-const USUAL_GAMMA: f64 = 0.454_55;
+const USUAL_GAMMA: f32 = 0.454_55;
 
 /// Both screenshots of a pair. An error names the side.
 pub fn pixels([a, b]: [&[u8]; 2]) -> Result<[Pixels; 2]> {
@@ -72,12 +71,12 @@ fn decode(bytes: &[u8]) -> Result<DynamicImage> {
     })
 }
 
-fn profile_of_gamma(png: &[u8]) -> Option<ColorProfile> {
-    let gamma = PngDecoder::new(Cursor::new(png)).ok()?.gamma_value().ok()??;
+fn profile_of_gamma(file: &[u8]) -> Option<ColorProfile> {
+    let gamma = png::Decoder::new(Cursor::new(file)).read_info().ok()?.info().gamma()?.into_value();
     if gamma <= 0.0 || (gamma / USUAL_GAMMA - 1.0).abs() < 0.05 {
         return None;
     }
-    let curve = Some(curve_from_gamma(1.0 / gamma as f32));
+    let curve = Some(curve_from_gamma(1.0 / gamma));
     let mut profile = ColorProfile::new_srgb();
     (profile.red_trc, profile.green_trc, profile.blue_trc) = (curve.clone(), curve.clone(), curve);
     profile.cicp = None;

@@ -39,7 +39,7 @@ test("one click gives the command's run, and a broken image costs only its pair"
       .split("\n")
       .map((line) => JSON.parse(line).issues);
   const ours = issues(await downloaded(page, button(page, "Plain records")));
-  expect(ours.map((list) => list?.length)).toEqual([undefined, 2, 1]);
+  expect(ours.map((list) => list?.length)).toEqual([undefined, 2, undefined]);
   expect(ours).toEqual(issues((await command(["baseline", "aligned-diff", "--dataset", folder])).stdout));
 });
 
@@ -70,9 +70,10 @@ test("the overlays, the crops and panning follow the alignment", async ({ page, 
       const { data } = canvas.getContext("2d").getImageData(22, 0, 1, canvas.height);
       return [...Array(canvas.height).keys()].filter((y) => data[4 * y] < 50 && data[4 * y + 3] > 0);
     });
+  // Each line is drawn whole, and all but the missing one lie over their counterparts.
   await expect.poll(async () => (await blackRows("b")).length).toBe(140);
   const [a, b] = [await blackRows("a"), await blackRows("b")];
-  expect(a.filter((y) => !b.includes(y))).toEqual(Array.from({ length: 20 }, (_, y) => 540 + y));
+  expect(a.filter((y) => !b.includes(y))).toEqual(Array.from({ length: 20 }, (_, y) => 440 + y));
   await button(page, "Align").click();
   await expect(page.locator(".frame canvas")).toHaveCount(0);
   await page.keyboard.press("a");
@@ -90,6 +91,6 @@ test("the overlays, the crops and panning follow the alignment", async ({ page, 
   await expect.poll(lead).toBe(100);
 
   await goTo(page, "#/pair/unrelated?mode=swipe");
-  await expect(page.locator(".pane-title")).toContainText("nothing in common");
+  await expect(page.locator(".pane-title")).toContainText("different screens");
   await expect(page.locator(".frame img:visible")).toHaveCount(2);
 });

@@ -10,7 +10,8 @@ import { startHub } from "./support/hub.js";
 import { lines, screenPng } from "./support/screens.js";
 import { startSite } from "./support/site.js";
 
-const [command, data, shards = "target/synthetic"] = process.argv.slice(2);
+const [command, data, only] = process.argv.slice(2);
+const shards = "target/synthetic";
 const REPEATS = 5;
 
 const annotations = (folder) => join(folder, "annotations.jsonl");
@@ -23,13 +24,15 @@ const [site, hub, browser] = await Promise.all([
 ]);
 const row = (what, figure) => console.log(`| ${what} | ${figure} |`);
 console.log(`\n| In Chromium ${browser.version()} | Measured |\n|---|---:|`);
-await bytes();
-await dropToHeadline();
-await againstNative();
-await longestTasks();
-await pagingMemory();
-await gallery();
-await labelling();
+if (only !== "pictures") {
+  await bytes();
+  await dropToHeadline();
+  await againstNative();
+  await longestTasks();
+  await pagingMemory();
+  await gallery();
+  await labelling();
+}
 await aligning();
 await alignedDiff();
 await Promise.all([browser, site, hub].map((closable) => closable.close()));
@@ -275,7 +278,7 @@ async function aligning() {
       return time;
     };
     await page.evaluate(() => new Promise((done) => (window.aligned = done)));
-    row("Decoding and aligning one pair of the demo", `${Math.round(await median(once))} ms`);
+    row("Decoding and comparing one pair of the demo", `${Math.round(await median(once))} ms`);
   });
 }
 

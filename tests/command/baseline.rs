@@ -33,6 +33,7 @@ fn each_diff_finds_the_change_in_any_format_and_size() {
             &desk.run(&format!("score run.jsonl --dataset own --iou {iou} --format json")).scored()["metrics"];
         assert_eq!([&metrics["predicted_issues"], &metrics["matched_issues"]], [1, 1], "{name} on {a:?} and {b:?}");
     }
+    // This team has a tag of its own.
     assert!(desk.run("score run.jsonl --dataset own").stdout.contains("measures location only"));
 }
 
@@ -140,7 +141,7 @@ fn a_baseline_covers_screenshots_that_nobody_has_labelled_and_no_score_counts_th
     let run = desk.run("baseline aligned-diff --dataset shots").says("without a partner: `alone-actual.png`");
     desk.write("run.jsonl", &run.stdout);
     let record = run.json();
-    assert_eq!((&record["id"], record["issues"][0]["labels"].as_array().unwrap().len()), (&json!("home"), 10));
+    assert_eq!((&record["id"], &record["issues"][0]["labels"]), (&json!("home"), &json!(["Extra Element"])));
     let report = desk.run("score run.jsonl --dataset shots --explain --format json").json();
     let counts =
         [&report["dataset"]["unreviewed"], &report["dataset"]["controls"], &report["runs"][0]["metrics"]["pairs"]];

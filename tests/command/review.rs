@@ -31,7 +31,7 @@ fn two_pictures_two_folders_and_one_folder_give_the_same_finding() {
     desk.write("both/home-expected.png", screenshot(Png, 400, false));
     desk.write("both/home-actual.png", screenshot(Png, 400, true));
     let pair = review(&desk, "design/home.png built/home.png", 1)["pairs"][0].clone();
-    assert_eq!((&pair["id"], &pair["issues"][0]["labels"][0]), (&json!("home"), &json!("Extra Element")));
+    assert_eq!((&pair["id"], &pair["issues"][0]["note"]), (&json!("home"), &json!("Only B has this container.")));
     assert_eq!(pair["issues"][0]["pixels_b"], json!({ "x": 98, "y": 28, "w": 204, "h": 24 }));
     assert_eq!(review(&desk, "design built", 1)["pairs"][0], pair);
     assert_eq!(review(&desk, "both", 1)["pairs"][0], pair);

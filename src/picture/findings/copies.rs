@@ -48,7 +48,8 @@ impl Changed {
             area.is_some_and(|area| {
                 let from = tiles.partition_point(|tile| tile.bottom < area.top);
                 let mut level = tiles[from..].iter().take_while(|tile| tile.top < area.bottom);
-                level.any(|tile| tile.share_in(area).max(area.share_in(*tile)) > 0.2)
+                let smaller = area.width().min(TILE[0]) * area.height().min(TILE[1]);
+                level.any(|tile| tile.share_in(area) * tile.size() > 0.2 * smaller)
             })
         })
     }

@@ -1,7 +1,7 @@
 //! Elements that only one side has, though the other side shows their place.
 
 use super::Pair;
-use super::change::{Change, Draft, Subject};
+use super::change::{Change, Draft, Subject, beyond};
 use crate::model::Side;
 use crate::picture::area::Area;
 use crate::picture::elements::{Element, Kind};
@@ -21,6 +21,35 @@ pub fn drafts(pair: &Pair) -> Vec<Draft> {
                     confidence,
                 });
             }
+        }
+        drafts.extend(containers(pair, side));
+    }
+    drafts
+}
+
+/// Boxes in whose place the other side shows only the ground around them.
+fn containers(pair: &Pair, side: Side) -> Vec<Draft> {
+    let [own, other] = [side, side.other()].map(|side| &pair.screens[side as usize]);
+    let mut is_matched = vec![false; own.surfaces.len()];
+    for containers in &pair.matching.containers {
+        is_matched[containers.surfaces[side as usize]] = true;
+    }
+    let mut drafts = Vec::new();
+    for (surface, is_matched) in own.surfaces.iter().zip(is_matched) {
+        let area = surface.area;
+        if is_matched || !surface.is_box || pair.may_be_cut(side as usize, area) || is_out_of_view(pair, side, area) {
+            continue;
+        }
+        let places = pair.matching.places.expected(side, area, 3);
+        let beside = own.raster.at([area.left - 3.0, area.centre()[1]]);
+        let samples = |place: &Area| {
+            [-0.3, 0.3].map(|off| other.raster.at([place.centre()[0] + off * place.width(), place.centre()[1]]))
+        };
+        let is_bare = places.iter().flat_map(samples).all(|colour| colour.distance(beside) < 3.0);
+        if let (true, Some(confidence)) = (is_bare, beyond(surface.colour.distance(beside), 3.0, 0.7)) {
+            let mut areas = [None; 2];
+            areas[side as usize] = Some(area);
+            drafts.push(Draft { subject: Subject::Container, areas, change: Change::Only(side), confidence });
         }
     }
     drafts

@@ -96,7 +96,7 @@ fn is_repeat(one: &Draft, other: &Draft, is_rendered_alike: bool) -> bool {
     let can_repeat = match one.change {
         // Two texts that say something else are two faults, unless they said the same.
         Change::Wording => (ours.width() - theirs.width()).abs() < 1.5,
-        Change::Drawing => !is_rendered_alike,
+        Change::Drawing => !is_rendered_alike || one.subject == Subject::Area,
         _ => true,
     };
     can_repeat && (is_in_column || is_in_row) && is_similar(ours.height(), theirs.height())

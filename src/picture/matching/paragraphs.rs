@@ -32,8 +32,9 @@ pub fn join(screens: &[Screen; 2], matching: &mut Matching) {
             (at.saturating_sub(6)..at).find(|&above| next_line(&screens[side], above) == Some(at))
         };
         let starts = [Some([a, b]), above(0, a).map(|a| [a, b]), above(1, b).map(|b| [a, b])];
-        let mut open = starts.into_iter().flatten().filter(|&[a, b]| is_open(0, a) && is_open(1, b));
-        if let Some(paragraph) = open.find_map(|start| rewrapped(screens, start, couple.likeness)) {
+        let open = starts.into_iter().flatten().filter(|&[a, b]| is_open(0, a) && is_open(1, b));
+        let best = open.filter_map(|start| read(screens, start)).min_by(|one, other| one.0.total_cmp(&other.0));
+        if let Some((_, paragraph)) = best.filter(|(_, paragraph)| paragraph.is_paragraph()) {
             for (side, is_taken) in is_taken.iter_mut().enumerate() {
                 paragraph.elements(side).for_each(|line| is_taken[line] = true);
             }
@@ -83,8 +84,8 @@ impl Flow {
     }
 }
 
-/// The fewest lines of each side that hold the same words, if that is more than one.
-fn rewrapped(screens: &[Screen; 2], first: [usize; 2], likeness: f32) -> Option<Couple> {
+/// The fewest lines of each side that hold the same words, and the cost of reading them side by side.
+fn read(screens: &[Screen; 2], first: [usize; 2]) -> Option<(f32, Couple)> {
     if (0..2).all(|side| next_line(&screens[side], first[side]).is_none()) {
         return None;
     }
@@ -97,7 +98,7 @@ fn rewrapped(screens: &[Screen; 2], first: [usize; 2], likeness: f32) -> Option<
     let ends_agree = |counts| reading.last_cost(lengths(counts)) < 1.45 * lowest + 0.08;
     let is_good = |&counts: &[usize; 2]| reading.cost(lengths(counts)) <= 1.12 * lowest;
     let counts = counts().filter(is_good).find(|&counts| ends_agree(counts)).or_else(|| counts().rfind(is_good))?;
-    if lowest > SAME_WORDS || counts == [1, 1] {
+    if lowest > SAME_WORDS {
         return None;
     }
     let places: Vec<_> = reading
@@ -108,9 +109,12 @@ fn rewrapped(screens: &[Screen; 2], first: [usize; 2], likeness: f32) -> Option<
     let stretch =
         |places: &[[(usize, Area); 2]]| [0, 1].map(|side| places[0][side].1.union(places[places.len() - 1][side].1));
     let stretches = places.chunk_by(|one, other| one[0].0 == other[0].0 && one[1].0 == other[1].0).map(stretch);
-    Some(Couple {
-        more: [a.lines[1..counts[0]].to_vec(), b.lines[1..counts[1]].to_vec()],
-        stretches: stretches.filter(|[one, other]| one.width().min(other.width()) > 0.8 * one.height()).collect(),
-        ..Couple::new(first, likeness.max(0.7))
-    })
+    Some((
+        lowest,
+        Couple {
+            more: [a.lines[1..counts[0]].to_vec(), b.lines[1..counts[1]].to_vec()],
+            stretches: stretches.filter(|[one, other]| one.width().min(other.width()) > 0.8 * one.height()).collect(),
+            ..Couple::new(first, 1.0 - lowest / 2.0)
+        },
+    ))
 }

@@ -38,7 +38,8 @@ fn a_pair_is_finished_only_once_it_was_seen_and_each_label_has_a_tag() {
         browser.intend(0, intent);
     }
     assert_eq!((browser.editor().selected, browser.editor().own.is_reviewed), (Some(Selection::Label(0)), false));
-    assert_eq!(browser.editor().own.labels[0].boxes[0], Rect::new([0.5, 0.5, 0.25, 0.5]).ok());
+    // This browser matches no elements, so the box has no counterpart.
+    assert_eq!(browser.editor().own.labels[0].boxes[0], None);
     // The second Enter and the Delete come before the next pair is there.
     for intent in [Intent::ToggleTag("Icon/Nav".into()), Intent::Finish, Intent::Finish, Intent::Delete] {
         browser.intend(0, intent);

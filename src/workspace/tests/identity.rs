@@ -92,7 +92,7 @@ fn an_answer_counts_only_for_the_screenshots_that_it_saw() {
     let mut browser = with_files(screens);
     browser.review(1, &[label(0.5)]);
     browser.drop_files([stating(run("model.jsonl", 1, 1.0), &saw)]);
-    let answered = |browser: &Browser| browser.page().report().value().unwrap().0.runs[0].coverage.answered;
+    let answered = |browser: &Browser| browser.page().report().value().unwrap().0.runs[0].reviewed_coverage().answered;
     assert_eq!(answered(&browser), 1);
     for (is_swapped, expected) in [(true, 0), (false, 1)] {
         browser.act(Event::Label(LabelEvent::Sides { is_swapped }));

@@ -1,0 +1,100 @@
+// Screens that nobody has labelled: their findings on the page, and the way from there to the command.
+import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { drop, expect, test } from "./support/fixtures.js";
+import { button, downloaded, goTo, scratch } from "./support/page.js";
+import { lines, screenPng } from "./support/screens.js";
+
+const design = () => screenPng(390, 800, lines());
+/** It lacks the sixth line, and all lies 6 points lower. */
+const built = () =>
+  screenPng(
+    390,
+    844,
+    lines()
+      .toSpliced(5, 1)
+      .map(([left, top, ...size]) => [left, top + 6, ...size]),
+  );
+const box = (page, side, kind) => page.locator(`[data-side="${side}"] [data-box="${kind}"]`);
+
+async function dropTwoPictures(page, site) {
+  await page.goto(`${site.url}?dataset=demo`);
+  const files = [await scratch("home-design.png", design()), await scratch("home-actual.png", built())];
+  await drop(page, files);
+  await expect(page.locator(".issue")).toContainText("Only A has this text.");
+  return files;
+}
+
+test("two pictures show their difference at once, and a dismissed one stays quiet in the command", async ({
+  page,
+  site,
+  command,
+}) => {
+  const files = await dropTwoPictures(page, site);
+  await expect(page.locator(".issue")).toContainText("Missing Content");
+  await expect(box(page, "a", "predicted")).toHaveCount(1);
+  await page.keyboard.press("n");
+  await goTo(page, "#/");
+  const accepted = await downloaded(page, button(page, "Export dismissed findings"));
+  const review = await command(["review", dirname(files[0]), "--accepted", await scratch(".ok.json", accepted)]);
+  expect(review.stdout).toContain("No new findings on 1 pair. Of the accepted findings, 1 still there");
+});
+
+test("a click boxes an element, and its second box follows until it is touched", async ({ page, site }) => {
+  await dropTwoPictures(page, site);
+  const frame = (side) => page.locator(`[data-side="${side}"]`).boundingBox();
+  const point = async (side, x, y) => {
+    const { x: left, y: top, width } = await frame(side);
+    return [left + (x * width) / 390, top + (y * width) / 390];
+  };
+  const middle = async (side) => {
+    const [own, whole] = [await box(page, side, "known").boundingBox(), await frame(side)];
+    return Math.round(((own.y + own.height / 2 - whole.y) / whole.width) * 39) * 10;
+  };
+  const drag = async (side, from, to) => {
+    await page.mouse.move(...(await point(side, 100, from)));
+    await page.mouse.down();
+    await page.mouse.move(...(await point(side, 100, to)), { steps: 4 });
+    await page.mouse.up();
+  };
+  await page.mouse.click(...(await point("b", 100, 136)));
+  await expect.poll(() => middle("a")).toBe(130);
+  await drag("b", 136, 296);
+  await expect.poll(() => middle("a")).toBe(290);
+  await drag("a", 290, 210);
+  await drag("b", 296, 136);
+  await expect.poll(() => middle("b")).toBe(140);
+  expect(await middle("a")).toBe(210);
+});
+
+test("a run on unlabelled screens has findings, and accepting one gives it a score", async ({ page, site }) => {
+  for (const name of ["home", "list"]) {
+    await scratch(`screens/design/${name}.png`, design());
+    await scratch(`screens/actual/${name}.png`, name === "home" ? built() : design());
+  }
+  await page.goto(`${site.url}?dataset=demo`);
+  await drop(page, dirname(await scratch("screens/readme.txt", "")));
+  await page.getByRole("link", { name: "See the differences" }).click();
+  await expect(page.locator(".pair-row")).toHaveText([/home.*1 finding$/, /list.*0 findings$/]);
+
+  await goTo(page, "#/");
+  await button(page, "Run the aligned diff").click();
+  await expect(page.locator("[data-findings] h1")).toContainText("1 finding on 2 pairs that are not reviewed");
+  await page.locator(".issue-tile[data-drawn]").click();
+  await button(page, "Accept").click();
+  await button(page, "Reviewed, next pair").click();
+  await button(page, "No defects, next pair").click();
+  await expect(page.locator("[data-expectation]")).toContainText("find 100.0% of the defects");
+  await expect(page.locator("[data-expectation]")).toContainText("flagged 0 of 1 clean screen");
+});
+
+test("the command for a run repeats its model, its convention and its cutoff", async ({ page, site }) => {
+  const records = readFileSync(join(import.meta.dirname, "../../www/demo/runs/careful.jsonl"), "utf8");
+  await page.goto(`${site.url}?dataset=demo`);
+  const stated = records.replaceAll('{"id"', '{"model": "it\'s mine", "box_side": "b", "id"');
+  await drop(page, await scratch("mine.jsonl", stated));
+  await goTo(page, "#/?run=mine&cutoff=0.5");
+  await expect(page.getByRole("group", { name: "The review command" })).toHaveText(
+    "scry-eval review DESIGNS BUILT --base-url URL --model 'it'\\''s mine' --dataset demo --box-side b --min-confidence 0.5",
+  );
+});
