@@ -60,7 +60,7 @@ pub mod web;
 
 pub use api::{Options, Report, compare, compare_runs, score, score_runs};
 pub use error::Error;
-pub use model::{BoxOrder, BoxScale, BoxSide, FileRelation, Matcher};
+pub use model::{BoxOrder, BoxScale, BoxSide, FileRelation, Matcher, Part};
 #[cfg(feature = "pictures")]
 #[doc(hidden)]
 pub use picture::encoded_diff;

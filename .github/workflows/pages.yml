@@ -17,7 +17,7 @@ jobs:
     steps:
       - uses: actions/checkout@v6
       - uses: ./.github/actions/tools
-      - run: ./dev build
+      - run: if [ -d runs ]; then ./dev build --runs runs; else ./dev build; fi
       - uses: actions/upload-pages-artifact@v5
         with:
           path: dist

@@ -59,6 +59,12 @@ pub struct AuditEstimate {
     pub precision: Option<(f64, Interval)>,
 }
 
+impl AuditEstimate {
+    pub fn real_to_adopt(&self) -> usize {
+        self.counts[Verdict::Real as usize] - self.adopted
+    }
+}
+
 /// A hash of the pair and of what the prediction says. Exact copies are numbered, so each is judged by itself.
 pub fn prediction_key(score: &PairScore<'_>, predicted: usize) -> String {
     let issue = score.predicted[predicted];

@@ -6,9 +6,12 @@ use serde::{Deserialize, Serialize};
 use super::intervals::{Column, Estimate, bootstrap, column, mean_ratio};
 use super::samples::finders;
 use super::{Clusters, Interval, MIN_BOOTSTRAP_CLUSTERS, in_all};
-use crate::model::{Density, Tag, named_enum, round_nano};
-use crate::score::{Metric, PairScore, Scoring};
-use crate::text::{counted, points};
+use crate::model::{Density, Tag, named_enum, ratio, round_nano};
+use crate::score::{Fraction, Metric, PairScore, Scoring};
+use crate::text::{counted, points, shorten};
+
+/// With fewer, no outcome of the exact test is beyond noise.
+pub const MIN_EXACT_CLUSTERS: usize = 6;
 
 /// Every difference is OTHER minus BASE. A series stands here with the mean of its samples.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,7 +44,9 @@ pub struct Difference {
     pub other: Option<f64>,
     pub difference: Option<f64>,
     pub interval: Option<Interval>,
-    /// `None` without an interval, or while a run's boxes seem to be misread.
+    /// Of the exact paired test, which stands in for the interval of recall where there are few clusters.
+    pub p_value: Option<f64>,
+    /// `None` without an interval or a test, or while a run's boxes seem to be misread.
     pub beyond_noise: Option<bool>,
 }
 
@@ -85,7 +90,18 @@ impl Difference {
     fn new(Estimate { plus, minus }: &Estimate, interval: Option<Interval>, is_in_doubt: bool) -> Self {
         let [base, other] = [minus, plus].map(|columns| mean_ratio(columns, |_| 1));
         let beyond_noise = interval.filter(|_| !is_in_doubt).map(|[low, high]| low > 0.0 || high < 0.0);
-        Self { base, other, difference: base.zip(other).map(|(base, other)| other - base), interval, beyond_noise }
+        Self {
+            base,
+            other,
+            difference: base.zip(other).map(|(base, other)| other - base),
+            interval,
+            p_value: None,
+            beyond_noise,
+        }
+    }
+
+    fn tested(self, p_value: Option<f64>, is_in_doubt: bool) -> Self {
+        Self { p_value, beyond_noise: p_value.filter(|_| !is_in_doubt).map(|p| p <= 0.05), ..self }
     }
 
     pub fn is_beyond_noise(&self) -> bool {
@@ -106,8 +122,12 @@ impl Comparison {
             (0..dataset.pairs.len()).filter_map(|pair| in_all(runs(), pair)).collect();
         let by_run: Vec<_> = (0..runs().count()).map(|run| shared.iter().map(|scores| scores[run]).collect()).collect();
         let doubted = runs().map(|scoring| scoring.run).find(|run| run.is_in_doubt).map(|run| run.name.as_str());
-        let [metrics, densities, tags] =
-            differences(&Clusters::aligned(&by_run), base.len(), &dataset.tags, doubted.is_some());
+        let clusters = Clusters::aligned(&by_run);
+        let [mut metrics, densities, tags] = differences(&clusters, base.len(), &dataset.tags, doubted.is_some());
+        let recall = &mut metrics[Metric::Recall as usize];
+        if recall.interval.is_none() {
+            *recall = recall.tested(exact_p_value(&clusters, base.len()), doubted.is_some());
+        }
         let metric = |metric: Metric| metrics[metric as usize];
         let mut found_by: IndexMap<_, _> = Found::ALL.iter().map(|&found| (found, 0)).collect();
         for found in shared.iter().flat_map(|scores| Found::each(&scores[..base.len()], &scores[base.len()..])) {
@@ -134,6 +154,12 @@ impl Comparison {
         Self { summary: comparison.in_words(&base[0], doubted), ..comparison }
     }
 
+    /// BASE's and OTHER's names, cut to fit a column unless that makes them alike.
+    pub fn column_names(&self) -> [String; 2] {
+        let short = [&self.base, &self.other].map(|name| shorten(name, 16));
+        if short[0] == short[1] { ["Base", "Other"].map(str::to_owned) } else { short }
+    }
+
     pub fn has_series(&self) -> bool {
         self.base_runs.len() + self.other_runs.len() > 2
     }
@@ -142,8 +168,8 @@ impl Comparison {
     pub fn legend(&self) -> String {
         let mark = self.known_issue_recall.beyond_noise.map(|_| "● marks a difference beyond noise.");
         let of_series = "A series stands with its mean, and has found an issue if more than half of its samples have.";
-        let sentences =
-            [Some("Differences are other minus base, in points."), mark, self.has_series().then_some(of_series)];
+        let direction = format!("Differences are {} minus {}, in points.", self.other, self.base);
+        let sentences = [Some(direction.as_str()), mark, self.has_series().then_some(of_series)];
         sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
     }
 
@@ -171,9 +197,14 @@ impl Comparison {
         };
         let (gap, interval) = (scope.unwrap_or_default() + &gap, recall.interval_text());
         let clusters = if any.dataset.pairs.iter().any(|pair| pair.app.is_some()) { "apps" } else { "pairs" };
+        if let Some(p) = recall.p_value {
+            let verdict = if recall.is_beyond_noise() { "beyond" } else { "within" };
+            let p = if p < 0.001 { "p < 0.001".to_owned() } else { format!("p = {p:.3}") };
+            return format!("{gap}. That is {verdict} noise: an exact paired test over the {clusters} gives {p}.");
+        }
         match recall.beyond_noise {
             None => format!(
-                "{gap}. Whether that is noise cannot be told from fewer than {MIN_BOOTSTRAP_CLUSTERS} {clusters} with known issues."
+                "{gap}. Whether that is noise cannot be told from fewer than {MIN_EXACT_CLUSTERS} {clusters} with known issues."
             ),
             Some(true) => format!("{gap}. That is beyond noise: the 95% interval, {interval}, excludes zero."),
             Some(false) => format!("{gap}. That is within noise: the 95% interval, {interval}, includes zero."),
@@ -189,6 +220,26 @@ impl Comparison {
             Metric::ControlFlagRate => &self.control_flag_rate,
         }
     }
+}
+
+/// If both sides were alike, each cluster's difference in matches would be as likely with the other sign. This is the
+/// share of all choices of signs whose sum is at least as far from zero. The first `base` runs are BASE's.
+fn exact_p_value(runs: &[Clusters<'_>], base: usize) -> Option<f64> {
+    let recalls: Vec<_> = runs.iter().map(|clusters| clusters.metric(Metric::Recall)).collect();
+    // Each side's mean is scaled by the number of samples of both, so that all stays in whole numbers.
+    let matches = |runs: &[Vec<Fraction>], at: usize| runs.iter().map(|run| run[at].part as i64).sum::<i64>();
+    let (base, other) = recalls.split_at(base);
+    let difference = |at: usize| matches(other, at) * base.len() as i64 - matches(base, at) * other.len() as i64;
+    let differences: Vec<i64> = (0..base[0].len()).filter(|&at| base[0][at].whole > 0).map(difference).collect();
+    if !(MIN_EXACT_CLUSTERS..MIN_BOOTSTRAP_CLUSTERS).contains(&differences.len()) {
+        return None;
+    }
+    let mut sums = vec![0];
+    for difference in differences.iter().filter(|&&difference| difference != 0) {
+        sums = sums.iter().flat_map(|sum| [sum + difference, sum - difference]).collect();
+    }
+    let seen = differences.iter().sum::<i64>().abs();
+    ratio(sums.iter().filter(|sum| sum.abs() >= seen).count(), sums.len())
 }
 
 fn name_of(runs: &[Scoring<'_>]) -> String {

@@ -1,8 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::model::{Protocol, ratio};
-use crate::score::{self, Metric, Rule, Scoring, count_matches};
-use crate::sorting;
+use crate::score::{self, Metric, Rule, Scoring};
 
 /// Thresholds and cutoffs go from 0 to 1 in twentieths.
 const STEPS: u8 = 20;
@@ -50,20 +49,7 @@ impl Curves {
             } else {
                 steps().map(cutoff).collect()
             },
-            top_k: (1..).zip(matches_of_top(scoring)).map(|(k, matched)| point(f64::from(k), matched)).collect(),
+            top_k: (1..=MOST_PREDICTIONS).map(|k| point(k as f64, scoring.matches_of_top(k))).collect(),
         }
     }
-}
-
-/// The matches when each pair keeps its most confident 1, 2, 3... predictions; ties stay in file order.
-fn matches_of_top(scoring: &Scoring<'_>) -> [usize; MOST_PREDICTIONS] {
-    let mut matched = [0; MOST_PREDICTIONS];
-    for score in &scoring.pairs {
-        let mut ranked = score.predicted.clone();
-        sorting::sort_by(&mut ranked, |a, b| b.confidence_or_full().total_cmp(&a.confidence_or_full()));
-        for (k, matched) in (1..).zip(&mut matched) {
-            *matched += count_matches(&score.pair.known, &ranked[..ranked.len().min(k)], scoring.rule());
-        }
-    }
-    matched
 }

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Curves, MissCause, UnmatchedCause, chance_recall, diagnose_known, diagnose_predicted};
+use super::{Curves, CutoffAdvice, MissCause, UnmatchedCause, chance_recall, diagnose_known, diagnose_predicted};
 use crate::model::{Tag, named_enum, ratio};
 use crate::score::{PairScore, Relaxation, Rule, Scoring, match_pair};
 
@@ -20,6 +20,7 @@ pub struct Explanation {
     /// Known tag, then predicted tag, among issues matched by place alone.
     pub tag_confusion: IndexMap<String, IndexMap<String, usize>>,
     pub curves: Curves,
+    pub cutoff: Option<CutoffAdvice>,
 }
 
 named_enum! {
@@ -80,6 +81,7 @@ impl Explanation {
             recall_with_any_overlap: recall(Waiver::Overlap),
             tag_confusion: tag_confusion(scoring),
             curves: Curves::new(scoring),
+            cutoff: CutoffAdvice::new(scoring),
         }
     }
 

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use crate::error::{Error, Result};
-use crate::model::{Benchmark, BoxOrder, BoxScale, BoxSide, Convention, FileRelation, Matcher, Protocol};
+use crate::model::{Benchmark, BoxOrder, BoxScale, BoxSide, Convention, FileRelation, Matcher, Part, Protocol};
 use crate::report::Export;
 use crate::run::Fields;
 use crate::text::{Json, quoted};
@@ -20,6 +20,8 @@ pub struct Options {
     pub min_confidence: Option<f64>,
     /// Leaves out failed and missing pairs, to score a pilot.
     pub answered_only: bool,
+    /// Scores only the pairs of this part.
+    pub part: Option<Part>,
     /// What the numbers of a four-number array are. This and the next two apply to runs whose records do not state them.
     pub box_order: Option<BoxOrder>,
     /// The value that stands for an image's full width or height.
@@ -34,7 +36,7 @@ pub struct Options {
     pub files: Option<FileRelation>,
     /// Also makes this file, for [`Report::exported`].
     pub export: Option<Export>,
-    /// Adds the causes of misses, chance recall, curves and static controls to the JSON.
+    /// Adds the causes of misses, chance recall, curves and blind baselines to the JSON.
     pub explain: bool,
     /// What the report calls the run; in [`compare`], `other`.
     pub name: Option<String>,
@@ -44,12 +46,13 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        let Protocol { iou, matcher, min_confidence, answered_only } = Benchmark::built_in().protocol;
+        let Protocol { iou, matcher, min_confidence, answered_only, part } = Benchmark::built_in().protocol;
         Self {
             iou,
             matcher,
             min_confidence,
             answered_only,
+            part,
             box_order: None,
             box_scale: None,
             box_side: None,
@@ -85,8 +88,8 @@ impl Options {
     }
 
     pub(crate) fn protocol(&self) -> Result<Protocol> {
-        let Self { iou, matcher, min_confidence, answered_only, .. } = *self;
-        Protocol { iou, matcher, min_confidence, answered_only }.checked()
+        let Self { iou, matcher, min_confidence, answered_only, part, .. } = *self;
+        Protocol { iou, matcher, min_confidence, answered_only, part }.checked()
     }
 
     pub(crate) fn fields(&self) -> Fields {
@@ -101,6 +104,7 @@ impl Options {
             "matcher" => self.matcher = named(value)?,
             "minconfidence" => self.min_confidence = Some(number(value)?),
             "answeredonly" => self.answered_only = switch(value)?,
+            "part" => self.part = Some(named(value)?),
             "boxorder" => self.box_order = Some(named(value)?),
             "boxscale" => self.box_scale = Some(named(value)?),
             "boxside" => self.box_side = Some(named(value)?),

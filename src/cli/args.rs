@@ -3,9 +3,10 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand, ValueEnum};
 
+use super::combine::CombineOptions;
 use super::review::ReviewOptions;
 use super::runner::RunOptions;
-use crate::model::{BoxOrder, BoxScale, BoxSide, Convention, FileRelation, Matcher};
+use crate::model::{BoxOrder, BoxScale, BoxSide, Convention, FileRelation, Matcher, Part};
 use crate::report::{ChartKind, Gate};
 
 /// Scores vision-language models on Scry Design Diff Eval.
@@ -64,6 +65,17 @@ pub enum Command {
         baseline: Baseline,
         #[command(flatten)]
         dataset: DatasetOption,
+        #[command(flatten)]
+        part: PartOption,
+    },
+    /// Print one run that is made of several samples or models
+    Combine(CombineOptions),
+    /// Add runs, and the table that is computed from them, to a built site
+    Leaderboard {
+        /// The folder of the site, such as dist
+        site: PathBuf,
+        /// A folder with one file or folder for each submission
+        runs: PathBuf,
     },
 }
 
@@ -101,13 +113,20 @@ pub struct DatasetOption {
 }
 
 #[derive(clap::Args)]
+pub struct PartOption {
+    /// Take only about a third of the apps (dev), to tune on, or only the others (test)
+    #[arg(long, value_parser = one_of(Part::ALL, Part::name))]
+    pub part: Option<Part>,
+}
+
+#[derive(clap::Args)]
 pub struct ScoreOptions {
     #[command(flatten)]
     pub dataset: DatasetOption,
     /// How to print the report
     #[arg(long, value_enum, default_value_t = Format::Table)]
     pub format: Format,
-    /// The chart that --format svg draws. All but the first are about the last run
+    /// The chart that --format svg draws. A curve is that of the last run
     #[arg(long, value_parser = one_of(ChartKind::ALL, ChartKind::name), default_value_t)]
     pub chart: ChartKind,
     /// The overlap that a match needs [default: 0.10]
@@ -122,7 +141,9 @@ pub struct ScoreOptions {
     /// Leave out failed and missing pairs, to score a pilot
     #[arg(long)]
     pub answered_only: bool,
-    /// Add the causes of misses, chance recall, curves and static controls
+    #[command(flatten)]
+    pub part: PartOption,
+    /// Add the causes of misses, chance recall, curves, a recommended cutoff and blind baselines
     #[arg(long)]
     pub explain: bool,
     /// Exit with 1 if there is any notice
@@ -131,6 +152,13 @@ pub struct ScoreOptions {
     /// Exit with 1 if recall is under this fraction (in compare, OTHER's)
     #[arg(long, value_name = "RECALL", value_parser = fraction)]
     pub fail_under: Option<f64>,
+    #[command(flatten)]
+    pub reading: ReadingOptions,
+}
+
+/// How to read runs.
+#[derive(Default, clap::Args)]
+pub struct ReadingOptions {
     /// Whether files are parts of one run or separate runs, where their records leave that open
     #[arg(long, value_parser = one_of(FileRelation::ALL, FileRelation::name))]
     pub files: Option<FileRelation>,
@@ -144,7 +172,7 @@ pub struct ScoreOptions {
     pub boxes: BoxOptions,
 }
 
-#[derive(Clone, Copy, clap::Args)]
+#[derive(Clone, Copy, Default, clap::Args)]
 #[command(next_help_heading = "Boxes, where a run's records do not state this")]
 #[expect(clippy::struct_field_names, reason = "these are the flags")]
 pub struct BoxOptions {
@@ -154,7 +182,7 @@ pub struct BoxOptions {
     /// The value that stands for an image's full width or height [default: 1]
     #[arg(long, value_parser = one_of(BoxScale::ALL, BoxScale::name))]
     box_scale: Option<BoxScale>,
-    /// The screenshot that a box is on if it names none: a is the reference, and b the implementation
+    /// The screenshot that a box is on if it names none: a is the design, and b the implementation
     #[arg(long, value_parser = one_of(BoxSide::ALL, BoxSide::name))]
     box_side: Option<BoxSide>,
 }

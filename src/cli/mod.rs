@@ -2,7 +2,9 @@
 
 mod args;
 mod baseline;
+mod combine;
 mod interrupt;
+mod leaderboard;
 mod pack;
 mod presenter;
 mod review;
@@ -33,7 +35,11 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Task { part, dataset } => task::task(part, dataset.source.as_deref()).map(done),
         Command::Run(options) => runner::run(&options).map(done),
         Command::Review(options) => review::review(&options),
-        Command::Baseline { baseline, dataset } => baseline::baseline(baseline, dataset.source.as_deref()).map(done),
+        Command::Baseline { baseline, dataset, part } => {
+            baseline::baseline(baseline, dataset.source.as_deref(), part.part).map(done)
+        }
+        Command::Combine(options) => combine::combine(&options, &arguments).map(done),
+        Command::Leaderboard { site, runs } => leaderboard::leaderboard(&site, &runs, &arguments).map(done),
     };
     outcome.unwrap_or_else(|error| {
         terminal::say(&format!("error: {error}"));

@@ -3,12 +3,14 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use super::args::ScoreOptions;
+use super::args::{ReadingOptions, ScoreOptions};
 use super::presenter::Presenter;
 use super::terminal;
+use crate::dataset::Loaded;
 use crate::error::Result;
-use crate::model::{Benchmark, Protocol};
-use crate::native::{Machine, inputs};
+use crate::model::{Benchmark, Protocol, Run};
+use crate::native::Machine;
+use crate::native::inputs::{self, RunArgument};
 use crate::report::{Depth, Gate};
 use crate::run::{Fields, Input, Study};
 use crate::text::shell_word;
@@ -28,17 +30,16 @@ fn report_on(arguments: &[PathBuf], options: &ScoreOptions, command: &[OsString]
         matcher: options.matcher.unwrap_or(benchmark.protocol.matcher),
         min_confidence: options.min_confidence,
         answered_only: options.answered_only,
+        part: options.part.part,
     }
     .checked()?;
     // The runs are found first, so that a mistyped path costs no download.
     let arguments = inputs::find(arguments)?;
     let loaded = machine.open(options.dataset.source.as_deref(), &benchmark)?;
-    let fields = Fields { id: options.id_field.clone(), answer: options.answer_field.clone() };
+    let fields = fields(&options.reading);
     let depth = Depth { explain: options.explain, compare: None, chart: options.chart };
     let mut presenter = Presenter::new(&loaded.dataset, protocol, &benchmark, options.format);
-    let mut study = Study::new(&loaded, options.boxes.into(), &fields);
-    study.relation = options.files;
-    study.command = Some(command_line(command));
+    let mut study = study(&loaded, &options.reading, &fields, command);
     for argument in arguments {
         // Memory holds one run at a time, unless runs must be seen together.
         if let Some(run) = (!is_comparison && !protocol.answered_only).then(|| study.take_settled()).flatten() {
@@ -56,6 +57,33 @@ fn report_on(arguments: &[PathBuf], options: &ScoreOptions, command: &[OsString]
         terminal::say(&format!("failed: {failure}"));
     }
     Ok(u8::from(!failures.is_empty()))
+}
+
+/// For a command that needs all its runs at once.
+pub fn read_all(
+    arguments: Vec<RunArgument>,
+    options: &ReadingOptions,
+    command: &[OsString],
+    loaded: &Loaded,
+    machine: &Machine,
+) -> Result<Vec<Run>> {
+    let fields = fields(options);
+    let mut study = study(loaded, options, &fields, command);
+    for argument in arguments {
+        add(&mut study, argument.read(machine)?, machine)?;
+    }
+    Ok(study.finish(false)?.0)
+}
+
+fn fields(options: &ReadingOptions) -> Fields {
+    Fields { id: options.id_field.clone(), answer: options.answer_field.clone() }
+}
+
+fn study<'s>(loaded: &'s Loaded, options: &ReadingOptions, fields: &'s Fields, command: &[OsString]) -> Study<'s> {
+    let mut study = Study::new(loaded, options.boxes.into(), fields);
+    study.relation = options.files;
+    study.command = Some(command_line(command));
+    study
 }
 
 pub fn add(study: &mut Study<'_>, input: Input, machine: &Machine) -> Result<()> {

@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::dataset::Progress;
 use crate::error::{Error, Result};
-use crate::model::Benchmark;
+use crate::model::{Benchmark, Notice};
 use crate::native::{Machine, Observer};
 use crate::report::{Block, Report, Table, overview};
 
@@ -88,13 +88,17 @@ impl Observer for StatusLine {
 
 pub fn say_notices(report: &Report) {
     for run in &report.runs {
-        for notice in &run.notices {
-            say(&format!("notice[{}] {}: {} {}", notice.code, run.name, notice.message, notice.effect));
-            for example in notice.examples.iter().take(EXAMPLES_SHOWN) {
-                say(&format!("    {example}"));
-            }
-            say(&format!("  fix: {}", notice.fix));
+        say_notices_of(&run.name, &run.notices);
+    }
+}
+
+pub fn say_notices_of(run: &str, notices: &[Notice]) {
+    for notice in notices {
+        say(&format!("notice[{}] {run}: {} {}", notice.code, notice.message, notice.effect));
+        for example in notice.examples.iter().take(EXAMPLES_SHOWN) {
+            say(&format!("    {example}"));
         }
+        say(&format!("  fix: {}", notice.fix));
     }
 }
 
@@ -112,7 +116,7 @@ pub fn draw(blocks: &[Block]) -> String {
 
 fn table(table: &Table) -> String {
     let mut drawn = comfy_table::Table::new();
-    drawn.load_style(presets::NOTHING).set_header(table.header());
+    drawn.load_style(presets::NOTHING).set_header(table.header().map(plain));
     drawn.add_rows(table.rows.iter().map(|row| row.iter().map(|cell| plain(cell))));
     for (column, is_right) in drawn.column_iter_mut().zip(table.aligned_right()) {
         column.set_padding((2, 0)).set_cell_alignment(if is_right {

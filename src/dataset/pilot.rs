@@ -2,15 +2,16 @@
 
 use std::collections::HashMap;
 
-use crate::model::Pair;
+use crate::model::{Pair, Part};
 use crate::text::short_hash;
 
 /// Pilots are compared and grown across releases, so this must never change.
 const SEED: &str = "scry-eval pilot 1\n";
 
 /// The first pairs of [`pilot_order`]. They are returned in the dataset's order, in which each shard is fetched once.
-pub fn pilot(pairs: &[Pair], limit: usize) -> Vec<usize> {
+pub fn pilot(pairs: &[Pair], part: Option<Part>, limit: usize) -> Vec<usize> {
     let mut chosen = pilot_order(pairs);
+    chosen.retain(|&pair| pairs[pair].is_in(part));
     chosen.truncate(limit);
     chosen.sort_unstable();
     chosen
@@ -43,19 +44,19 @@ mod tests {
             |(index, app): (usize, &str)| Pair { id: index.to_string(), app: Some(app.into()), ..Pair::default() };
         let pairs: Vec<Pair> = apps.enumerate().map(pair).collect();
         let apps_of =
-            |limit| pilot(&pairs, limit).iter().filter_map(|&pair| pairs[pair].app.clone()).collect::<Vec<_>>();
+            |limit| pilot(&pairs, None, limit).iter().filter_map(|&pair| pairs[pair].app.clone()).collect::<Vec<_>>();
         assert_eq!(apps_of(3), ["large", "small", "tiny"]);
         assert_eq!(apps_of(5), ["large", "large", "small", "small", "tiny"]);
         for limit in 1..pairs.len() {
-            assert!(pilot(&pairs, limit).iter().all(|pair| pilot(&pairs, limit + 1).contains(pair)));
+            assert!(pilot(&pairs, None, limit).iter().all(|pair| pilot(&pairs, None, limit + 1).contains(pair)));
         }
-        assert_eq!(pilot(&pairs, usize::MAX).len(), pairs.len());
+        assert_eq!(pilot(&pairs, None, usize::MAX).len(), pairs.len());
     }
 
     #[test]
     fn a_pilot_takes_reviewed_pairs_first() {
         let pair =
             |index: usize| Pair { id: index.to_string(), is_unreviewed: !index.is_multiple_of(4), ..Pair::default() };
-        assert_eq!(pilot(&(0..12).map(pair).collect::<Vec<_>>(), 3), [0, 4, 8]);
+        assert_eq!(pilot(&(0..12).map(pair).collect::<Vec<_>>(), None, 3), [0, 4, 8]);
     }
 }

@@ -9,7 +9,7 @@ use crate::api::Options;
 use crate::error::Result;
 use crate::text::{Json, quoted};
 
-const KNOWN: &str = "iou, matcher, minConfidence, answeredOnly, boxOrder, boxScale, boxSide, idField, answerField, \
+const KNOWN: &str = "iou, matcher, minConfidence, answeredOnly, part, boxOrder, boxScale, boxSide, idField, answerField, \
     files, explain, format, name and baseName";
 
 /// An unknown key is refused, since a typo would change a score.

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Dataset, Protocol, Provenance};
+use super::{Dataset, OverSamples, Protocol, Provenance};
 use crate::error::{Error, Result};
 
 /// What `www/benchmark.json` says: the defaults and the published results.
@@ -16,6 +16,29 @@ pub struct Benchmark {
     /// A host's copy from an earlier release lacks these.
     #[serde(default)]
     pub also_published: OtherFigures,
+    /// `scry-eval leaderboard` writes these into a built site.
+    #[serde(default)]
+    pub computed: Vec<ComputedRow>,
+}
+
+/// A run or a series that the site holds, as it scored when the site was built.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ComputedRow {
+    pub name: String,
+    /// Of its file, relative to the page.
+    pub url: String,
+    /// The name of its only run, or of its first sample.
+    pub first_run: String,
+    pub samples: usize,
+    /// Of the dataset that it was scored on.
+    pub fingerprint: String,
+    pub remark: String,
+    /// A baseline is not, nor is a run that is no better than chance.
+    pub is_ranked: bool,
+    pub figures: OverSamples,
+    pub sd: OverSamples,
+    /// Of recall.
+    pub interval: Option<[f64; 2]>,
 }
 
 /// Published figures that belong to no one row.

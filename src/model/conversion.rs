@@ -56,7 +56,7 @@ named_enum! {
     /// Where a box lies if its key names no side, as Qwen's `bbox_2d` does.
     #[non_exhaustive]
     BoxSide {
-        /// On the reference.
+        /// On the design.
         A = "a",
         /// On the implementation.
         B = "b",

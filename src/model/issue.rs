@@ -3,7 +3,7 @@ use std::cmp::Ordering;
 use super::{Rect, Tag, named_enum};
 
 named_enum! {
-    /// A is the reference screenshot and B the implementation.
+    /// A is the screenshot of the design and B the implementation.
     Side {
         A = "a",
         B = "b",

@@ -2,8 +2,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::named_enum;
 use super::wording::counted;
+use super::{Part, named_enum};
 
 /// Something about the input that may have changed the score.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -97,7 +97,7 @@ impl Code {
             Self::RepairedNote => ["note", "with quotation marks that are not escaped", "They are repaired and scored, where a stricter harness would fail those answers.", "Use a JSON schema if the provider takes one, or report the repairs with the score."],
             Self::UnknownTag => ["tag", "not among the dataset's", "Such a tag matches nothing; an issue's other tags still can.", "Use the dataset's tags, which the task prompt lists."],
             Self::NoTag => ["issue", "without a tag", CANNOT_MATCH, "Give each issue a list of tags under \"labels\"."],
-            Self::SidelessBox => ["issue", "with a box on neither side", CANNOT_MATCH, "Place them with --box-side or on the page, or name each box_a (the reference) or box_b (the implementation)."],
+            Self::SidelessBox => ["issue", "with a box on neither side", CANNOT_MATCH, "Place them with --box-side or on the page, or name each box_a (the design) or box_b (the implementation)."],
             Self::NoBox => ["issue", "without a box", CANNOT_MATCH, "Give each issue box_a, box_b or both."],
             Self::UnusableBox => ["box", "not usable", "Such a box is ignored; the issue can still match on its other side.", "Write x, y, w and h as fractions from 0 to 1, and null for an absent box."],
             Self::ClippedBox => ["box", "reaching outside the image", "They are clipped to the image and scored.", "Check that x and y are the top-left corner, and w and h the size."],
@@ -120,14 +120,21 @@ impl Code {
 
 /// Counts occurrences, and keeps the first few of each kind as examples.
 #[derive(Clone, Default)]
-pub struct Notices(BTreeMap<Code, Occurrences>);
+pub struct Notices {
+    by_code: BTreeMap<Code, Occurrences>,
+    /// The part of the pair that is being read. What is added without one concerns both parts.
+    pub about: Option<Part>,
+}
 
 #[derive(Clone, Default)]
 struct Occurrences {
-    count: usize,
-    examples: Vec<Example>,
+    /// Each of these is indexed by a part, and last has the whole dataset's.
+    counts: [usize; 3],
+    examples: [Vec<Example>; 3],
     remark: Option<String>,
 }
+
+const WHOLE: usize = 2;
 
 impl Notices {
     pub const EXAMPLES: usize = 5;
@@ -137,32 +144,49 @@ impl Notices {
     }
 
     pub fn add_many(&mut self, code: Code, count: usize, example: impl FnOnce() -> Example) {
-        let tally = self.0.entry(code).or_default();
-        tally.count += count;
-        if tally.examples.len() < Self::EXAMPLES {
-            tally.examples.push(example());
+        let [dev, test] =
+            [Part::Dev, Part::Test].map(|part| if self.about.is_none_or(|about| about == part) { count } else { 0 });
+        self.add_counts(code, [dev, test, count], example);
+    }
+
+    /// `counts` has the count in each part, and then that in the whole dataset.
+    pub fn add_counts(&mut self, code: Code, counts: [usize; 3], example: impl FnOnce() -> Example) {
+        let tally = self.by_code.entry(code).or_default();
+        let (mut make, mut first) = (Some(example), None);
+        for (at, count) in counts.into_iter().enumerate().filter(|&(_, count)| count > 0) {
+            tally.counts[at] += count;
+            if tally.examples[at].len() < Self::EXAMPLES {
+                first = first.or_else(|| Some(make.take()?()));
+                tally.examples[at].extend(first.clone());
+            }
         }
     }
 
     pub fn codes(&self) -> impl Iterator<Item = Code> {
-        self.0.keys().copied()
+        self.by_code.keys().copied()
     }
 
     /// Adds a sentence to the message, if there is such a notice.
     pub fn remark(&mut self, code: Code, remark: String) {
-        if let Some(tally) = self.0.get_mut(&code) {
+        if let Some(tally) = self.by_code.get_mut(&code) {
             tally.remark = Some(remark);
         }
     }
 
     pub fn finish(self) -> Vec<Notice> {
-        let notice = |(code, Occurrences { count, examples, remark }): (Code, Occurrences)| {
+        self.in_part(None)
+    }
+
+    pub fn in_part(&self, part: Option<Part>) -> Vec<Notice> {
+        let at = part.map_or(WHOLE, |part| part as usize);
+        let notice = |(&code, Occurrences { counts, examples, remark }): (&Code, &Occurrences)| {
             let [noun, trouble, effect, fix] = code.wording();
-            let remark = remark.map(|remark| format!(" {remark}")).unwrap_or_default();
+            let remark = remark.as_ref().map(|remark| format!(" {remark}")).unwrap_or_default();
+            let (count, examples) = (counts[at], examples[at].clone());
             let message = format!("{} {trouble}.{remark}", counted(count, noun));
             Notice { code, message, count, effect: effect.to_owned(), fix: fix.to_owned(), examples }
         };
-        self.0.into_iter().map(notice).collect()
+        self.by_code.iter().filter(|(_, tally)| tally.counts[at] > 0).map(notice).collect()
     }
 }
 

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::named_enum;
+use super::{Part, named_enum};
 use crate::error::{Error, Result};
 
 /// The rules of one scoring.
@@ -12,6 +12,8 @@ pub struct Protocol {
     pub min_confidence: Option<f64>,
     #[serde(default)]
     pub answered_only: bool,
+    #[serde(default)]
+    pub part: Option<Part>,
 }
 
 named_enum! {
@@ -39,6 +41,11 @@ impl Protocol {
         Ok(Self { min_confidence: self.min_confidence.filter(|&cutoff| cutoff > 0.0), ..self })
     }
 
+    /// The same rules, with no prediction and no part left out.
+    pub fn keeping_all(self) -> Self {
+        Self { min_confidence: None, part: None, ..self }
+    }
+
     pub fn uses_confidence(self) -> bool {
         self.min_confidence.is_some() || self.matcher == Matcher::GreedyConfidence
     }
@@ -51,6 +58,7 @@ impl Protocol {
                 .then(|| format!("matcher {} instead of {}", self.matcher, default.matcher)),
             self.min_confidence.map(|cutoff| format!("confidence cutoff {cutoff}")),
             self.answered_only.then(|| "answered pairs only".to_owned()),
+            self.part.map(|part| format!("the {part} part only")),
         ]
         .into_iter()
         .flatten()
@@ -66,6 +74,9 @@ impl std::fmt::Display for Protocol {
         }
         if self.answered_only {
             write!(f, ", answered pairs only")?;
+        }
+        if let Some(part) = self.part {
+            write!(f, ", the {part} part only")?;
         }
         Ok(())
     }

@@ -2,7 +2,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Code, Convention, Conversion, Dataset, Issue, Notice, Origin, Pair, Protocol, Seen, Side, named_enum};
+use super::{
+    Code, Convention, Conversion, Dataset, Issue, Notice, Origin, Pair, Part, Protocol, Seen, Side, named_enum,
+};
 use crate::error::{Error, Result};
 
 /// One model's answers, joined to one dataset.
@@ -16,6 +18,8 @@ pub struct Run {
     pub answers: Vec<Answer>,
     pub unknown_ids: usize,
     pub notices: Vec<Notice>,
+    /// The same without those about the other part, indexed by [`Part`].
+    pub notices_by_part: [Vec<Notice>; 2],
     /// That of its first record, where records state different ones.
     pub conversion: Conversion,
     /// In words, each convention that its boxes were converted from, here or before the file was written.
@@ -28,13 +32,15 @@ pub struct Run {
     pub suggested_conversion: Option<Conversion>,
     /// The baseline that wrote the run, if no model did.
     pub baseline: Option<String>,
+    /// How it was combined from other runs, if it was.
+    pub recipe: Option<String>,
     pub cost: Option<Cost>,
     /// One for each pair, if the run was read from records. An export passes these on.
     pub details: Vec<RecordDetails>,
 }
 
-/// Input tokens, output tokens and seconds.
-pub type Usage = [Option<f64>; 3];
+/// Input tokens, output tokens, seconds, and the cost in whatever currency the records mean.
+pub type Usage = [Option<f64>; 4];
 
 /// What the record that counts for a pair states beside its answer.
 #[derive(Clone, Debug, Default)]
@@ -67,14 +73,35 @@ impl Run {
             .at(&self.name))
     }
 
-    /// Its answers on the pairs that are reviewed.
-    pub fn scored_answers<'a>(&'a self, dataset: &'a Dataset) -> impl Iterator<Item = (&'a Pair, &'a Answer)> {
-        dataset.pairs.iter().zip(&self.answers).filter(|(pair, _)| !pair.is_unreviewed)
+    pub fn notices_in(&self, part: Option<Part>) -> &[Notice] {
+        part.map_or(&self.notices, |part| &self.notices_by_part[part as usize])
+    }
+
+    pub fn answers_in<'a>(
+        &'a self,
+        dataset: &'a Dataset,
+        part: Option<Part>,
+    ) -> impl Iterator<Item = (&'a Pair, &'a Answer)> {
+        dataset.pairs.iter().zip(&self.answers).filter(move |(pair, _)| pair.is_in(part))
+    }
+
+    pub fn cost_in(&self, dataset: &Dataset, part: Option<Part>) -> Option<Cost> {
+        if part.is_none() {
+            return self.cost;
+        }
+        Cost::mean(
+            dataset
+                .pairs
+                .iter()
+                .zip(&self.details)
+                .filter(|(pair, _)| pair.is_in(part))
+                .map(|(_, details)| details.usage),
+        )
     }
 
     /// The ids of the failed and missing pairs, one a line.
-    pub fn retry_ids(&self, dataset: &Dataset) -> String {
-        let unanswered = dataset.pairs.iter().zip(&self.answers).filter(|(_, answer)| !answer.is_answered());
+    pub fn retry_ids(&self, dataset: &Dataset, part: Option<Part>) -> String {
+        let unanswered = self.answers_in(dataset, part).filter(|(_, answer)| !answer.is_answered());
         unanswered.flat_map(|(pair, _)| [pair.id.as_str(), "\n"]).collect()
     }
 }
@@ -90,7 +117,7 @@ pub struct OrderExample {
 
 #[derive(Clone, Debug)]
 pub enum Answer {
-    /// A static control shares one list among all pairs.
+    /// A blind baseline shares one list among all pairs.
     Issues(Arc<Vec<Issue>>),
     Failed(Box<Failed>),
     Missing,
@@ -152,4 +179,27 @@ pub struct Cost {
     pub input_tokens_per_pair: Option<f64>,
     pub output_tokens_per_pair: Option<f64>,
     pub seconds_per_pair: Option<f64>,
+    pub cost_per_pair: Option<f64>,
+}
+
+impl Cost {
+    pub fn mean(usages: impl IntoIterator<Item = Usage>) -> Option<Self> {
+        let mut totals = [(0.0, 0.0); 4];
+        for usage in usages {
+            for ((count, sum), amount) in totals.iter_mut().zip(usage) {
+                if let Some(amount) = amount {
+                    (*count, *sum) = (*count + 1.0, *sum + amount);
+                }
+            }
+        }
+        let [input_tokens_per_pair, output_tokens_per_pair, seconds_per_pair, cost_per_pair] =
+            totals.map(|(count, sum)| (count > 0.0).then(|| sum / count));
+        let cost = Self { input_tokens_per_pair, output_tokens_per_pair, seconds_per_pair, cost_per_pair };
+        if cost == Self::default() { None } else { Some(cost) }
+    }
+
+    /// Input and output together, if both are stated.
+    pub fn tokens_per_pair(self) -> Option<f64> {
+        Some(self.input_tokens_per_pair? + self.output_tokens_per_pair?)
+    }
 }

@@ -77,3 +77,16 @@ pub fn shell_word(text: &str) -> String {
     let is_plain = !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "-_=./:@,+%".contains(c));
     if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
+
+/// An amount of money, to three significant digits, since a pair may cost a fraction of a cent.
+pub fn amount(value: Option<f64>) -> String {
+    match value {
+        Some(value) if value > 0.0 => format!("{value:.*}", (2.0 - value.log10().floor()).clamp(0.0, 8.0) as usize),
+        value => decimal(value),
+    }
+}
+
+/// A mean of counts, such as tokens.
+pub fn whole(value: Option<f64>) -> String {
+    value.map_or(percent(None), |value| grouped(value.round() as usize))
+}

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::area::Area;
 use super::colour::Colour;
-use super::elements::{Kind, Screen};
+use super::elements::{Element, Kind, Screen};
 use super::fractions;
 use super::matching::Matching;
 use crate::model::{Rect, Side};
@@ -12,6 +12,8 @@ use crate::sorting;
 
 /// An element of less likeness than this was matched by its place alone.
 const SURE: f32 = 0.5;
+/// In square widths of the screenshot.
+const LARGEST_DRAWING: f32 = 0.15;
 
 /// Lengths are in screenshot widths. Each array of two is indexed by [`Side`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -81,9 +83,13 @@ impl Alignment {
                 couple.elements(own).for_each(|at| targets[at] = Some([anchor(areas[own]), anchor(on_a)]));
             }
             let by = if side == Side::A { 1.0 } else { 1.0 / scale };
-            for (element, target) in
-                screen.elements.iter().zip(targets).filter(|(element, _)| element.kind != Kind::Divider)
-            {
+            // A drawing that reaches behind other things would paint its ground over them, so it stays in the bands.
+            let is_piece = |element: &Element| match element.kind {
+                Kind::Divider => false,
+                Kind::Picture => element.is_solid || in_widths(element.area).size() < LARGEST_DRAWING,
+                _ => true,
+            };
+            for (element, target) in screen.elements.iter().zip(targets).filter(|(element, _)| is_piece(element)) {
                 let area = in_widths(element.area.grown(1.0));
                 let [from, to] = target.unwrap_or([area.centre(), alignment.moved_whole(side, area).centre()]);
                 let centre = [0, 1].map(|axis| to[axis] + (area.centre()[axis] - from[axis]) * by);

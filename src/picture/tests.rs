@@ -141,7 +141,8 @@ fn the_status_bar_and_what_the_edge_cuts_off_are_no_findings() {
 fn a_paragraph_that_breaks_elsewhere_is_matched_in_stretches() {
     let paragraph = |cut| list().text([20, 350], 100..cut, INK).text([20, 370], cut..110, INK);
     let (a, b) = (paragraph(106), paragraph(104));
-    check(&a, &b, &[]);
+    // All else is a copy, so the breaks stand out.
+    check(&a, &b, &["Spacing/Layout, Typography: This text breaks into lines at other words in B."]);
     let is_on_line = |rect: Rect, top: f64| (rect.xywh()[1] * 460.0 - top).abs() < 3.0;
     assert!(compared(&a, &b).alignment.matches().any(|[a, b]| is_on_line(a, 350.0) && is_on_line(b, 370.0)));
 }

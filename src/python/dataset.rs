@@ -99,13 +99,13 @@ impl OpenDataset {
         &self.0.loaded.dataset.provenance.source
     }
 
-    fn pairs(&self) -> Vec<(&str, Option<&str>, bool)> {
+    fn pairs(&self) -> Vec<(&str, Option<&str>, bool, &str)> {
         self.0
             .loaded
             .dataset
             .pairs
             .iter()
-            .map(|pair| (pair.id.as_str(), pair.app.as_deref(), !pair.is_unreviewed))
+            .map(|pair| (pair.id.as_str(), pair.app.as_deref(), !pair.is_unreviewed, pair.part().name()))
             .collect()
     }
 
@@ -151,6 +151,18 @@ impl OpenDataset {
     fn evaluate(&self, runs: Vec<Argument>, is_comparison: bool, options: &Bound<'_, PyDict>) -> PyResult<Scored> {
         let (py, (options, gate)) = (options.py(), options::read(options, options::OF_REPORT)?);
         self.0.wait_for(py, async move |own| report::evaluate(own, runs, is_comparison, &options, gate).await)
+    }
+
+    fn combine(
+        &self,
+        runs: Vec<Argument>,
+        votes: usize,
+        top: Option<usize>,
+        options: &Bound<'_, PyDict>,
+    ) -> PyResult<String> {
+        let (py, (options, _)) = (options.py(), options::read(options, options::OF_COMBINE)?);
+        let recipe = crate::analysis::Recipe { votes, top, min_confidence: options.min_confidence };
+        self.0.wait_for(py, async move |own| report::combined(own, runs, recipe, &options).await)
     }
 
     /// `as_json` writes a completion that is not text, and `judgement` is the class of a result.

@@ -8,13 +8,14 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
 use super::dataset::Shared;
+use crate::analysis::{Recipe, combine};
 use crate::api::Options;
 use crate::cli::terminal;
 use crate::error::{Error, Result};
 use crate::model::{Benchmark, Run};
 use crate::native::inputs;
 use crate::report::{self, Block, Depth, Evaluation, Gate, Report, RowKind, overview};
-use crate::run::{Input, RunFile, Study};
+use crate::run::{Input, RunFile, Study, plain_records};
 use crate::text::quoted;
 
 /// A RUN, and the name that the caller gave it.
@@ -44,7 +45,30 @@ pub async fn evaluate(
     options: &Options,
     gate: Gate,
 ) -> Result<Scored> {
-    let (Shared { loaded, machine, .. }, protocol, fields) = (&**dataset, options.protocol()?, options.fields());
+    let protocol = options.protocol()?;
+    let (runs, compare) = read(dataset, arguments, is_comparison, options).await?;
+    let depth = Depth { explain: options.explain, compare, ..Depth::default() };
+    let report = Evaluation::new(&dataset.loaded.dataset, &runs, protocol, &Benchmark::built_in())?.report(depth);
+    Ok(Scored { dataset: dataset.clone(), runs: Arc::new(runs), depth, gate, report })
+}
+
+/// The combined run, as plain records.
+pub async fn combined(dataset: &Shared, arguments: Vec<Argument>, recipe: Recipe, options: &Options) -> Result<String> {
+    let (runs, _) = read(dataset, arguments, false, options).await?;
+    Ok(plain_records(
+        &[&combine(&Vec::from_iter(&runs), recipe)?],
+        &dataset.loaded.dataset,
+        options.protocol()?.keeping_all(),
+    ))
+}
+
+async fn read(
+    dataset: &Shared,
+    arguments: Vec<Argument>,
+    is_comparison: bool,
+    options: &Options,
+) -> Result<(Vec<Run>, Option<usize>)> {
+    let (Shared { loaded, machine, .. }, fields) = (dataset, options.fields());
     let path = |argument: &Argument| if let Content::Path(path) = &argument.0 { Some(path.clone()) } else { None };
     let mut found = inputs::find(&arguments.iter().filter_map(path).collect::<Vec<_>>())?.into_iter();
     let mut study = Study::new(loaded, options.convention(), &fields);
@@ -60,10 +84,7 @@ pub async fn evaluate(
         let input = Input { given_name: given_name.or(input.given_name), ..input };
         study.add(input, machine, |note| machine.note(&note)).await?;
     }
-    let (runs, compare) = study.finish(is_comparison)?;
-    let depth = Depth { explain: options.explain, compare, ..Depth::default() };
-    let report = Evaluation::new(&loaded.dataset, &runs, protocol, &Benchmark::built_in())?.report(depth);
-    Ok(Scored { dataset: dataset.clone(), runs: Arc::new(runs), depth, gate, report })
+    study.finish(is_comparison)
 }
 
 impl Scored {

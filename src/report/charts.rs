@@ -1,7 +1,7 @@
 //! Which charts there are, and what goes on their axes.
 
 use super::chart::{Axis, Chart, Dot, Trace};
-use super::{Comparable, Report, RunReport, Standing, leaderboard};
+use super::{Comparable, OverSamples, Report, RunReport, Standing, leaderboard};
 use crate::analysis::Curves;
 use crate::model::{Benchmark, Code, Notice, named_enum, round_nano};
 
@@ -12,6 +12,7 @@ named_enum! {
     ChartKind {
         #[default]
         RecallAgainstPrecision = "recall-against-precision",
+        RecallAgainstCost = "recall-against-cost",
         Iou = "recall-by-iou",
         Confidence = "confidence-cutoff",
         TopK = "recall-by-top-k",
@@ -22,6 +23,7 @@ impl ChartKind {
     pub fn title(self) -> &'static str {
         match self {
             Self::RecallAgainstPrecision => "Recall against precision, with 95% intervals",
+            Self::RecallAgainstCost => "Recall against cost, with 95% intervals",
             Self::Iou => "Recall against the IoU threshold",
             Self::Confidence => "Against a confidence cutoff",
             Self::TopK => "Recall of the top k predictions a pair",
@@ -30,13 +32,15 @@ impl ChartKind {
 
     /// Whether it is about one run, and needs that run's explanation.
     pub fn is_curve(self) -> bool {
-        self != Self::RecallAgainstPrecision
+        !matches!(self, Self::RecallAgainstPrecision | Self::RecallAgainstCost)
     }
 
     /// A curve is that of the report's last run.
     pub(super) fn of(self, report: &Report, benchmark: &Benchmark) -> Option<Chart> {
-        if !self.is_curve() {
-            return Some(recall_against_precision(report, benchmark));
+        match self {
+            Self::RecallAgainstPrecision => return Some(recall_against_precision(report, benchmark)),
+            Self::RecallAgainstCost => return Some(recall_against_cost(report)),
+            _ => {}
         }
         let run = report.runs.last()?;
         let notice = run.notices.iter().find(|notice| notice.code == Code::OddConfidence);
@@ -93,10 +97,10 @@ pub fn recall_against_precision(report: &Report, benchmark: &Benchmark) -> Chart
     let published = if report.is_comparable() { &benchmark.published[..] } else { &[] };
     let (published, own): (Vec<Standing>, Vec<Standing>) =
         leaderboard(&report.runs, &report.series, &[], published).into_iter().partition(|row| row.is_published);
-    let dot = |Standing { name, has_caveats, figures, intervals: [recall, precision], .. }: &Standing| {
+    let dot = |Standing { name, caveats, figures, intervals: [recall, precision], .. }: &Standing| {
         let at = [figures.diagnostic_precision?, figures.known_issue_recall?];
         Some(Dot {
-            name: format!("{name}{}", if *has_caveats { "*" } else { "" }),
+            name: format!("{name}{}", if caveats.is_empty() { "" } else { "*" }),
             at,
             error_bars: [*precision, *recall],
         })
@@ -115,9 +119,53 @@ pub fn recall_against_precision(report: &Report, benchmark: &Benchmark) -> Chart
         marker: None,
         footnotes: own
             .iter()
+            .filter(|row| !row.full_remark().is_empty())
             .map(|row| format!("{}: {}", row.name, row.full_remark()))
             .chain([report.stamp()])
             .collect(),
+    }
+}
+
+/// The cost is money, tokens or seconds: whichever the most runs state. A run that does not state it has no dot.
+pub fn recall_against_cost(report: &Report) -> Chart {
+    type Measure = fn(&OverSamples) -> Option<f64>;
+    let rows = leaderboard(&report.runs, &report.series, &[], &[]);
+    let measures: [(&str, Measure); 3] = [
+        ("Seconds a pair", |figures| figures.seconds_per_pair),
+        ("Tokens a pair", |figures| figures.tokens_per_pair),
+        ("Stated cost a pair", |figures| figures.cost_per_pair),
+    ];
+    let stating = |(_, measure): &(&str, Measure)| rows.iter().filter_map(|row| measure(&row.figures)).count();
+    let (label, measure) = measures.into_iter().max_by_key(stating).unwrap_or(measures[0]);
+    let dot = |row: &Standing| {
+        Some(Dot {
+            name: row.name.clone(),
+            at: [measure(&row.figures)?, row.figures.known_issue_recall?],
+            error_bars: [None, row.intervals[0]],
+        })
+    };
+    let traces = vec![Trace { name: "Scored here", line: Vec::new(), dots: rows.iter().filter_map(dot).collect() }];
+    let largest = traces[0].dots.iter().map(|dot| dot.at[0]).fold(1e-6, f64::max);
+    let unit = 10_f64.powf((largest / MOST_STEPS).log10().floor());
+    let step = [1.0, 2.0, 5.0]
+        .map(|round| round * unit)
+        .into_iter()
+        .find(|step| largest / step <= MOST_STEPS)
+        .unwrap_or(10.0 * unit);
+    let note = |row: &Standing| {
+        format!(
+            "{}: {}",
+            row.name,
+            if dot(row).is_some() { row.full_remark() } else { "its records do not state this cost".to_owned() }
+        )
+    };
+    Chart {
+        kind: ChartKind::RecallAgainstCost,
+        x: Axis { label, step, steps: (largest / step).ceil() as u8, is_percent: false },
+        y: percent_axis("Known-issue recall", &traces, 1),
+        traces,
+        marker: None,
+        footnotes: rows.iter().map(note).chain([report.stamp()]).collect(),
     }
 }
 

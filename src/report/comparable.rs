@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use crate::analysis::{ALIGNED_DIFF, PIXEL_DIFF};
-use crate::model::{Accepted, Answer, Benchmark, Dataset, Pair, Protocol, Run, named_enum};
+use crate::model::{Accepted, Answer, Benchmark, Dataset, Pair, Part, Protocol, Run, named_enum};
 use crate::picture::is_own_tag;
 use crate::text::{counted, grouped};
 
@@ -16,11 +16,13 @@ named_enum! {
     }
 }
 
+pub(super) const OWN_DATASET: &str = "own dataset";
+
 /// The value, and its reason as it is shown beside a score.
 pub fn judge(dataset: &Dataset, protocol: Protocol, benchmark: &Benchmark) -> (Comparable, String) {
     let (provenance, counts) = (&dataset.provenance, dataset.counts());
     if benchmark.is_unrelated_to(dataset) {
-        return (Comparable::No, standing("own dataset", &protocol.departures(benchmark.protocol)));
+        return (Comparable::No, standing(OWN_DATASET, &protocol.departures(benchmark.protocol)));
     }
     let other_data = if let Some(original) = &provenance.copy_of {
         Some(format!("an amended copy of {original}"))
@@ -43,8 +45,13 @@ pub fn judge(dataset: &Dataset, protocol: Protocol, benchmark: &Benchmark) -> (C
 }
 
 /// Of one run, or of the samples of a series.
-pub(super) fn caveats(runs: &[&Run], dataset: &Dataset) -> Vec<String> {
-    let answers = || runs.iter().flat_map(|run| run.scored_answers(dataset)).map(|(_, answer)| answer);
+pub(super) fn caveats(runs: &[&Run], dataset: &Dataset, part: Option<Part>) -> Vec<String> {
+    let answers = || {
+        runs.iter()
+            .flat_map(|run| run.answers_in(dataset, part))
+            .filter(|(pair, _)| !pair.is_unreviewed)
+            .map(|(_, answer)| answer)
+    };
     let (all, unanswered) = (answers().count(), answers().filter(|answer| !answer.is_answered()).count());
     let unanswered_in_words = || match runs {
         [_] => format!("{} of {} unanswered", grouped(unanswered), counted(all, "pair")),
@@ -55,7 +62,7 @@ pub(super) fn caveats(runs: &[&Run], dataset: &Dataset) -> Vec<String> {
     let baseline = |name: &String| match name.as_str() {
         ALIGNED_DIFF if names_kinds() => format!("{name} baseline: it compares pixels, with no model"),
         PIXEL_DIFF | ALIGNED_DIFF => format!("{name} baseline: claims every tag, so it measures location only"),
-        _ => format!("static control ({name}), not a model"),
+        _ => format!("blind baseline ({name}), not a model"),
     };
     let conventions: IndexSet<&str> = runs.iter().flat_map(|run| &run.converted_from).map(String::as_str).collect();
     let models: IndexSet<&str> = runs.iter().filter_map(|run| run.origin.model.as_deref()).collect();
@@ -69,6 +76,7 @@ pub(super) fn caveats(runs: &[&Run], dataset: &Dataset) -> Vec<String> {
             format!("{} of {known} accepted from its own predictions, which flatters it", grouped(accepted))
         }),
         runs.iter().find_map(|run| run.baseline.as_ref()).map(baseline),
+        runs.iter().find_map(|run| run.recipe.as_ref()).map(|recipe| format!("combined by {recipe}")),
         (unanswered > 0).then(unanswered_in_words),
         (!conventions.is_empty())
             .then(|| format!("boxes converted from {}", Vec::from_iter(conventions).join(" and "))),

@@ -61,6 +61,7 @@ impl<'a> Evaluation<'a> {
         protocol: Protocol,
         benchmark: &'a Benchmark,
     ) -> Result<Self> {
+        dataset.check_part(protocol.part)?;
         let score = |run: &'a Run| run.check_cutoff(protocol).map(|()| Scoring::new(dataset, run, protocol));
         Ok(Self { scorings: runs.into_iter().map(score).collect::<Result<_>>()?, dataset, protocol, benchmark })
     }
@@ -113,12 +114,16 @@ impl<'a> Evaluation<'a> {
     /// `base` is how many of the first runs are BASE's, here and in [`Evaluation::issues`].
     pub fn pairs(&self, filter: &Filter, base: usize) -> Vec<PairRow> {
         let (base, other) = self.scorings.split_at(base.min(self.scorings.len()));
-        list_pairs(self.dataset, other, base, filter)
+        let mut rows = list_pairs(self.dataset, other, base, filter);
+        rows.retain(|row| self.dataset.pairs[row.index].is_in(self.protocol.part));
+        rows
     }
 
     pub fn issues(&self, filter: &Filter, base: usize) -> Vec<IssueRow> {
         let (base, other) = self.scorings.split_at(base.min(self.scorings.len()));
-        list_issues(self.dataset, other, base, filter)
+        let mut rows = list_issues(self.dataset, other, base, filter);
+        rows.retain(|row| self.dataset.pairs[row.index].is_in(self.protocol.part));
+        rows
     }
 
     /// It matches no other pair, so that paging through a large study stays quick.
@@ -151,9 +156,11 @@ impl<'a> Evaluation<'a> {
             Export::Svg => depth.chart.of(report, self.benchmark).map(|chart| chart.file_svg()).unwrap_or_default(),
             Export::Run => {
                 let runs: Vec<&Run> = self.scorings.iter().map(|scoring| scoring.run).collect();
-                plain_records(&runs, self.dataset, self.protocol.min_confidence)
+                plain_records(&runs, self.dataset, self.protocol)
             }
-            Export::RetryIds => self.scorings.iter().map(|scoring| scoring.run.retry_ids(self.dataset)).collect(),
+            Export::RetryIds => {
+                self.scorings.iter().map(|scoring| scoring.run.retry_ids(self.dataset, self.protocol.part)).collect()
+            }
         }
     }
 }

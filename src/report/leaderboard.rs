@@ -1,8 +1,9 @@
 //! Runs, series, published rows and controls in one table, grouped by how far they can be compared.
 
+use super::comparable::{OWN_DATASET, standing};
 use super::{Comparable, ControlReport, OverSamples, RunReport, SeriesReport};
 use crate::analysis::Interval;
-use crate::model::PublishedRow;
+use crate::model::{Code, ComputedRow, PublishedRow};
 use crate::score::Metric;
 use crate::sorting;
 use crate::text::counted;
@@ -11,6 +12,8 @@ const INTERVALS: [Metric; 2] = [Metric::Recall, Metric::Precision];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Group {
+    /// The runs that the site holds.
+    Computed,
     Ranked,
     Unverified,
     Apart,
@@ -18,12 +21,17 @@ pub enum Group {
 }
 
 impl Group {
+    pub fn name(self) -> &'static str {
+        ["computed", "ranked", "unverified", "apart", "controls"][self as usize]
+    }
+
     /// `is_own` is for a dataset that has nothing to do with the benchmark.
     pub fn heading(self, is_own: bool) -> &'static str {
         match self {
             Self::Apart if is_own => "Runs on this dataset",
             Self::Controls if is_own => "Baselines",
-            Self::Ranked => "Ranked on the official data",
+            Self::Computed => "Computed from the runs on this site. Open one to score it again",
+            Self::Ranked => "Ranked on the official data, with the figures that others have reported",
             Self::Unverified => "Unranked: counts match, source not verified",
             Self::Apart => "Not comparable with the published results",
             Self::Controls => "Baselines, outside the ranking: ours, not the paper's",
@@ -37,7 +45,9 @@ pub struct Standing {
     pub rank: Option<usize>,
     pub name: String,
     pub remark: String,
-    pub has_caveats: bool,
+    pub caveats: Vec<String>,
+    /// A baseline is not, nor is a run that is no better than chance.
+    pub is_rankable: bool,
     pub is_published: bool,
     /// Its position among the report's runs, or that of its first sample.
     pub run: Option<usize>,
@@ -63,8 +73,9 @@ pub fn leaderboard(
         let samples = in_series(Some(&series.name));
         Some(Standing {
             name: series.name.clone(),
-            remark: series.standing(),
-            has_caveats: !series.caveats.is_empty(),
+            remark: remark(&series.comparable_reason, &series.caveats),
+            caveats: series.caveats.clone(),
+            is_rankable: samples.iter().all(|sample| sample.is_rankable),
             figures: series.mean,
             intervals: INTERVALS.map(|metric| series.interval(metric)),
             sd: series.sd,
@@ -78,20 +89,34 @@ pub fn leaderboard(
         Standing::new(
             Group::Controls,
             name,
-            format!("static control{}", scope.unwrap_or_default()),
-            OverSamples::mean(&[*metrics]),
+            format!("blind baseline{}", scope.unwrap_or_default()),
+            OverSamples::of_metrics(&[*metrics], |values| values.first().copied()),
         )
     };
     let mut rows: Vec<Standing> = published.iter().map(reported).collect();
     rows.extend(series.iter().filter_map(of_series).chain(in_series(None)).chain(controls.iter().map(of_control)));
+    rank(&mut rows);
+    rows
+}
+
+/// Sorts the rows, and numbers those of each group that has ranks.
+pub fn rank(rows: &mut [Standing]) {
     // Published figures have one decimal, so finer differences must not decide a rank.
     let tenths = |row: &Standing| (row.figures.known_issue_recall.unwrap_or(-1.0) * 1000.0).round() as i64;
-    sorting::sort_by_key(&mut rows, |row| (row.group, -tenths(row)));
-    let ranked: Vec<i64> = rows.iter().filter(|row| row.group == Group::Ranked).map(tenths).collect();
-    for (row, own) in rows.iter_mut().zip(&ranked) {
-        row.rank = Some(1 + ranked.iter().filter(|other| *other > own).count());
+    sorting::sort_by_key(rows, |row| (row.group, -tenths(row)));
+    for group in rows.chunk_by_mut(|one, next| one.group == next.group).filter(|group| group[0].group <= Group::Ranked)
+    {
+        let ranked: Vec<i64> = group.iter().filter(|row| row.is_rankable).map(tenths).collect();
+        for row in group {
+            row.rank = row.is_rankable.then(|| 1 + ranked.iter().filter(|&&other| other > tenths(row)).count());
+        }
     }
-    rows
+}
+
+/// In a table of a team's own dataset, every row would say that it is one.
+fn remark(reason: &str, caveats: &[String]) -> String {
+    let standing = standing(reason, caveats);
+    standing.strip_prefix(OWN_DATASET).map_or(&standing[..], |rest| rest.trim_start_matches("; ")).to_owned()
 }
 
 impl Standing {
@@ -99,24 +124,38 @@ impl Standing {
     pub fn full_remark(&self) -> String {
         match self.samples.len() {
             0 => self.remark.clone(),
+            samples if self.remark.is_empty() => format!("mean of {}", counted(samples, "sample")),
             samples => format!("mean of {}; {}", counted(samples, "sample"), self.remark),
         }
     }
 
     fn new(group: Group, name: &str, remark: String, figures: OverSamples) -> Self {
-        let (rank, has_caveats, is_published, run, intervals, sd, samples) = Default::default();
         Self {
             group,
-            rank,
+            rank: None,
             name: name.to_owned(),
             remark,
-            has_caveats,
-            is_published,
-            run,
+            caveats: Vec::new(),
+            is_rankable: true,
+            is_published: false,
+            run: None,
             figures,
-            intervals,
-            sd,
-            samples,
+            intervals: [None; 2],
+            sd: OverSamples::default(),
+            samples: Vec::new(),
+        }
+    }
+
+    /// As the site states it, before the page has scored its file.
+    pub fn of_computed(row: &ComputedRow) -> Self {
+        let mean = (row.samples > 1).then(|| format!("mean of {}", counted(row.samples, "sample")));
+        let remark: Vec<String> =
+            mean.into_iter().chain((!row.remark.is_empty()).then(|| row.remark.clone())).collect();
+        Self {
+            is_rankable: row.is_ranked,
+            intervals: [row.interval, None],
+            sd: row.sd,
+            ..Self::new(Group::Computed, &row.name, remark.join("; "), row.figures)
         }
     }
 }
@@ -130,14 +169,15 @@ fn of_run((index, run): (usize, &RunReport)) -> Standing {
     };
     Standing {
         run: Some(index),
-        has_caveats: !run.caveats.is_empty(),
+        caveats: run.caveats.clone(),
+        is_rankable: run.baseline.is_none() && run.notices.iter().all(|notice| notice.code != Code::NoBetterThanChance),
         intervals: INTERVALS.map(|metric| run.interval(metric)),
-        ..Standing::new(group, &run.name, run.standing(), OverSamples::mean(&[run.metrics]))
+        ..Standing::new(group, &run.name, remark(&run.comparable_reason, &run.caveats), OverSamples::mean(&[run]))
     }
 }
 
 fn reported(row: &PublishedRow) -> Standing {
-    let remark = row.note.as_ref().map_or("published".to_owned(), |note| format!("published; {note}"));
+    let remark = row.note.as_ref().map_or("reported".to_owned(), |note| format!("reported; {note}"));
     let figures = OverSamples {
         known_issue_recall: Some(row.recall),
         diagnostic_precision: Some(row.precision),

@@ -4,9 +4,11 @@ use super::{Report, Table, comparison_tables, leaderboard_table, run_tables, ser
 use crate::model::Benchmark;
 
 pub fn markdown(report: &Report, benchmark: &Benchmark) -> String {
-    let mut blocks = vec![markdown_table(&leaderboard_table(report, benchmark)), markdown_text(&report.method())];
+    let mut blocks =
+        Vec::from_iter(report.comparison.as_ref().map(|comparison| markdown_paragraph(&comparison.summary)));
+    blocks.extend([markdown_table(&leaderboard_table(report, benchmark)), markdown_text(&report.method())]);
     if let Some(comparison) = &report.comparison {
-        blocks.extend(["## Comparison".to_owned(), markdown_paragraph(&comparison.summary), comparison.legend()]);
+        blocks.extend(["## Comparison".to_owned(), markdown_text(&comparison.legend())]);
         blocks.extend(comparison_tables(comparison).iter().map(markdown_table));
     }
     for series in &report.series {
@@ -17,7 +19,10 @@ pub fn markdown(report: &Report, benchmark: &Benchmark) -> String {
         blocks.extend(series_tables(report, series, benchmark).iter().map(markdown_table));
     }
     for run in &report.runs {
-        let remarks = [Some(run.standing()), run.matcher_spread(), run.cost_text()].into_iter().flatten();
+        let remarks =
+            [Some(run.standing()), run.origin_text(), run.matcher_spread(), run.cost_text(), run.cutoff_text()]
+                .into_iter()
+                .flatten();
         let remarks = remarks.chain(run.notices.iter().map(|notice| format!("{} {}", notice.message, notice.effect)));
         blocks.push(format!("## {}", markdown_text(&run.name)));
         blocks.push(remarks.map(|remark| format!("- {}", markdown_text(&remark))).collect::<Vec<_>>().join("\n"));
@@ -30,7 +35,7 @@ fn markdown_table(table: &Table) -> String {
     let line = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
     let mut lines = vec![
         format!("### {}\n", markdown_text(&table.title)),
-        line(table.header().map(str::to_owned).collect()),
+        line(table.header().map(markdown_text).collect()),
         line(table.aligned_right().map(|right| if right { "---:" } else { "---" }.to_owned()).collect()),
     ];
     lines.extend(table.rows.iter().map(|row| line(row.iter().map(|cell| markdown_text(cell)).collect())));

@@ -9,6 +9,7 @@ mod evaluation;
 mod filter;
 mod gallery;
 mod gate;
+mod hosted;
 mod html;
 mod latex;
 mod leaderboard;
@@ -25,26 +26,28 @@ mod tests;
 use serde::{Deserialize, Serialize};
 
 pub use chart::Chart;
-pub use charts::{ChartKind, curve_charts, recall_against_precision};
+pub use charts::{ChartKind, curve_charts, recall_against_cost, recall_against_precision};
 pub use comparable::{Comparable, judge};
 pub use detail::{IssueDetail, PairDetail, RunOnPair, Status};
 pub use evaluation::{Evaluation, Export};
 pub use filter::{Filter, Outcome, PairRow, Sort, list_pairs};
 pub use gallery::{IssueRow, list_issues};
 pub use gate::Gate;
+pub use hosted::hosted_rows;
 pub use html::html;
-pub use leaderboard::{Standing, leaderboard};
+pub use leaderboard::{Group, Standing, leaderboard, rank};
 pub use markdown::markdown_text;
 pub use overview::{Block, overview};
 pub use rows::RowKind;
 pub use run::{Metrics, RunReport};
-pub use series::{OverSamples, SeriesReport};
+pub use series::SeriesReport;
 pub use tables::{Table, leaders_range, plus_minus, range};
 use tables::{comparison_tables, leaderboard_table, run_tables, series_tables};
 pub use task::{PROMPT_VERSION, TaskKit};
 
 use crate::analysis::{Comparison, Control};
 use crate::dataset::HUGGING_FACE;
+pub use crate::model::OverSamples;
 use crate::model::{Answer, Dataset, Protocol, Run};
 use crate::score;
 use crate::text::{counted, grouped};
@@ -62,7 +65,7 @@ pub struct Report {
     pub series: Vec<SeriesReport>,
     #[serde(skip_serializing_if = "Option::is_none", skip_deserializing)]
     pub comparison: Option<Comparison>,
-    /// Our static controls on this dataset, with the explanation.
+    /// Our blind baselines on this dataset, with the explanation.
     #[serde(skip_serializing_if = "Option::is_none", skip_deserializing)]
     pub static_controls: Option<Vec<ControlReport>>,
 }

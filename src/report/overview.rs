@@ -22,6 +22,11 @@ pub fn overview(report: &Report, benchmark: &Benchmark, pilot_option: &str) -> V
         return report.runs.iter().map(findings).chain([no_score]).collect();
     }
     let mut blocks = Vec::new();
+    if let Some(comparison) = &report.comparison {
+        blocks.push(line(comparison.summary.clone()));
+        blocks.extend(comparison_tables(comparison).into_iter().map(Block::Table));
+        blocks.push(line(comparison.legend()));
+    }
     for series in &report.series {
         let (mean, sd) = (percent(series.mean.known_issue_recall), plus_minus(series.sd.known_issue_recall));
         let samples = counted(series.runs.len(), "sample");
@@ -36,10 +41,9 @@ pub fn overview(report: &Report, benchmark: &Benchmark, pilot_option: &str) -> V
         let shown = if report.comparison.is_some() && run.explanation.is_none() { 1 } else { usize::MAX };
         blocks.extend(run_tables(run, benchmark).into_iter().take(shown).map(Block::Table));
     }
-    if let Some(comparison) = &report.comparison {
-        blocks.extend(comparison_tables(comparison).into_iter().map(Block::Table));
-        blocks.extend([comparison.legend(), comparison.summary.clone()].map(line));
-    } else if report.runs.len() > 1 || report.static_controls.is_some() || report.is_comparable() {
+    if report.comparison.is_none()
+        && (report.runs.len() > 1 || report.static_controls.is_some() || report.is_comparable())
+    {
         blocks.push(Block::Table(leaderboard_table(report, benchmark)));
     }
     blocks.extend(report.series.first().map(|_| line(SeriesReport::METHOD.to_owned())));
@@ -62,15 +66,18 @@ fn summary(run: &RunReport, pilot_advice: Option<String>) -> Block {
     let lines = [
         Some(format!("{}: {} recall ({})", run.name, percent(metrics.known_issue_recall), run.standing())),
         Some(format!(
-            "{} predictions per pair, {} tags per prediction",
+            "{} predictions per pair, {} tags per prediction, {} recall of the top 5",
             decimal(metrics.predictions_per_pair),
-            decimal(metrics.tags_per_prediction)
+            decimal(metrics.tags_per_prediction),
+            percent(run.top_5_recall)
         )),
+        run.origin_text(),
         Some(coverage(run)),
         run.findings_text(),
         pilot_advice,
         run.cost_text(),
         run.matcher_spread(),
+        run.cutoff_text(),
     ];
     Block::Lines(lines.into_iter().flatten().collect())
 }

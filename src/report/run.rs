@@ -11,7 +11,7 @@ use crate::analysis::{
 use crate::model::{Answer, Benchmark, Code, Conversion, Cost, Density, Example, Matcher, Notice, Notices, Tag, ratio};
 use crate::score::{Fraction, Metric, Scoring, Tally};
 use crate::sorting;
-use crate::text::{counted, decimal, grouped, percent};
+use crate::text::{amount, counted, decimal, grouped, percent};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RunReport {
@@ -26,6 +26,8 @@ pub struct RunReport {
     /// What must be said wherever this score is shown.
     pub caveats: Vec<String>,
     pub metrics: Metrics,
+    /// The recall of the five most confident predictions of each pair.
+    pub top_5_recall: Option<f64>,
     pub intervals: IndexMap<Metric, Option<Interval>>,
     pub matches_by_matcher: IndexMap<Matcher, usize>,
     pub coverage: Coverage,
@@ -36,6 +38,8 @@ pub struct RunReport {
     pub conversion: Option<Conversion>,
     pub suggested_conversion: Option<Conversion>,
     pub baseline: Option<String>,
+    /// How it was combined from other runs, if it was.
+    pub recipe: Option<String>,
     pub cost: Option<Cost>,
     pub notices: Vec<Notice>,
     #[serde(skip_serializing_if = "Option::is_none", skip_deserializing)]
@@ -128,16 +132,17 @@ impl RunReport {
         let tag = |tag: &Tag| (tag.name().to_owned(), TagSlice::new(&clusters, tag));
         // The explanation has curves by confidence.
         let uses_confidence = explain || protocol.uses_confidence();
-        let (coverage, unreviewed) = (Coverage::new(run.answers.iter(), run.unknown_ids), Unreviewed::new(scoring));
+        let (coverage, unreviewed) = (
+            Coverage::new(run.answers_in(dataset, protocol.part).map(|(_, answer)| answer), run.unknown_ids),
+            Unreviewed::new(scoring),
+        );
         let matters = |notice: &&Notice| match notice.code {
             Code::OddConfidence => uses_confidence,
             // A run may be meant for the reviewed pairs alone.
-            Code::MissingPair => {
-                coverage.missing > unreviewed.missing || scoring.unreviewed.len() == dataset.pairs.len()
-            }
+            Code::MissingPair => coverage.missing > unreviewed.missing || scoring.unreviewed.len() == coverage.pairs(),
             _ => true,
         };
-        let notices = run.notices.iter().filter(matters);
+        let notices = run.notices_in(protocol.part).iter().filter(matters);
         Self {
             name: run.name.clone(),
             series: run.series.clone(),
@@ -145,8 +150,9 @@ impl RunReport {
             prompt: run.origin.prompt.clone(),
             comparable,
             comparable_reason,
-            caveats: caveats(&[run], dataset),
+            caveats: caveats(&[run], dataset, protocol.part),
             metrics: total.into(),
+            top_5_recall: ratio(scoring.matches_of_top(5), total.known),
             intervals: Metric::ALL.iter().map(interval).collect(),
             matches_by_matcher: Matcher::ALL.iter().map(matches).collect(),
             coverage,
@@ -157,7 +163,8 @@ impl RunReport {
             conversion: Some(run.conversion).filter(|conversion| !conversion.is_identity()),
             suggested_conversion: run.suggested_conversion,
             baseline: run.baseline.clone(),
-            cost: run.cost,
+            recipe: run.recipe.clone(),
+            cost: run.cost_in(dataset, protocol.part),
             notices: most_serious_first(notices.chain(&dataset.notices).chain(&about_score.finish()), scoring),
             explanation: explain.then(|| Explanation::new(scoring)),
         }
@@ -214,6 +221,18 @@ impl RunReport {
         })
     }
 
+    pub fn cutoff_text(&self) -> Option<String> {
+        Some(self.explanation.as_ref()?.cutoff?.sentence())
+    }
+
+    /// Such as "model gpt-5, prompt 3fa1c2d4e5b6a7c8".
+    pub fn origin_text(&self) -> Option<String> {
+        let parts = [("model", &self.model), ("prompt", &self.prompt)];
+        let parts: Vec<String> =
+            parts.iter().filter_map(|(what, name)| Some(format!("{what} {}", name.as_ref()?))).collect();
+        if parts.is_empty() { None } else { Some(parts.join(", ")) }
+    }
+
     /// Such as "1,200 tokens in, 310 tokens out, 4.2 s per pair".
     pub fn cost_text(&self) -> Option<String> {
         let cost = self.cost?;
@@ -221,7 +240,12 @@ impl RunReport {
             mean.map(|mean| format!("{} {way}", counted(mean.round() as usize, "token")))
         };
         let seconds = cost.seconds_per_pair.map(|seconds| format!("{} s", decimal(Some(seconds))));
-        let parts = [tokens(cost.input_tokens_per_pair, "in"), tokens(cost.output_tokens_per_pair, "out"), seconds];
+        let parts = [
+            tokens(cost.input_tokens_per_pair, "in"),
+            tokens(cost.output_tokens_per_pair, "out"),
+            seconds,
+            cost.cost_per_pair.map(|cost| format!("a cost of {}", amount(Some(cost)))),
+        ];
         Some(format!("{} per pair", parts.into_iter().flatten().collect::<Vec<_>>().join(", ")))
     }
 }

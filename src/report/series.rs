@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::comparable::{caveats, standing};
-use super::{Comparable, Metrics, RunReport};
+use super::{Comparable, Metrics, OverSamples, RunReport};
 use crate::analysis::{Clusters, Consistency, Interval, in_all, interval_of, mean, standard_deviation};
 use crate::score::{Metric, Scoring};
 
@@ -25,21 +25,6 @@ pub struct SeriesReport {
     pub found_by: IndexMap<Consistency, usize>,
 }
 
-/// A statistic of each figure, over the samples in which that figure is defined.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct OverSamples {
-    pub known_issues: Option<f64>,
-    pub predicted_issues: Option<f64>,
-    pub matched_issues: Option<f64>,
-    pub known_issue_recall: Option<f64>,
-    pub diagnostic_precision: Option<f64>,
-    pub issue_f1: Option<f64>,
-    pub screen_hit_rate: Option<f64>,
-    pub control_flag_rate: Option<f64>,
-    pub predictions_per_pair: Option<f64>,
-    pub tags_per_prediction: Option<f64>,
-}
-
 impl SeriesReport {
     pub const METHOD: &str = "A series shows the mean of its samples ± their standard deviation. Its interval covers the \
         choice of apps and the model's noise on each pair. It does not cover another prompt, or a change that shifts a \
@@ -48,23 +33,21 @@ impl SeriesReport {
     /// One for each series that these runs name, in the order of their first samples.
     /// `reports` are those of `scorings`.
     pub fn all(scorings: &[Scoring<'_>], reports: &[RunReport]) -> Vec<Self> {
-        let mut series = IndexMap::<&str, (Vec<&Scoring<'_>>, &RunReport)>::new();
+        let mut series = IndexMap::<&str, (Vec<&Scoring<'_>>, Vec<&RunReport>)>::new();
         for (scoring, report) in scorings.iter().zip(reports) {
             if let Some(name) = &scoring.run.series {
-                let (samples, least_comparable) = series.entry(name).or_insert((Vec::new(), report));
+                let (samples, reports) = series.entry(name).or_default();
                 samples.push(scoring);
-                if report.comparable == Comparable::No && least_comparable.comparable != Comparable::No {
-                    *least_comparable = report;
-                }
+                reports.push(report);
             }
         }
-        series.iter().map(|(name, (samples, least_comparable))| Self::new(name, samples, least_comparable)).collect()
+        series.iter().map(|(name, (samples, reports))| Self::new(name, samples, reports)).collect()
     }
 
-    fn new(name: &str, samples: &[&Scoring<'_>], least_comparable: &RunReport) -> Self {
+    fn new(name: &str, samples: &[&Scoring<'_>], reports: &[&RunReport]) -> Self {
         let dataset = samples[0].dataset;
         let runs: Vec<_> = samples.iter().map(|scoring| scoring.run).collect();
-        let metrics: Vec<Metrics> = samples.iter().map(|scoring| scoring.total().into()).collect();
+        let least_comparable = reports.iter().find(|report| report.comparable == Comparable::No).unwrap_or(&reports[0]);
         let clusters =
             Clusters::aligned(&samples.iter().map(|scoring| scoring.pairs.iter().collect()).collect::<Vec<_>>());
         let mut found_by: IndexMap<_, _> = Consistency::ALL.iter().map(|&finders| (finders, 0)).collect();
@@ -76,9 +59,9 @@ impl SeriesReport {
             runs: runs.iter().map(|run| run.name.clone()).collect(),
             comparable: least_comparable.comparable,
             comparable_reason: least_comparable.comparable_reason.clone(),
-            caveats: caveats(&runs, dataset),
-            mean: OverSamples::mean(&metrics),
-            sd: OverSamples::new(&metrics, standard_deviation),
+            caveats: caveats(&runs, dataset, samples[0].protocol.part),
+            mean: OverSamples::mean(reports),
+            sd: OverSamples::new(reports, standard_deviation),
             intervals: Metric::ALL.iter().map(|&metric| (metric, interval_of(metric, &clusters))).collect(),
             found_by,
         }
@@ -94,11 +77,24 @@ impl SeriesReport {
 }
 
 impl OverSamples {
-    pub(super) fn mean(samples: &[Metrics]) -> Self {
+    pub(super) fn mean(samples: &[&RunReport]) -> Self {
         Self::new(samples, |values| mean(values.iter().copied()))
     }
 
-    fn new(samples: &[Metrics], statistic: fn(&[f64]) -> Option<f64>) -> Self {
+    fn new(samples: &[&RunReport], statistic: fn(&[f64]) -> Option<f64>) -> Self {
+        let of = |figure: fn(&RunReport) -> Option<f64>| {
+            statistic(&samples.iter().copied().filter_map(figure).collect::<Vec<_>>())
+        };
+        Self {
+            top_5_recall: of(|sample| sample.top_5_recall),
+            tokens_per_pair: of(|sample| sample.cost?.tokens_per_pair()),
+            seconds_per_pair: of(|sample| sample.cost?.seconds_per_pair),
+            cost_per_pair: of(|sample| sample.cost?.cost_per_pair),
+            ..Self::of_metrics(&samples.iter().map(|sample| sample.metrics).collect::<Vec<_>>(), statistic)
+        }
+    }
+
+    pub(super) fn of_metrics(samples: &[Metrics], statistic: fn(&[f64]) -> Option<f64>) -> Self {
         let of =
             |figure: fn(&Metrics) -> Option<f64>| statistic(&samples.iter().filter_map(figure).collect::<Vec<_>>());
         Self {
@@ -112,6 +108,7 @@ impl OverSamples {
             control_flag_rate: of(|sample| sample.control_flag_rate),
             predictions_per_pair: of(|sample| sample.predictions_per_pair),
             tags_per_prediction: of(|sample| sample.tags_per_prediction),
+            ..Self::default()
         }
     }
 

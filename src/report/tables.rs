@@ -5,12 +5,12 @@ use crate::analysis::{CauseShare, Comparison, Difference, Explanation, Interval}
 use crate::model::{Benchmark, OtherFigures};
 use crate::score::Metric;
 use crate::sorting;
-use crate::text::{decimal, grouped, percent, points};
+use crate::text::{amount, decimal, grouped, percent, points, whole};
 
 pub struct Table {
     pub title: String,
     /// Columns whose names start with `>` hold figures, and are aligned right.
-    columns: Vec<&'static str>,
+    columns: Vec<String>,
     pub rows: Vec<Vec<String>>,
     /// The rows at which another group starts.
     pub(super) breaks: Vec<usize>,
@@ -19,15 +19,20 @@ pub struct Table {
 impl Table {
     fn new<const N: usize>(
         title: impl Into<String>,
-        columns: &'static [&'static str; N],
+        columns: &[&str; N],
         rows: impl Iterator<Item = [String; N]>,
     ) -> Self {
-        Self { title: title.into(), columns: columns.to_vec(), rows: rows.map(Vec::from).collect(), breaks: Vec::new() }
+        Self {
+            title: title.into(),
+            columns: columns.map(str::to_owned).into(),
+            rows: rows.map(Vec::from).collect(),
+            breaks: Vec::new(),
+        }
     }
 
     pub(super) fn without_empty_columns(mut self) -> Self {
         for at in (0..self.columns.len()).rev() {
-            if self.rows.iter().all(|row| row[at].is_empty()) {
+            if self.rows.iter().all(|row| row[at].is_empty() || row[at] == percent(None)) {
                 self.remove_column(at);
             }
         }
@@ -35,12 +40,39 @@ impl Table {
     }
 
     /// Joins two neighbouring columns, if it has the first, under a new heading.
-    pub(super) fn merge(&mut self, first: &str, heading: &'static str, join: impl Fn(&str, &str) -> String) {
-        let Some(at) = self.header().position(|name| name == first) else { return };
+    pub(super) fn merge(&mut self, first: &str, heading: &str, join: impl Fn(&str, &str) -> String) {
+        let Some(at) = self.position(first) else { return };
         for (second, row) in self.remove_column(at + 1).iter().zip(&mut self.rows) {
             row[at] = join(&row[at], second);
         }
-        self.columns[at] = heading;
+        heading.clone_into(&mut self.columns[at]);
+    }
+
+    /// Moves those of these columns that it has to a new table, with a copy of the one that names the rows.
+    pub(super) fn split_off(&mut self, title: &str, names: &str, columns: &[&str]) -> Self {
+        let at = self.position(names).unwrap_or_default();
+        let rows = self.rows.iter().map(|row| [row[at].clone()]);
+        let mut moved = Self { breaks: self.breaks.clone(), ..Self::new(title, &[names], rows) };
+        for column in columns {
+            if let Some(at) = self.position(column) {
+                moved.columns.push(self.columns[at].clone());
+                moved.rows.iter_mut().zip(self.remove_column(at)).for_each(|(row, cell)| row.push(cell));
+            }
+        }
+        moved
+    }
+
+    /// For columns of figures.
+    pub(super) fn rename(&mut self, old: [String; 2], new: [&str; 2]) {
+        for (at, new) in old.map(|old| self.position(&old)).into_iter().zip(new) {
+            if let Some(at) = at {
+                self.columns[at] = format!(">{new}");
+            }
+        }
+    }
+
+    pub(super) fn position(&self, column: &str) -> Option<usize> {
+        self.header().position(|name| name == column)
     }
 
     pub(super) fn remove_column(&mut self, at: usize) -> Vec<String> {
@@ -48,8 +80,8 @@ impl Table {
         self.rows.iter_mut().map(|row| row.remove(at)).collect()
     }
 
-    pub fn header(&self) -> impl Iterator<Item = &'static str> {
-        self.columns.iter().map(|name| name.trim_start_matches('>'))
+    pub fn header(&self) -> impl Iterator<Item = &str> {
+        self.columns.iter().map(|name| name.strip_prefix('>').unwrap_or(name))
     }
 
     pub fn aligned_right(&self) -> impl Iterator<Item = bool> {
@@ -87,19 +119,36 @@ pub fn leaderboard_table(report: &Report, benchmark: &Benchmark) -> Table {
             row.name.clone(),
             figure(Metric::Recall),
             range(row.intervals[0]),
+            percent(row.figures.top_5_recall),
             figure(Metric::Precision),
             figure(Metric::F1),
             decimal(row.figures.predictions_per_pair),
             decimal(row.figures.tags_per_prediction),
+            whole(row.figures.tokens_per_pair),
+            decimal(row.figures.seconds_per_pair),
+            amount(row.figures.cost_per_pair),
             if row.run.is_none() && !row.is_published { format!("{}, ours", row.remark) } else { row.full_remark() },
         ]
     };
     let rows =
         leaderboard(&report.runs, &report.series, report.static_controls.as_deref().unwrap_or_default(), published);
-    let columns =
-        &[">Rank", "Run", ">Recall", ">95% interval", ">Precision", ">F1", ">Pred./pair", ">Tags/pred.", "Standing"];
+    let columns = &[
+        ">Rank",
+        "Run",
+        ">Recall",
+        ">95% interval",
+        ">Top-5 recall",
+        ">Precision",
+        ">F1",
+        ">Pred./pair",
+        ">Tags/pred.",
+        ">Tokens/pair",
+        ">Seconds/pair",
+        ">Cost/pair",
+        "Standing",
+    ];
     let breaks = (1..rows.len()).filter(|&at| rows[at].group != rows[at - 1].group).collect();
-    Table { breaks, ..Table::new("Results", columns, rows.into_iter().map(row)) }
+    Table { breaks, ..Table::new("Results", columns, rows.into_iter().map(row)).without_empty_columns() }
 }
 
 pub fn series_tables(report: &Report, series: &SeriesReport, benchmark: &Benchmark) -> Vec<Table> {
@@ -230,7 +279,8 @@ fn explanation_tables(explanation: &Explanation) -> [Table; 4] {
 }
 
 pub fn comparison_tables(comparison: &Comparison) -> Vec<Table> {
-    const COLUMNS: &[&str; 5] = &["", ">Base", ">Other", ">Points", ">95% interval"];
+    let [base_column, other_column] = comparison.column_names().map(|name| format!(">{name}"));
+    let columns = &["", &base_column, &other_column, ">Points", ">95% interval"];
     let row = |name: &str, found: &Difference| {
         let mark = if found.is_beyond_noise() { "● " } else { "" };
         let difference = format!("{mark}{}", points(found.difference));
@@ -238,22 +288,24 @@ pub fn comparison_tables(comparison: &Comparison) -> Vec<Table> {
     };
     let Comparison { base, other, .. } = comparison;
     let found = comparison.found_by.iter().map(|(found, &count)| [found.label(base, other), grouped(count)]);
-    vec![
+    [
         Table::new(
-            format!("{other} (other) minus {base} (base)"),
-            COLUMNS,
+            format!("{other} minus {base}"),
+            columns,
             Metric::ALL.iter().map(|&metric| row(metric.label(), comparison.metric(metric))),
         ),
         Table::new(
             "Difference in recall by density",
-            COLUMNS,
+            columns,
             comparison.by_density.iter().map(|(density, found)| row(density.label(), found)),
         ),
         Table::new(
             "Difference in recall by tag",
-            COLUMNS,
+            columns,
             comparison.by_tag.iter().map(|(tag, found)| row(tag, found)),
         ),
         Table::new("Known issues found", &["By", ">Count"], found),
     ]
+    .map(Table::without_empty_columns)
+    .into()
 }

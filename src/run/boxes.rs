@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::ledger::Entry;
 use crate::dataset::ImageSizes;
-use crate::model::{Code, Conversion, Dataset, Example, Issue, Notice, Notices, Rect, Side, Tag};
+use crate::model::{Code, Conversion, Dataset, Example, Issue, Notices, Rect, Side, Tag};
 use crate::sorting;
 use crate::text::{WrittenBox, WrittenIssue, quoted};
 
@@ -25,8 +25,8 @@ pub fn give_sides(entry: &mut Entry) {
 pub struct Placer<'a> {
     pub dataset: &'a Dataset,
     sizes: &'a ImageSizes,
-    /// How often each was used, and where first.
-    unknown_tags: BTreeMap<Tag, (usize, Example)>,
+    /// How often each was used, in each part and in all, and where first.
+    unknown_tags: BTreeMap<Tag, ([usize; 3], Example)>,
     pub notices: Notices,
 }
 
@@ -50,7 +50,11 @@ impl<'a> Placer<'a> {
 
     fn review(&mut self, issue: &WrittenIssue, example: &impl Fn(&str) -> Example) {
         for tag in issue.tags.iter().filter(|tag| !self.dataset.has_tag(tag)) {
-            self.unknown_tags.entry(tag.clone()).or_insert_with(|| (0, example(""))).0 += 1;
+            let (counts, _) = self.unknown_tags.entry(tag.clone()).or_insert_with(|| ([0; 3], example("")));
+            counts[2] += 1;
+            if let Some(part) = self.notices.about {
+                counts[part as usize] += 1;
+            }
         }
         if issue.is_repaired {
             self.notices.add(Code::RepairedNote, || example(""));
@@ -110,11 +114,11 @@ impl<'a> Placer<'a> {
         (!self.unknown_tags.is_empty()).then_some(Code::UnknownTag).into_iter().chain(self.notices.codes())
     }
 
-    pub fn finish(mut self) -> Vec<Notice> {
+    pub fn finish(mut self) -> Notices {
         let mut unknown: Vec<_> = std::mem::take(&mut self.unknown_tags).into_iter().collect();
-        sorting::sort_by_key(&mut unknown, |(_, (count, _))| std::cmp::Reverse(*count));
-        for (tag, (count, first)) in unknown {
-            self.notices.add_many(Code::UnknownTag, count, || {
+        sorting::sort_by_key(&mut unknown, |(_, (counts, _))| std::cmp::Reverse(counts[2]));
+        for (tag, (counts, first)) in unknown {
+            self.notices.add_counts(Code::UnknownTag, counts, || {
                 let nearest = nearest(&tag, &self.dataset.every_tag())
                     .map(|tag| format!("; the nearest is {}", quoted(tag.name())));
                 Example {
@@ -124,7 +128,7 @@ impl<'a> Placer<'a> {
             });
         }
         self.notices.remark(Code::ArrayBox, "Read as xywh.".to_owned());
-        self.notices.finish()
+        self.notices
     }
 }
 

@@ -61,7 +61,7 @@ fn ways_to_convert(applied: Conversion, suggested: Conversion, spelling: Spellin
     }
     if let (Some(side), None) = (suggested.box_side, applied.box_side) {
         settings.push(("box_side", side.name()));
-        alternative("they are on the reference", "box_side", "a");
+        alternative("they are on the design", "box_side", "a");
     }
     if !settings.is_empty() {
         alternatives.insert(0, format!("To read them as {}, use {}.", suggested.label(), spelling.of(&settings)));

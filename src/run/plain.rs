@@ -2,13 +2,17 @@
 
 use serde_json::{Value, json};
 
-use super::stated::{BASELINE_KEY, CONVERTED_KEY, DOUBT_KEY, FAILURE_KEY, PROMPT_KEY, RUN_KEY, SAID_KEY, SERIES_KEY};
+use super::stated::{
+    BASELINE_KEY, CONVERTED_KEY, DOUBT_KEY, FAILURE_KEY, PROMPT_KEY, RECIPE_KEY, RUN_KEY, SAID_KEY, SERIES_KEY,
+};
 use crate::error::Error;
-use crate::model::{Answer, Dataset, Failed, Issue, Origin, RecordDetails, Run, Seen, Side, Tag, WrittenBoxes};
+use crate::model::{
+    Answer, Dataset, Failed, Issue, Origin, Protocol, RecordDetails, Run, Seen, Side, Tag, WrittenBoxes,
+};
 
-/// A line for each pair that each run has, without the issues under `cutoff`. Read again, with any flags, they give the
+/// A line for each pair that each run has, without what the protocol's cutoff and part leave out. Read again, with any flags, they give the
 /// same runs, scores and caveats. Boxes that look like another convention stay as they were written.
-pub fn plain_records(runs: &[&Run], dataset: &Dataset, cutoff: Option<f64>) -> String {
+pub fn plain_records(runs: &[&Run], dataset: &Dataset, protocol: Protocol) -> String {
     let mut lines = String::new();
     for run in runs {
         let about_run = about_run(run, runs.len() > 1);
@@ -16,7 +20,8 @@ pub fn plain_records(runs: &[&Run], dataset: &Dataset, cutoff: Option<f64>) -> S
             let details = run.details.get(index);
             let as_written = details.and_then(|details| details.as_written.as_deref());
             let mut record = match answer {
-                Answer::Issues(issues) => issues_record(&pair.id, issues, as_written, cutoff),
+                _ if !pair.is_in(protocol.part) => continue,
+                Answer::Issues(issues) => issues_record(&pair.id, issues, as_written, protocol.min_confidence),
                 Answer::Failed(failed) => failure_record(&pair.id, failed),
                 Answer::Missing => continue,
             };
@@ -57,7 +62,8 @@ fn about_run(run: &Run, is_among_others: bool) -> Vec<(&'static str, Value)> {
         (PROMPT_KEY, prompt.as_deref().map(Value::from)),
         ("epoch", epoch.as_ref().map(number)),
         ("seed", seed.as_ref().map(number)),
-        (RUN_KEY, Some(json!(run.name))),
+        (RUN_KEY, (!run.name.is_empty()).then(|| json!(run.name))),
+        (RECIPE_KEY, run.recipe.as_deref().map(Value::from)),
         (SERIES_KEY, run.series.as_deref().or(no_series).map(Value::from)),
         (BASELINE_KEY, run.baseline.as_deref().map(Value::from)),
         (CONVERTED_KEY, (!run.converted_from.is_empty()).then(|| json!(run.converted_from.join(" and ")))),
@@ -77,11 +83,14 @@ fn about_boxes(run: &Run, as_written: Option<&WrittenBoxes>) -> Vec<(&'static st
 }
 
 fn add_details(record: &mut Value, details: &RecordDetails) {
-    let [input_tokens, output_tokens, seconds] = details.usage;
+    let [input_tokens, output_tokens, seconds, cost] = details.usage;
     for (key, tokens) in [("input_tokens", input_tokens), ("output_tokens", output_tokens)] {
         if let Some(tokens) = tokens {
             record["usage"][key] = if tokens.fract() == 0.0 { json!(tokens as u64) } else { json!(tokens) };
         }
+    }
+    if let Some(cost) = cost {
+        record["usage"]["cost"] = cost.into();
     }
     if let Some(seconds) = seconds {
         record["seconds"] = seconds.into();

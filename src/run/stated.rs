@@ -12,6 +12,7 @@ pub const RUN_KEY: &str = "scry_eval_run";
 pub const SERIES_KEY: &str = "scry_eval_series";
 pub const BASELINE_KEY: &str = "scry_eval_baseline";
 pub const CONVERTED_KEY: &str = "scry_eval_converted_from";
+pub const RECIPE_KEY: &str = "scry_eval_recipe";
 pub const DOUBT_KEY: &str = "scry_eval_in_doubt";
 pub const FAILURE_KEY: &str = "scry_eval_failure";
 pub const SAID_KEY: &str = "scry_eval_said";
@@ -53,6 +54,7 @@ pub struct Stated {
 pub struct Marks {
     pub baseline: Option<String>,
     pub converted_from: Option<String>,
+    pub recipe: Option<String>,
     pub is_in_doubt: bool,
 }
 
@@ -79,6 +81,7 @@ impl Stated {
         let marks = Marks {
             baseline: record.text_of(BASELINE_KEY).map(|name| shorten(name, 40)),
             converted_from: name(CONVERTED_KEY),
+            recipe: record.text_of(RECIPE_KEY).map(|recipe| shorten(recipe, 400)),
             is_in_doubt: record.get(DOUBT_KEY) == Some(&Json::Bool(true)),
         };
         let has_unnumbered_repeats = PROMPTFOO_PATHS.iter().any(|path| record.at(path).is_some());

@@ -7,12 +7,12 @@ use super::ledger::{Entry, Ledger};
 use super::record::{Fields, RecordReader};
 use super::stated::Marks;
 use super::survey::Proposal;
-use super::{RunFile, boxes, conventions, files, usage};
+use super::{RunFile, boxes, conventions, files};
 use crate::dataset::{Freshness, Loaded, Measured, Needs};
 use crate::error::{Error, Kind, Result};
 use crate::model::{
-    Answer, Code, Convention, Conversion, Dataset, Example, Failed, Failure, FileRelation, Notices, OrderExample,
-    Origin, RecordDetails, Run, Side, Tag, Usage, WrittenBoxes,
+    Answer, Code, Convention, Conversion, Cost, Dataset, Example, Failed, Failure, FileRelation, Notices, OrderExample,
+    Origin, Part, RecordDetails, Run, Side, Tag, Usage, WrittenBoxes,
 };
 use crate::picture::is_own_tag;
 use crate::text::{WrittenIssue, counted, quoted, shorten};
@@ -152,7 +152,8 @@ impl Submission {
         for (code, remark) in remarks {
             placer.notices.remark(code, remark);
         }
-        let notices = placer.finish();
+        let by_part = placer.finish();
+        let notices = by_part.in_part(None);
         conversions.retain(|conversion| !conversion.is_identity());
         let converted_from: IndexSet<String> =
             marks.converted_from.into_iter().chain(conversions.iter().map(|conversion| conversion.label())).collect();
@@ -164,13 +165,15 @@ impl Submission {
             answers,
             unknown_ids,
             notices,
+            notices_by_part: [Part::Dev, Part::Test].map(|part| by_part.in_part(Some(part))),
             conversion: conversions.first().copied().unwrap_or_default(),
             converted_from: Vec::from_iter(converted_from),
             is_misread: review.is_misread,
             is_in_doubt: marks.is_in_doubt || is_questioned || keeps_boxes,
             suggested_conversion: review.suggested,
             baseline: marks.baseline,
-            cost: usage::mean(&usages),
+            recipe: marks.recipe,
+            cost: Cost::mean(usages),
             details,
         }
     }
@@ -236,7 +239,9 @@ fn records_that_count(
             if earlier.answer.is_ok() && repeated_pairs.insert(pair) {
                 let first = earlier.place.example("", String::new()).place();
                 let id = &loaded.dataset.pairs[pair].id;
+                notices.about = Some(loaded.dataset.pairs[pair].part());
                 notices.add(Code::RepeatedPair, || entry.place.example(id, format!("also at {first}")));
+                notices.about = None;
             }
         }
         entries[pair] = Some(entry);
@@ -282,6 +287,7 @@ fn claim_every_tag(entries: &mut [Option<Entry>], marks: &Marks, dataset: &Datas
 
 fn answer(placer: &mut boxes::Placer<'_>, pair: usize, entry: Option<Entry>) -> Answer {
     let id = &placer.dataset.pairs[pair].id;
+    placer.notices.about = Some(placer.dataset.pairs[pair].part());
     let Some(mut entry) = entry else {
         placer.notices.add(Code::MissingPair, || Example { pair: Some(id.clone()), ..Example::default() });
         return Answer::Missing;

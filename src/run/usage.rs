@@ -1,6 +1,6 @@
-//! Tokens and seconds, where records state them.
+//! Tokens, seconds and money, where records state them.
 
-use crate::model::{Cost, Usage};
+use crate::model::Usage;
 use crate::text::Json;
 
 pub fn read(record: &Json<'_>) -> Usage {
@@ -18,18 +18,6 @@ pub fn read(record: &Json<'_>) -> Usage {
         tokens(&["prompt_tokens", "input_tokens", "prompt_token_count"]),
         beyond_prompt.filter(|&beyond| beyond > output.unwrap_or(0.0)).or(output),
         amount(record.get("seconds")),
+        tokens(&["cost"]).or_else(|| amount(record.first_of(&["cost", "cost_usd"]))),
     ]
-}
-
-/// Each pair's usage is that of the record that counts for it.
-pub fn mean(usages: &[Usage]) -> Option<Cost> {
-    let [input_tokens_per_pair, output_tokens_per_pair, seconds_per_pair] = [0, 1, 2].map(|column| {
-        let (count, sum) = usages
-            .iter()
-            .filter_map(|usage| usage[column])
-            .fold((0.0, 0.0), |(count, sum), amount| (count + 1.0, sum + amount));
-        (count > 0.0).then(|| sum / count)
-    });
-    Some(Cost { input_tokens_per_pair, output_tokens_per_pair, seconds_per_pair })
-        .filter(|cost| *cost != Cost::default())
 }

@@ -12,13 +12,13 @@ pub use matching::{Match, Relaxation, Rule, count_matches, match_pair};
 pub use tally::{Fraction, Metric, TagTally, Tally};
 
 use crate::model::{Answer, Dataset, Issue, Matcher, Pair, Protocol, Run};
-use crate::parallel;
+use crate::{parallel, sorting};
 
 pub struct Scoring<'a> {
     pub dataset: &'a Dataset,
     pub run: &'a Run,
     pub protocol: Protocol,
-    /// In the dataset's order. Pairs that are not reviewed are left out, and so are others under `answered_only`.
+    /// In the dataset's order. Pairs that are not reviewed are left out, and so are others under `answered_only` or a `part`.
     pub pairs: Vec<PairScore<'a>>,
     /// The pairs that are not reviewed. Their answers are findings, which no figure counts.
     pub unreviewed: Vec<PairScore<'a>>,
@@ -39,6 +39,7 @@ impl<'a> Scoring<'a> {
     pub fn new(dataset: &'a Dataset, run: &'a Run, protocol: Protocol) -> Self {
         let score = |index| PairScore::new(index, &dataset.pairs[index], &run.answers[index], protocol);
         let mut pairs = parallel::map(run.answers.len(), score);
+        pairs.retain(|score| score.pair.is_in(protocol.part));
         let unreviewed = pairs.extract_if(.., |score| score.pair.is_unreviewed).collect();
         pairs.retain(|score| counts(score.pair, score.answer, protocol));
         Self { dataset, run, protocol, pairs, unreviewed }
@@ -60,6 +61,18 @@ impl<'a> Scoring<'a> {
     /// The answer on the dataset's pair at `index`, if that is not reviewed.
     pub fn unreviewed_pair(&self, index: usize) -> Option<&PairScore<'a>> {
         self.unreviewed.binary_search_by_key(&index, |score| score.index).ok().map(|at| &self.unreviewed[at])
+    }
+
+    /// The matches if each pair keeps only its most confident predictions. Ties stay in file order.
+    pub fn matches_of_top(&self, count: usize) -> usize {
+        self.sum(|score| {
+            if score.predicted.len() <= count {
+                return score.matches.len();
+            }
+            let mut ranked = score.predicted.clone();
+            sorting::sort_by(&mut ranked, |a, b| b.confidence_or_full().total_cmp(&a.confidence_or_full()));
+            count_matches(&score.pair.known, &ranked[..count], self.rule())
+        })
     }
 
     /// How many matches another matcher finds. Only a pair with a match and a choice can differ.
@@ -93,7 +106,7 @@ pub fn total(dataset: &Dataset, run: &Run, protocol: Protocol) -> Tally {
 }
 
 fn counts(pair: &Pair, answer: &Answer, protocol: Protocol) -> bool {
-    !pair.is_unreviewed && (answer.is_answered() || !protocol.answered_only)
+    !pair.is_unreviewed && pair.is_in(protocol.part) && (answer.is_answered() || !protocol.answered_only)
 }
 
 fn passing(answer: &Answer, protocol: Protocol) -> Vec<&Issue> {

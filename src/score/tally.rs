@@ -16,7 +16,7 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub(super) fn of(known: &[Issue], predicted: &[&Issue], matched: usize) -> Self {
+    pub fn of(known: &[Issue], predicted: &[&Issue], matched: usize) -> Self {
         let is_control = known.is_empty();
         Self {
             pairs: 1,

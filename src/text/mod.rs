@@ -33,5 +33,6 @@ pub use written_box::WrittenBox;
 
 pub use crate::model::short_hash;
 pub use crate::model::wording::{
-    counted, decimal, file_size, free_name, grouped, listed, megabytes, percent, points, quoted, shell_word, shorten,
+    amount, counted, decimal, file_size, free_name, grouped, listed, megabytes, percent, points, quoted, shell_word,
+    shorten, whole,
 };

@@ -29,8 +29,12 @@ pub fn take_runs(workspace: &mut Workspace, files: Vec<GivenFile>) {
 }
 
 pub fn store_run(workspace: &mut Workspace, files: Vec<GivenFile>, stage: Stage) -> RunId {
+    store_named(workspace, run_name(&label_of(&files)), files, stage)
+}
+
+pub fn store_named(workspace: &mut Workspace, name: String, files: Vec<GivenFile>, stage: Stage) -> RunId {
     let id = RunId::Given(workspace.new_id());
-    let settings = RunSettings::named(run_name(&label_of(&files)));
+    let settings = RunSettings::named(name);
     workspace.saving.change(Change::AddRun(StoredRun { id: id.clone(), files, stage, settings }));
     id
 }
@@ -39,11 +43,8 @@ pub fn store_run(workspace: &mut Workspace, files: Vec<GivenFile>, stage: Stage)
 pub fn take_enclosed(workspace: &mut Workspace, enclosed: &Enclosed) {
     for (name, file) in &enclosed.runs {
         if !workspace.library().file_ids().contains(&file.id) {
-            let id = RunId::Given(workspace.new_id());
-            workspace.arrivals.enclosed.push(id.clone());
-            let settings = RunSettings::named(name.clone());
-            let run = StoredRun { id, files: vec![file.clone()], stage: Stage::Grouped, settings };
-            workspace.saving.change(Change::AddRun(run));
+            let id = store_named(workspace, name.clone(), vec![file.clone()], Stage::Grouped);
+            workspace.arrivals.enclosed.push(id);
         }
     }
     if let Some(verdicts) = &enclosed.verdicts {

@@ -168,8 +168,14 @@ questions! {
 
     Export { scope: Scope, format: report::Export, depth: Depth } -> String;
 
+    /// One run of these, as a file.
+    Combine { scope: Scope, recipe: analysis::Recipe } -> GivenFile;
+
     /// The findings that the user has dismissed, as the JSON of a review.
     Dismissed { scope: Scope } -> String;
+
+    /// How many of these ids name no pair.
+    UnknownPairs { dataset: Ticket, ids: Vec<String> } -> usize;
 
     /// The page's zip.
     Bundle { scope: Scope, route: String, verdicts: Verdicts, with_screenshots: bool } -> replies::Bundled;

@@ -18,6 +18,12 @@ pub enum Event {
     Go(Route),
     /// A change without a step in the history, as a slider or a search makes.
     Adjust(Route),
+    /// Loads one of the site's own runs, as a `run=` in the address does, and goes to a view of it.
+    OpenLink {
+        url: String,
+        route: Route,
+    },
+    Combine(super::Combining),
     /// Files that were dropped, picked or pasted together.
     Given(Vec<GivenFile>),
     /// The user says where the oldest drop goes that has pairs of one of their datasets.
@@ -42,6 +48,9 @@ pub enum Event {
     RunBaseline,
     /// No verdict takes back the one that was given.
     Judge(Extra, Option<Verdict>),
+    Skip(Extra),
+    /// Puts the extras that were skipped or called unsure back in the queue.
+    Revisit,
     SettleConflicts {
         takes_imported: bool,
     },

@@ -7,6 +7,7 @@ use super::library::Stage;
 use super::{Effect, GivenFile, Key, RunId, RunState, Workspace, arrivals, ask};
 use crate::error::{Error, Result};
 use crate::report::{Depth, Export};
+use crate::run::run_name;
 
 #[derive(Clone, Default)]
 pub struct Host {
@@ -67,7 +68,10 @@ pub fn serve(workspace: &mut Workspace) -> bool {
         workspace.address.route = workspace.route().without(&[Key::Run]);
         workspace.remove_files(&earlier);
     }
-    workspace.host.run = Some(arrivals::store_run(workspace, vec![file], Stage::Grouped));
+    // What looks like a folder is a part of the name, as in `meta/llama-3.2`.
+    let owner = file.path.rfind('/').map_or("", |slash| &file.path[..=slash]);
+    let name = format!("{owner}{}", run_name(&file.path));
+    workspace.host.run = Some(arrivals::store_named(workspace, name, vec![file], Stage::Grouped));
     workspace.host.message = Some(message);
     true
 }

@@ -52,7 +52,7 @@ pub use self::events::{Effect, Event};
 pub use self::figures::Figure;
 pub use self::handover::Handover;
 use self::host::Host;
-pub use self::jobs::{BundleForm, ExportOrder, JobId, JobStatus};
+pub use self::jobs::{BundleForm, Combining, ExportOrder, JobId, JobStatus};
 use self::jobs::{Bundling, Job, Jobs, RunningBaseline};
 pub use self::judging::Judging;
 pub use self::labelling::LabelEvent;
@@ -110,6 +110,7 @@ pub struct Workspace {
     /// The conversions for which the screenshots have been asked for.
     measured_for: Vec<Ticket>,
     labelling: Labelling,
+    round: judging::Round,
     host: Host,
     answers: Answers,
     /// Worked out afresh after every event.
@@ -140,6 +141,7 @@ impl Workspace {
             arrivals: Arrivals::default(),
             measured_for: Vec::new(),
             labelling: Labelling::default(),
+            round: judging::Round::default(),
             host: Host::default(),
             answers: Answers::default(),
             listing: Rc::default(),
@@ -191,7 +193,18 @@ impl Workspace {
             Event::Group(choices) => self.group(choices),
             Event::MeasureAll => drop(self.measure(true)),
             Event::RunBaseline => self.start_job(RunningBaseline),
-            Event::Judge(extra, verdict) => self.saving.change(Change::Judge(extra, verdict)),
+            Event::Combine(order) => self.start_job(order),
+            Event::OpenLink { url, route } => {
+                let mut address = self.address.clone();
+                if !address.links.contains(&url) {
+                    address.links.push(url);
+                }
+                address::navigate(self, address);
+                self.go(route);
+            }
+            Event::Judge(extra, verdict) => judging::judge(self, extra, verdict),
+            Event::Skip(extra) => self.round.skip(extra),
+            Event::Revisit => self.round = judging::Round::again(),
             Event::SettleConflicts { takes_imported } => judging::settle_conflicts(self, takes_imported),
             Event::Export(order) => self.start_job(order),
             Event::Bundle(form) => {
@@ -350,6 +363,12 @@ impl Workspace {
 
     pub fn library(&self) -> &Library {
         self.saving.library()
+    }
+
+    /// The runs in the file at a URL, if the address links it.
+    pub fn linked_runs(&self, url: &str) -> Vec<&ListedRun> {
+        let id = RunId::Linked((self.setup.resolve)(url));
+        self.runs().iter().filter(|run| *run.id.holder() == id).collect()
     }
 
     pub fn can_save(&self) -> bool {

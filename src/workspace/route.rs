@@ -36,6 +36,7 @@ named_enum! {
         Matcher = "matcher",
         Cutoff = "cutoff",
         AnsweredOnly = "answered",
+        Part = "part",
         Search = "q",
         Tag = "tag",
         Density = "density",
@@ -63,7 +64,7 @@ named_enum! {
 }
 
 impl Key {
-    pub const RULES: &[Self] = &[Self::Iou, Self::Matcher, Self::Cutoff, Self::AnsweredOnly];
+    pub const RULES: &[Self] = &[Self::Iou, Self::Matcher, Self::Cutoff, Self::AnsweredOnly, Self::Part];
     pub const FILTERS: &[Self] = &[
         Self::Search,
         Self::Tag,
@@ -172,6 +173,7 @@ impl Route {
             matcher: self.parsed(Key::Matcher).unwrap_or(default.matcher),
             min_confidence: fraction(Key::Cutoff).filter(|&cutoff| cutoff > 0.0).or(default.min_confidence),
             answered_only: self.get(Key::AnsweredOnly) == Some("1") || default.answered_only,
+            part: self.parsed(Key::Part).or(default.part),
         }
     }
 
@@ -229,8 +231,13 @@ mod tests {
     fn shared_links_keep_their_meaning() {
         assert_eq!(Route::parse("#/pair/shop__801").view, View::Pair("shop__801".into()));
         let route = Route::parse("#/pairs?tag=Icon%2FNav&iou=0.3&matcher=greedy-iou&cutoff=0.5&answered=1");
-        let protocol =
-            Protocol { iou: 0.3, matcher: Matcher::GreedyIou, min_confidence: Some(0.5), answered_only: true };
+        let protocol = Protocol {
+            iou: 0.3,
+            matcher: Matcher::GreedyIou,
+            min_confidence: Some(0.5),
+            answered_only: true,
+            part: None,
+        };
         assert_eq!(route.protocol(Benchmark::built_in().protocol), protocol);
         assert_eq!((route.filter().tag.as_deref(), route.view), (Some("Icon/Nav"), View::Pairs));
     }

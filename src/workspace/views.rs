@@ -53,7 +53,7 @@ impl Workspace {
     }
 
     pub fn judging(&self) -> Derived<Judging> {
-        self.answer::<ask::Audit>().map(|audit| Judging::of(&audit, self.library()))
+        self.answer::<ask::Audit>().map(|audit| Judging::of(&audit, self.library(), &self.round))
     }
 
     /// Whether something on show is about to be replaced.

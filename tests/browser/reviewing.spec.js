@@ -91,10 +91,10 @@ test("a run on unlabelled screens has findings, and accepting one gives it a sco
 test("the command for a run repeats its model, its convention and its cutoff", async ({ page, site }) => {
   const records = readFileSync(join(import.meta.dirname, "../../www/demo/runs/careful.jsonl"), "utf8");
   await page.goto(`${site.url}?dataset=demo`);
-  const stated = records.replaceAll('{"id"', '{"model": "it\'s mine", "box_side": "b", "id"');
+  const stated = records.replaceAll('{"id"', '{"model": "it\'s mine", "box_order": "xyxy", "id"');
   await drop(page, await scratch("mine.jsonl", stated));
   await goTo(page, "#/?run=mine&cutoff=0.5");
   await expect(page.getByRole("group", { name: "The review command" })).toHaveText(
-    "scry-eval review DESIGNS BUILT --base-url URL --model 'it'\\''s mine' --dataset demo --box-side b --min-confidence 0.5",
+    "scry-eval review DESIGNS BUILT --base-url URL --model 'it'\\''s mine' --dataset demo --box-order xyxy --min-confidence 0.5",
   );
 });

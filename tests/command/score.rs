@@ -98,7 +98,8 @@ fn runs_with_one_file_name_are_told_apart() {
 fn the_rules_reach_the_report() {
     let rules = "--iou 0.5 --matcher greedy-iou --min-confidence 0.9 --answered-only";
     let report = Desk::new().run(&format!("score careful.jsonl --dataset demo --format json {rules}")).json();
-    let expected = json!({ "iou": 0.5, "matcher": "greedy-iou", "min_confidence": 0.9, "answered_only": true });
+    let expected =
+        json!({ "iou": 0.5, "matcher": "greedy-iou", "min_confidence": 0.9, "answered_only": true, "part": null });
     assert_eq!(report["protocol"], expected);
     assert!(report["runs"][0]["metrics"]["matched_issues"].as_u64().unwrap() < 14);
 }

@@ -22,7 +22,7 @@ export function ignoreSecondClicks() {
   );
 }
 
-/** In the viewer, a control that was used with a pointer gives the keys back. One reached by keyboard keeps them. */
+/** A dialog, or a control in the viewer, that was used with a pointer gives the keys back. One reached by keyboard keeps them. */
 export function returnKeysToViewer() {
   let isKeyboard = false;
   addEventListener("keydown", ({ key }) => (isKeyboard ||= key === "Tab"), { capture: true });
@@ -33,6 +33,12 @@ export function returnKeysToViewer() {
     const control = event.target instanceof Element && event.target.closest(controls);
     if (!isKeyboard && control && !control.closest("dialog")) main?.focus({ preventScroll: true });
   };
+  // A dialog gives the focus back to its button, where Enter would open it again.
+  addEventListener(
+    "close",
+    () => isKeyboard || document.getElementById("main")?.focus({ preventScroll: true }),
+    { capture: true },
+  );
   addEventListener("change", leaving("select, input[type=range]"), { capture: true });
   addEventListener("click", leaving("button, a, input[type=range], .stage"), { capture: true });
 }

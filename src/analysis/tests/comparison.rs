@@ -53,9 +53,17 @@ fn the_summary_says_whether_a_difference_is_beyond_noise() {
 }
 
 #[test]
+fn few_apps_get_an_exact_test() {
+    let test = "noise: an exact paired test over the apps gives p =";
+    // Two of the 64 choices of signs are as extreme; and 18 of 256.
+    check("__1", "nnnnnn", &format!("new has 100.0 points more recall than old. That is beyond {test} 0.031."));
+    check("__1", "nnnnnnnobb", &format!("new has 60.0 points more recall than old. That is within {test} 0.070."));
+}
+
+#[test]
 fn the_summary_admits_what_cannot_be_told() {
-    let untold = "new has 100.0 points more recall than old. Whether that is noise cannot be told from fewer than 20";
-    check("__1", &"n".repeat(19), &format!("{untold} apps with known issues."));
+    let untold = "new has 100.0 points more recall than old. Whether that is noise cannot be told from fewer than 6";
+    check("__1", &"n".repeat(5), &format!("{untold} apps with known issues."));
     check("", "nnn", &format!("{untold} pairs with known issues."));
     check("", "", "No known issue counts in both runs, so there is no recall to compare.");
 }
@@ -76,6 +84,7 @@ fn difference(base: f64, other: f64) -> Difference {
         other: Some(other),
         difference: Some(other - base),
         interval: None,
+        p_value: None,
         beyond_noise: None,
     }
 }

@@ -1,9 +1,11 @@
 mod audit;
 mod causes;
+mod combining;
 mod comparison;
 mod coverage;
 mod explanation;
 mod intervals;
+mod tuning;
 
 use super::Random;
 

@@ -9,35 +9,36 @@ use super::terminal;
 use crate::analysis::{ALIGNED_DIFF, Control, PIXEL_DIFF, aligned_diff};
 use crate::dataset::Loaded;
 use crate::error::{Kind, Result};
-use crate::model::{Benchmark, Dataset, Issue, Side};
+use crate::model::{Benchmark, Dataset, Issue, Part, Side};
 use crate::native::{Machine, images};
 use crate::picture::{Pixels, diff};
 use crate::run::baseline_record;
 use crate::text::quoted;
 
-pub fn baseline(baseline: Baseline, source: Option<&str>) -> Result<()> {
+pub fn baseline(baseline: Baseline, source: Option<&str>, part: Option<Part>) -> Result<()> {
     let machine = terminal::machine();
     let loaded = machine.open(source, &Benchmark::built_in())?;
+    loaded.dataset.check_part(part)?;
     match baseline {
-        Baseline::Empty => control(Control::Empty, &loaded.dataset),
-        Baseline::FullScreen => control(Control::FullScreen, &loaded.dataset),
-        Baseline::Grid => control(Control::Grid, &loaded.dataset),
+        Baseline::Empty => control(Control::Empty, &loaded.dataset, part),
+        Baseline::FullScreen => control(Control::FullScreen, &loaded.dataset, part),
+        Baseline::Grid => control(Control::Grid, &loaded.dataset, part),
         Baseline::PixelDiff => {
             terminal::say("note: this baseline claims every tag, so it measures location only");
-            compare(PIXEL_DIFF, &loaded, &machine, |pair, dataset| {
+            compare(PIXEL_DIFF, &loaded, part, &machine, |pair, dataset| {
                 let [a, b] = pixel_diff::scaled(pair);
                 Ok(pixel_diff::issues(&a, &b, &dataset.every_tag()))
             })
         }
         Baseline::AlignedDiff => {
-            compare(ALIGNED_DIFF, &loaded, &machine, |pair, dataset| aligned_diff(diff(pair).as_ref(), dataset))
+            compare(ALIGNED_DIFF, &loaded, part, &machine, |pair, dataset| aligned_diff(diff(pair).as_ref(), dataset))
         }
     }
 }
 
-fn control(control: Control, dataset: &Dataset) -> Result<()> {
-    terminal::say("note: this static control looks at no screenshot. It is ours, not the paper's");
-    let mut answers = dataset.pairs.iter().zip(control.run(dataset).answers);
+fn control(control: Control, dataset: &Dataset, part: Option<Part>) -> Result<()> {
+    terminal::say("note: this blind baseline looks at no screenshot. It is ours, not the paper's");
+    let mut answers = dataset.pairs.iter().zip(control.run(dataset).answers).filter(|(pair, _)| pair.is_in(part));
     answers.try_for_each(|(pair, answer)| {
         terminal::print(&baseline_record(control.name(), &pair.id, Ok(answer.issues()), None))
     })
@@ -46,12 +47,14 @@ fn control(control: Control, dataset: &Dataset) -> Result<()> {
 fn compare(
     name: &str,
     loaded: &Loaded,
+    part: Option<Part>,
     machine: &Machine,
     issues: fn([Pixels; 2], &Dataset) -> Result<Vec<Issue>>,
 ) -> Result<()> {
     super::require_screenshots(loaded)?;
     let pairs = &loaded.dataset.pairs;
-    let bar = terminal::progress_bar("Comparing screenshots", pairs.len());
+    let chosen: Vec<usize> = (0..pairs.len()).filter(|&pair| pairs[pair].is_in(part)).collect();
+    let bar = terminal::progress_bar("Comparing screenshots", chosen.len());
     let record = |pair: usize| {
         let id = &pairs[pair].id;
         let read = |side: Side| machine.wait(loaded.required_screenshot(pair, side, machine));
@@ -67,7 +70,7 @@ fn compare(
         Ok((pair, baseline_record(name, id, found.as_deref(), seen.as_ref())))
     };
     // A bridge hands out pairs in order, so the cores share the few shards that are in memory.
-    let mut lines: Vec<(usize, String)> = (0..pairs.len()).par_bridge().map(record).collect::<Result<_>>()?;
+    let mut lines: Vec<(usize, String)> = chosen.into_iter().par_bridge().map(record).collect::<Result<_>>()?;
     bar.finish_and_clear();
     lines.sort();
     lines.iter().try_for_each(|(_, line)| terminal::print(line))

@@ -11,7 +11,7 @@ pub use self::options::ReviewOptions;
 use self::output::Output;
 use super::runner::{self, Asking, Errand};
 use super::terminal;
-use crate::analysis::ALIGNED_DIFF;
+use crate::analysis::{ALIGNED_DIFF, Recipe, combine};
 use crate::dataset::Loaded;
 use crate::error::{Error, Result};
 use crate::model::{Answer, Benchmark, Code, Dataset, Failed, Failure, Protocol, Run, Seen, Side};
@@ -24,6 +24,9 @@ use crate::text::listed;
 
 /// Gives the exit status.
 pub fn review(options: &ReviewOptions) -> Result<u8> {
+    if options.votes > options.samples {
+        return Err(Error::input("--votes cannot be more than --samples"));
+    }
     let quiet = quiet(options)?;
     let asking = match options.base_url.as_deref().zip(options.model.as_deref()) {
         Some((url, model)) => Some(Asking::new(Some(url), model, &options.ask)?),
@@ -85,12 +88,27 @@ fn ask(
     let errand = Errand {
         file: &file,
         pairs: (0..loaded.dataset.pairs.len()).collect(),
-        samples: None,
+        samples: options.samples,
         retries_failed: true,
         restates_boxes: true,
     };
-    let (runs, stop) = runner::answers(asking, &errand, loaded, prompted_by, machine)?;
-    let mut run = runs.into_iter().next().unwrap_or_default();
+    let (mut runs, stop) = runner::answers(asking, &errand, loaded, prompted_by, machine)?;
+    // The file may hold more samples from an earlier review, and fewer if the asking stopped.
+    let is_wanted = |run: &Run| {
+        run.origin
+            .epoch
+            .as_ref()
+            .and_then(|epoch| epoch.parse().ok())
+            .is_none_or(|number: u8| number <= options.samples.unwrap_or(1))
+    };
+    runs.retain(is_wanted);
+    let notices: Vec<_> = runs.iter().flat_map(|run| run.notices.clone()).collect();
+    let votes = usize::from(options.votes.unwrap_or(1));
+    let mut run = match options.samples {
+        _ if runs.len() < votes => Run::default(),
+        Some(_) => combine(&Vec::from_iter(&runs), Recipe { votes, top: None, min_confidence: None })?,
+        None => runs.swap_remove(0),
+    };
     run.check_cutoff(Protocol { min_confidence: options.min_confidence, ..Benchmark::built_in().protocol })?;
     run.answers.resize(loaded.dataset.pairs.len(), Answer::Missing);
     if let Some(stop) = stop {
@@ -100,7 +118,7 @@ fn ask(
         }
     }
     // A failure is listed with its pair.
-    for notice in run.notices.iter().filter(|notice| matches!(notice.code, Code::UnusableBox | Code::NoBox)) {
+    for notice in notices.iter().filter(|notice| matches!(notice.code, Code::UnusableBox | Code::NoBox)) {
         terminal::say(&format!("notice[{}] {} {}", notice.code, notice.message, notice.fix));
     }
     Ok(run)

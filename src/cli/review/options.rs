@@ -38,6 +38,12 @@ pub struct ReviewOptions {
     #[arg(long, value_name = "NAME", requires = "base_url", help_heading = "Model")]
     #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
     pub model: Option<String>,
+    /// Ask N times about each pair, and combine the answers
+    #[arg(long, value_name = "N", requires = "model", value_parser = clap::value_parser!(u8).range(1..=100), help_heading = "Model")]
+    pub samples: Option<u8>,
+    /// Keep a finding only if K of the samples have it [default: 1]
+    #[arg(long, value_name = "K", requires = "samples", value_parser = clap::value_parser!(u8).range(1..), help_heading = "Model")]
+    pub votes: Option<u8>,
     #[command(flatten)]
     pub ask: AskOptions,
 }

@@ -81,7 +81,8 @@ pub fn run(options: &RunOptions) -> Result<()> {
     if asking.template.is_none() {
         terminal::say(&format!("note: prompt version {PROMPT_VERSION}. {}", TaskKit::DISCLAIMER));
     }
-    let pairs = pilot(&loaded.dataset.pairs, options.limit.map_or(usize::MAX, usize::from));
+    loaded.dataset.check_part(options.part.part)?;
+    let pairs = pilot(&loaded.dataset.pairs, options.part.part, options.limit.map_or(usize::MAX, usize::from));
     if options.requests_only {
         let images = |pair: usize| {
             screenshots(&loaded, pair, &machine)
@@ -235,18 +236,23 @@ fn print_findings(run: &Run, dataset: &Dataset) -> Result<()> {
 }
 
 fn conclude(mut runs: Vec<Run>, loaded: &Loaded, benchmark: &Benchmark, options: &RunOptions) -> Result<()> {
-    let is_error = |answer: &&Answer| matches!(answer, Answer::Failed(failed) if failed.failure == Failure::Error);
-    let errors = runs.iter().flat_map(|run| &run.answers).filter(is_error).count();
-    let asked = |run: &Run| run.answers.iter().filter(|answer| !matches!(answer, Answer::Missing)).count();
+    let part = options.part.part;
+    let count = |run: &Run, is: fn(&Answer) -> bool| {
+        run.answers_in(&loaded.dataset, part).filter(|(_, answer)| is(answer)).count()
+    };
+    let is_error = |answer: &Answer| matches!(answer, Answer::Failed(failed) if failed.failure == Failure::Error);
+    let errors: usize = runs.iter().map(|run| count(run, is_error)).sum();
+    let asked = |run: &Run| count(run, |answer| !matches!(answer, Answer::Missing));
     if errors == runs.iter().map(asked).sum::<usize>() {
         return Err(Error::input("every request met an error, so there is nothing to score").then(crew::HOW_TO_RESUME));
     }
     let asked = runs.iter().map(asked).min().unwrap_or(0);
-    let is_pilot = asked < loaded.dataset.pairs.len();
-    for run in &mut runs {
-        run.notices.retain(|notice| notice.code != Code::MissingPair);
+    let all = loaded.dataset.pairs.iter().filter(|pair| pair.is_in(part)).count();
+    let is_pilot = asked < all;
+    for notices in runs.iter_mut().flat_map(|run| run.notices_by_part.iter_mut().chain([&mut run.notices])) {
+        notices.retain(|notice| notice.code != Code::MissingPair);
     }
-    let protocol = Protocol { answered_only: is_pilot, ..benchmark.protocol };
+    let protocol = Protocol { answered_only: is_pilot, part, ..benchmark.protocol };
     let mut presenter = Presenter::new(&loaded.dataset, protocol, benchmark, options.format);
     presenter.add(&runs, Depth::default())?;
     presenter.finish(Depth::default())?;
@@ -254,7 +260,7 @@ fn conclude(mut runs: Vec<Run>, loaded: &Loaded, benchmark: &Benchmark, options:
         runs.iter().try_for_each(|run| print_findings(run, &loaded.dataset))?;
     }
     if is_pilot {
-        let all = counted(loaded.dataset.pairs.len(), "pair");
+        let all = counted(all, "pair");
         terminal::say(&format!("note: this is a pilot on {asked} of {all}, scored on the answered pairs only"));
     }
     if errors > 0 {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use clap::{ValueEnum, value_parser};
 use serde_json::{Map, Value};
 
-use crate::cli::args::{BoxOptions, DatasetOption, Format};
+use crate::cli::args::{BoxOptions, DatasetOption, Format, PartOption};
 
 #[derive(clap::Args)]
 pub struct RunOptions {
@@ -19,6 +19,8 @@ pub struct RunOptions {
     pub out: PathBuf,
     #[command(flatten)]
     pub dataset: DatasetOption,
+    #[command(flatten)]
+    pub part: PartOption,
     /// Ask only about the first N pairs of one fixed order that spreads over the apps
     #[arg(long, value_name = "N")]
     pub limit: Option<NonZeroUsize>,

@@ -83,6 +83,8 @@ export interface Options {
   minConfidence?: number;
   /** Leaves out failed and missing pairs, to score a pilot. */
   answeredOnly?: boolean;
+  /** Scores only about a third of the apps (`"dev"`), or only the others (`"test"`). */
+  part?: "dev" | "test";
   /** What the numbers of a four-number array are. The default is `"xywh"`. */
   boxOrder?: BoxOrder;
   /** The value that stands for an image's full width or height. The default is 1. */
@@ -95,7 +97,7 @@ export interface Options {
   answerField?: string;
   /** Whether the files in a zip are parts of one run or separate runs, where their records leave that open. */
   files?: "together" | "apart";
-  /** Adds the causes of misses, chance recall, curves and static controls. */
+  /** Adds the causes of misses, chance recall, curves and blind baselines. */
   explain?: boolean;
   /** What the report calls the run; in `compare`, `other`. The default is its `File`'s name. */
   name?: string;

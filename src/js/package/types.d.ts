@@ -10,7 +10,7 @@ export interface Report {
   runs: RunReport[];
   series: SeriesReport[];
   comparison?: Comparison;
-  /** Our static controls on this dataset, with the explanation. */
+  /** Our blind baselines on this dataset, with the explanation. */
   static_controls?: ControlReport[];
 }
 
@@ -33,7 +33,11 @@ export interface Protocol {
   matcher: Matcher;
   min_confidence?: number | null;
   answered_only?: boolean;
+  part?: Part | null;
 }
+
+/** One side of a split by app: a place to tune, and a place to measure. */
+export type Part = "dev" | "test";
 
 /** How predictions are assigned to known issues, one to one, inside a pair. */
 export type Matcher = "maximum" | "greedy-iou" | "greedy-confidence";
@@ -42,20 +46,28 @@ export interface RunReport {
   name: string;
   /** The series of which it is a sample. */
   series: string | null;
+  /** As its records state them. The prompt is a label or a hash. */
+  model: string | null;
+  prompt: string | null;
   comparable: Comparable;
   comparable_reason: string;
   /** What must be said wherever this score is shown. */
   caveats: string[];
   metrics: Metrics;
+  /** The recall of the five most confident predictions of each pair. */
+  top_5_recall: number | null;
   intervals: Record<Metric, Interval | null>;
   matches_by_matcher: Record<Matcher, number>;
   coverage: Coverage;
+  unreviewed: Unreviewed;
   by_density: Partial<Record<Density, Slice>>;
   by_tag: Record<string, TagSlice>;
   by_app: Record<string, Slice>;
   conversion: Conversion | null;
   suggested_conversion: Conversion | null;
   baseline: string | null;
+  /** How it was combined from other runs, if it was. */
+  recipe: string | null;
   cost: Cost | null;
   notices: Notice[];
   explanation?: Explanation;
@@ -89,6 +101,10 @@ export interface OverSamples {
   control_flag_rate: number | null;
   predictions_per_pair: number | null;
   tags_per_prediction: number | null;
+  top_5_recall: number | null;
+  tokens_per_pair: number | null;
+  seconds_per_pair: number | null;
+  cost_per_pair: number | null;
 }
 
 export type Consistency = "every" | "some" | "none";
@@ -127,6 +143,14 @@ export interface Coverage {
 }
 
 /** How many known issues a pair has. */
+/** The part of the coverage that is about pairs that are not reviewed, and the findings on them. */
+export interface Unreviewed {
+  answered: number;
+  failed: number;
+  missing: number;
+  findings: number;
+}
+
 export type Density = "single_issue" | "multi_issue" | "dense_issue" | "no_diff";
 
 export interface Slice {
@@ -170,6 +194,7 @@ export interface Cost {
   input_tokens_per_pair: number | null;
   output_tokens_per_pair: number | null;
   seconds_per_pair: number | null;
+  cost_per_pair: number | null;
 }
 
 /** Something about the input that may have changed the score. */
@@ -238,6 +263,22 @@ export interface Explanation {
   /** Known tag, then predicted tag, among issues matched by place alone. */
   tag_confusion: Record<string, Record<string, number>>;
   curves: Curves;
+  cutoff: CutoffAdvice | null;
+}
+
+export interface CutoffAdvice {
+  /** The cutoff with the best F1, if its cross-validated gain stands out from noise. */
+  recommended: number | null;
+  without: CutoffFigures;
+  cross_validated: CutoffFigures;
+}
+
+export interface CutoffFigures {
+  known_issue_recall: number | null;
+  diagnostic_precision: number | null;
+  issue_f1: number | null;
+  flagged_controls: number;
+  controls: number;
 }
 
 export type MissCause = "unanswered" | "taken" | "wrong_tag" | "wrong_side" | "loose_box" | "unseen";
@@ -296,7 +337,9 @@ export interface Difference {
   other: number | null;
   difference: number | null;
   interval: Interval | null;
-  /** It is null without an interval, or while a run's boxes seem to be misread. */
+  /** Of the exact paired test, which stands in for the interval of recall where there are few clusters. */
+  p_value: number | null;
+  /** It is null without an interval or a test, or while a run's boxes seem to be misread. */
   beyond_noise: boolean | null;
 }
 

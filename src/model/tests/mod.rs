@@ -9,7 +9,7 @@ use super::{Answer, Dataset, Failed, Failure, Issue, Matcher, Pair, Protocol, Pr
 use crate::score::Scoring;
 
 pub const DEFAULT: Protocol =
-    Protocol { iou: 0.1, matcher: Matcher::Maximum, min_confidence: None, answered_only: false };
+    Protocol { iou: 0.1, matcher: Matcher::Maximum, min_confidence: None, answered_only: false, part: None };
 
 /// An id such as `app__1`, the known issues, and the predictions or `["missing"]` or `["failed"]`.
 pub type CaseRow<'a> = (&'a str, &'a [&'a str], &'a [&'a str]);

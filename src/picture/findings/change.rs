@@ -38,6 +38,7 @@ pub enum Change {
     Colour([Colour; 2]),
     Drawing,
     Wording,
+    LineBreaks,
     /// B's over A's, beyond what the whole pair differs by.
     Size(f32),
     Weight(f32),
@@ -109,6 +110,7 @@ impl Draft {
             Change::Wording | Change::Weight(_) => TYPOGRAPHY,
             Change::Size(_) | Change::Width(_) | Change::Height(_) | Change::Corners(_) | Change::Outline(_) => SHAPE,
             Change::GapAbove(_) | Change::Sideways(_) => return vec![LAYOUT],
+            Change::LineBreaks => return vec![LAYOUT, TYPOGRAPHY],
         };
         std::iter::once(of_change).chain(of_subject).collect()
     }
@@ -135,6 +137,7 @@ impl Draft {
             Change::Colour([a, b]) => format!("This {thing} is {a} in A and {b} in B."),
             Change::Drawing if self.subject == Subject::Area => "This area looks different in B.".to_owned(),
             Change::Drawing => format!("This {thing} shows something else in B."),
+            Change::LineBreaks => "This text breaks into lines at other words in B.".to_owned(),
             Change::Wording => "This text has other words or letters in B.".to_owned(),
             Change::Size(ratio) => {
                 format!("This {thing} is {}% {} in B.", percent(ratio), if ratio > 1.0 { "larger" } else { "smaller" })

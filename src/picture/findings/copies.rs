@@ -69,16 +69,18 @@ impl Changed {
                     continue;
                 }
                 let shared = |area: Area| patch.share_in(area);
-                let couples = matching
-                    .couples
-                    .iter()
-                    .map(|couple| (couple.of(screens)[side as usize].kind, couple.areas(screens)));
+                let couples = matching.couples.iter().map(|couple| (couple, couple.areas(screens)));
                 let element = couples
                     .max_by(|one, other| shared(one.1[side as usize]).total_cmp(&shared(other.1[side as usize])));
                 let mut areas = [matching.places.expected(side, patch, 1)[0]; 2];
                 areas[side as usize] = patch;
                 let (subject, change) = match element.filter(|(_, areas)| shared(areas[side as usize]) > 0.3) {
-                    Some((kind, whole)) => {
+                    Some((couple, whole)) if couple.is_paragraph() => {
+                        areas = whole;
+                        (Subject::Element(Kind::Text), Change::LineBreaks)
+                    }
+                    Some((couple, whole)) => {
+                        let kind = couple.of(screens)[side as usize].kind;
                         if whole[side as usize].size() < 6.0 * patch.size() {
                             areas = whole;
                         }

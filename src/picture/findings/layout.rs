@@ -21,9 +21,16 @@ struct Block {
 pub fn drafts(pair: &Pair) -> Vec<Draft> {
     let blocks = blocks(pair);
     let mut drafts = Vec::new();
+    let around = |at: usize| at.saturating_sub(NEIGHBOURS)..(at + NEIGHBOURS).min(blocks.len());
+    let above: Vec<Option<&Block>> =
+        (0..blocks.len()).map(|at| block_above(&blocks[at], &blocks[around(at)])).collect();
+    let gap = |at: usize| Some(blocks[at].areas[0].top - above[at]?.areas[0].bottom);
     for (at, block) in blocks.iter().enumerate() {
-        let near = &blocks[at.saturating_sub(NEIGHBOURS)..(at + NEIGHBOURS).min(blocks.len())];
-        drafts.extend(gap_above(pair, block, near));
+        let near = &blocks[around(at)];
+        let is_as_wide = |other: usize| gap(other).zip(gap(at)).is_some_and(|(other, own)| (other - own).abs() < 2.0);
+        let is_in_list =
+            around(at).any(|other| blocks[other].areas[0].shared_height(block.areas[0]) < 0.0 && is_as_wide(other));
+        drafts.extend(above[at].and_then(|above| gap_above(pair, [above, block], near, is_in_list)));
         drafts.extend(sideways(pair, block, near));
     }
     drafts.extend(gap_at_top(pair, &blocks));
@@ -85,7 +92,7 @@ fn holds(outer: &Block, inner: &Block) -> bool {
     outer.areas != inner.areas && inner.areas[0].share_in(outer.areas[0]) > 0.9
 }
 
-fn gap_above(pair: &Pair, block: &Block, near: &[Block]) -> Option<Draft> {
+fn block_above<'b>(block: &Block, near: &'b [Block]) -> Option<&'b Block> {
     let a = block.areas[0];
     let parent = near.iter().rfind(|other| holds(other, block));
     let is_above = |other: &&Block| {
@@ -93,8 +100,12 @@ fn gap_above(pair: &Pair, block: &Block, near: &[Block]) -> Option<Draft> {
             && other.areas[0].shared_width(a) > 0.0
             && parent.is_none_or(|parent| holds(parent, other))
     };
-    let above =
-        near.iter().filter(is_above).max_by(|one, other| one.areas[0].bottom.total_cmp(&other.areas[0].bottom))?;
+    near.iter().filter(is_above).max_by(|one, other| one.areas[0].bottom.total_cmp(&other.areas[0].bottom))
+}
+
+/// A gap is in a list if others of its size are near.
+fn gap_above(pair: &Pair, [above, block]: [&Block; 2], near: &[Block], is_in_list: bool) -> Option<Draft> {
+    let a = block.areas[0];
     let gaps = [0, 1].map(|side| block.areas[side].top - above.areas[side].bottom);
     // What only one side has explains the gap, and so does a neighbour that has moved along.
     let is_filled = |side: usize| {
@@ -112,10 +123,10 @@ fn gap_above(pair: &Pair, block: &Block, near: &[Block]) -> Option<Draft> {
     if gaps[1] < -2.0 || is_filled(0) || is_filled(1) || near.iter().any(|other| is_beside(&other)) {
         return None;
     }
-    // A taller screen has room to share out, and it goes to the large gaps.
+    // A taller screen has room to share out, and it goes to a large gap that stands alone.
     let scale = pair.matching.places.scale;
     let room = pair.screens[1].content.height() - pair.screens[0].content.height() * scale;
-    let shared_out = if gaps[0] > 48.0 { room } else { 0.0 };
+    let shared_out = if gaps[0] > 48.0 && !is_in_list { room } else { 0.0 };
     let growth = gaps[1] - gaps[0] * scale;
     let off = (growth - growth.clamp(shared_out.min(0.0), shared_out.max(0.0))).abs().min((gaps[1] - gaps[0]).abs());
     let is_at_bottom = (0..2).all(|side| pair.screens[side].content.bottom - block.areas[side].top < 130.0);

@@ -16,7 +16,11 @@ const STACK_MACRO: &str = r"\providecommand{\scrystack}[2]{\begin{tabular}[t]{@{
 const GAP: f64 = 0.6;
 /// LaTeX stops if more tables than about this wait for a place.
 const FLOATS_AT_ONCE: usize = 16;
-const SHORT_HEADINGS: [(&str, &str); 6] = [
+const SHORT_HEADINGS: [(&str, &str); 10] = [
+    ("Top-5 recall", "Top 5"),
+    ("Tokens/pair", "Tokens"),
+    ("Seconds/pair", "Seconds"),
+    ("Cost/pair", "Cost"),
     ("95% interval", "95% CI"),
     ("Precision", "Prec."),
     ("Predicted", "Pred."),
@@ -34,10 +38,12 @@ struct Float {
 }
 
 pub fn latex(report: &Report, benchmark: &Benchmark) -> String {
-    let mut floats = vec![results(report, benchmark)];
+    let mut floats = results(report, benchmark);
     if let Some(comparison) = &report.comparison {
         let Comparison { base, other, summary, .. } = comparison;
-        for (table, number) in comparison_tables(comparison).into_iter().zip(1..) {
+        for (mut table, number) in comparison_tables(comparison).into_iter().zip(1..) {
+            // The runs' names are too wide for a column of a paper.
+            table.rename(comparison.column_names(), ["Base", "Other"]);
             let verdict = if number == 1 { format!("{summary} ") } else { String::new() };
             let notes = format!("{verdict}Base is {base}, and other is {other}. {}", comparison.legend());
             floats.push(Float {
@@ -64,7 +70,7 @@ pub fn latex(report: &Report, benchmark: &Benchmark) -> String {
             });
         }
     }
-    let drawn: Vec<String> = floats.into_iter().map(Float::draw).collect();
+    let drawn: Vec<String> = floats.into_iter().filter(|float| !float.table.rows.is_empty()).map(Float::draw).collect();
     let body = drawn.chunks(FLOATS_AT_ONCE).map(|floats| floats.join("\n")).collect::<Vec<_>>().join("\\clearpage\n");
     let definition = |(name, definition): (&str, &str)| body.contains(name).then(|| format!("{definition}\n"));
     let macros: String =
@@ -73,13 +79,16 @@ pub fn latex(report: &Report, benchmark: &Benchmark) -> String {
 }
 
 /// Each row's standing becomes a letter, which the notes explain.
-fn results(report: &Report, benchmark: &Benchmark) -> Float {
+fn results(report: &Report, benchmark: &Benchmark) -> Vec<Float> {
     let mut table = leaderboard_table(report, benchmark);
-    let standings = table.remove_column(table.header().count() - 1);
-    let distinct: IndexSet<&String> = standings.iter().collect();
+    let standings = table.position("Standing").map(|at| table.remove_column(at)).unwrap_or_default();
+    let distinct: IndexSet<&String> = standings.iter().filter(|standing| !standing.is_empty()).collect();
+    let name = table.position("Run").unwrap_or_default();
     let mark = |at: usize| if at < 26 { format!("({})", char::from(b'a' + at as u8)) } else { format!("({at})") };
     for (row, standing) in table.rows.iter_mut().zip(&standings) {
-        row[1] = format!("{}\u{a0}{}", row[1], mark(distinct.get_index_of(standing).unwrap_or_default()));
+        if let Some(at) = distinct.get_index_of(standing) {
+            row[name] = format!("{}\u{a0}{}", row[name], mark(at));
+        }
     }
     let stack =
         |top: &str, bottom: &str| if bottom == percent(None) { top.to_owned() } else { format!("{top}\n{bottom}") };
@@ -88,8 +97,15 @@ fn results(report: &Report, benchmark: &Benchmark) -> Float {
         "Run",
         |rank, name| if rank.is_empty() { name.to_owned() } else { format!("{rank}.\u{a0}{name}") },
     );
-    table.merge("Recall", ">Recall\n95% CI", stack);
-    table.merge("Pred./pair", ">Pred.\nTags", stack);
+    // A column of a paper has no room for these beside the scores, so they get a table of their own.
+    let effort =
+        table.split_off("Effort per pair", "Run", &["Top-5 recall", "Tokens/pair", "Seconds/pair", "Cost/pair"]);
+    if table.position("95% interval").is_some() {
+        table.merge("Recall", ">Recall\n95% CI", stack);
+    }
+    if table.position("Tags/pred.").is_some() {
+        table.merge("Pred./pair", ">Pred.\nTags", stack);
+    }
     let mut notes =
         vec!["Rates are in percent. Pred. is predictions per pair, and Tags is tags per prediction.".to_owned()];
     notes.extend(distinct.iter().enumerate().map(|(at, standing)| format!("{}\u{a0}{standing}.", mark(at))));
@@ -107,17 +123,20 @@ fn results(report: &Report, benchmark: &Benchmark) -> Float {
     } else {
         "Known-issue recall, precision and F1."
     };
-    Float { label: "results".to_owned(), caption: caption.to_owned(), table, notes: notes.join(" ") }
+    let mut floats =
+        vec![Float { label: "results".to_owned(), caption: caption.to_owned(), table, notes: notes.join(" ") }];
+    if report.runs.iter().any(|run| run.cost.is_some() || run.top_5_recall != run.metrics.known_issue_recall) {
+        let notes = "Top 5 is the recall of the five most confident predictions of each pair, in percent.".to_owned();
+        floats.push(Float { label: "effort".to_owned(), caption: format!("{}.", effort.title), table: effort, notes });
+    }
+    floats
 }
 
 impl Float {
     fn draw(self) -> String {
         let Self { label, caption, table, notes } = self;
-        let short = |heading: &'static str| {
-            SHORT_HEADINGS.iter().find(|(long, _)| *long == heading).map_or(heading, |(_, short)| short)
-        };
         let (headings, are_figures): (Vec<&str>, Vec<bool>) =
-            table.header().map(short).zip(table.aligned_right()).unzip();
+            table.header().map(short_heading).zip(table.aligned_right()).unzip();
         let line = |cells: &mut dyn Iterator<Item = String>| {
             let aligned =
                 |(cell, &is_figure): (String, &bool)| if is_figure { cell } else { format!("\\raggedright {cell}") };
@@ -146,6 +165,10 @@ impl Float {
     }
 }
 
+fn short_heading(heading: &str) -> &str {
+    SHORT_HEADINGS.iter().find(|(long, _)| *long == heading).map_or(heading, |(_, short)| short)
+}
+
 /// Columns of text wrap, and share the width that the figures leave.
 fn columns(table: &Table, headings: &[&str], are_figures: &[bool]) -> String {
     let widest = |at: usize| {
@@ -153,7 +176,8 @@ fn columns(table: &Table, headings: &[&str], are_figures: &[bool]) -> String {
         cells.map(|cell| cell.lines().map(width).fold(0.0, f64::max)).fold(0.0, f64::max)
     };
     let figures: f64 = (0..headings.len()).filter(|&at| are_figures[at]).map(widest).sum();
-    let (taken, texts) = (figures + GAP * (headings.len() - 1) as f64, are_figures.iter().filter(|&&is| !is).count());
+    let (taken, texts) =
+        (figures + GAP * headings.len().saturating_sub(1) as f64, are_figures.iter().filter(|&&is| !is).count());
     let text = format!("p{{\\dimexpr(\\linewidth-{:.1}em)/{texts}\\relax}}", taken + 0.7);
     are_figures.iter().map(|&is_figure| if is_figure { "r" } else { &text }).collect()
 }

@@ -81,7 +81,7 @@ fn missing_answers_and_a_conversion_are_shown_but_change_nothing() {
 fn a_control_is_labelled_as_one() {
     let mut case = Case::new(&[("p", &[NAV], &[])]);
     case.run = Control::Grid.run(&case.dataset);
-    assert_eq!(report_of(&case).runs[0].caveats, ["static control (grid), not a model"]);
+    assert_eq!(report_of(&case).runs[0].caveats, ["blind baseline (grid), not a model"]);
 }
 
 #[test]

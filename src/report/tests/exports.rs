@@ -72,7 +72,7 @@ fn a_name_that_starts_a_markdown_paragraph_opens_no_block() {
         [("- a", r"\- a"), ("+ a", r"\+ a"), ("12. a", r"12\. a"), ("1) a", r"1\) a"), ("    a", "a"), ("4o", "4o")]
     {
         let markdown = exports(name).markdown;
-        assert!(markdown.contains(&format!("\n\n{start} has the same recall")), "{markdown}");
+        assert!(markdown.starts_with(&format!("{start} has the same recall")), "{markdown}");
     }
 }
 

@@ -43,8 +43,8 @@ fn only_comparable_runs_are_ranked_and_equal_tenths_share_a_rank() {
 #[test]
 fn a_row_shows_volume_and_caveats_beside_recall() {
     let table = leaderboard_table(&report_of(&Case::new(ROWS)), &Benchmark::built_in());
-    let standing = "own dataset; 2 of 6 pairs unanswered";
-    assert_eq!(table.rows, [["", "model", "20.0%", "0.1–98.1%", "25.0%", "22.2%", "0.7", "1.0", standing]]);
+    let standing = "2 of 6 pairs unanswered";
+    assert_eq!(table.rows, [["model", "20.0%", "0.1–98.1%", "20.0%", "25.0%", "22.2%", "0.7", "1.0", standing]]);
 }
 
 #[test]

@@ -62,7 +62,9 @@ fn ticks_are_round_and_colours_are_plain() {
         let steps: Vec<u32> = ticks.windows(2).filter_map(|ticks| ticks[1].checked_sub(ticks[0])).collect();
         assert!(!steps.is_empty() && steps.iter().all(|step| [1, 2, 5, 10, 20].contains(step)), "{ticks:?}");
         assert!(!svg.contains("var(") && !svg.contains("style="));
-        assert_eq!(svg.matches("data-error-bar").count(), if chart.is_curve() { 0 } else { 2 });
+        // The run states no cost, so the chart of cost has no point.
+        let bars = if chart == ChartKind::RecallAgainstPrecision { 2 } else { 0 };
+        assert_eq!(svg.matches("data-error-bar").count(), bars);
     }
 }
 

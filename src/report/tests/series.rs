@@ -33,7 +33,7 @@ fn a_series_has_the_mean_and_deviation_of_its_samples() {
 fn a_series_takes_one_row() {
     let rows = leaderboard_table(&study(DEFAULT), &Benchmark::built_in()).rows;
     assert_eq!(
-        rows.iter().map(|row| [&row[1], &row[2]]).collect::<Vec<_>>(),
+        rows.iter().map(|row| [&row[0], &row[1]]).collect::<Vec<_>>(),
         [["single", "75.0%"], ["m", "50.0% ± 25.0"]]
     );
 }

@@ -150,5 +150,8 @@ fn usage_is_a_mean_over_the_records_that_count() {
            {"id": "$Q", "issues": [], "usageMetadata": {"promptTokenCount": 200, "candidatesTokenCount": 20, "thoughtsTokenCount": 30}}"#,
     );
     let [input_tokens_per_pair, output_tokens_per_pair, seconds_per_pair] = [150.0, 30.0, 2.0].map(Some);
-    assert_eq!(run.cost, Some(Cost { input_tokens_per_pair, output_tokens_per_pair, seconds_per_pair }));
+    assert_eq!(
+        run.cost,
+        Some(Cost { input_tokens_per_pair, output_tokens_per_pair, seconds_per_pair, cost_per_pair: None })
+    );
 }

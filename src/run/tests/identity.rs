@@ -50,7 +50,7 @@ fn check(files: &[(&str, &str)], expected: &[&str]) {
     for &relation in FileRelation::ALL {
         assert_eq!(answered(&files, Some(relation)), answered(&files, None), "{relation}");
     }
-    let exported = plain_records(&Vec::from_iter(&runs), &DATASET, None);
+    let exported = plain_records(&Vec::from_iter(&runs), &DATASET, crate::model::tests::DEFAULT);
     assert_eq!(described(&runs_in(&[file("exported", exported)]).unwrap()), expected, "after an export");
 }
 

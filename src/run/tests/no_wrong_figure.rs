@@ -45,7 +45,10 @@ fn boxes_that_are_scored_as_written_are_exported_as_written() {
     let files = with_box(&format!(r#""box_b": {THOUSANDTHS}"#), "");
     assert_eq!(overlap(&files, in_scale(BoxScale::One)), Ok(0.0));
     for given in [Convention::default(), in_scale(BoxScale::One)] {
-        let exported = [file("again", plain_records(&[&read_files(&files, given).unwrap()], &DATASET, None))];
+        let exported = [file(
+            "again",
+            plain_records(&[&read_files(&files, given).unwrap()], &DATASET, crate::model::tests::DEFAULT),
+        )];
         assert_eq!(overlap(&exported, in_scale(BoxScale::Thousand)), Ok(1.0));
     }
 }

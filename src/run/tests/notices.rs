@@ -17,7 +17,10 @@ Done in 12 s"#,
     );
     insta::assert_snapshot!(shown(&run));
     assert_eq!((run.unknown_ids, run.answers[0].issues().len()), (1, 1));
-    assert_eq!(run.retry_ids(&DATASET), fill("$Q\nalpha-notes__801\nbeta-bank__4\nbeta-bank__5\ngamma-maps__6\n"));
+    assert_eq!(
+        run.retry_ids(&DATASET, None),
+        fill("$Q\nalpha-notes__801\nbeta-bank__4\nbeta-bank__5\ngamma-maps__6\n")
+    );
 }
 
 #[test]

@@ -102,7 +102,7 @@ fn a_packs_hashes_stand_only_for_remote_screenshots() {
 fn a_retry_of_the_pairs_that_are_out_of_date_is_a_part() {
     let first = lines("first", &[answer(&changed()), json!({ "id": Q, "issues": [], "screenshots": hashes(Q) })]);
     let alone = runs_in(std::slice::from_ref(&first)).unwrap().remove(0);
-    assert_eq!((codes(&alone), alone.retry_ids(&DATASET).lines().next()), (vec![Code::OutOfDate], Some(P)));
+    assert_eq!((codes(&alone), alone.retry_ids(&DATASET, None).lines().next()), (vec![Code::OutOfDate], Some(P)));
     let runs = runs_in(&[first, lines("retry", &[answer(&hashes(P))])]).unwrap();
     assert_eq!(runs.iter().map(codes).collect::<Vec<_>>(), [[]]);
 }

@@ -58,7 +58,8 @@ fn plain_records_give_the_same_run_under_any_flags() {
         r#""box_order": "xyxy", "box_scale": 1000, "box_side": "a","#,
     ] {
         let run = read(&format!("{}\n{failures}", GEMINI.replace("$STATED", stated)));
-        let again = read_files(&[file("run", plain_records(&[&run], &DATASET, None))], AS_QWEN).unwrap();
+        let again = read_files(&[file("run", plain_records(&[&run], &DATASET, crate::model::tests::DEFAULT))], AS_QWEN)
+            .unwrap();
         let [found, expected] = [&again, &run].map(|run| run.answers.iter().map(outcome).collect::<Vec<_>>());
         assert_eq!((found, &again.converted_from, again.is_in_doubt), (expected, &run.converted_from, run.is_in_doubt));
     }
@@ -84,7 +85,9 @@ fn an_export_comes_back_with_all_that_its_records_stated() {
     assert_eq!(run.details[0].seen.as_ref().unwrap().dataset_commit.as_deref(), Some("c0ffee"));
     for &failure in Failure::ALL {
         run.answers[0] = Answer::Failed(Box::new(crate::model::Failed::new(failure, "what it said")));
-        let again = read_files(&[file("other name", plain_records(&[&run], &DATASET, None))], AS_QWEN).unwrap();
+        let again =
+            read_files(&[file("other name", plain_records(&[&run], &DATASET, crate::model::tests::DEFAULT))], AS_QWEN)
+                .unwrap();
         let origin = crate::model::Origin { run: None, ..again.origin };
         assert_eq!((&again.name, &origin, again.cost), (&run.name, &run.origin, run.cost));
         assert_eq!(format!("{:?}", (again.answers, again.details)), format!("{:?}", (&run.answers, &run.details)));
@@ -98,8 +101,12 @@ fn samples_that_left_together_in_no_series_form_none_and_those_that_left_alone_d
         ..read(&format!(r#"{{"id": "$P", "issues": [], "model": "m", "seed": {seed}}}"#))
     });
     let series = |text: String| runs_in(&[file("run", text)]).unwrap().remove(0).series;
-    assert_eq!(series(plain_records(&runs.each_ref(), &DATASET, None)), None);
-    assert_eq!(series(runs.iter().map(|run| plain_records(&[run], &DATASET, None)).collect()).as_deref(), Some("m"));
+    assert_eq!(series(plain_records(&runs.each_ref(), &DATASET, crate::model::tests::DEFAULT)), None);
+    assert_eq!(
+        series(runs.iter().map(|run| plain_records(&[run], &DATASET, crate::model::tests::DEFAULT)).collect())
+            .as_deref(),
+        Some("m")
+    );
 }
 
 #[test]

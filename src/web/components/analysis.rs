@@ -2,14 +2,17 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::parts::{bar, card, chart, derived, link, table};
+use super::parts::{bar, button, card, chart, derived, link, table};
 use super::{Scored, confusion, conversion, exports, headline, health, rules};
-use crate::analysis::{CauseShare, Explanation, Waiver};
+use crate::analysis::{CauseShare, CutoffAdvice, Explanation, Waiver};
 use crate::model::Notice;
 use crate::report::{ControlReport, Metrics, curve_charts};
 use crate::text::{decimal, grouped, percent, points};
 use crate::web::page::{App, Links};
-use crate::workspace::{Figure, ListedRun, ask};
+use crate::workspace::{Figure, Key, ListedRun, ask};
+
+const TUNING: &str = "Each curve moves one setting; a dashed upright marks the current one. A setting that you read off a curve \
+    looks better on these pairs than it will on others. So choose it on the dev part, and report the test part.";
 
 pub fn analysis(app: &App, scored: &Scored) -> Html {
     let links = &app.links();
@@ -27,7 +30,7 @@ pub fn analysis(app: &App, scored: &Scored) -> Html {
                     { causes(links, "Why known issues were missed", |name| name.parse().ok().map(Figure::Missed), &explanation.miss_shares()) }
                     { causes(links, "Why predictions went unmatched", |name| name.parse().ok().map(Figure::Unmatched), &explanation.unmatched_shares()) }
                 </div>
-                { card("What to ship", "Each curve moves one setting and keeps the others. A dashed upright marks the current one.", html! { <>{ notice }<div class="charts">{ for charts }</div></> }) }
+                { card("Tuning", TUNING, html! { <>{ notice }{ cutoff(links, explanation.cutoff, app.protocol().min_confidence) }<div class="charts">{ for charts }</div></> }) }
                 <div class="columns">{ relaxed(links, metrics.known_issue_recall, explanation) }{ derived(sender, &app.answer::<ask::Controls>(), "Scoring the controls…", |controls| against_chance(metrics, explanation, controls)) }</div>
                 { confusion::confusion(links, explanation) }
             </>
@@ -40,9 +43,20 @@ pub fn analysis(app: &App, scored: &Scored) -> Html {
             { rules::rules(links, app.protocol(), app.benchmark().protocol) }
             <p class="divider">{ "Diagnostics: none of what follows is an official figure" }</p>
             { derived(sender, &app.answer::<ask::Explanation>(), "Analysing…", diagnostics) }
-            { exports::exports(sender, &ready_runs, &scored.report, true) }
+            { exports::exports(sender, &ready_runs, &scored.report, true, None) }
         </div>
     }
+}
+
+fn cutoff(links: &Links, advice: Option<CutoffAdvice>, current: Option<f64>) -> Html {
+    let Some(advice) = advice else {
+        return html! { <p class="muted">{ "Recommending a cutoff needs five apps with a known issue, and confidences from 0 to 1." }</p> };
+    };
+    let apply = |cutoff: f64| {
+        button("", &format!("Use {cutoff}"), links.replace_with(links.route().with(Key::Cutoff, &cutoff.to_string())))
+    };
+    let offer = if advice.recommended == current { None } else { advice.recommended.map(apply) };
+    html! { <div class="banner" data-advice="cutoff"><p>{ advice.sentence() }</p>{ offer }</div> }
 }
 
 fn causes(

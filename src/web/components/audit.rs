@@ -37,8 +37,10 @@ pub fn AuditQueue(AuditProps { app, scored }: &AuditProps) -> Html {
     let judged = current.map(|(_, extra)| extra).filter(|extra| is_current && seen.as_ref() == Some(&extra.key));
     let set = |extra: Option<&Extra>, verdict| extra.map(|extra| app.on(Event::Judge(extra.clone(), verdict)));
     let undo = set(judging.value().and_then(|judging| judging.last_judged.as_ref()), None);
+    let skip = current.map(|(_, extra)| app.on(Event::Skip(extra.clone())));
     let choices = VERDICTS.map(|(verdict, key, label)| (key, label, set(judged, Some(verdict))));
-    let choices: Vec<(&str, &str, Option<Callback<()>>)> = choices.into_iter().chain([("z", "Undo", undo)]).collect();
+    let choices: Vec<(&str, &str, Option<Callback<()>>)> =
+        choices.into_iter().chain([("s", "Skip", skip), ("z", "Undo", undo)]).collect();
     let by_key = choices.clone();
     use_keys(Callback::from(move |event: KeyboardEvent| {
         let choice = by_key.iter().find(|(key, ..)| event.key().eq_ignore_ascii_case(key) && !event.repeat());
@@ -48,7 +50,7 @@ pub fn AuditQueue(AuditProps { app, scored }: &AuditProps) -> Html {
     let choice = |(key, label, choose): (&'static str, &str, Option<Callback<()>>)| {
         // Not `disabled`, which would take the focus away between two extras.
         html! {
-            <button type="button" aria-keyshortcuts={key} aria-disabled={choose.is_none().then_some("true")} onclick={choose.map(|choose| choose.reform(drop))}>
+            <button type="button" data-repeats={matches!(key, "s" | "z").then_some("")} aria-keyshortcuts={key} aria-disabled={choose.is_none().then_some("true")} onclick={choose.map(|choose| choose.reform(drop))}>
                 { label }{ " " }<kbd aria-hidden="true">{ key }</kbd>
             </button>
         }
@@ -77,8 +79,10 @@ pub fn AuditQueue(AuditProps { app, scored }: &AuditProps) -> Html {
         let title = current.map_or("No extra is left to judge".to_owned(), |(position, _)| {
             format!("Extra {} of {}", grouped(position + 1), grouped(judging.extras))
         });
+        let revisit =
+            current.map(|_| button("quiet", "Revisit the unsure", sender.on(Event::Revisit))).unwrap_or_default();
         html! {
-            <div class="pair-page">
+            <div class="pair-page extras">
                 <div class="pair-bar">
                     <h1 aria-live="polite">{ title }</h1>
                     if let Some((_, extra)) = current {
@@ -87,9 +91,14 @@ pub fn AuditQueue(AuditProps { app, scored }: &AuditProps) -> Html {
                     }
                     <div class="actions">{ for choices.into_iter().map(choice) }</div>
                 </div>
-                { estimate(scored.run(), &judging.estimate, adopt, export) }
+                { estimate(scored.run(), &judging.estimate, adopt, revisit, export) }
                 if let Some((_, extra)) = current {
                     { viewer(extra) }
+                } else if judging.undecided > 0 {
+                    <p class="empty">
+                        { format!("You skipped, or were unsure of, {}. ", counted(judging.undecided, "extra")) }
+                        { button("", "Look at them again", sender.on(Event::Revisit)) }
+                    </p>
                 } else {
                     <p class="empty">{ format!("This run has {}, and each has a verdict. Export the verdicts to keep or share them.", counted(judging.extras, "extra")) }</p>
                 }
@@ -98,7 +107,13 @@ pub fn AuditQueue(AuditProps { app, scored }: &AuditProps) -> Html {
     })
 }
 
-fn estimate(run: &RunReport, estimate: &AuditEstimate, adopt: Html, export: Callback<MouseEvent>) -> Html {
+fn estimate(
+    run: &RunReport,
+    estimate: &AuditEstimate,
+    adopt: Html,
+    revisit: Html,
+    export: Callback<MouseEvent>,
+) -> Html {
     let [real, not_real, unsure] = estimate.counts.map(grouped);
     html! {
         <div class="estimate">
@@ -106,15 +121,16 @@ fn estimate(run: &RunReport, estimate: &AuditEstimate, adopt: Html, export: Call
                 { "Audited precision " }<b data-audit="precision">{ percent(estimate.precision.map(|(precision, _)| precision)) }</b>
                 <span class="muted">
                     { estimate.precision.map_or(" (judge some extras; they come in random order)".to_owned(), |(_, interval)| format!(" (95%: {})", range(Some(interval)))) }
-                    { format!(" · {real} real, {not_real} not real, {unsure} unsure · ") }
-                    { format!("your estimate; the official precision stays {}", percent(run.metrics.diagnostic_precision)) }
+                    { format!(" · {real} real, {not_real} not real, {unsure} unsure") }
+                    <span class="in-full">{ format!(" · your estimate; the official precision stays {}", percent(run.metrics.diagnostic_precision)) }</span>
                     { for run.caveats.iter().map(|caveat| format!(" · {caveat}")) }
                 </span>
             </span>
             <span class="actions">
-                if estimate.counts[Verdict::Real as usize] > estimate.adopted { { adopt } }
+                if estimate.real_to_adopt() > 0 { { adopt } }
                 { button("quiet", "Export verdicts", export) }
                 { button("quiet", "Import verdicts", Callback::from(|_| dialogs::pick_files())) }
+                if estimate.counts[Verdict::Unsure as usize] > 0 { { revisit } }
             </span>
         </div>
     }

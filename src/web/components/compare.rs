@@ -2,10 +2,11 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
+use super::combining::Combine;
 use super::parts::{card, chart, derived, link, select, standing, table};
 use super::{Scored, exports, leaderboard, runs, series};
 use crate::analysis::{Comparison, Difference};
-use crate::report::{Depth, Export, recall_against_precision};
+use crate::report::{Depth, Export, recall_against_cost, recall_against_precision};
 use crate::score::Metric;
 use crate::text::{grouped, percent, points};
 use crate::web::page::{App, Links};
@@ -17,6 +18,7 @@ pub fn compare(app: &App, scored: &Scored) -> Html {
     let ready_runs: Vec<&ListedRun> = app.ready_runs().collect();
     let plot = chart(recall_against_precision(&scored.report, app.benchmark()));
     let table_as = |export, label| exports::download(sender, &ready_runs, export, Depth::default(), label);
+    let has_costs = scored.report.runs.iter().any(|run| run.cost.is_some());
     let has_caveats = scored.report.runs.iter().any(|run| !run.caveats.is_empty());
     html! {
         <div class="page">
@@ -27,11 +29,13 @@ pub fn compare(app: &App, scored: &Scored) -> Html {
             } else {
                 { card("Which run is better?", "Drop a second run to see paired differences with their intervals.", Html::default()) }
             }
-            { leaderboard::with_controls(links, "Leaderboard", app.benchmark(), scored, &app.answer::<ask::Controls>()) }
+            { leaderboard::with_controls(app, "Leaderboard", scored) }
             <div class="actions">{ table_as(Export::Latex, "Leaderboard as LaTeX") }{ table_as(Export::Markdown, "Leaderboard as Markdown") }</div>
             <div class="columns">
                 <section class="card">{ plot }if has_caveats { <p class="remark">{ "* Has a caveat, given in the leaderboard." }</p> }</section>
+                if has_costs { <section class="card">{ chart(recall_against_cost(&scored.report)) }</section> }
                 { runs::runs(sender, app.runs()) }
+                <Combine app={app.clone()} />
             </div>
         </div>
     }
@@ -111,7 +115,11 @@ fn differences(route: &Route, comparison: &Comparison) -> Html {
             html! { <span class="muted">{ found.interval_text() }</span> },
         ]
     };
-    let grid = |first, rows| table(first, &[first, ">Base", ">Other", ">Points", ">95% interval"], rows);
+    let [base, other] = comparison.column_names().map(|name| format!(">{name}"));
+    let has_intervals = comparison.known_issue_recall.interval.is_some();
+    let grid = |first, rows| {
+        table(first, &[first, &base, &other, ">Points", ">95% interval"][..if has_intervals { 5 } else { 4 }], rows)
+    };
     let metrics = Metric::ALL.iter().map(|&metric| row(metric.label().into(), comparison.metric(metric)));
     let densities = comparison
         .by_density

@@ -26,7 +26,7 @@ const KEYS: &[[&str; 2]] = &[
     ["r", "The next run on this pair, or swap the two that are shown"],
     ["1 2 3", "Show or hide matched, missed, extra"],
     ["y n u", "Judge an extra: real, not real, unsure"],
-    ["z", "Undo the last verdict"],
+    ["s z", "Skip an extra, or undo the last verdict"],
     ["/", "Search the pairs"],
     ["Esc", "Clear the selection, then back to the list"],
     ["?", "This help"],
@@ -55,6 +55,10 @@ pub fn pick_folder() {
     let _ = browser::element::<HtmlElement>("pick-folder").map(|input| input.click());
 }
 
+pub fn add_a_run() {
+    browser::open_dialog(PASTE);
+}
+
 /// The text of last time is still there, selected, to correct or to paste over.
 pub fn paste() {
     browser::open_dialog(PASTE);
@@ -80,6 +84,11 @@ pub fn dialogs(app: &App) -> Html {
         move |_| browser::element::<HtmlTextAreaElement>("pasted").map_or((), |field| tab.paste(&field.value()));
     let paste = html! {
         <>
+            <div class="actions">
+                <button onclick={|_| pick_files()}>{ "Choose files" }</button>
+                <button onclick={|_| pick_folder()}>{ "Choose a folder" }</button>
+            </div>
+            <p class="remark">{ "You can also drop files anywhere on the page, or paste their text here. Screenshots are added in the same way." }</p>
             <textarea id="pasted" aria-label="Predictions" rows="10" spellcheck="false" placeholder={r#"{"id": "…", "issues": […]}"#} />
             <button class="primary" onclick={paste}>{ "Score" }</button>
         </>
@@ -99,18 +108,12 @@ pub fn dialogs(app: &App) -> Html {
             { app.dataset().map(library::fingerprint).unwrap_or_default() }
         </>
     };
-    let ways_to_share = sharing::choices(
-        sender,
-        app.dataset(),
-        app.converted_runs().count(),
-        app.bundle_bytes(),
-        sharing::Place::Dialog,
-    );
+    let ways_to_share = sharing::choices(app, sharing::Place::Dialog);
     html! {
         <>
             { pickers() }
             { dialog(HELP, "Keyboard", keys) }
-            { dialog(PASTE, "Paste predictions", paste) }
+            { dialog(PASTE, "Add a run", paste) }
             { dialog(DATASET, "Dataset", datasets) }
             { dialog(SHARE, "Send this view as one file", ways_to_share) }
             { dialog(FORGET, "Forget my data", forget) }

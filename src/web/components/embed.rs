@@ -3,17 +3,23 @@ use yew::prelude::*;
 use super::parts::button;
 use super::{Scored, banners, conversion, dialogs, header, headline, health, landing, unscored};
 use crate::web::page::{App, browser};
+use crate::workspace::{Key, RunId};
 
 /// The compact scorer of `?embed=1`.
 pub fn embed(app: &App, scored: Option<&Scored>) -> Html {
     let links = &app.links();
+    let mut full_view = app.address().without_embed();
+    // An embed stores nothing, so only a run with an address can be there too.
+    if app.selected().is_some_and(|run| matches!(run.id.holder(), RunId::Given(_))) {
+        full_view.route = full_view.route.without(&[Key::Run]);
+    }
     html! {
         <main class="embed">
             <div class="top-row">
                 <span class="brand">{ header::icon() }{ "scry-eval" }</span>
                 <div class="top-actions">
                     if scored.is_some() { { button("", "Score another", Callback::from(|_| dialogs::pick_files())) } }
-                    <a href={browser::url_of(&app.address().without_embed())} target="_blank" rel="noreferrer">{ "Open the full view" }</a>
+                    <a href={browser::url_of(&full_view)} target="_blank" rel="noreferrer">{ "Open the full view" }</a>
                 </div>
             </div>
             <div class="source">{ header::source(app) }</div>
@@ -21,7 +27,7 @@ pub fn embed(app: &App, scored: Option<&Scored>) -> Html {
             if let Some(scored) = scored {
                 { conversion::question(&app.sender(), &app.pictures(), &app.selected_samples()) }
                 { headline::headline(links, scored) }
-                if !scored.run().notices.is_empty() { { health::health(links, scored.run(), app.selected()) } }
+                if !scored.run().notices.is_empty() { { health::health(links, scored, app.selected()) } }
             } else if app.selected().is_some() {
                 { unscored::unscored(app) }
             } else {

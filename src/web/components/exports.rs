@@ -16,7 +16,14 @@ pub fn documents(sender: &Sender, runs: &[&ListedRun], depth: Depth) -> Html {
     formats.into_iter().map(|(export, label)| download(sender, runs, export, depth, label)).collect()
 }
 
-pub fn exports(sender: &Sender, runs: &[&ListedRun], report: &Report, explain: bool) -> Html {
+/// `as_one_file` holds the ways to send everything at once.
+pub fn exports(
+    sender: &Sender,
+    runs: &[&ListedRun],
+    report: &Report,
+    explain: bool,
+    as_one_file: Option<Html>,
+) -> Html {
     let depth = Depth { explain, ..Depth::default() };
     let body = html! {
         <>
@@ -28,7 +35,8 @@ pub fn exports(sender: &Sender, runs: &[&ListedRun], report: &Report, explain: b
                 <CopyButton label="Copy the method" text={report.method()} />
             </div>
             <p class="remark method">{ report.method() }</p>
+            if let Some(ways) = as_one_file { <h3>{ "Everything as one file" }</h3>{ ways } }
         </>
     };
-    card("Take it away", if explain { "All loaded runs, with these diagnostics." } else { "All loaded runs." }, body)
+    card("Export", if explain { "All loaded runs, with these diagnostics." } else { "All loaded runs." }, body)
 }

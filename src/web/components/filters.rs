@@ -4,8 +4,8 @@ use super::parts::{button, choices, select};
 use crate::analysis::{MissCause, UnmatchedCause};
 use crate::model::Density;
 use crate::report::{Filter, Outcome, Sort};
-use crate::web::page::{Links, browser};
-use crate::workspace::{Event, Key, ListedRun, OpenDataset};
+use crate::web::page::{App, Links, browser};
+use crate::workspace::{Event, Key, OpenDataset};
 
 pub const SEARCH: &str = "search";
 
@@ -51,8 +51,14 @@ pub fn filters(links: &Links, dataset: &OpenDataset, is_scored: bool) -> Html {
 }
 
 /// The filters in force, in words.
-pub fn in_words(filter: Filter, compared_sides: Option<[Vec<&ListedRun>; 2]>) -> Vec<String> {
-    let names = compared_sides
+pub fn in_words(app: &App) -> Vec<String> {
+    let mut filter = app.route().filter();
+    if app.selected().is_none() {
+        let Filter { search, tag, density, app, is_reviewed, .. } = filter;
+        filter = Filter { search, tag, density, app, is_reviewed, ..Filter::default() };
+    }
+    let names = app
+        .compared_sides()
         .map(|sides| sides.map(|side| if side.len() > 1 { side[0].series_name() } else { &side[0].name }));
     let found = filter.found.map(|found| match names {
         Some([base, other]) => format!("Found by: {}", found.label(base, other)),

@@ -36,10 +36,8 @@ pub fn header(app: &App, scored: Option<&Scored>) -> Html {
                 <a class="brand" href={app.link(View::Score)}>{ icon() }{ "scry-eval" }</a>
                 <nav aria-label="Views">{ for [View::Score, View::Analysis, View::Compare, View::Pairs, View::Audit, View::Task].map(tab) }</nav>
                 <div class="top-actions">
-                    if has_runs {
-                        { select("Run", selected, names, app.bind(Key::Run)) }
-                        { button("", "Add a run", Callback::from(|_| dialogs::pick_files())) }
-                    }
+                    if has_runs { { select("Run", selected, names, app.bind(Key::Run)) } }
+                    if has_runs || app.edits().is_some() { { button("", "Add a run", Callback::from(|_| dialogs::add_a_run())) } }
                 </div>
             </div>
             <div class="source">
@@ -56,8 +54,6 @@ pub fn header(app: &App, scored: Option<&Scored>) -> Html {
                 if app.selected().is_some() || app.edits().is_some() {
                     <span class="top-actions">
                         { button("quiet", "Send as a file", Callback::from(|_| browser::open_dialog(dialogs::SHARE))) }
-                        { button("quiet", "Choose a folder", Callback::from(|_| dialogs::pick_folder())) }
-                        { button("quiet", "Paste text", Callback::from(|_| dialogs::paste())) }
                     </span>
                 }
             </div>

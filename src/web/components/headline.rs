@@ -28,9 +28,10 @@ pub fn headline(links: &Links, scored: &Scored) -> Html {
         }
     };
     let volume = format!(
-        "{} predictions per pair · {} tags per prediction",
+        "{} predictions per pair · {} tags per prediction · {} recall of the top 5",
         decimal(run.metrics.predictions_per_pair),
-        decimal(run.metrics.tags_per_prediction)
+        decimal(run.metrics.tags_per_prediction),
+        percent(run.top_5_recall)
     );
     let score_pilot = || {
         button(
@@ -49,7 +50,7 @@ pub fn headline(links: &Links, scored: &Scored) -> Html {
                 </div>
                 if let Some(remark) = run.pilot_remark() { <div class="banner" data-offer="pilot"><p>{ remark }</p>{ score_pilot() }</div> }
                 <div class="metrics">{ for Metric::ALL.iter().map(figure) }</div>
-                <p class="remark">{ volume }{ for run.cost_text().map(|cost| format!(" · {cost}")) }</p>
+                <p class="remark">{ volume }{ for [run.cost_text(), run.origin_text()].into_iter().flatten().map(|fact| format!(" · {fact}")) }</p>
                 if let Some(spread) = run.matcher_spread() { <p class="remark">{ spread }</p> }
             </section>
         </>

@@ -3,17 +3,30 @@
 use yew::prelude::*;
 
 use super::banners::with_code;
-use super::exports;
-use super::parts::{card, link};
+use super::parts::link;
+use super::{Scored, exports};
 use crate::model::{Code, Example, Notice};
 use crate::report::{Depth, Export, Outcome, RunReport};
 use crate::text::{counted, grouped};
-use crate::web::page::Links;
-use crate::workspace::{Figure, ListedRun, View};
+use crate::web::page::{App, Links};
+use crate::workspace::{Figure, Key, ListedRun, View};
 
 /// `listed` is the same run as the workspace lists it, which a download needs.
-pub fn health(links: &Links, run: &RunReport, listed: Option<&ListedRun>) -> Html {
+pub fn health(links: &Links, scored: &Scored, listed: Option<&ListedRun>) -> Html {
+    let run = scored.run();
     let coverage = run.coverage;
+    let samples = scored.series().into_iter().flat_map(|series| scored.report.samples_of(series));
+    let troubled: Vec<&RunReport> =
+        samples.filter(|other| other.name != run.name && !other.notices.is_empty()).collect();
+    let other_sample = |other: &&RunReport| {
+        let facts = format!(
+            " has {} failed, {} missing and {}.",
+            grouped(other.coverage.failed),
+            grouped(other.coverage.missing),
+            counted(other.notices.len(), "notice")
+        );
+        html! { <p>{ "The sample " }{ link(links.route().with(Key::Run, &other.name).hash(), &other.name) }{ facts }</p> }
+    };
     let count = |count: usize, outcome: Outcome| {
         let text = format!("{} {outcome}", grouped(count));
         html! { <li>{ if count == 0 || links.is_embedded() { text.into() } else { link(links.behind(Figure::Coverage(outcome)), text) } }</li> }
@@ -25,20 +38,30 @@ pub fn health(links: &Links, run: &RunReport, listed: Option<&ListedRun>) -> Htm
         Depth::default(),
         "Download the ids to run again",
     );
-    let body = html! {
-        <>
+    html! {
+        <section class="card health">
             <div class="actions spread">
-                <ul class="coverage">
+                <h2>{ "Health of the run" }</h2>
+                <ul class="coverage grows">
                     { count(coverage.answered, Outcome::Answered) }{ count(coverage.failed, Outcome::Failed) }{ count(coverage.missing, Outcome::Missing) }
                     <li>{ counted(coverage.unknown_ids, "unknown id") }</li>
-                    if run.notices.is_empty() { <li class="chip good">{ "✓ No notices" }</li> }
+                    if run.notices.is_empty() && troubled.is_empty() { <li class="chip good">{ "✓ No notices" }</li> }
                 </ul>
                 if coverage.failed + coverage.missing > 0 { { retry_ids } }
             </div>
             { for run.notices.iter().map(|found| notice(links, found)) }
-        </>
+            { for troubled.iter().map(other_sample) }
+        </section>
+    }
+}
+
+/// The other runs that wait for an answer, and so are absent from the table.
+pub fn unscored_runs(app: &App) -> Html {
+    let waiting = |run: &ListedRun| {
+        let way = link(app.route().with(Key::Run, &run.name).hash(), "See what it needs");
+        html! { <div class="banner warn"><p>{ format!("{} has no score yet. ", run.name) }{ way }</p></div> }
     };
-    card("Health of the run", "", body)
+    app.runs().iter().filter(|run| run.is_withheld() || run.is_unmeasured()).map(waiting).collect()
 }
 
 pub fn notice(links: &Links, notice: &Notice) -> Html {

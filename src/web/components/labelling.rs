@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use super::banners::banner;
 use super::parts::{bar, button, card, link, toggle};
-use crate::analysis::MIN_BOOTSTRAP_CLUSTERS;
+use crate::analysis::MIN_EXACT_CLUSTERS;
 use crate::model::{Counts, PairEdit, PairLabels, ratio};
 use crate::report::RunReport;
 use crate::text::{counted, grouped, percent, quoted};
@@ -59,13 +59,13 @@ pub fn progress(
     let counts = info.counts;
     let reviewed = counts.pairs - counts.unreviewed;
     let unit = if info.apps.is_empty() { "pair" } else { "app" };
-    let interval = match MIN_BOOTSTRAP_CLUSTERS.checked_sub(info.clusters).filter(|&lacking| lacking > 0) {
+    let interval = match MIN_EXACT_CLUSTERS.checked_sub(info.clusters).filter(|&lacking| lacking > 0) {
         Some(_) => format!(
-            "To tell two models apart, an interval needs {} with a defect. You have {} so far.",
-            counted(MIN_BOOTSTRAP_CLUSTERS, unit),
+            "To tell two models apart, you need at least {} with a defect. You have {} so far.",
+            counted(MIN_EXACT_CLUSTERS, unit),
             info.clusters
         ),
-        None => "There are enough for an interval between two models.".to_owned(),
+        None => "There are enough to test whether two models differ.".to_owned(),
     };
     let label = if counts.unreviewed == 0 {
         "Edit the labels"

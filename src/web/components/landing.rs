@@ -26,7 +26,7 @@ pub fn landing(app: &App) -> Html {
     let example_id = app.info().map_or("amazon-shopping__801", |info| &info.first_id);
     let counts = benchmark.counts;
     let lede = format!(
-        "Scry Design Diff Eval tests vision-language models as reviewers of mobile UI: {} of a reference design and its implementation, \
+        "Scry Design Diff Eval tests vision-language models as reviewers of mobile UI: {} of a design and its implementation, \
          with {} that people tagged and boxed.",
         counted(counts.pairs, "screenshot pair"),
         counted(counts.known_issues, "defect"),
@@ -37,9 +37,10 @@ pub fn landing(app: &App) -> Html {
                 <div class="stack"><div><h1>{ "Score a model as a reviewer of mobile UI" }</h1><p class="lede">{ lede }</p></div>{ drop_zone }</div>
                 if !app.is_saved_page() { { example() } }
             </div>
+            if !benchmark.computed.is_empty() { { leaderboard::leaderboard(app, "Leaderboard", None, &[]) } }
             { library::own_datasets(sender, &app.library().datasets, app.dataset()) }
             <div class="columns">{ the_task(links, benchmark.protocol.iou) }{ the_file(example_id) }</div>
-            { leaderboard::leaderboard(links, "Published results", benchmark, None, &[]) }
+            if benchmark.computed.is_empty() { { leaderboard::leaderboard(app, "Published results", None, &[]) } }
             { about(&benchmark.credit) }
         </div>
     }
@@ -131,7 +132,7 @@ fn the_task(links: &Links, iou: f64) -> Html {
     );
     let body = html! {
         <>
-            <p>{ "The model sees the reference (A) and the implementation (B), and lists the defects, each with tags and a box on A, on B or on both." }</p>
+            <p>{ "The model sees the design (A) and the implementation (B), and lists the defects, each with tags and a box on A, on B or on both." }</p>
             <p>{ rule }</p>
             <p>{ link(links.link(View::Pairs), "Browse the pairs") }{ ", or get a prompt and a runner from the " }{ link(links.link(View::Task), "task kit") }{ "." }</p>
         </>

@@ -86,7 +86,7 @@ pub fn PairPage(AppProps { app }: &AppProps) -> Html {
             <div class="pair-bar">
                 <div class="actions">{ step("Previous", "←", previous) }{ step("Next", "→", next) }{ link(app.link(View::Pairs), place) }</div>
                 <h1 aria-live="polite">{ detail.value().map_or(&id, |detail| &detail.id) }</h1>
-                <span class="chips">{ for filters::in_words(app.route().filter(), app.compared_sides()).into_iter().map(|word| html! { <span class="chip">{ word }</span> }) }</span>
+                <span class="chips">{ for filters::in_words(app).into_iter().map(|word| html! { <span class="chip">{ word }</span> }) }</span>
                 <div class="actions ends">{ label_controls }</div>
                 if others.len() > 1 && !app.is_labelling() { { select("Also show", app.versus().map_or("", |run| &run.name), others, app.bind(Key::Versus)) } }
             </div>

@@ -27,7 +27,7 @@ pub fn PairList(AppProps { app }: &AppProps) -> Html {
     let route = links.route();
     let pairs = app.answer::<ask::Pairs>();
     let issues = app.answer::<ask::Issues>();
-    let words = filters::in_words(route.filter(), app.compared_sides());
+    let words = filters::in_words(app);
     let is_gallery = route.is_gallery();
     let is_scored = app.selected().is_some();
     let has_unreviewed = app.info().is_some_and(|info| info.counts.unreviewed > 0);

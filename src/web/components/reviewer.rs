@@ -11,7 +11,7 @@ use crate::score::Metric;
 use crate::text::{counted, decimal, percent, shell_word};
 use crate::web::page::App;
 
-/// Nothing for a run that is no reviewer, such as a static control.
+/// Nothing for a run that is no reviewer, such as a blind baseline.
 pub fn put_to_work(app: &App, run: &RunReport) -> Option<Html> {
     let is_model = run.baseline.is_none();
     if !is_model && run.baseline.as_deref() != Some(ALIGNED_DIFF) {

@@ -1,11 +1,11 @@
 use yew::prelude::*;
 
 use super::parts::{choices, select};
-use crate::model::{Matcher, Protocol};
+use crate::model::{Matcher, Part, Protocol};
 use crate::web::page::{Links, browser};
 use crate::workspace::Key;
 
-/// The threshold, the matcher and the cutoff. They live in the URL, and every view follows them.
+/// The threshold, the matcher, the cutoff and the part. They live in the URL, and every view follows them.
 pub fn rules(links: &Links, protocol: Protocol, default: Protocol) -> Html {
     let slider = |label: &'static str, key, value: f64| {
         let oninput = links.bind(key).reform(|event: InputEvent| browser::field_value(&event));
@@ -18,12 +18,14 @@ pub fn rules(links: &Links, protocol: Protocol, default: Protocol) -> Html {
     };
     let answered =
         links.replace_with(links.route().with(Key::AnsweredOnly, if protocol.answered_only { "" } else { "1" }));
+    let parts = [("", "All apps"), ("dev", "dev: tune here"), ("test", "test: held out")];
     let is_default = protocol == default;
     html! {
         <section class="card rules" aria-label="Rules">
             { slider("IoU threshold", Key::Iou, protocol.iou) }
             { slider("Confidence cutoff", Key::Cutoff, protocol.min_confidence.unwrap_or(0.0)) }
             { select("Matcher", protocol.matcher.name(), choices(Matcher::ALL, Matcher::name), links.bind(Key::Matcher)) }
+            { select("Part", protocol.part.map_or("", Part::name), parts.map(|(name, label)| (name.to_owned(), label.to_owned())).into(), links.bind(Key::Part)) }
             <label class="check"><input type="checkbox" checked={protocol.answered_only} onclick={answered} />{ "Answered pairs only" }</label>
             <button type="button" disabled={is_default} onclick={links.replace_with(links.route().without(Key::RULES))}>{ "Reset to the defaults" }</button>
         </section>

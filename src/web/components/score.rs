@@ -15,7 +15,6 @@ use crate::workspace::{Figure, Key, ListedRun, Route, TagDraft, ask};
 pub fn score(app: &App, scored: &Scored) -> Html {
     let links = &app.links();
     let sender = links.sender();
-    let ready_runs: Vec<&ListedRun> = app.ready_runs().collect();
     let labelling = labelling_cards(app);
     let title = if scored.has_own_dataset { "All runs" } else { "Beside the published results" };
     let has_screenshots = app.info().is_some_and(|info| info.has_screenshots);
@@ -25,13 +24,7 @@ pub fn score(app: &App, scored: &Scored) -> Html {
         }
         _ => Html::default(),
     };
-    let ways_to_share = sharing::choices(
-        sender,
-        app.dataset(),
-        app.converted_runs().count(),
-        app.bundle_bytes(),
-        sharing::Place::Score,
-    );
+    let (protocol, default) = (app.protocol(), app.benchmark().protocol);
     if scored.report.dataset.unreviewed == scored.report.dataset.pairs {
         return findings_only(app, scored, labelling);
     }
@@ -39,20 +32,23 @@ pub fn score(app: &App, scored: &Scored) -> Html {
         <div class="page">
             { conversion::question(&app.sender(), &app.pictures(), &app.selected_samples()) }
             { series::offer(sender, &app.possible_series()) }
+            { health::unscored_runs(app) }
             { headline::headline(links, scored) }
+            { health::health(links, scored, app.selected()) }
+            { misses }
             { labelling.as_ref().map(|cards| cards.progress.clone()).unwrap_or_default() }
-            { health::health(links, scored.run(), app.selected()) }
-            { rules::rules(links, app.protocol(), app.benchmark().protocol) }
-            { leaderboard::with_controls(links, title, app.benchmark(), scored, &app.answer::<ask::Controls>()) }
+            <details class="asked-for" open={protocol != default}>
+                <summary>{ "Change the rules" }</summary>
+                { rules::rules(links, protocol, default) }
+            </details>
+            { leaderboard::with_controls(app, title, scored) }
             <BelowTheFold>
-                { misses }
                 <div class="columns">
                     { slices::by_tag(links, scored) }
                     <div class="stack">{ slices::by_density(links, scored.run()) }{ slices::by_app(links, scored.run()) }</div>
                 </div>
                 { reviewer::put_to_work(app, scored.run()) }
-                { exports::exports(sender, &ready_runs, &scored.report, false) }
-                { card("Send it as one file", "", ways_to_share) }
+                { all_exports(app, scored) }
                 { labelling.map(labelling::details).unwrap_or_default() }
             </BelowTheFold>
         </div>
@@ -64,7 +60,6 @@ fn findings_only(app: &App, scored: &Scored, labelling: Option<labelling::Cards>
     let (links, run) = (&app.links(), scored.run());
     let gallery = links.route().pairs(&[(Key::Reviewed, "0")]).with(Key::Gallery, "1");
     let shown = app.answer::<ask::SomeMisses>().value().cloned().unwrap_or_default();
-    let ready_runs: Vec<&ListedRun> = app.ready_runs().collect();
     html! {
         <div class="page">
             { conversion::question(&app.sender(), &app.pictures(), &app.selected_samples()) }
@@ -75,13 +70,18 @@ fn findings_only(app: &App, scored: &Scored, labelling: Option<labelling::Cards>
                 if run.unreviewed.findings > 0 { <p>{ link(gallery.hash(), format!("See {}", counted(run.unreviewed.findings, "finding"))) }</p> }
             </section>
             { labelling.as_ref().map(|cards| cards.progress.clone()) }
-            { health::health(links, run, app.selected()) }
+            { health::health(links, scored, app.selected()) }
             { reviewer::put_to_work(app, run) }
-            { exports::exports(links.sender(), &ready_runs, &scored.report, false) }
-            { card("Send it as one file", "", sharing::choices(links.sender(), app.dataset(), app.converted_runs().count(), app.bundle_bytes(), sharing::Place::Score)) }
+            { all_exports(app, scored) }
             { labelling.map(labelling::details) }
         </div>
     }
+}
+
+fn all_exports(app: &App, scored: &Scored) -> Html {
+    let ready_runs: Vec<&ListedRun> = app.ready_runs().collect();
+    let as_one_file = sharing::choices(app, sharing::Place::Score);
+    exports::exports(&app.sender(), &ready_runs, &scored.report, false, Some(as_one_file))
 }
 
 /// What this view shows in place of the landing page, for a dataset that the user labels.

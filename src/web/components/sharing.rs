@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use crate::text::{counted, file_size};
-use crate::web::page::Sender;
+use crate::web::page::{App, Sender};
 use crate::workspace::{BundleForm, Copying, Event, OpenDataset};
 
 /// About what the scorer itself takes in a saved page.
@@ -19,8 +19,9 @@ pub enum Place {
     Dialog,
 }
 
-pub fn choices(sender: &Sender, dataset: Option<&OpenDataset>, runs: usize, zip_bytes: u64, place: Place) -> Html {
-    let Some(open @ OpenDataset { info, .. }) = dataset else { return Html::default() };
+pub fn choices(app: &App, place: Place) -> Html {
+    let Some(open @ OpenDataset { info, .. }) = app.dataset() else { return Html::default() };
+    let (sender, runs, zip_bytes) = (&app.sender(), app.converted_runs().count(), app.bundle_bytes());
     let mark = |name| if place == Place::Score { Some(name) } else { None };
     let is_copied = open.exports_screenshots();
     let screenshots = match (info.has_screenshots, is_copied, info.copying) {

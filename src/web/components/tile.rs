@@ -1,5 +1,6 @@
 //! One issue as a picture: its crops of A and B, its tags, its note and its outcome.
 
+use gloo::timers::future::TimeoutFuture;
 use wasm_bindgen::JsCast;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageBitmap};
 use yew::prelude::*;
@@ -15,6 +16,8 @@ use crate::web::page::thumbnails::Decoded;
 
 /// A tile that is scrolled past more quickly than this downloads nothing.
 const SETTLE_MS: u32 = 120;
+/// The pause after each failure. A server that is busy often recovers.
+const RETRY_MS: [u32; 6] = [1000, 3000, 10_000, 30_000, 60_000, 0];
 /// Sharp on a dense screen, and 280 KB of memory.
 const CROP_PIXELS: f64 = 320.0;
 
@@ -40,7 +43,16 @@ pub fn Tile(TileProps { pictures, row, href, id }: &TileProps) -> Html {
     use_effect_with((pictures.clone(), row.pair.clone(), row.issue.boxes), move |(pictures, ..)| {
         setter.set(None);
         let pictures = pictures.clone();
-        let task = Task::after(SETTLE_MS, async move { setter.set(Some(draw(&pictures, &own_row, &targets).await)) });
+        let task = Task::after(SETTLE_MS, async move {
+            for pause in RETRY_MS {
+                let drawn = draw(&pictures, &own_row, &targets).await;
+                setter.set(Some(drawn.clone()));
+                if drawn.is_ok() {
+                    break;
+                }
+                TimeoutFuture::new(pause).await;
+            }
+        });
         move || drop(task)
     });
     let IssueRow { pair, label, issue, counterpart, .. } = row;

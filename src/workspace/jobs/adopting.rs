@@ -23,7 +23,17 @@ impl Job for Adopting {
     }
 
     fn finish(&self, workspace: &mut Workspace, steps: &Vec<PairEdit>) {
-        let added = steps.iter().map(|step| step.after.labels.len() - step.before.labels.len()).sum();
+        let added: usize = steps.iter().map(|step| step.after.labels.len() - step.before.labels.len()).sum();
+        let real = workspace.judging().value().map_or(0, |judging| judging.estimate.real_to_adopt());
+        if real > added {
+            workspace.messages.report(format!(
+                "{} could not be added: a known issue needs a box, and a tag that this dataset has.",
+                counted(real - added, "real extra")
+            ));
+        }
+        if added == 0 {
+            return;
+        }
         if workspace.edits().is_some() {
             for step in steps {
                 workspace.replace_labels(step);

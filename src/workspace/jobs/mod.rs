@@ -3,8 +3,10 @@
 mod adopting;
 mod baseline;
 mod bundling;
+mod combining;
 mod dismissed;
 mod exporting;
+mod foreign;
 mod measuring;
 mod merging;
 mod recognizing;
@@ -16,6 +18,7 @@ use std::rc::Rc;
 pub use self::adopting::Adopting;
 pub use self::baseline::RunningBaseline;
 pub use self::bundling::{BundleForm, Bundling};
+pub use self::combining::Combining;
 pub use self::dismissed::ExportingDismissed;
 pub use self::exporting::ExportOrder;
 pub use self::measuring::Measuring;

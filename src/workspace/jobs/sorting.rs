@@ -44,6 +44,9 @@ impl Job for Sorting {
                 Role::Verdicts(verdicts) => {
                     let said = judging::import_verdicts(workspace, verdicts);
                     workspace.messages.confirm(said);
+                    workspace.start_job(super::foreign::CheckingVerdicts(
+                        verdicts.iter().map(|(extra, _)| extra.pair).collect(),
+                    ));
                 }
                 Role::Refused(error) => workspace.messages.report(error.to_string()),
             }

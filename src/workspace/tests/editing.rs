@@ -3,7 +3,7 @@
 use super::Browser;
 use super::data::run;
 use super::team::{label, with_screens};
-use crate::model::{Rect, Side};
+use crate::model::Side;
 use crate::workspace::{Editor, Event, Intent, LabelEvent, Route, Selection, Sight, SightState, View};
 
 impl Browser {

@@ -116,12 +116,21 @@ impl<T: WorkerTransport> Worker<T> {
                 question.reply(bytes.map(|bytes| attach(question.name.clone(), bytes, sent)))
             }
             Request::Align(question) => question.reply(comparing::diff(&question.screenshots, &transport).await?),
+            Request::Combine(question) => {
+                let run = self.view(&question.scope, |view| view.combined(question.recipe))?;
+                let name = format!("combined {} of {}.jsonl", question.recipe.votes, question.scope.runs.len());
+                question.reply(attach(name, run.into(), sent))
+            }
             Request::Dismissed(question) => {
                 let held = self.dataset(question.scope.labels)?;
                 let predicted = self.view(&question.scope, |view| Ok(view.dismissed()))?;
                 question.reply(
                     comparing::dismissed(&held.loaded, predicted, &transport.with_files_of(&held.transport)).await?,
                 )
+            }
+            Request::UnknownPairs(question) => {
+                let held = self.dataset(question.dataset)?;
+                question.reply(question.ids.iter().filter(|id| held.loaded.dataset.find(id).is_none()).count())
             }
             Request::Bundle(question) => question.reply(self.bundle(ticket, question, transport).await?),
             Request::Report(question) => self.view(&question.scope, |view| Ok(question.reply(view.report()?)))?,

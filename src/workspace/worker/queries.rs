@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::converting::ConvertedRuns;
 use super::{adopting, unloaded};
-use crate::analysis::{Audit, Comparison, Explanation, Extra};
+use crate::analysis::{Audit, Comparison, Explanation, Extra, Recipe, combine};
 use crate::dataset::Loaded;
 use crate::error::{Error, Result};
 use crate::model::{Benchmark, Issue, Notice, PairEdit, Protocol, Run};
@@ -108,6 +108,10 @@ impl<'a> View<'a> {
             .collect()
     }
 
+    pub fn combined(&self, recipe: Recipe) -> Result<String> {
+        Ok(plain_records(&[&combine(&self.runs, recipe)?], &self.loaded.dataset, self.protocol.keeping_all()))
+    }
+
     pub fn file(&self, export: Export, depth: Depth) -> Result<String> {
         Ok(self.evaluation()?.file(export, depth))
     }
@@ -120,7 +124,7 @@ impl<'a> View<'a> {
             if self.runs.len() > 1 && run.origin.is_sample() {
                 run.series.get_or_insert_default();
             }
-            let records = plain_records(&[&run], &self.loaded.dataset, None);
+            let records = plain_records(&[&run], &self.loaded.dataset, self.protocol.keeping_all());
             (run.name, records)
         };
         self.runs.iter().map(plain).collect()

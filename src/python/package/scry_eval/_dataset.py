@@ -16,7 +16,7 @@ from ._runs import RunReader
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from ._options import CompareOptions, JudgeOptions, ScoreOptions
+    from ._options import CombineOptions, CompareOptions, JudgeOptions, ScoreOptions
 
 
 def load(source: str | os.PathLike[str] | None = None) -> Dataset:
@@ -113,6 +113,18 @@ class Dataset:
         runs += reader.arguments(other, "other", _name(name), is_side=True)
         return checked(self._core.evaluate(runs, True, options))
 
+    def combine(
+        self, runs: object, votes: int = 1, top: int | None = None, **options: Unpack[CombineOptions]
+    ) -> list[dict[str, Any]]:
+        """Makes one run of several samples or models, as `scry-eval combine` does, and gives its records.
+
+        It keeps the predictions that `votes` of the runs made, and of those the `top` surest of each pair.
+        """
+        if votes < 1 or (top is not None and top < 1):
+            raise Error("`votes` and `top` must be 1 or more")
+        records = self._core.combine(self._reader(options).arguments(runs, "run", None), votes, top, options)
+        return [json.loads(line) for line in records.split("\n") if line]
+
     @overload
     def judge(self, ids: str, completions: object, **options: Unpack[JudgeOptions]) -> Judgement: ...  # type: ignore[overload-overlap]
     @overload
@@ -133,7 +145,7 @@ class Dataset:
         ids, completions = _listed("ids", ids), _listed("completions", completions)
         return self._core.judge(ids, completions, options, as_json, Judgement)
 
-    def _reader(self, options: ScoreOptions) -> RunReader:
+    def _reader(self, options: CombineOptions) -> RunReader:
         return RunReader(self.__contains__, options.get("id_field"))
 
 
@@ -147,23 +159,25 @@ class Pair:
     """The app that it comes from, if the dataset says."""
     reviewed: bool
     """False until the pair is labelled. No score counts such a pair, and `judge` refuses it."""
+    part: str
+    """The side of the split by app that it lies on: "dev" or "test"."""
 
     def __init__(self, dataset: Dataset, index: int) -> None:
         self._dataset, self._index = dataset, index
-        self.id, self.app, self.reviewed = dataset._pairs[index]
+        self.id, self.app, self.reviewed, self.part = dataset._pairs[index]
 
-    def __getstate__(self) -> tuple[str, str, str | None]:
+    def __getstate__(self) -> tuple[str, str, str | None, str]:
         """A process pool pickles each pair by itself, so the rest of the dataset stays behind."""
-        return self._dataset._opened.hand_over(self._index), self._dataset.prompt, self.app
+        return self._dataset._opened.hand_over(self._index), self._dataset.prompt, self.app, self.part
 
-    def __setstate__(self, state: tuple[str, str, str | None]) -> None:
-        only_this_pair, prompt, app = state
+    def __setstate__(self, state: tuple[str, str, str | None, str]) -> None:
+        only_this_pair, prompt, app, part = state
         Pair.__init__(self, Dataset(_core.OpenDataset.take_over(only_this_pair)), 0)
-        self._dataset.prompt, self.app = prompt, app
+        self._dataset.prompt, self.app, self.part = prompt, app, part
 
     @property
     def image_a(self) -> bytes:
-        """The reference design, as the image file that the dataset stores."""
+        """The design, as the image file that the dataset stores."""
         return self._dataset._core.screenshot(self._index, True)
 
     @property

@@ -34,6 +34,7 @@ def design_diff(
     box_scale: int | str | None = None,
     box_side: str | None = None,
     max_side: int | None = None,
+    part: str | None = None,
 ) -> Task:
     """Scry Design Diff Eval: find the defects in the implementation of a mobile screen.
 
@@ -43,6 +44,7 @@ def design_diff(
         box_scale: The value that stands for an image's full width or height.
         box_side: The screenshot that a box is on if it names none.
         max_side: Scales a screenshot down to this width or height in pixels, if it is larger.
+        part: "dev" for about a third of the apps, to tune on, or "test" for the others.
     """
     source = None if dataset is None else str(dataset)
     stated = {"box_order": box_order, "box_scale": box_scale, "box_side": box_side}
@@ -54,12 +56,15 @@ def design_diff(
     check_max_side(max_side)
     # `--limit` takes the first samples, so they come in the order of the command's pilots.
     ordered = [pairs[index] for index in pairs._core.pilot_order()]
+    ordered = [pair for pair in ordered if part in (None, pair.part)]
+    if not ordered:
+        raise Error(f"option `part`: no pair lies in {part!r}. The parts are dev and test")
     return Task(
         dataset=[Sample(id=pair.id, input=pairs.prompt, metadata={"app": pair.app}) for pair in ordered],
         setup=screenshots(source, max_side),
         solver=generate_with_room(),
         scorer=_pair_f1_by_full_name(source, boxes),
-        metrics=[pooled(source, boxes)],
+        metrics=[pooled(source, boxes if part is None else boxes | {"part": part})],
         early_stopping=_BoxCheck(source, boxes),
         # A failed pair counts as missed, as it does in the command. The log then ends as an error, so that
         # `eval-set` and `eval-retry` ask again.

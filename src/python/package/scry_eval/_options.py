@@ -15,11 +15,15 @@ class JudgeOptions(ReviewOptions, total=False):
     matcher: Literal["maximum", "greedy-iou", "greedy-confidence"] | None
 
 
-class ScoreOptions(JudgeOptions, total=False):
-    answered_only: bool | None
+class CombineOptions(ReviewOptions, total=False):
     id_field: str | None
     answer_field: str | None
     files: Literal["together", "apart"] | None
+
+
+class ScoreOptions(JudgeOptions, CombineOptions, total=False):
+    answered_only: bool | None
+    part: Literal["dev", "test"] | None
     explain: bool | None
     strict: bool | None
     fail_under: float | None

@@ -12,7 +12,8 @@ from ._errors import Error, ScoreWarning
 
 _Rows = Literal["run", "series", "tag", "app", "density", "pair", "issue"]
 _Format = Literal["json", "markdown", "latex", "csv", "csv-issues", "retry-ids", "run", "svg"]
-_CHARTS = ("recall-against-precision", "recall-by-iou", "confidence-cutoff", "recall-by-top-k")
+_COSTS = ("input_tokens_per_pair", "output_tokens_per_pair", "seconds_per_pair", "cost_per_pair")
+_CHARTS = ("recall-against-precision", "recall-against-cost", "recall-by-iou", "confidence-cutoff", "recall-by-top-k")
 
 
 class Report:
@@ -124,7 +125,10 @@ def _run_row(run: dict[str, Any]) -> dict[str, Any]:
     return {
         "run": run["name"],
         "series": run["series"],
+        **{key: run[key] for key in ("model", "prompt", "recipe")},
         **run["metrics"],
+        "top_5_recall": run["top_5_recall"],
+        **(run["cost"] or dict.fromkeys(_COSTS)),
         **run["coverage"],
         **_standing(run),
     }

@@ -67,7 +67,7 @@ impl Mark {
     }
 }
 
-/// Those of the layers that `route` shows, known issues first.
+/// The wanted one and those of the layers that `route` shows, known issues first.
 pub fn marks(detail: &PairDetail, wanted: &Wanted, route: &Route) -> Vec<Mark> {
     let (Some(first), second) = (detail.runs.first(), detail.runs.get(1)) else { return Vec::new() };
     let mark = |list, index, issue: &IssueDetail| {
@@ -96,7 +96,7 @@ pub fn marks(detail: &PairDetail, wanted: &Wanted, route: &Route) -> Vec<Mark> {
     let is_judging = matches!(wanted, Wanted::Extra(_));
     marks.retain(|mark| match mark.id.list {
         List::Predicted if is_judging => mark.is_wanted,
-        _ => !route.hides(mark.issue.status),
+        _ => mark.is_wanted || !route.hides(mark.issue.status),
     });
     marks
 }

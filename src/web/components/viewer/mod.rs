@@ -106,7 +106,16 @@ pub fn Viewer(ViewerProps { app, detail, wanted, on_shown }: &ViewerProps) -> Ht
         (selected, Callback::from(move |id: Option<MarkId>| editing.intend(Intent::Select(id.map(MarkId::selection)))))
     } else {
         let setter = own_selection.setter();
-        (*own_selection, Callback::from(move |id| setter.set(id)))
+        let name_in_address = app.sender().on_value(|label, route| Event::Adjust(route.with(Key::Issue, &label)));
+        // A list of issues has its own place in the address, which a cleared selection must not lose.
+        let (is_in_address, is_by_issue) = (matches!(wanted, Wanted::Labelled(_)), app.route().lists_issues());
+        let select = move |id: Option<MarkId>| {
+            setter.set(id);
+            if is_in_address && (id.is_some() || !is_by_issue) {
+                name_in_address.emit(id.map(|id| id.to_string()).unwrap_or_default());
+            }
+        };
+        (*own_selection, Callback::from(select))
     };
     use_effect_with(sought, move |sought| own_selection.set(sought.or(*own_selection)));
 

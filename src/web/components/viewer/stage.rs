@@ -82,7 +82,7 @@ pub(super) fn Stage(StageProps { scene }: &StageProps) -> Html {
     html! {
         <div ref={node} {class} {style} {onpointerdown} {onpointermove} {onpointerup} {onpointercancel} {ondblclick}>
             { match scene.mode {
-                Mode::SideBySide => html! { <>{ pane("A · reference", &[Side::A]) }{ pane("B · implementation", &[Side::B]) }</> },
+                Mode::SideBySide => html! { <>{ pane("A · design", &[Side::A]) }{ pane("B · implementation", &[Side::B]) }</> },
                 Mode::Swipe => pane(&format!("A on the left · B on the right{remark}"), &Side::BOTH),
                 Mode::Difference => pane(&format!("Black where A and B agree{remark}"), &Side::BOTH),
             } }

@@ -1,0 +1,184 @@
+//! Makes one run of several samples or models. It sees no labels.
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+use crate::model::{Answer, Cost, Failed, Failure, Issue, Origin, RecordDetails, Run, Usage, round_nano};
+use crate::sorting;
+use crate::text::{counted, listed};
+
+/// Two runs mean the same defect from this overlap. One run may have two defects that near, so its own need more.
+const SAME_ACROSS_RUNS: f64 = 0.25;
+const SAME_WITHIN_A_RUN: f64 = 0.5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Recipe {
+    /// How many runs must have made a prediction.
+    pub votes: usize,
+    /// How many predictions a pair keeps.
+    pub top: Option<usize>,
+    /// A prediction under this is no vote.
+    pub min_confidence: Option<f64>,
+}
+
+/// The predictions that say the same thing, the surest first, each with the position of its run.
+type Group<'r> = Vec<(usize, &'r Issue)>;
+
+/// The runs were read against one dataset. The result has no name, so that its file names it.
+pub fn combine(runs: &[&Run], recipe: Recipe) -> Result<Run> {
+    recipe.check(runs)?;
+    let pairs = 0..runs[0].answers.len();
+    let details: Vec<RecordDetails> = pairs.clone().map(|pair| details(runs, pair)).collect();
+    let Origin { model, prompt, .. } = Origin::shared_by(&runs.iter().map(|run| &run.origin).collect::<Vec<_>>());
+    let has_one_model = runs.iter().all(|run| run.origin.model == model);
+    Ok(Run {
+        origin: Origin { model: if has_one_model { model } else { None }, prompt, ..Origin::default() },
+        answers: pairs.map(|pair| answer(runs, pair, recipe)).collect(),
+        baseline: runs.iter().map(|run| run.baseline.clone()).min().flatten(),
+        is_in_doubt: runs.iter().any(|run| run.is_in_doubt),
+        recipe: Some(recipe.in_words(runs)),
+        cost: Cost::mean(details.iter().map(|details| details.usage)),
+        details,
+        ..Run::default()
+    })
+}
+
+impl Recipe {
+    fn check(self, runs: &[&Run]) -> Result<()> {
+        if !(1..=runs.len()).contains(&self.votes) {
+            return Err(Error::input(format!(
+                "{} cannot give {}",
+                counted(runs.len(), "run"),
+                counted(self.votes, "vote")
+            )));
+        }
+        if self.top == Some(0) || self.min_confidence.is_some_and(|cutoff| !(0.0..=1.0).contains(&cutoff)) {
+            return Err(Error::input("`top` must be 1 or more, and a confidence cutoff from 0 to 1"));
+        }
+        match runs.iter().find(|run| run.confidence_notice().is_some()) {
+            Some(run) => Err(Error::input("its confidences are not all from 0 to 1, so they cannot be combined")
+                .then("Write each as 0.85 or 85%")
+                .at(&run.name)),
+            None => Ok(()),
+        }
+    }
+
+    fn in_words(self, runs: &[&Run]) -> String {
+        let mut names: Vec<&str> = runs.iter().map(|run| run.name.as_str()).collect();
+        sorting::sort(&mut names);
+        let parts = [
+            Some(format!("{} of {} ({})", counted(self.votes, "vote"), counted(runs.len(), "run"), listed(&names, 5))),
+            self.min_confidence.map(|cutoff| format!("cutoff {cutoff}")),
+            self.top.map(|top| format!("top {top}")),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    }
+}
+
+fn answer(runs: &[&Run], pair: usize, recipe: Recipe) -> Answer {
+    let given = || runs.iter().map(|run| &run.answers[pair]);
+    let passing = |answer: &'_ Answer| -> Vec<Issue> {
+        answer.issues().iter().filter(|issue| issue.passes(recipe.min_confidence)).cloned().collect()
+    };
+    let mut answers: Vec<Vec<Issue>> = given().filter(|answer| answer.is_answered()).map(passing).collect();
+    if given().all(|answer| matches!(answer, Answer::Missing)) {
+        return Answer::Missing;
+    }
+    if answers.len() < recipe.votes {
+        let cause = format!(
+            "{} answered, which is too few for {}",
+            counted(answers.len(), "run"),
+            counted(recipe.votes, "vote")
+        );
+        return Answer::Failed(Failed::new(Failure::Error, &cause).into());
+    }
+    // Everything is put in an order of its content, so that the order of the inputs cannot matter.
+    for issues in &mut answers {
+        sorting::sort_by(issues, surest_first);
+    }
+    sorting::sort_by(&mut answers, |one, other| {
+        one.iter()
+            .zip(other)
+            .map(|(one, other)| surest_first(one, other))
+            .find(|order| order.is_ne())
+            .unwrap_or(one.len().cmp(&other.len()))
+    });
+    let mut issues: Vec<Issue> =
+        groups(&answers).iter().filter_map(|group| joined(group, answers.len(), recipe.votes)).collect();
+    sorting::sort_by(&mut issues, surest_first);
+    issues.truncate(recipe.top.unwrap_or(usize::MAX));
+    Answer::Issues(issues.into())
+}
+
+fn surest_first(one: &Issue, other: &Issue) -> std::cmp::Ordering {
+    other
+        .confidence_or_full()
+        .total_cmp(&one.confidence_or_full())
+        .then_with(|| one.cmp_content(other))
+        .then_with(|| one.note.cmp(&other.note))
+}
+
+/// Each prediction in turn joins the group whose first it overlaps most, if they share a tag.
+fn groups(answers: &[Vec<Issue>]) -> Vec<Group<'_>> {
+    let mut all: Group<'_> =
+        answers.iter().enumerate().flat_map(|(run, issues)| issues.iter().map(move |issue| (run, issue))).collect();
+    sorting::sort_by(&mut all, |one, other| surest_first(one.1, other.1));
+    let mut groups: Vec<Group<'_>> = Vec::new();
+    for (run, issue) in all {
+        let fits = |group: &&mut Group<'_>| {
+            let least =
+                if group.iter().any(|(member, _)| *member == run) { SAME_WITHIN_A_RUN } else { SAME_ACROSS_RUNS };
+            issue.shares_tag(group[0].1) && issue.overlap(group[0].1) >= least
+        };
+        let best = groups
+            .iter_mut()
+            .filter(fits)
+            .max_by(|one, other| issue.overlap(one[0].1).total_cmp(&issue.overlap(other[0].1)));
+        match best {
+            Some(group) => group.push((run, issue)),
+            None => groups.push(vec![(run, issue)]),
+        }
+    }
+    groups
+}
+
+/// The member that agrees best with the others, whole, with its own tags. Its confidence is the mean over the runs that
+/// answered, where a run that did not say this counts as 0.
+fn joined(group: &Group<'_>, answered: usize, votes: usize) -> Option<Issue> {
+    let mut members: Group<'_> = Vec::new();
+    for &(run, issue) in group {
+        if members.iter().all(|(earlier, _)| *earlier != run) {
+            members.push((run, issue));
+        }
+    }
+    if members.len() < votes {
+        return None;
+    }
+    let agreement = |issue: &Issue| round_nano(members.iter().map(|(_, other)| issue.overlap(other)).sum());
+    let typical = members
+        .iter()
+        .rev()
+        .map(|(_, issue)| *issue)
+        .max_by(|one, other| agreement(one).total_cmp(&agreement(other)))?;
+    let confidence = members.iter().map(|(_, issue)| issue.confidence_or_full()).sum::<f64>() / answered as f64;
+    Some(Issue { confidence: Some((confidence * 1e4).round() / 1e4), ..typical.clone() })
+}
+
+/// An amount is summed only if each run that was asked states it, since a part of a cost would pass for the whole.
+fn details(runs: &[&Run], pair: usize) -> RecordDetails {
+    let asked = || runs.iter().filter(|run| !matches!(run.answers[pair], Answer::Missing));
+    let usage: Usage = std::array::from_fn(|column| {
+        let amount = |run: &&Run| match run.details.get(pair).and_then(|details| details.usage[column]) {
+            None if run.baseline.is_some() || !run.answers[pair].is_answered() => Some(0.0),
+            amount => amount,
+        };
+        asked().map(amount).sum::<Option<f64>>().map(round_nano).filter(|&sum| sum > 0.0)
+    });
+    // All that answered saw the screenshots of today.
+    let mut seen =
+        asked().filter(|run| run.answers[pair].is_answered()).filter_map(|run| run.details.get(pair)?.seen.as_deref());
+    let seen = seen
+        .find_map(|seen| seen.screenshots.clone())
+        .map(|hashes| crate::model::Seen { screenshots: Some(hashes), ..Default::default() });
+    RecordDetails { usage, seen: seen.map(Into::into), as_written: None }
+}

@@ -1,0 +1,32 @@
+//! One run from several. It arrives as a dropped run would.
+
+use super::Job;
+use crate::analysis::Recipe;
+use crate::workspace::{GivenFile, RunId, Workspace, ask, drops};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Combining {
+    pub runs: Vec<RunId>,
+    pub recipe: Recipe,
+}
+
+impl Job for Combining {
+    type Question = ask::Combine;
+
+    fn title(&self, _: &Workspace) -> String {
+        "Combining the runs".to_owned()
+    }
+
+    fn question(&self, workspace: &Workspace) -> Option<ask::Combine> {
+        let runs = self.runs.iter().map(|id| workspace.run(id)).collect::<Option<Vec<_>>>()?;
+        Some(ask::Combine { scope: workspace.settled_scope(runs)?, recipe: self.recipe })
+    }
+
+    fn finish(&self, workspace: &mut Workspace, run: &GivenFile) {
+        drops::take_files(workspace, vec![run.clone()]);
+    }
+
+    fn is_obsolete(&self, workspace: &Workspace) -> bool {
+        self.runs.iter().any(|id| workspace.has_lost(id))
+    }
+}
