@@ -154,8 +154,16 @@ need_chromium() {
     die "Chromium is missing. Install it or Chrome, or set CHROMIUM to its path."
 }
 
+# Safari's engine. On a Mac it is Safari itself, once `safaridriver --enable` has been run.
+need_webkit() {
+  if has safaridriver; then return; fi
+  has WebKitWebDriver || system_install webkit2gtk-driver || die "WebKitWebDriver is missing. Install WebKitGTK's driver."
+  has Xvfb || system_install xvfb || die "Xvfb is missing, and WebKitGTK needs a display. Install it."
+}
+
 need_browsers() {
   need_chromium
   find_firefox || { system_install firefox-esr --cask firefox && find_firefox; } ||
     die "Firefox is missing. Install it, or set FIREFOX to its path."
+  need_webkit
 }

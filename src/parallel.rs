@@ -16,7 +16,7 @@ const LEAST_ITEM_BYTES: usize = 64;
 /// `work` for each index up to `count`.
 pub fn map<U: Send>(count: usize, work: impl Fn(usize) -> U + Sync) -> Vec<U> {
     #[cfg(feature = "native")]
-    if let Some(pool) = pool(count / LEAST_SHARE) {
+    if let Some(pool) = Helpers::new(count / LEAST_SHARE).pool {
         return pool.install(|| (0..count).into_par_iter().with_min_len(LEAST_SHARE).map(&work).collect());
     }
     (0..count).map(work).collect()
@@ -37,8 +37,9 @@ pub fn pipe<T: Send, U: Send, Scratch: Default, E>(
         chunk.into_iter().map(|item| work(&mut scratch, item)).collect::<Vec<U>>()
     };
     let (mut batch, mut ready) = (Batch::take(&mut items, &bytes), Vec::new());
+    let helpers = Helpers::new(if batch.is_full { BATCH_BYTES / CHUNK_BYTES } else { 1 });
     while batch.is_full {
-        let (next, worked) = map_during(batch.chunks, work_on, || {
+        let (next, worked) = helpers.map_during(batch.chunks, work_on, || {
             ready.into_iter().flatten().try_for_each(&mut consume).map(|()| Batch::take(&mut items, &bytes))
         });
         (batch, ready) = (next?, worked);
@@ -70,30 +71,51 @@ impl<T> Batch<T> {
     }
 }
 
-/// Threads for one piece of work, or `None` where this thread should do it alone. A pool that outlived the work would
-/// have no threads in a forked process, and work given to it there would never end.
-#[cfg(feature = "native")]
-fn pool(shares: usize) -> Option<rayon::ThreadPool> {
-    let cores = (shares > 1).then(std::thread::available_parallelism)?.ok()?;
-    rayon::ThreadPoolBuilder::new().num_threads(shares.min(cores.get())).build().ok()
+/// Threads for one piece of work, if it has several shares and the build has threads. Threads that outlived the work would
+/// be absent from a forked process, and work given to them there would never end.
+struct Helpers {
+    #[cfg(feature = "native")]
+    pool: Option<rayon::ThreadPool>,
 }
 
-/// Does `work` on other threads, if there are any, while this one does `meanwhile`.
-fn map_during<T: Send, U: Send, R>(
-    items: Vec<T>,
-    work: impl Fn(T) -> U + Sync,
-    meanwhile: impl FnOnce() -> R,
-) -> (R, Vec<U>) {
-    #[cfg(feature = "native")]
-    if let Some(pool) = pool(items.len()) {
-        let mut worked = Vec::new();
-        let result = pool.in_place_scope(|scope| {
-            scope.spawn(|_| worked = items.into_par_iter().map(&work).collect());
-            meanwhile()
-        });
-        return (result, worked);
+#[cfg(feature = "native")]
+impl Helpers {
+    fn new(shares: usize) -> Self {
+        let cores = (shares > 1).then(std::thread::available_parallelism).and_then(Result::ok);
+        let pool = |cores: std::num::NonZero<usize>| {
+            rayon::ThreadPoolBuilder::new().num_threads(shares.min(cores.get())).build().ok()
+        };
+        Self { pool: cores.and_then(pool) }
     }
-    (meanwhile(), items.into_iter().map(work).collect())
+}
+
+#[cfg(not(feature = "native"))]
+impl Helpers {
+    fn new(_shares: usize) -> Self {
+        Self {}
+    }
+}
+
+impl Helpers {
+    /// Does `work` on them, if there are any, while this thread does `meanwhile`.
+    #[cfg_attr(not(feature = "native"), expect(clippy::unused_self))]
+    fn map_during<T: Send, U: Send, R>(
+        &self,
+        items: Vec<T>,
+        work: impl Fn(T) -> U + Sync,
+        meanwhile: impl FnOnce() -> R,
+    ) -> (R, Vec<U>) {
+        #[cfg(feature = "native")]
+        if let Some(pool) = &self.pool {
+            let mut worked = Vec::new();
+            let result = pool.in_place_scope(|scope| {
+                scope.spawn(|_| worked = items.into_par_iter().map(&work).collect());
+                meanwhile()
+            });
+            return (result, worked);
+        }
+        (meanwhile(), items.into_iter().map(work).collect())
+    }
 }
 
 #[cfg(test)]

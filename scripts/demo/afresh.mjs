@@ -42,4 +42,7 @@ for (const { slug, theme, screens } of [bank, music, food, trips]) {
   }
 }
 await browser.close();
-await writeFile(join(folder, "annotations.jsonl"), records.map((record) => `${JSON.stringify(record)}\n`));
+await writeFile(
+  join(folder, "annotations.jsonl"),
+  records.map((record) => `${JSON.stringify(record)}\n`),
+);

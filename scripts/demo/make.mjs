@@ -19,7 +19,7 @@ const BUDGET_BYTES = 700_000;
 /** @type {import("./types.mjs").Device} */
 const REFERENCE = { width: 390, height: 844, scale: 2, format: "webp" };
 /** The first view shows the top of one pair. Small copies keep it light. @type {import("./types.mjs").Device} */
-const EXAMPLE = { ...REFERENCE, scale: 1.25, shownHeight: 574 };
+const EXAMPLE = { ...REFERENCE, scale: 1, shownHeight: 574 };
 const EXTENSIONS = { webp: "webp", png: "png", jpeg: "jpg" };
 
 /**

@@ -87,7 +87,9 @@ impl Area {
     pub fn carried(self, from: Self, to: Self, scale: f32) -> Self {
         let along = |at: f32, [start, end]: [f32; 2], [new_start, new_end]: [f32; 2]| {
             let inside = at.clamp(start, end.max(start));
-            new_start + (inside - start) / (end - start).max(0.5) * (new_end - new_start) + (at - inside) * scale
+            new_start
+                + (inside - start) / (end - start).max(f32::EPSILON) * (new_end - new_start)
+                + (at - inside) * scale
         };
         let [x, y] = self.centre();
         let x = along(x, [from.left, from.right], [to.left, to.right]);

@@ -148,6 +148,15 @@ fn a_paragraph_that_breaks_elsewhere_is_matched_in_stretches() {
 }
 
 #[test]
+fn a_box_on_a_part_of_an_element_follows_that_element() {
+    let (a, b) = (list().button(350, RED), list().button(390, RED));
+    let found = compared(&a, &b).alignment.counterpart(Side::A, a.rect([30, 380, 60, 14])).unwrap();
+    let off =
+        found.xywh().into_iter().zip(b.rect([30, 420, 60, 14]).xywh()).map(|(found, wanted)| (found - wanted).abs());
+    assert!(off.fold(0.0, f64::max) < 0.005, "{found:?}");
+}
+
+#[test]
 fn another_theme_is_matched_and_is_one_finding() {
     let mut dark = Drawing { ground: [16; 3], ..list() };
     dark.shapes.iter_mut().for_each(|shape| shape.1 = [235; 3]);

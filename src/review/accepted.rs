@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::model::{Rect, key_of};
 use crate::picture::Alignment;
 use crate::sorting;
-use crate::text::decode;
+use crate::text::{Strings, decode, respell};
 
 const NOT_A_REVIEW: &str = "Give it what `scry-eval review --format json` printed, or the page's dismissed findings";
 
@@ -42,7 +42,9 @@ impl Accepted {
     pub fn read(file: &[u8]) -> Result<Self> {
         let unreadable =
             |error: serde_json::Error| Error::input(format!("it is not a review ({error})")).then(NOT_A_REVIEW);
-        let value: serde_json::Value = serde_json::from_str(&decode(file)).map_err(unreadable)?;
+        // People delete findings by hand, which leaves commas behind.
+        let text = respell(&decode(file), Strings::EndWithLine)?;
+        let value: serde_json::Value = serde_json::from_str(&text).map_err(unreadable)?;
         if let Some(format) = value["format"].as_u64().filter(|&format| format > u64::from(FORMAT)) {
             return Err(Error::input(format!("it has format {format}, which needs a newer scry-eval")));
         }

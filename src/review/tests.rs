@@ -70,7 +70,8 @@ fn a_review_of_format_1_is_read_however_it_was_saved() {
         {"labels": ["Icon/Nav"], "note": null, "box_a": null, "box_b": {"x": 0.1, "y": 0.1, "w": 0.2, "h": 0.1},
          "confidence": 1, "status": "new"}]}]}"#;
     let by_powershell: Vec<u8> = format!("\u{feff}{stored}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for file in [stored.as_bytes(), &by_powershell] {
+    let edited = stored.replace("}]}]}", "}, // The logo is a placeholder.\n]}]}");
+    for file in [stored.as_bytes(), &by_powershell, edited.as_bytes()] {
         let quiet = Quiet { accepted: Accepted::read(file).unwrap(), ..Quiet::default() };
         assert_eq!(review(&[issue("Icon/Nav", TOP, 0.5)], &quiet).exit_status(), 0);
     }

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use super::{Finding, LeftOut, PairReview, PixelBox, Review, Status};
+use crate::model::Rect;
 use crate::report::markdown_text;
 use crate::text::{counted, shorten};
 
@@ -125,12 +126,16 @@ impl Finding {
     }
 
     fn place(&self) -> Option<String> {
-        let Some(PixelBox { x, y, w, h }) = self.pixels_b else {
-            let (side, rect) = self.box_b.map(|rect| ("B", rect)).or(self.box_a.map(|rect| ("A", rect)))?;
+        let in_percent = |side: &str, rect: Rect| {
             let [x, y, w, h] = rect.xywh().map(|fraction| (fraction * 100.0).round());
-            return Some(format!("in {side} at x {x}%, y {y}%, {w}% × {h}%"));
+            format!("in {side} at x {x}%, y {y}%, {w}% × {h}%")
         };
-        let verb = if self.box_b.is_some() { "in B" } else { "belongs in B" };
-        Some(format!("{verb} at x {x}, y {y}, {w} × {h} px"))
+        let in_pixels = self.pixels_b.map(|PixelBox { x, y, w, h }| format!("in B at x {x}, y {y}, {w} × {h} px"));
+        if let Some(rect) = self.box_b {
+            return in_pixels.or_else(|| Some(in_percent("B", rect)));
+        }
+        // Whoever adds what is missing must look it up in the design.
+        let in_design = in_percent("A", self.box_a?);
+        Some(in_pixels.map_or(in_design.clone(), |place| format!("{in_design}; it belongs {place}")))
     }
 }

@@ -200,7 +200,8 @@ impl Listing {
 
     fn add_link(&mut self, workspace: &Workspace, url: String) {
         let mut settings = workspace.library().links.get(&url).cloned().unwrap_or_default();
-        if settings.name.is_empty() {
+        let is_unnamed = settings.name.is_empty();
+        if is_unnamed {
             settings.name = run_name(&linked_file_name(&url));
         }
         let mut link = StoredRun { id: RunId::Linked(url.clone()), files: Vec::new(), stage: Stage::Grouped, settings };
@@ -215,6 +216,14 @@ impl Listing {
             None => vec![ListedRun::unread(&link, RunState::Downloading)],
         };
         self.requests.push(question.into());
+        // An exported run keeps its name, whatever its address is.
+        if let [only] = &mut runs[..]
+            && is_unnamed
+            && only.reading.key.is_empty()
+            && let Some(name) = only.reading.origin.run.clone()
+        {
+            only.name = name;
+        }
         // The same file by a link and by a drop is one run, unless the link reads it in a way of its own.
         runs.retain(|linked| {
             !self.runs.iter().any(|run| {

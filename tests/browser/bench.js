@@ -218,7 +218,7 @@ async function longestTasks() {
     const report = (what) => longestTask(page, what);
     await report();
     await drop(page, [annotations(join(data, "10x")), run(join(data, "10x"))]);
-    await page.locator(".pair-row").first().waitFor();
+    await page.getByRole("button", { name: "JSON" }).waitFor();
     await report("scoring 3,110 pairs");
     await page.getByRole("link", { name: "Analysis" }).click();
     await page.locator(".matrix").waitFor();

@@ -1,11 +1,12 @@
 // Both themes, a narrow screen, the keyboard, screen readers, and Firefox.
+import { readFileSync } from "node:fs";
 import AxeBuilder from "@axe-core/playwright";
 import { drop, expect, test } from "./support/fixtures.js";
 import { expected, goTo, heading, openDemo, percent, runFile, scratch } from "./support/page.js";
 
 /** Each view, with something that shows it has finished. */
 const VIEWS = [
-  ["#/", ".pair-row"],
+  ["#/", ".leaderboard"],
   ["#/analysis", ".matrix"],
   ["#/compare", ".summary"],
   ["#/pairs?outcome=missed", ".scroller .pair-row"],
@@ -81,7 +82,7 @@ test("the main flow passes in Firefox", async ({ firefox, site, hub }) => {
   await page.goto(`${site.url}?dataset=${hub.url}`);
   await (await page.waitForSelector("#pick-files")).uploadFile(runFile("strong"));
   expect(await text('[data-metric="known_issue_recall"]')).toBe(wanted);
-  await page.locator(".pair-row").click();
+  await page.locator(".issue-tile").click();
   for (const side of ["a", "b"]) {
     const image = await page.waitForSelector(`[data-side="${side}"] img`);
     expect((await image.boundingBox()).height).toBeGreaterThan(500);
@@ -90,4 +91,28 @@ test("the main flow passes in Firefox", async ({ firefox, site, hub }) => {
   await page.goto(`${site.url}index.html?dataset=${hub.url}`);
   expect(await text('[data-dataset="source"]')).toContain("saved copy");
   expect(await text('[data-metric="known_issue_recall"]')).toBe(wanted);
+});
+
+test("the main flow passes in WebKit", async ({ webkit, site, hub }) => {
+  test.slow();
+  const text = (selector) =>
+    expect.poll(() => webkit.run(`return document.querySelector('${selector}')?.textContent`));
+  const count = (selector) =>
+    expect.poll(() => webkit.run(`return document.querySelectorAll('${selector}').length`));
+  const wanted = percent(expected("strong").metrics.known_issue_recall);
+  await webkit.goto(`${site.url}?dataset=${hub.url}`);
+  await text('[data-dataset="source"]').toContain("311 pairs");
+  await webkit.run(
+    `const dataTransfer = new DataTransfer();
+     dataTransfer.items.add(new File([arguments[0]], "strong.jsonl"));
+     document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));`,
+    readFileSync(runFile("strong"), "utf8"),
+  );
+  await text('[data-metric="known_issue_recall"]').toBe(wanted);
+  await count("[data-drawn]").toBeGreaterThan(0);
+  await webkit.run(`document.querySelector(".issue-tile").click()`);
+  await count("[data-side] img").toBe(2);
+  await count('[data-box="known"]').toBeGreaterThan(0);
+  await webkit.goto(`${site.url}?dataset=demo#/pair/quillmint__1?mode=swipe`);
+  await count("[data-side] canvas").toBe(2);
 });

@@ -2,7 +2,15 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { drop, expect, FIXTURES, test } from "./support/fixtures.js";
-import { button, expectRecallOf, openScored, recall, runFile, scratch } from "./support/page.js";
+import {
+  button,
+  expectRecallOf,
+  openFirstPair,
+  openScored,
+  recall,
+  runFile,
+  scratch,
+} from "./support/page.js";
 
 const ONE_SHARD = "test-00007";
 
@@ -25,7 +33,7 @@ for (const [fault, options] of PASSING) {
     await open(page, site, hub);
     await expectRecallOf(page, "strong");
     expect(hub.requests.some((request) => request.fault === fault)).toBe(true);
-    await page.locator(".pair-row").first().click();
+    await openFirstPair(page);
     await expect(page.locator("[data-side] img")).toHaveCount(2);
   });
 }

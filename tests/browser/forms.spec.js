@@ -16,6 +16,7 @@ import {
   records,
   runFile,
   scratch,
+  tab,
 } from "./support/page.js";
 
 const careful = () => records(`${DEMO}/runs/careful.jsonl`);
@@ -152,6 +153,7 @@ test("failed and missing pairs are counted, shown and offered to run again", asy
   const ids = await downloaded(page, button(page, "Download the ids to run again"));
   expect(ids.trim().split("\n")).toEqual([first.id, second.id]);
 
+  await page.getByText("Change the rules").click();
   await page.getByLabel("Answered pairs only").check();
   await expect(page.locator(".headline")).toContainText("of 17 known issues");
   await expect(page.locator("[data-comparable=no]")).toContainText("answered pairs only");
@@ -177,6 +179,7 @@ test("ids, tags, notes and file names stay text", async ({ page }) => {
     await expect(shown).toBeVisible();
     await expect(page.locator('img[src="x"]')).toHaveCount(0);
   };
+  await tab(page, "Pairs").click();
   await visit(page.locator(".pair-row"), page.locator(".note").getByText(text).first());
   await visit(
     page.getByRole("link", { name: "Analysis" }),

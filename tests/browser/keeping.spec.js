@@ -8,6 +8,7 @@ import {
   expectStored,
   heading,
   openDemo,
+  openFirstPair,
   openScored,
   recall,
   runFile,
@@ -67,7 +68,7 @@ test("a return visit scores without the Hub, until the user is forgotten", async
   await expect(source(page)).toContainText("saved copy");
   await expect(page.locator("[data-comparable=yes]")).toBeVisible();
   expect(officialHub.requests.length).toBe(before);
-  await page.locator(".pair-row").first().click();
+  await openFirstPair(page);
   await expect(page.locator("[data-side] img")).toHaveCount(2);
 
   await tab(page, "Score").click();

@@ -36,7 +36,12 @@ test("two pictures show their difference at once, and a dismissed one stays quie
   await page.keyboard.press("n");
   await goTo(page, "#/");
   const accepted = await downloaded(page, button(page, "Export dismissed findings"));
-  const review = await command(["review", dirname(files[0]), "--accepted", await scratch(".ok.json", accepted)]);
+  const review = await command([
+    "review",
+    dirname(files[0]),
+    "--accepted",
+    await scratch(".ok.json", accepted),
+  ]);
   expect(review.stdout).toContain("No new findings on 1 pair. Of the accepted findings, 1 still there");
 });
 
@@ -67,7 +72,10 @@ test("a click boxes an element, and its second box follows until it is touched",
   expect(await middle("a")).toBe(210);
 });
 
-test("a run on unlabelled screens has findings, and accepting one gives it a score", async ({ page, site }) => {
+test("a run on unlabelled screens has findings, and accepting one gives it a score", async ({
+  page,
+  site,
+}) => {
   for (const name of ["home", "list"]) {
     await scratch(`screens/design/${name}.png`, design());
     await scratch(`screens/actual/${name}.png`, name === "home" ? built() : design());
@@ -79,7 +87,9 @@ test("a run on unlabelled screens has findings, and accepting one gives it a sco
 
   await goTo(page, "#/");
   await button(page, "Run the aligned diff").click();
-  await expect(page.locator("[data-findings] h1")).toContainText("1 finding on 2 pairs that are not reviewed");
+  await expect(page.locator("[data-findings] h1")).toContainText(
+    "1 finding on 2 pairs that are not reviewed",
+  );
   await page.locator(".issue-tile[data-drawn]").click();
   await button(page, "Accept").click();
   await button(page, "Reviewed, next pair").click();

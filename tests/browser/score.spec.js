@@ -9,6 +9,8 @@ import {
   expectRecallOf,
   heading,
   jsonLines,
+  LOW_WINDOW,
+  openFirstPair,
   openScored,
   percent,
   recall,
@@ -38,6 +40,7 @@ test("a run on the official dataset is scored, ranked and never sent", async ({
   await page.goto(site.url);
   const run = records(runFile("strong"));
   run.find(({ issues }) => issues.length).issues[0].note = "a-secret-note";
+  await page.setViewportSize(LOW_WINDOW);
   await drop(page, await scratch("secret-model.jsonl", jsonLines(run)));
 
   const figures = Object.entries(expected("strong").metrics).filter(([name]) => !name.endsWith("_issues"));
@@ -48,7 +51,7 @@ test("a run on the official dataset is scored, ranked and never sent", async ({
   await expect(page.locator("[data-group=ranked]")).toContainText("secret-model");
   expect(officialHub.bytesSent()).toBeLessThan(450_000);
 
-  await page.locator(".pair-row").first().click();
+  await openFirstPair(page);
   await expect(page.locator("[data-side] img")).toHaveCount(2);
   for (const request of network.requests) {
     expect([request.method(), request.postData()]).toEqual(["GET", null]);
@@ -144,7 +147,7 @@ test("annotations alone give the score, and boxes on blank frames", async ({ pag
   await page.goto(site.url);
   await drop(page, [ANNOTATIONS, runFile("weak")]);
   await expectRecallOf(page, "weak");
-  await page.locator(".pair-row").first().click();
+  await openFirstPair(page);
   await expect(page.locator('[data-side="b"]')).toContainText("No screenshot");
   await expect(page.locator('[data-box="known"]').first()).toBeVisible();
 });

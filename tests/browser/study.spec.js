@@ -20,7 +20,14 @@ import {
 import { execute, MODELS, sample, SEEDS } from "./support/study.js";
 
 const meanRecall = (page) => page.locator('[data-series-metric="known_issue_recall"]');
-const figures = ({ name, mean, sd, intervals, found_by }) => ({ name, mean, sd, intervals, found_by });
+const scores = (figures) => ({ ...figures, seconds_per_pair: null, tokens_per_pair: null });
+const figures = ({ name, mean, sd, intervals, found_by }) => ({
+  name,
+  mean: scores(mean),
+  sd: scores(sd),
+  intervals,
+  found_by,
+});
 const listed = (page) => page.locator(".pair-list").getByRole("status");
 
 async function report(command, ...args) {

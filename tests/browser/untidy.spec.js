@@ -14,6 +14,7 @@ import {
   heading,
   jsonLines,
   openDemo,
+  openFirstPair,
   openScored,
   recall,
   records,
@@ -49,8 +50,8 @@ test("a dropped folder and kept shards open after a restart, with their files go
     await expect(source(page)).toContainText("own");
     await drop(page, shard);
     await page.getByRole("button", { name: /Keep the screenshots \(\d+\.\d MB\)/ }).click();
-    // The folder's annotations, two runs and 24 screenshots; the shard and its saved copy.
-    await expectStored(page, "files", 29);
+    // The folder's annotations, two runs and 26 pictures; the shard and its saved copy.
+    await expectStored(page, "files", 31);
   });
   for (const path of [folder, shard]) rmSync(path, { recursive: true });
   await visit(async (page) => {
@@ -58,7 +59,7 @@ test("a dropped folder and kept shards open after a restart, with their files go
       await button(page, "Change dataset").click();
       await button(page, `Open ${name}`).click();
       await expect(source(page)).toContainText(name);
-      await page.locator(".pair-row").first().click();
+      await openFirstPair(page);
       await expect(screenshots(page)).toHaveCount(2);
       await tab(page, "Pairs").click();
     }
@@ -80,11 +81,11 @@ test("shards that are dropped after a reload complete the set", async ({ page, s
 test("Back returns to the dataset and to the place on the page", async ({ page, site, officialHub }) => {
   await page.goto(`${site.url}?dataset=demo`);
   await drop(page, [careful, runFile("strong")]);
-  await expect(page.locator(".pair-row").first()).toBeVisible();
-  await page.locator(".pair-row").first().scrollIntoViewIfNeeded();
+  await expect(page.locator("[data-drawn]").first()).toBeVisible();
+  await button(page, "JSON").scrollIntoViewIfNeeded();
   const place = await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => done(scrollY))));
   expect(place).toBeGreaterThan(500);
-  await page.locator(".pair-row").first().click();
+  await page.locator(".issue-tile").first().dispatchEvent("click");
   await expect(screenshots(page)).toHaveCount(2);
   await chooseDataset(page, officialHub.repo);
   await expect(page.getByText("Official dataset")).toBeVisible();
@@ -163,7 +164,7 @@ test("a problem is one message, in view, with a way forward", async ({ page, sit
   await expect(page.getByRole("alert")).toBeInViewport({ ratio: 1 });
 
   const typo = '{"id": "fernway__1" "issues": []}';
-  await button(page, "Paste text").click();
+  await button(page, "Add a run").click();
   await page.getByRole("textbox", { name: "Predictions" }).fill(typo);
   await button(page, "Score").click();
   await button(page, "Edit the text").click();

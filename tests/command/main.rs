@@ -5,6 +5,7 @@ mod baseline;
 mod batch;
 mod endpoint;
 mod identity;
+mod improving;
 mod interrupt;
 mod network;
 mod pack;

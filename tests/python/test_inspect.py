@@ -164,3 +164,12 @@ def test_a_providers_low_default_for_output_tokens_is_raised(tmp_path, monkeypat
         options = {"limit": 1, "display": "none", "log_dir": str(tmp_path), "max_tokens": limit}
         inspect_ai.eval("scry_eval/design_diff", model, task_args={"dataset": "demo"}, **options)
     assert limits == [8192, 100]
+
+
+def test_the_task_asks_about_one_part_and_scores_only_that(demo, tmp_path):
+    careful = answers(CAREFUL)
+    model = Model(demo, lambda pair, _: (json.dumps({"issues": careful[pair]}), "stop"))
+    _, metrics = inspect_eval(model, tmp_path / "logs", "-T", "part=dev")
+    assert set(model.asked) == {pair.id for pair in demo if pair.part == "dev"}
+    [run] = command_report("score", CAREFUL, "--dataset", DEMO, "--part", "dev")["runs"]
+    assert metrics["known_issue_recall"] == run["metrics"]["known_issue_recall"]

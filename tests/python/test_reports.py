@@ -22,6 +22,7 @@ quiet = pytest.mark.filterwarnings("ignore::scry_eval.ScoreWarning")
     [
         ({}, []),
         ({"iou": 0.3, "explain": True}, ["--iou=0.3", "--explain"]),
+        ({"part": "dev"}, ["--part=dev"]),
         ({"matcher": "greedy-iou", "min_confidence": 0.5}, ["--matcher=greedy-iou", "--min-confidence=0.5"]),
     ],
 )
@@ -178,3 +179,10 @@ def test_a_report_survives_pickling(demo):
     again = pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(report))))
     for read in (repr, lambda one: (one.to_dict(), one.rows("issue"), one.export("svg", "recall-by-iou"))):
         assert read(again) == read(report)
+
+
+def test_a_combined_run_equals_the_commands():
+    combined = scry_eval.load("demo").combine([CAREFUL, EAGER], votes=2, top=1)
+    written = command("combine", CAREFUL, EAGER, "--dataset=demo", "--votes=2", "--top=1")
+    assert combined == [json.loads(line) for line in written.stdout.splitlines()]
+    assert max(len(record["issues"]) for record in combined) == 1

@@ -19,7 +19,11 @@ async function boot() {
       moduleUrl("worker-boot.js", saved.texts),
       init({ module_or_path: wasm }),
     ]);
-    return start(benchmark, startEngine(worker, wasm, await saved.pictures.arrayBuffer()), site(benchmark, saved));
+    return start(
+      benchmark,
+      startEngine(worker, wasm, await saved.pictures.arrayBuffer()),
+      site(benchmark, saved),
+    );
   }
   const [response] = await Promise.all([fetch("benchmark.json", { cache: "no-cache" }), init()]);
   if (!response.ok) throw new Error(`benchmark.json: status ${response.status}`);

@@ -26,7 +26,12 @@ export async function savedContents() {
   const contents = JSON.parse(await (await read("contents")).text());
   /** @param {string} kind */
   const unpacked = async (kind) => piped(await read(kind), new DecompressionStream("gzip"));
-  return { ...contents, wasm: await unpacked("wasm"), pictures: await unpacked("pictures"), zip: await read("zip") };
+  return {
+    ...contents,
+    wasm: await unpacked("wasm"),
+    pictures: await unpacked("pictures"),
+    zip: await read("zip"),
+  };
 }
 
 /**

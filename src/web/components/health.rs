@@ -16,8 +16,9 @@ pub fn health(links: &Links, scored: &Scored, listed: Option<&ListedRun>) -> Htm
     let run = scored.run();
     let coverage = run.coverage;
     let samples = scored.series().into_iter().flat_map(|series| scored.report.samples_of(series));
-    let troubled: Vec<&RunReport> =
-        samples.filter(|other| other.name != run.name && !other.notices.is_empty()).collect();
+    let troubled: Vec<&RunReport> = samples
+        .filter(|other| other.name != run.name && other.notices.iter().any(|notice| !run.notices.contains(notice)))
+        .collect();
     let other_sample = |other: &&RunReport| {
         let facts = format!(
             " has {} failed, {} missing and {}.",

@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use super::parts::{CopyButton, card, code};
-use super::{sharing, task};
+use super::task;
 use crate::analysis::ALIGNED_DIFF;
 use crate::model::{Convention, Density, ratio, short_hash};
 use crate::report::{RunReport, range};
@@ -39,10 +39,10 @@ pub fn put_to_work(app: &App, run: &RunReport) -> Option<Html> {
             { code("The review command", &command) }
             <div class="actions">
                 <CopyButton label="Copy the command" text={command.clone()} />
-                if needs_zip { { sharing::zip_button(&app.sender(), app.bundle_bytes()) } }
             </div>
             <p class="remark">
                 { "DESIGNS and BUILT are two pictures, or two folders." }
+                if needs_zip { { " The command needs this dataset's zip, which is under Export." } }
                 if is_model { { " Add any other options with which the model was run, such as --schema or --extra." } }
             </p>
         </>

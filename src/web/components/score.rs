@@ -24,7 +24,6 @@ pub fn score(app: &App, scored: &Scored) -> Html {
         }
         _ => Html::default(),
     };
-    let (protocol, default) = (app.protocol(), app.benchmark().protocol);
     if scored.report.dataset.unreviewed == scored.report.dataset.pairs {
         return findings_only(app, scored, labelling);
     }
@@ -37,9 +36,9 @@ pub fn score(app: &App, scored: &Scored) -> Html {
             { health::health(links, scored, app.selected()) }
             { misses }
             { labelling.as_ref().map(|cards| cards.progress.clone()).unwrap_or_default() }
-            <details class="asked-for" open={protocol != default}>
+            <details class="asked-for">
                 <summary>{ "Change the rules" }</summary>
-                { rules::rules(links, protocol, default) }
+                { rules::rules(links, app.protocol(), app.benchmark().protocol) }
             </details>
             { leaderboard::with_controls(app, title, scored) }
             <BelowTheFold>

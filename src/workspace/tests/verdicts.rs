@@ -79,3 +79,25 @@ fn adding_the_real_extras_to_the_labels_leaves_the_estimate_as_it_is() {
     let after = browser.page().judging().value().unwrap().estimate.clone();
     assert_eq!((after.precision, after.adopted), (before, 1));
 }
+
+#[test]
+fn skipped_and_unsure_extras_come_back_when_asked_for() {
+    let mut browser = judging();
+    let skipped = current(&browser, 0);
+    browser.act(Event::Skip(skipped.clone()));
+    let unsure = judge(&mut browser, Verdict::Unsure);
+    let third = current(&browser, 0);
+    assert!(unsure != skipped && third != unsure);
+    browser.act(Event::Revisit);
+    assert_eq!([judge(&mut browser, Verdict::Real), judge(&mut browser, Verdict::Unsure)], [skipped, unsure]);
+    assert_eq!(current(&browser, 0), third);
+}
+
+#[test]
+fn verdicts_of_another_dataset_say_so() {
+    let mut browser = judging();
+    let mut theirs = browser.library.verdicts.clone();
+    theirs.set(&Extra { pair: "elsewhere".to_owned(), key: "0".repeat(16) }, Some(Verdict::Real));
+    browser.drop_files([file("verdicts.json", &theirs.to_json())]);
+    assert!(browser.page().messages().problems[0].text.starts_with("This dataset lacks the pairs of 1 verdict"));
+}

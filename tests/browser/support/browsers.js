@@ -31,7 +31,7 @@ export async function launchFirefox() {
   });
 }
 
-function onPath(...names) {
+export function onPath(...names) {
   const folders = process.env.PATH.split(delimiter);
   const found = names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
   if (!found) throw new Error(`${names[0]} is not on the PATH: run the tests with ./dev test`);

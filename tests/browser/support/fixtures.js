@@ -8,6 +8,7 @@ import { launchFirefox } from "./browsers.js";
 import { startHub } from "./hub.js";
 import { guardNetwork, OFFICIAL_HUB } from "./network.js";
 import { spaceParentPage, startSite } from "./site.js";
+import { launchWebKit } from "./webkit.js";
 
 export { expect };
 export { drop } from "./drop.js";
@@ -81,6 +82,12 @@ export const test = base.extend({
     const isolated = { HOME: home, XDG_CACHE_HOME: home, HF_ENDPOINT: hub.origin };
     await use((args, { input, env } = {}) => execute(args, { ...isolated, ...env }, input));
     await rm(home, { recursive: true });
+  },
+
+  webkit: async ({}, use) => {
+    const browser = await launchWebKit();
+    await use(browser);
+    await browser.close();
   },
 
   firefox: async ({}, use) => {

@@ -49,6 +49,14 @@ export async function goTo(page, hash) {
   await page.evaluate((hash) => (location.hash = hash), hash);
 }
 
+export async function openFirstPair(page) {
+  await goTo(page, "#/pairs?sort=misses");
+  await page.locator(".pair-row").first().click();
+}
+
+/** The misses under a score load their screenshots once they are in view. A low window keeps those out of a count. */
+export const LOW_WINDOW = { width: 1440, height: 300 };
+
 /** Writes a file for this test, and returns its path. */
 export async function scratch(name, content) {
   const path = test.info().outputPath(name);

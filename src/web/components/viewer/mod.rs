@@ -26,7 +26,7 @@ use self::stage::Stage;
 use crate::model::{Side, named_enum};
 use crate::picture::Alignment;
 use crate::report::{PairDetail, Status};
-use crate::web::page::hooks::use_keys_first;
+use crate::web::page::hooks::{Task, use_keys_first};
 use crate::web::page::{App, Links};
 use crate::workspace::{Event, Intent, Key, ListedRun, View, Workspace, ask};
 
@@ -106,18 +106,18 @@ pub fn Viewer(ViewerProps { app, detail, wanted, on_shown }: &ViewerProps) -> Ht
         (selected, Callback::from(move |id: Option<MarkId>| editing.intend(Intent::Select(id.map(MarkId::selection)))))
     } else {
         let setter = own_selection.setter();
-        let name_in_address = app.sender().on_value(|label, route| Event::Adjust(route.with(Key::Issue, &label)));
-        // A list of issues has its own place in the address, which a cleared selection must not lose.
-        let (is_in_address, is_by_issue) = (matches!(wanted, Wanted::Labelled(_)), app.route().lists_issues());
-        let select = move |id: Option<MarkId>| {
-            setter.set(id);
-            if is_in_address && (id.is_some() || !is_by_issue) {
-                name_in_address.emit(id.map(|id| id.to_string()).unwrap_or_default());
-            }
-        };
-        (*own_selection, Callback::from(select))
+        (*own_selection, Callback::from(move |id| setter.set(id)))
     };
     use_effect_with(sought, move |sought| own_selection.set(sought.or(*own_selection)));
+
+    // A list of issues has its own place in the address, which a cleared selection must not lose.
+    let is_for_address = editing.is_none()
+        && matches!(wanted, Wanted::Labelled(_))
+        && (selected.is_some() || !app.route().lists_issues());
+    use_in_address(
+        app,
+        (is_for_address && selected != sought).then(|| selected.map(|id| id.to_string()).unwrap_or_default()),
+    );
 
     let aligned = app.answer::<ask::Align>().value().cloned();
     let scene = Scene {
@@ -153,6 +153,16 @@ pub fn Viewer(ViewerProps { app, detail, wanted, on_shown }: &ViewerProps) -> Ht
             <div class="reading">{ crops::crops(&scene) }{ beside }</div>
         </div>
     }
+}
+
+/// Writes a changed selection into the address, once it has rested. Safari limits how often an address may change.
+#[hook]
+fn use_in_address(app: &App, label: Option<String>) {
+    let write = app.sender().on_value(|label, route| Event::Adjust(route.with(Key::Issue, &label)));
+    use_effect_with(label, move |label| {
+        let task = label.clone().map(|label| Task::after(250, async move { write.emit(label) }));
+        move || drop(task)
+    });
 }
 
 impl Scene {

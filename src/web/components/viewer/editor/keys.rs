@@ -42,13 +42,22 @@ impl Editing {
             "x" => self.intend(Intent::ToggleBox(editor.side)),
             "e" => {
                 self.intend(Intent::StartNote);
-                // The field is drawn before this runs.
-                wasm_bindgen_futures::spawn_local(async { browser::focus(panel::NOTE) });
+                wasm_bindgen_futures::spawn_local(focus_note());
             }
             // Labelling shows all runs at once.
             "r" => {}
             _ => return false,
         }
         true
+    }
+}
+
+/// The field is usually drawn at once, but on a busy machine Yew pauses first.
+async fn focus_note() {
+    for _ in 0..20 {
+        if browser::element::<web_sys::HtmlElement>(panel::NOTE).is_some() {
+            return browser::focus(panel::NOTE);
+        }
+        gloo::timers::future::TimeoutFuture::new(0).await;
     }
 }

@@ -1,0 +1,78 @@
+//! From samples to a combined run, its score on one part, and a hosted table.
+
+use serde_json::{Value, json};
+
+use crate::support::{Desk, known_issue, records};
+
+#[test]
+fn the_two_parts_share_out_the_pairs_and_raise_no_notice() {
+    let desk = Desk::new();
+    let score =
+        |part| desk.run(&format!("score careful.jsonl --dataset demo --part {part} --strict --format json")).json();
+    let [dev, test] = ["dev", "test"].map(score).map(|report| report["runs"][0].clone());
+    let sum = |key: &str| [&dev, &test].iter().map(|run| run["metrics"][key].as_u64().unwrap()).sum::<u64>();
+    assert_eq!([sum("pairs"), sum("known_issues"), sum("matched_issues")], [12, 25, 14]);
+    assert!(dev["comparable_reason"].as_str().unwrap().contains("the dev part only"), "{dev}");
+}
+
+#[test]
+fn a_combined_run_states_its_recipe_and_the_summed_cost() {
+    let desk = Desk::with_pairs(1);
+    let usage = json!({ "prompt_tokens": 100, "completion_tokens": 10 });
+    for (name, issues) in [("a", json!([known_issue()])), ("b", json!([known_issue()])), ("c", json!([]))] {
+        desk.write_lines(
+            &format!("samples/{name}.jsonl"),
+            [json!({ "id": "shop__1", "issues": issues, "usage": usage })],
+        );
+    }
+    for (votes, recall) in [(2, 1.0), (3, 0.0)] {
+        desk.write(
+            "combined.jsonl",
+            desk.run(&format!("combine samples --dataset own --votes {votes}")).exits(0).stdout,
+        );
+        let run = &desk.run("score combined.jsonl --dataset own --format json").json()["runs"][0];
+        assert_eq!(
+            json!([run["metrics"]["known_issue_recall"], run["cost"]["input_tokens_per_pair"]]),
+            json!([recall, 300.0])
+        );
+        assert_eq!(run["recipe"], format!("{votes} votes of 3 runs (`a`, `b`, `c`)"));
+    }
+    desk.run("combine samples --dataset own --votes 4").refuses("3 runs cannot give 4 votes");
+}
+
+fn site(desk: &Desk) {
+    let mut settings: Value = serde_json::from_str(include_str!("../../www/benchmark.json")).unwrap();
+    settings["default_source"] = "./own".into();
+    desk.write("benchmark.json", settings.to_string());
+}
+
+#[test]
+fn a_hosted_run_holds_only_its_answers() {
+    let desk = Desk::with_pairs(2);
+    site(&desk);
+    let answer = json!({ "issues": [known_issue()] });
+    let of_pair = |id: &str, response: String| json!({ "id": id, "response": response, "model": "/home/secret/model", "base_url": "http://secret.test" });
+    desk.write_lines(
+        "runs/mine.jsonl",
+        [
+            of_pair("shop__1", format!("<think>a secret</think>{answer}")),
+            json!({ "id": "shop__2", "error": "secret.test refused" }),
+        ],
+    );
+    desk.write("runs/README.md", "Add your run here.");
+    desk.run("leaderboard . runs").exits(0);
+    let settings = desk.read("benchmark.json");
+    let row = &serde_json::from_str::<Value>(&settings).unwrap()["computed"][0];
+    assert_eq!(json!([row["name"], row["figures"]["known_issue_recall"]]), json!(["mine", 0.5]));
+    let hosted = desk.read(row["url"].as_str().unwrap());
+    assert!(records(&hosted).len() == 2 && !(hosted.clone() + &settings).contains("secret"), "{hosted}");
+}
+
+#[test]
+fn a_submission_that_cannot_be_scored_stops_the_build() {
+    let desk = Desk::with_pairs(1);
+    site(&desk);
+    desk.write("runs/broken.jsonl", "no predictions");
+    desk.run("leaderboard . runs").refuses("broken.jsonl");
+    assert!(!desk.read("benchmark.json").contains("computed"));
+}
