@@ -18,6 +18,7 @@ import pycocotools.coco
 import pycocotools.cocoeval
 
 from synthetic_extremes import write_extreme
+from timing import timed
 
 REPEATS = 15
 COPIES = (1, 10, 100)
@@ -82,17 +83,8 @@ def score(command: str, dataset: str, predictions: str, *options: str) -> tuple[
 
 def measure(*arguments: str) -> tuple[float, float, Any]:
     """The seconds and the peak megabytes of the whole process, and its first run's metrics."""
-    # A child inherits its parent's peak memory, so a fresh, small process starts each one.
-    launcher = (
-        "import os, subprocess, sys, time; start = time.perf_counter();"
-        "_, status, usage = os.wait4(subprocess.Popen(sys.argv[1:]).pid, 0);"
-        "print(time.perf_counter() - start, usage.ru_maxrss); sys.exit(status != 0)"
-    )
-    launched = [sys.executable, "-S", "-c", launcher, *arguments, "--format", "json"]
-    output = subprocess.check_output(launched, text=True)
-    report, seconds, peak = output.rsplit(maxsplit=2)
-    megabytes = int(peak) * (1 if sys.platform == "darwin" else 1024) / 1e6
-    return float(seconds), megabytes, json.loads(report)["runs"][0]["metrics"]
+    seconds, megabytes, report = timed(*arguments, "--format", "json")
+    return seconds, megabytes, json.loads(report)["runs"][0]["metrics"]
 
 
 def scaling(command: str, cases: list[tuple[str, str, str]]) -> None:

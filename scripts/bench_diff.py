@@ -2,11 +2,9 @@
 
 import argparse
 import json
-import os
 import resource
 import statistics
 import subprocess
-import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -15,6 +13,7 @@ from PIL import Image
 
 from records import write_json_lines
 from synthetic_drift import write_drifting
+from timing import timed
 
 BASELINES = ("pixel-diff", "aligned-diff")
 DRIFT_SEED = 101
@@ -65,7 +64,9 @@ def read_lines(path: Path) -> list[Any]:
 def print_scores(command: str, name: str, folder: Path, *, ignores_tags: bool) -> None:
     reviewed = subprocess.run([command, "review", folder, "--format", "json"], capture_output=True)
     pairs = json.loads(reviewed.stdout)["pairs"]
-    known = [issue for row in read_lines(folder / "annotations.jsonl") for issue in row["ground_truth_issues"]]
+    known = [
+        issue for row in read_lines(folder / "annotations.jsonl") for issue in row["ground_truth_issues"]
+    ]
     every_tag = sorted({tag for issue in known for tag in issue["labels"]})
     if ignores_tags:
         for issue in (issue for pair in pairs for issue in pair["issues"]):
@@ -119,17 +120,11 @@ def reviewing(command: str, afresh: Path, many: Path) -> None:
         for number in range(200):
             (many / side / f"{number}.png").write_bytes(picture.read_bytes())
 
-    def once(paths: Sequence[Path]) -> tuple[float, int]:
-        start = time.perf_counter()
-        process = subprocess.Popen([command, "review", *paths], stdout=subprocess.DEVNULL)
-        _, _, usage = os.wait4(process.pid, 0)
-        return time.perf_counter() - start, usage.ru_maxrss // 1000
-
     print("\n| `review` with no model | Time | Peak memory |\n|---|---:|---:|")
-    seconds, megabytes = sorted(once(pair) for _ in range(REPEATS))[REPEATS // 2]
-    print(f"| One phone pair | {seconds:.2f} s | {megabytes} MB |")
-    seconds, megabytes = once([many])
-    print(f"| 200 of them | {seconds:.1f} s | {megabytes} MB |")
+    seconds, megabytes, _ = sorted(timed(command, "review", *pair) for _ in range(REPEATS))[REPEATS // 2]
+    print(f"| One phone pair | {seconds:.2f} s | {megabytes:.0f} MB |")
+    seconds, megabytes, _ = timed(command, "review", many)
+    print(f"| 200 of them | {seconds:.1f} s | {megabytes:.0f} MB |")
 
 
 def as_png(pairs: Sequence[tuple[Path, Path]], folder: Path) -> list[Path]:

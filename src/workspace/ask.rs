@@ -130,8 +130,8 @@ questions! {
     /// What these runs need to know about the screenshots, beyond what is measured already.
     Measure { dataset: Ticket, runs: Vec<(WrittenRun, Convention)>, measured: Rc<Measurements> } -> Measurements;
 
-    /// The aligned diff of every pair, as a run's file.
-    Baseline { dataset: Ticket } -> GivenFile;
+    /// The aligned diff of every pair, as a run's file, and the hashes of the screenshots that it read.
+    Baseline { dataset: Ticket } -> (GivenFile, Measurements);
 
     /// There is no answer if the dataset has no such screenshot. `is_fresh` passes over what was fetched before.
     Screenshot { dataset: Ticket, pair: String, side: Side, is_fresh: bool } -> Option<GivenFile>;

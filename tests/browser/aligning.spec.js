@@ -1,7 +1,7 @@
 // The aligned diff on the page, and the alignment in the viewer.
 import { dirname } from "node:path";
 import { drop, expect, test } from "./support/fixtures.js";
-import { button, downloaded, goTo, jsonLines, recall, scratch, source } from "./support/page.js";
+import { button, DEMO, downloaded, goTo, jsonLines, recall, scratch, source } from "./support/page.js";
 import { lines, screenPng } from "./support/screens.js";
 
 /** B has 100 more rows in its middle and lacks the sixth line, which is boxed on A alone. */
@@ -93,4 +93,15 @@ test("the overlays, the crops and panning follow the alignment", async ({ page, 
   await goTo(page, "#/pair/unrelated?mode=swipe");
   await expect(page.locator(".pane-title")).toContainText("different screens");
   await expect(page.locator(".frame img:visible")).toHaveCount(2);
+});
+
+test("the aligned diff of a dataset at a plain address is scored without a second download", async ({
+  page,
+  site,
+  serveSite,
+}) => {
+  const host = await serveSite(DEMO, { cors: true });
+  await page.goto(`${site.url}?dataset=${host.url}annotations.jsonl`);
+  await page.getByRole("button", { name: "Run the aligned diff" }).click();
+  await expect(recall(page)).toBeVisible();
 });

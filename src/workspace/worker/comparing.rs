@@ -7,7 +7,7 @@ use futures_util::{StreamExt, stream};
 
 use super::WorkerTransport;
 use crate::analysis::{ALIGNED_DIFF, aligned_diff};
-use crate::dataset::{Loaded, Progress};
+use crate::dataset::{Loaded, Measured, Progress};
 use crate::error::{Kind, Result};
 use crate::model::{Accepted, Issue, Side};
 use crate::picture::Diff;
@@ -47,8 +47,8 @@ pub async fn dismissed(
 }
 
 /// The text of the run. A screenshot that cannot be read costs only its pair.
-pub async fn baseline(loaded: &Loaded, transport: &impl WorkerTransport) -> Result<String> {
-    let (dataset, mut run) = (&loaded.dataset, String::new());
+pub async fn baseline(loaded: &Loaded, transport: &impl WorkerTransport) -> Result<(String, Measured)> {
+    let (dataset, mut run, mut measured) = (&loaded.dataset, String::new(), Measured::default());
     let read = |pair| {
         let [a, b] = Side::BOTH.map(|side| loaded.required_screenshot(pair, side, transport));
         try_join(a, b)
@@ -57,6 +57,7 @@ pub async fn baseline(loaded: &Loaded, transport: &impl WorkerTransport) -> Resu
     while let Some((done, images)) = images.next().await {
         transport.report(Progress::Pairs { doing: "Comparing screenshots", done, total: dataset.pairs.len() });
         let seen = images.as_ref().ok().map(|(a, b)| loaded.seen([a, b]));
+        measured.hashes.extend(seen.as_ref().map(|seen| (done, seen.screenshots.clone())));
         let compare = async {
             let (a, b) = images?;
             aligned_diff(transport.diff([&a, &b]).await?.as_ref(), dataset)
@@ -66,5 +67,5 @@ pub async fn baseline(loaded: &Loaded, transport: &impl WorkerTransport) -> Resu
             found => run += &baseline_record(ALIGNED_DIFF, &dataset.pairs[done].id, found.as_deref(), seen.as_ref()),
         }
     }
-    Ok(run)
+    Ok((run, measured))
 }

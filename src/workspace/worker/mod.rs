@@ -106,8 +106,10 @@ impl<T: WorkerTransport> Worker<T> {
             }
             Request::Baseline(question) => {
                 let held = self.dataset(question.dataset)?;
-                let run = comparing::baseline(&held.loaded, &transport.with_files_of(&held.transport)).await?;
-                question.reply(attach(format!("{ALIGNED_DIFF}.jsonl"), run.into(), sent))
+                let (run, measured) =
+                    comparing::baseline(&held.loaded, &transport.with_files_of(&held.transport)).await?;
+                let file = attach(format!("{ALIGNED_DIFF}.jsonl"), run.into(), sent);
+                question.reply((file, converting::by_id(measured, &held.loaded.dataset)))
             }
             Request::Screenshot(question) => question.reply(self.screenshot(question, sent).await?),
             Request::Unpaired(question) => {

@@ -13,7 +13,13 @@ from ._errors import Error, ScoreWarning
 _Rows = Literal["run", "series", "tag", "app", "density", "pair", "issue"]
 _Format = Literal["json", "markdown", "latex", "csv", "csv-issues", "retry-ids", "run", "svg"]
 _COSTS = ("input_tokens_per_pair", "output_tokens_per_pair", "seconds_per_pair", "cost_per_pair")
-_CHARTS = ("recall-against-precision", "recall-against-cost", "recall-by-iou", "confidence-cutoff", "recall-by-top-k")
+_CHARTS = (
+    "recall-against-precision",
+    "recall-against-cost",
+    "recall-by-iou",
+    "confidence-cutoff",
+    "recall-by-top-k",
+)
 
 
 class Report:

@@ -86,6 +86,7 @@ def review(
     """
     if isinstance(accepted, Review):
         accepted = accepted.to_dict()
+    earlier: bytes | None
     if isinstance(accepted, Mapping):
         earlier = json.dumps(accepted).encode()
     else:
