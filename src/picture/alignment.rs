@@ -14,6 +14,8 @@ use crate::sorting;
 const SURE: f32 = 0.5;
 /// In square widths of the screenshot.
 const LARGEST_DRAWING: f32 = 0.15;
+/// A picture this near to the side of the screen runs off it.
+const EDGE: f32 = 0.01;
 
 /// Lengths are in screenshot widths. Each array of two is indexed by [`Side`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -83,10 +85,11 @@ impl Alignment {
                 couple.elements(own).for_each(|at| targets[at] = Some([anchor(areas[own]), anchor(on_a)]));
             }
             let by = if side == Side::A { 1.0 } else { 1.0 / scale };
-            // A drawing that reaches behind other things would paint its ground over them, so it stays in the bands.
-            let is_piece = |element: &Element| match element.kind {
-                Kind::Divider => false,
-                Kind::Picture => element.is_solid || in_widths(element.area).size() < LARGEST_DRAWING,
+            // A backdrop, or a drawing that reaches behind other things, would paint its ground over them, so it stays in the bands.
+            let is_piece = |element: &Element| match (element.kind, in_widths(element.area)) {
+                (Kind::Divider, _) => false,
+                (Kind::Picture, area) if area.left < EDGE || area.right > 1.0 - EDGE => false,
+                (Kind::Picture, area) => element.is_solid || area.size() < LARGEST_DRAWING,
                 _ => true,
             };
             for (element, target) in screen.elements.iter().zip(targets).filter(|(element, _)| is_piece(element)) {

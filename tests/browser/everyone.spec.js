@@ -113,6 +113,7 @@ test("the main flow passes in WebKit", async ({ webkit, site, hub }) => {
   await webkit.run(`document.querySelector(".issue-tile").click()`);
   await count("[data-side] img").toBe(2);
   await count('[data-box="known"]').toBeGreaterThan(0);
+  // This window is private, so storing the run has failed. That must not block the next page.
   await webkit.goto(`${site.url}?dataset=demo#/pair/quillmint__1?mode=swipe`);
   await count("[data-side] canvas").toBe(2);
 });

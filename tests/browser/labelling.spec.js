@@ -79,16 +79,18 @@ test("a drawn box has the right fractions on unequal sides and under zoom, and c
   await expectBoxes(page, "home", onA, onB);
   await page.keyboard.press("f");
   await expect(button(page, "Fit")).toContainText("×");
+  // The box on B follows, until it is changed by itself.
+  const followed = [0.1, onB[1], 0.3, 56 / 840];
   await drag(page, "a", [0.5, 0.6], [0.4, 0.62]);
-  await expectBoxes(page, "home", [0.1, 0.55, 0.3, 0.07], onB);
+  await expectBoxes(page, "home", [0.1, 0.55, 0.3, 0.07], followed);
   await drag(page, "b", [0.3, 0.595], [0.35, 0.615]);
-  await expectBoxes(page, "home", [0.1, 0.55, 0.3, 0.07], [0.15, onB[1] + 0.02, 0.4, onB[3]]);
+  await expectBoxes(page, "home", [0.1, 0.55, 0.3, 0.07], [0.15, onB[1] + 0.02, 0.3, followed[3]]);
   for (const key of ["x", "s", ...Array(8).fill("Shift+ArrowRight")]) await page.keyboard.press(key);
   await expectBoxes(page, "home", [0.1, 0.55, 0.3 + 8 / 390, 0.07], null);
   for (let step = 0; step < 11; step++) await page.keyboard.press("Control+z");
   await expectBoxes(page, "home", onA, onB);
   await page.keyboard.press("Shift+Z");
-  await expectBoxes(page, "home", [0.1, 0.55, 0.3, 0.07], onB);
+  await expectBoxes(page, "home", [0.1, 0.55, 0.3, 0.07], followed);
   await page.keyboard.press("Escape");
   await drag(page, "b", [0.3, 0.68], [0.2, 0.66]);
   await expectBoxes(page, "home", [0.2, (0.66 * 840 - 40) / 800, 0.1, 0.021], [0.2, 0.66, 0.1, 0.02]);

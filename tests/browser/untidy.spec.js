@@ -82,7 +82,7 @@ test("Back returns to the dataset and to the place on the page", async ({ page, 
   await page.goto(`${site.url}?dataset=demo`);
   await drop(page, [careful, runFile("strong")]);
   await expect(page.locator("[data-drawn]").first()).toBeVisible();
-  await button(page, "JSON").scrollIntoViewIfNeeded();
+  await page.getByRole("heading", { name: "By tag" }).scrollIntoViewIfNeeded();
   const place = await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => done(scrollY))));
   expect(place).toBeGreaterThan(500);
   await page.locator(".issue-tile").first().dispatchEvent("click");

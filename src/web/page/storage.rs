@@ -61,13 +61,16 @@ impl Storage {
     }
 
     async fn begin(&self, mode: TransactionMode) -> Option<Transaction> {
-        let patient = async {
-            select(open().boxed_local(), TimeoutFuture::new(PATIENCE_MS).map(|()| None)).await.factor_first().0
-        };
-        let database =
-            self.is_allowed.then(|| self.database.get_or_init(|| patient.boxed_local().shared()).clone())?.await?;
+        let database = self
+            .is_allowed
+            .then(|| self.database.get_or_init(|| patiently(open()).boxed_local().shared()).clone())?
+            .await?;
         database.transaction(&database.store_names(), mode).ok()
     }
+}
+
+async fn patiently<T>(work: impl Future<Output = Option<T>>) -> Option<T> {
+    select(work.boxed_local(), TimeoutFuture::new(PATIENCE_MS).map(|()| None)).await.factor_first().0
 }
 
 async fn write(
@@ -77,7 +80,10 @@ async fn write(
     blobs: &HashMap<FileId, Blob>,
 ) -> Option<(JsValue, Library)> {
     let (store, files) = (transaction.object_store(LIBRARY).ok()?, transaction.object_store(FILES).ok()?);
-    let mut json = store.get(JsValue::from(LIBRARY)).ok()?.await.ok()?;
+    let reading = async { store.get(JsValue::from(LIBRARY)).ok()?.await.ok() };
+    // The whole page waits for the first read, which a page in WebKit's history can block for ever.
+    let is_first_read = changes.is_empty() && last_seen.is_none();
+    let mut json = if is_first_read { patiently(reading).await } else { reading.await }?;
     let before = match (&json, last_seen) {
         (Some(json), Some((seen, library))) if *json == seen => library,
         (Some(json), _) => Library::parse(&json.as_string()?)?,
