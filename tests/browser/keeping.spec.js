@@ -8,6 +8,7 @@ import {
   expectStored,
   heading,
   openDemo,
+  LOW_WINDOW,
   openFirstPair,
   openScored,
   recall,
@@ -57,6 +58,7 @@ test("a return visit scores without the Hub, until the user is forgotten", async
   site,
   officialHub,
 }) => {
+  await page.setViewportSize(LOW_WINDOW);
   await page.goto(site.url);
   await drop(page, runFile("strong"));
   await expectRecallOf(page, "strong");
