@@ -104,6 +104,15 @@ test("the keys work the viewer after a menu or the slider, and the selection com
   expect(await button(page, "Zoom in").boundingBox()).toEqual(place);
 });
 
+test("keys that come before the page is drawn again each take their step", async ({ page, site }) => {
+  await openDemo(page, site, "#/pair/quillmint__1");
+  await expect(page.locator(".issue").first()).toBeVisible();
+  await page.evaluate(() => {
+    for (const key of "jjjjk") document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+  });
+  await expect(selected(page)).toHaveText("K3");
+});
+
 for (const [width, height] of [
   [390, 664],
   [844, 390],

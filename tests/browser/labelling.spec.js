@@ -106,9 +106,7 @@ test("the foot of a long page is labelled by keyboard alone", async ({ page, sit
     for (const key of "b2") document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
   });
   await expect(page.getByLabel("Note")).toBeVisible();
-  await page.keyboard.press("e");
-  await expect(page.getByLabel("Note")).toBeFocused();
-  for (const key of ["o", "k", "Enter"]) await page.keyboard.press(key);
+  for (const key of ["e", "o", "k", "Enter"]) await page.keyboard.press(key);
   await expect.poll(async () => (await stored(page, "long"))?.labels[0].note).toBe("ok");
   const [{ tags, boxes }] = (await stored(page, "long")).labels;
   expect([tags, boxes[1].y > 0.9]).toEqual([["Color/Background"], true]);
@@ -209,9 +207,7 @@ print(list(rows["id"]), rows[0]["image_b"].size, rows[0]["reviewed"])`;
 
 test("e on a candidate accepts it, so that the letters after it are a note", async ({ page, site }) => {
   await start(page, site);
-  await page.keyboard.press("e");
-  await expect(page.getByLabel("Note")).toBeFocused();
-  await page.keyboard.type("box 12");
+  await page.keyboard.type("ebox 12");
   await expect
     .poll(async () => (await stored(page, "home"))?.labels.map(({ note }) => note))
     .toEqual(["box 12"]);

@@ -16,6 +16,18 @@ const TAKES_KEYS: &str = "dialog[open], :is(input, select, textarea):not(dialog 
 const TAKES_LETTERS: &str =
     "dialog[open], :is(input:not([type=range]), select:not(.fills-window *), textarea):not(dialog *)";
 
+/// Draws what has changed, now. On a busy machine Yew pauses while it draws, and the browser delivers keys in the pause.
+pub fn finish_drawing() {
+    // The first poll does all the work.
+    yew::scheduler::flush().now_or_never();
+}
+
+/// Lets each key find the handlers, the fields and the focus that the key before it left.
+pub fn draw_before_each_key() {
+    let options = EventListenerOptions::run_in_capture_phase();
+    EventListener::new_with_options(&window(), "keydown", options, |_| finish_drawing()).forget();
+}
+
 /// Calls `handle` for keys pressed outside fields and dialogs. Of the shortcuts, it hears only Ctrl and Z.
 /// It returns whether it used the key.
 #[hook]

@@ -41,6 +41,7 @@ pub fn start(benchmark: &str, engine: JsValue, site: JsValue) -> Result<()> {
         gloo::utils::document().get_element_by_id("app").ok_or_else(|| Error::input("index.html has no #app"))?;
     let tab = Rc::new(Tab::new(Benchmark::parse(benchmark)?, engine.into(), site.into()));
     tab.start();
+    hooks::draw_before_each_key();
     mount.set_inner_html("");
     yew::Renderer::<Root>::with_root_and_props(mount, AppProps { app: App::of(&tab) }).render();
     Ok(())

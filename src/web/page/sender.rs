@@ -20,7 +20,7 @@ impl Sender {
         self.tab.dispatch(event);
     }
 
-    /// With the steps that were taken since it was drawn. A quick second key can come before the first is on screen.
+    /// With the steps that were taken since it was drawn. A press can come before the last step is on screen.
     pub fn newest_editor(&self) -> Option<Rc<Editor>> {
         self.tab.workspace().editor().cloned()
     }

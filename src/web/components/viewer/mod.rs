@@ -108,16 +108,14 @@ pub fn Viewer(ViewerProps { app, detail, wanted, on_shown }: &ViewerProps) -> Ht
         let setter = own_selection.setter();
         (*own_selection, Callback::from(move |id| setter.set(id)))
     };
-    use_effect_with(sought, move |sought| own_selection.set(sought.or(*own_selection)));
+    let following = own_selection.clone();
+    use_effect_with(sought, move |sought| following.set(sought.or(*following)));
 
     // A list of issues has its own place in the address, which a cleared selection must not lose.
     let is_for_address = editing.is_none()
         && matches!(wanted, Wanted::Labelled(_))
         && (selected.is_some() || !app.route().lists_issues());
-    use_in_address(
-        app,
-        (is_for_address && selected != sought).then(|| selected.map(|id| id.to_string()).unwrap_or_default()),
-    );
+    use_in_address(app, own_selection, is_for_address && selected != sought);
 
     let aligned = app.answer::<ask::Align>().value().cloned();
     let scene = Scene {
@@ -157,10 +155,12 @@ pub fn Viewer(ViewerProps { app, detail, wanted, on_shown }: &ViewerProps) -> Ht
 
 /// Writes a changed selection into the address, once it has rested. Safari limits how often an address may change.
 #[hook]
-fn use_in_address(app: &App, label: Option<String>) {
+fn use_in_address(app: &App, selection: UseStateHandle<Option<MarkId>>, is_due: bool) {
     let write = app.sender().on_value(|label, route| Event::Adjust(route.with(Key::Issue, &label)));
-    use_effect_with(label, move |label| {
-        let task = label.clone().map(|label| Task::after(250, async move { write.emit(label) }));
+    use_effect_with(is_due.then_some(*selection), move |due| {
+        // It reads the selection only then, since the address would bring an older one back.
+        let newest = async move { write.emit(selection.map(|id| id.to_string()).unwrap_or_default()) };
+        let task = due.map(|_| Task::after(250, newest));
         move || drop(task)
     });
 }

@@ -4,6 +4,7 @@ use yew::prelude::*;
 
 use super::{Editing, Scene, box_in_view, panel};
 use crate::web::page::browser;
+use crate::web::page::hooks::finish_drawing;
 use crate::workspace::{Intent, LabelEvent};
 
 /// In the order of the tags.
@@ -11,7 +12,7 @@ pub const DIGITS: [&str; 10] = ["1", "2", "3", "4", "5", "6", "7", "8", "9", "0"
 
 impl Editing {
     pub fn on_key(&self, scene: &Scene, event: &KeyboardEvent) -> bool {
-        let Some(editor) = self.sender.newest_editor() else { return false };
+        let editor = &self.editor;
         let key = event.key();
         if let Some(at) = DIGITS.iter().position(|digit| *digit == key) {
             if let Some(tag) = self.tags.get(at)
@@ -37,27 +38,18 @@ impl Editing {
             "y" | "n" => self.intend(Intent::Judge { is_accepted: key == "y" }),
             "Delete" | "Backspace" => self.intend(Intent::Delete),
             "z" | "Z" => self.send(if event.shift_key() { LabelEvent::Redo } else { LabelEvent::Undo }),
-            "b" => self.intend(box_in_view(&editor, scene)),
+            "b" => self.intend(box_in_view(editor, scene)),
             "s" => self.intend(Intent::SwitchSide),
             "x" => self.intend(Intent::ToggleBox(editor.side)),
             "e" => {
                 self.intend(Intent::StartNote);
-                wasm_bindgen_futures::spawn_local(focus_note());
+                finish_drawing();
+                browser::focus(panel::NOTE);
             }
             // Labelling shows all runs at once.
             "r" => {}
             _ => return false,
         }
         true
-    }
-}
-
-/// The field is usually drawn at once, but on a busy machine Yew pauses first.
-async fn focus_note() {
-    for _ in 0..20 {
-        if browser::element::<web_sys::HtmlElement>(panel::NOTE).is_some() {
-            return browser::focus(panel::NOTE);
-        }
-        gloo::timers::future::TimeoutFuture::new(0).await;
     }
 }
