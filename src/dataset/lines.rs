@@ -9,7 +9,7 @@ use super::rows::check_pairs;
 use crate::error::{Error, Result};
 use crate::parallel;
 use crate::text::{
-    ANSWER_KEYS, Json, Lines, Sheet, Stretch, decode, entries, is_answer_key, items, stretches, text_of_file,
+    ANSWER_KEYS, Json, Lines, Sheet, Stretch, blocks, decode, entries, is_answer_key, items, short_object, stretches, text_of_file,
 };
 
 const CELL_ADVICE: &str = "Give each row a cell for each column, with the issues in quotes";
@@ -44,17 +44,22 @@ fn read_sheet(sheet: &Sheet<'_>, file: &File) -> Result<Vec<Row>> {
 
 fn read_json(text: &str, file: &File) -> Result<Vec<Row>> {
     let (mut rows, name) = (Vec::new(), Arc::<str>::from(file.name.as_str()));
-    let respelled = OnceCell::new();
-    let read = |(): &mut (), record: Result<(usize, &str)>| {
-        let (line, json) = record?;
-        let origin = RowOrigin { file: name.clone(), unit: "line".into(), number: line };
-        let row = Json::with_loose(json, |record| Row::read(record, file, origin)).flatten();
-        row.map_err(|error| error.at(format_args!("line {line}")))
+    let row_of = |line: usize, record: &Json<'_>| {
+        Row::read(record, file, RowOrigin { file: name.clone(), unit: "line".into(), number: line })
     };
-    let bytes = |record: &Result<(usize, &str)>| record.as_ref().map_or(0, |(_, json)| json.len());
-    parallel::pipe(stretches(text, &respelled).flat_map(records_in), bytes, read, |row| {
-        rows.push(row?);
+    let mut add = |line: usize, row: Result<Row>| {
+        rows.push(row.map_err(|error| error.at(format_args!("line {line}")))?);
         check_pairs(rows.len())
+    };
+    let open = |(): &mut (), (line, block)| (line, block, short_object(block).map(|record| row_of(line, &record)));
+    parallel::pipe(blocks(text), |(_, block)| block.len(), open, |(line, block, row)| match row {
+        Some(row) => add(line, row),
+        None => parallel::pipe(
+            stretches(block, line, &OnceCell::new()).flat_map(records_in),
+            |record| record.as_ref().map_or(0, |(_, json)| json.len()),
+            |(): &mut (), record| record.map(|(line, json)| (line, Json::with_loose(json, |json| row_of(line, json)))),
+            |read| read.and_then(|(line, row)| add(line, row.flatten())),
+        ),
     })?;
     Ok(rows)
 }

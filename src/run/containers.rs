@@ -13,10 +13,7 @@ use super::stated::Stated;
 use crate::error::{Kind, Result};
 use crate::model::Vocabulary;
 use crate::parallel;
-use crate::text::{ID_KEYS, Json, Lines, Stretch, check_record_size, entries, items, same_key, stretches};
-
-/// An object this short is parsed before asking whether it is a record, which saves a pass over most lines.
-const SHORT_OBJECT_BYTES: usize = 64 * 1024;
+use crate::text::{ID_KEYS, Json, Lines, Stretch, blocks, check_record_size, entries, items, same_key, short_object, stretches};
 
 /// Each container around a record costs a pass over the file.
 const MAX_CONTAINER_DEPTH: usize = 8;
@@ -24,25 +21,21 @@ const MAX_CONTAINER_DEPTH: usize = 8;
 /// `pair` is the id for a record that has none, if the file is one pair's.
 pub fn read(text: &str, pair: Option<&str>, ledger: &mut Ledger<'_>) -> Result<()> {
     let walk = Walk { reader: ledger.reader, wrapper: &Stated::default(), pair, depth: 1, is_broken: false };
-    let respelled = OnceCell::new();
-    let mut parts = stretches(text, &respelled).map(|stretch| {
-        stretch.map(|Stretch { line, json, text }| {
-            (line, json.map_or_else(|cause| Part::Broken(text, cause), Part::Value))
-        })
-    });
-    walk.read(&mut parts, ledger)
+    walk.read(&mut blocks(text).map(|(line, block)| Ok((line, Part::Block(block)))), ledger)
 }
 
 /// Whether a file that is named after a pair is JSON objects throughout, and not a model's raw text.
 pub fn holds_records(text: &str) -> bool {
     let respelled = OnceCell::new();
-    let mut stretches = stretches(text, &respelled).peekable();
+    let mut stretches = stretches(text, 1, &respelled).peekable();
     let is_object = |stretch: Stretch<'_>| stretch.json.is_ok_and(|json| json.starts_with('{'));
     stretches.peek().is_some() && stretches.all(|stretch| stretch.is_ok_and(is_object))
 }
 
 /// A part of a file that has not been read yet.
 enum Part<'t> {
+    /// Any number of values, or none.
+    Block(&'t str),
     /// A record, or something that holds records.
     Value(&'t str),
     /// A record, with the id that it came under.
@@ -57,6 +50,8 @@ type Parts<'p, 't> = &'p mut dyn Iterator<Item = Result<(usize, Part<'t>)>>;
 /// What a part proved to be.
 enum Opened<'t> {
     Record(Parsed),
+    /// A block that is not just one record.
+    Values(&'t str),
     /// With the cause, if it is broken.
     Container(&'t str, Layout<'t>, Option<String>),
 }
@@ -77,7 +72,7 @@ impl Walk<'_> {
     /// Opens the parts on all cores, and adds their records to the ledger in order.
     fn read(self, parts: Parts<'_, '_>, ledger: &mut Ledger<'_>) -> Result<()> {
         let bytes = |part: &Result<(usize, Part<'_>)>| match part {
-            Ok((_, Part::Value(json))) => json.len(),
+            Ok((_, Part::Block(text) | Part::Value(text))) => text.len(),
             Ok((_, Part::Record(_, json))) => json.len(),
             Ok((_, Part::Broken(..))) | Err(_) => 0,
         };
@@ -92,6 +87,7 @@ impl Walk<'_> {
                     ledger.add(line, Parsed::Record(record))
                 }
                 (line, Opened::Record(record)) => ledger.add(line, record),
+(line, Opened::Values(block)) => self.read_values(line, block, ledger),
                 (line, Opened::Container(json, layout, None)) => self.read_inside(line, json, layout, ledger),
                 (line, Opened::Container(json, layout, Some(cause))) => {
                     let inside = Self { is_broken: true, ..self }.read_inside(line, json, layout, ledger);
@@ -104,8 +100,14 @@ impl Walk<'_> {
 
     fn open<'t>(self, line: usize, part: Part<'t>, vocabulary: &mut Vocabulary) -> Result<Opened<'t>> {
         let Self { reader, pair, depth, .. } = self;
+        if let Part::Block(json) | Part::Value(json) = part
+            && let Some(record) = short_object(json).filter(|object| reader.is_record(object))
+        {
+            return reader.read(&record, line, pair, vocabulary).map(Opened::Record);
+        }
         let mut parse = |id: Option<&str>, json: &str| reader.parse(json, line, id, vocabulary).map(Opened::Record);
         let json = match part {
+            Part::Block(block) => return Ok(Opened::Values(block)),
             Part::Broken(json, cause) => {
                 let layout =
                     if json.starts_with('[') { Some(Layout::List(json)) } else { Layout::of_object(json, reader)? };
@@ -119,12 +121,6 @@ impl Walk<'_> {
             Part::Value(json) if json.starts_with('[') => return Ok(Opened::Container(json, list_layout(json), None)),
             Part::Value(json) => json,
         };
-        if json.len() <= SHORT_OBJECT_BYTES
-            && let Ok(record) = Json::parse(json)
-            && reader.is_record(&record)
-        {
-            return reader.read(&record, line, pair, vocabulary).map(Opened::Record);
-        }
         if pair.is_none()
             && json.starts_with('{')
             && let Some(layout) = Layout::of_object(json, reader)?
@@ -132,6 +128,16 @@ impl Walk<'_> {
             return Ok(Opened::Container(json, layout, None));
         }
         parse(pair, json)
+    }
+
+    fn read_values(self, line: usize, block: &str, ledger: &mut Ledger<'_>) -> Result<()> {
+        let respelled = OnceCell::new();
+        let mut parts = stretches(block, line, &respelled).map(|stretch| {
+            stretch.map(|Stretch { line, json, text }| {
+                (line, json.map_or_else(|cause| Part::Broken(text, cause), Part::Value))
+            })
+        });
+        self.read(&mut parts, ledger)
     }
 
     fn read_inside(self, line: usize, container: &str, layout: Layout<'_>, ledger: &mut Ledger<'_>) -> Result<()> {

@@ -41,14 +41,13 @@ impl Rule {
 
     /// The overlap of two issues, if they are eligible.
     fn eligible(self, known: &Issue, predicted: &Issue) -> Option<f64> {
-        if self.relaxation != Some(Relaxation::IgnoreTags) && !known.shares_tag(predicted) {
-            return None;
-        }
         let mut overlap = known.overlap(predicted);
         if self.relaxation == Some(Relaxation::IgnoreSides) {
             overlap = overlap.max(known.overlap_across(predicted));
         }
-        self.is_enough(overlap).then_some(overlap)
+        // Boxes come first, since they lie in the issues themselves and rule out most couples.
+        let has_tag = || self.relaxation == Some(Relaxation::IgnoreTags) || known.shares_tag(predicted);
+        (self.is_enough(overlap) && has_tag()).then_some(overlap)
     }
 }
 

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use serde_json::value::RawValue;
 
-use super::{Strings, entries, is_box_key, quoted, respell, same_key};
+use super::{Json, Strings, entries, is_box_key, quoted, respell, same_key};
 use crate::error::{Error, Result};
 
 /// How many times over the text may be read again inside broken values.
@@ -12,6 +12,31 @@ const RESCANS: u64 = 4;
 
 /// Far beyond the limit for one record, so that a model that repeats a bracket costs only its pair.
 const MAX_FILE_NESTING: usize = 100_000;
+
+/// Up to this length, an object is parsed before anyone knows whether it is a record or holds records.
+const SHORT_OBJECT_BYTES: usize = 2 * 1024 * 1024;
+
+/// Cuts a file wherever one line ends with `}` and the next starts with `{`. Each block comes with its first line.
+///
+/// No JSON value holds such a place, so the cuts need no parsing. In JSON Lines each block is one record, and
+/// [`short_object`] is the only pass over it. Any other block is for [`stretches`].
+pub fn blocks(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let (mut start, mut first_line) = (0, 1);
+    let line_ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|end| end + 1).chain([text.len() + 1]);
+    line_ends.zip(2..).filter_map(move |(end, next_line)| {
+        let block = &text[start..end.min(text.len())];
+        let is_cut = text.get(end..).is_none_or(|rest| rest.starts_with('{') && block.trim_ascii_end().ends_with('}'));
+        is_cut.then(|| {
+            start = end;
+            (std::mem::replace(&mut first_line, next_line), block)
+        })
+    })
+}
+
+/// The tree, if the text is one object in strict JSON, and short enough that a tree in vain costs little.
+pub fn short_object(text: &str) -> Option<Json<'_>> {
+    (text.len() <= SHORT_OBJECT_BYTES && text.starts_with('{')).then(|| Json::parse(text).ok())?
+}
 
 /// A part of a file, with the line on which it starts.
 pub struct Stretch<'a> {
@@ -22,12 +47,12 @@ pub struct Stretch<'a> {
     pub text: &'a str,
 }
 
-/// The file's values in order. After a broken value, reading goes on at the next line that opens one.
+/// The values in a text that starts on `line`, in order. After a broken value, reading goes on at the next line that opens one.
 ///
 /// From its first fault on, the text is read as models and Python write JSON, from a copy that is kept in `respelled`.
 /// An error means that a limit was passed, and nothing follows it.
-pub fn stretches<'a>(text: &'a str, respelled: &'a OnceCell<String>) -> impl Iterator<Item = Result<Stretch<'a>>> {
-    let mut splitter = Splitter { rest: text, lines: Lines::new(text, 1), respelled, allowance: 0 };
+pub fn stretches<'a>(text: &'a str, line: usize, respelled: &'a OnceCell<String>) -> impl Iterator<Item = Result<Stretch<'a>>> {
+    let mut splitter = Splitter { rest: text, lines: Lines::new(text, line), respelled, allowance: 0 };
     std::iter::from_fn(move || splitter.next_stretch().inspect_err(|_| splitter.rest = "").transpose())
 }
 

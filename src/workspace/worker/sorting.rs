@@ -144,6 +144,6 @@ fn possible_answer_key(head: &[u8]) -> Option<String> {
     // An array that the head cuts off is no value, so its records are read without it.
     match text.trim_start() {
         array if array.starts_with('[') => items(array).find_map(look),
-        lines => stretches(lines, &respelled).find_map(|stretch| look(stretch.ok()?.json.ok()?)),
+        lines => stretches(lines, 1, &respelled).find_map(|stretch| look(stretch.ok()?.json.ok()?)),
     }
 }
