@@ -38,7 +38,7 @@ def main() -> None:
     side_by_side(args.command, generated(args.data / "simple", "--copies", "100", "--simple"))
     folders = [(f"{n}x", generated(args.data / f"{n}x", "--copies", str(n))) for n in COPIES]
     scaling(args.command, [(name, str(annotations(path)), str(run(path))) for name, path in folders])
-    extremes(args.command, args.data, folders[-1][1])
+    extremes(args.command, args.data, folders[-2][1], folders[-1][1])
 
 
 def annotations(folder: Path) -> Path:
@@ -101,7 +101,7 @@ def scaling(command: str, cases: list[tuple[str, str, str]]) -> None:
         )
 
 
-def extremes(command: str, data: Path, largest: Path) -> None:
+def extremes(command: str, data: Path, large: Path, largest: Path) -> None:
     """Input on which a cost could grow faster than its size. Each is timed once."""
 
     def case(pairs: int, issues: int, tags: int, side: float = 0.1) -> tuple[str, str, str]:
@@ -113,6 +113,9 @@ def extremes(command: str, data: Path, largest: Path) -> None:
     def single(dataset: str, base: str, _: str) -> list[str]:
         return ["score", base, "--dataset", dataset]
 
+    def repeated(folder: Path, runs: int) -> list[str]:
+        return ["score", *[str(run(folder))] * runs, "--dataset", str(annotations(folder))]
+
     crowded = [*single(*case(1, 1000, 1, side=0.6)), "--explain"]
     cases = {
         "`compare`, 5,000 pairs without apps, 12 tags": compare(*case(5000, 2, 12)),
@@ -120,12 +123,9 @@ def extremes(command: str, data: Path, largest: Path) -> None:
         "`score`, 8,000 pairs without apps, 8,000 tags": single(*case(8000, 1, 8000)),
         "`--explain`, one pair of 1,000 by 1,000 issues that all overlap": crowded,
         "The same with `greedy-iou`": [*crowded, "--matcher", "greedy-iou"],
-        "`score`, 50 runs of 31,100 pairs": [
-            "score",
-            *[str(run(largest))] * 50,
-            "--dataset",
-            str(annotations(largest)),
-        ],
+        "`score`, 50 runs of 31,100 pairs": repeated(largest, 50),
+        "`--explain`, 30 runs of 3,110 pairs": [*repeated(large, 30), "--explain"],
+        "`--explain`, 30 runs of 31,100 pairs": [*repeated(largest, 30), "--explain"],
     }
     print("\n| Extreme input | Time | Peak memory |\n|---|---:|---:|")
     for name, arguments in cases.items():

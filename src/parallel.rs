@@ -16,7 +16,7 @@ const LEAST_ITEM_BYTES: usize = 64;
 /// `work` for each index up to `count`.
 pub fn map<U: Send>(count: usize, work: impl Fn(usize) -> U + Sync) -> Vec<U> {
     #[cfg(feature = "native")]
-    if let Some(pool) = Helpers::new(count / LEAST_SHARE).pool {
+    if let Some(pool) = pool(count / LEAST_SHARE) {
         return pool.install(|| (0..count).into_par_iter().with_min_len(LEAST_SHARE).map(&work).collect());
     }
     (0..count).map(work).collect()
@@ -36,15 +36,29 @@ pub fn pipe<T: Send, U: Send, Scratch: Default, E>(
         let mut scratch = Scratch::default();
         chunk.into_iter().map(|item| work(&mut scratch, item)).collect::<Vec<U>>()
     };
-    let (mut batch, mut ready) = (Batch::take(&mut items, &bytes), Vec::new());
-    let helpers = Helpers::new(if batch.is_full { BATCH_BYTES / CHUNK_BYTES } else { 1 });
-    while batch.is_full {
-        let (next, worked) = helpers.map_during(batch.chunks, work_on, || {
-            ready.into_iter().flatten().try_for_each(&mut consume).map(|()| Batch::take(&mut items, &bytes))
-        });
-        (batch, ready) = (next?, worked);
+    let mut batch = Batch::take(&mut items, &bytes);
+    #[cfg(feature = "native")]
+    if batch.is_full
+        && let Some(pool) = pool(BATCH_BYTES / CHUNK_BYTES)
+    {
+        let mut ready: Vec<Vec<U>> = Vec::new();
+        while batch.is_full {
+            let earlier = std::mem::take(&mut ready);
+            // While the pool works on one batch, this thread consumes the one before and takes the one after.
+            batch = pool.in_place_scope(|scope| {
+                scope.spawn(|_| ready = batch.chunks.into_par_iter().map(work_on).collect());
+                earlier.into_iter().flatten().try_for_each(&mut consume).map(|()| Batch::take(&mut items, &bytes))
+            })?;
+        }
+        ready.into_iter().flatten().try_for_each(&mut consume)?;
     }
-    ready.into_iter().chain(batch.chunks.into_iter().map(work_on)).flatten().try_for_each(consume)
+    loop {
+        batch.chunks.into_iter().flat_map(work_on).try_for_each(&mut consume)?;
+        if !batch.is_full {
+            return Ok(());
+        }
+        batch = Batch::take(&mut items, &bytes);
+    }
 }
 
 struct Batch<T> {
@@ -71,51 +85,12 @@ impl<T> Batch<T> {
     }
 }
 
-/// Threads for one piece of work, if it has several shares and the build has threads. Threads that outlived the work would
-/// be absent from a forked process, and work given to them there would never end.
-struct Helpers {
-    #[cfg(feature = "native")]
-    pool: Option<rayon::ThreadPool>,
-}
-
+/// Threads for one piece of work, if it has several shares. Threads that outlived the work would be absent from a forked
+/// process, and work given to them there would never end.
 #[cfg(feature = "native")]
-impl Helpers {
-    fn new(shares: usize) -> Self {
-        let cores = (shares > 1).then(std::thread::available_parallelism).and_then(Result::ok);
-        let pool = |cores: std::num::NonZero<usize>| {
-            rayon::ThreadPoolBuilder::new().num_threads(shares.min(cores.get())).build().ok()
-        };
-        Self { pool: cores.and_then(pool) }
-    }
-}
-
-#[cfg(not(feature = "native"))]
-impl Helpers {
-    fn new(_shares: usize) -> Self {
-        Self {}
-    }
-}
-
-impl Helpers {
-    /// Does `work` on them, if there are any, while this thread does `meanwhile`.
-    #[cfg_attr(not(feature = "native"), expect(clippy::unused_self))]
-    fn map_during<T: Send, U: Send, R>(
-        &self,
-        items: Vec<T>,
-        work: impl Fn(T) -> U + Sync,
-        meanwhile: impl FnOnce() -> R,
-    ) -> (R, Vec<U>) {
-        #[cfg(feature = "native")]
-        if let Some(pool) = &self.pool {
-            let mut worked = Vec::new();
-            let result = pool.in_place_scope(|scope| {
-                scope.spawn(|_| worked = items.into_par_iter().map(&work).collect());
-                meanwhile()
-            });
-            return (result, worked);
-        }
-        (meanwhile(), items.into_iter().map(work).collect())
-    }
+fn pool(shares: usize) -> Option<rayon::ThreadPool> {
+    let cores = (shares > 1).then(std::thread::available_parallelism)?.ok()?;
+    rayon::ThreadPoolBuilder::new().num_threads(shares.min(cores.get())).build().ok()
 }
 
 #[cfg(test)]

@@ -1,9 +1,8 @@
 //! What a run scores when its answers are dealt out to the pairs at random.
 
 use super::{Random, mean, standard_deviation};
-use crate::model::ratio;
-use crate::parallel;
-use crate::score::{PairScore, Scoring, count_matches};
+use crate::model::{Issue, ratio};
+use crate::score::{Scoring, count_matches};
 
 const SEED: u64 = 311;
 const SHUFFLES: usize = 100;
@@ -12,7 +11,7 @@ const SHUFFLES_OF_A_TEST: usize = 20;
 const LEAST_PAIRS: usize = 20;
 
 pub fn chance_recall(scoring: &Scoring<'_>) -> Option<f64> {
-    ratio(shuffled_matches(scoring).take(SHUFFLES).sum(), scoring.total().known * SHUFFLES)
+    ratio(shuffled_matches(scoring, SHUFFLES_OF_A_TEST).take(SHUFFLES).sum(), scoring.total().known * SHUFFLES)
 }
 
 /// Whether the run's matches are within three standard deviations of those of its shuffles. A run without a match
@@ -23,7 +22,7 @@ pub fn is_no_better_than_chance(scoring: &Scoring<'_>) -> bool {
         return false;
     }
     let own = total.matched as f64;
-    let mut shuffles = shuffled_matches(scoring).map(|matches| matches as f64).peekable();
+    let mut shuffles = shuffled_matches(scoring, 1).map(|matches| matches as f64).peekable();
     // A count varies by about its square root. So one shuffle clears a real reviewer, which saves the time of the rest.
     if shuffles.peek().is_some_and(|first| own - first > 8.0 * own.sqrt()) {
         return false;
@@ -33,16 +32,24 @@ pub fn is_no_better_than_chance(scoring: &Scoring<'_>) -> bool {
     spread.is_some_and(|(mean, deviation)| own <= mean + 3.0 * deviation)
 }
 
-/// The matches after each of an endless, seeded row of shuffles.
-fn shuffled_matches<'a>(scoring: &'a Scoring<'_>) -> impl Iterator<Item = usize> + 'a {
-    let (mut random, rule) = (Random::new(SEED), scoring.rule());
-    let mut dealt: Vec<&PairScore<'_>> = scoring.pairs.iter().collect();
-    std::iter::repeat_with(move || {
-        random.shuffle(&mut dealt);
-        let matches = |at: usize| match (&scoring.pairs[at], dealt[at]) {
-            (own, given) if own.index == given.index => own.matches.len(),
-            (own, given) => count_matches(&own.pair.known, &given.predicted, rule),
-        };
-        parallel::map(dealt.len(), matches).into_iter().sum()
-    })
+/// The matches after each of an endless, seeded row of shuffles. `at_once` changes only how quickly they come.
+fn shuffled_matches<'a>(scoring: &'a Scoring<'_>, at_once: usize) -> impl Iterator<Item = usize> + 'a {
+    let (mut random, rule, pairs) = (Random::new(SEED), scoring.rule(), &scoring.pairs);
+    let known: Vec<&[Issue]> = pairs.iter().map(|score| &score.pair.known[..]).collect();
+    let mut dealt: Vec<usize> = (0..pairs.len()).collect();
+    let batches = std::iter::repeat_with(move || {
+        // For each answer, the pair that gets it in each shuffle.
+        let mut receivers = vec![0; pairs.len() * at_once];
+        for shuffle in 0..at_once {
+            random.shuffle(&mut dealt);
+            for (pair, answer) in dealt.iter().enumerate() {
+                receivers[answer * at_once + shuffle] = pair;
+            }
+        }
+        scoring.sums(at_once, &|answer, shuffle| match receivers[answer * at_once + shuffle] {
+            own if own == answer => pairs[own].matches.len(),
+            pair => count_matches(known[pair], &pairs[answer].predicted, rule),
+        })
+    });
+    batches.flatten()
 }

@@ -26,12 +26,13 @@ impl<'a> Clusters<'a> {
 
     /// For each run. A cluster has the same position in all, even in a run that has no pair of it.
     pub fn aligned(runs: &[Vec<&'a PairScore<'a>>]) -> Vec<Self> {
-        let mut groups = BTreeMap::<_, Vec<Vec<_>>>::new();
-        for (run, &score) in
-            runs.iter().enumerate().flat_map(|(run, scores)| scores.iter().map(move |score| (run, score)))
-        {
-            let key = score.pair.app.as_deref().ok_or(score.index);
-            groups.entry(key).or_insert_with(|| vec![Vec::new(); runs.len()])[run].push(score);
+        let mut groups = BTreeMap::<_, Vec<Vec<&PairScore<'a>>>>::new();
+        let key = |score: &PairScore<'a>| score.pair.app.as_deref().ok_or(score.index);
+        for (run, scores) in runs.iter().enumerate() {
+            for neighbours in scores.chunk_by(|one, next| key(one) == key(next)) {
+                groups.entry(key(neighbours[0])).or_insert_with(|| vec![Vec::new(); runs.len()])[run]
+                    .extend(neighbours);
+            }
         }
         let of_run = |run: usize| {
             let mut all = Self { clusters: Vec::with_capacity(groups.len()), by_tag: HashMap::default() };

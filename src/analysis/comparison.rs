@@ -15,6 +15,7 @@ pub const MIN_EXACT_CLUSTERS: usize = 6;
 
 /// Every difference is OTHER minus BASE. A series stands here with the mean of its samples.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Comparison {
     pub base: String,
     pub other: String,
@@ -39,6 +40,7 @@ pub struct Comparison {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[expect(clippy::struct_field_names, reason = "these are report keys")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Difference {
     pub base: Option<f64>,
     pub other: Option<f64>,

@@ -1,14 +1,17 @@
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Protocol, ratio};
-use crate::score::{self, Metric, Rule, Scoring};
+use crate::model::{Issue, ratio};
+use crate::score::{Metric, PairScore, Rule, Scoring, Tally, count_matches};
 
 /// Thresholds and cutoffs go from 0 to 1 in twentieths.
-const STEPS: u8 = 20;
+pub(super) const STEPS: usize = 20;
 const MOST_PREDICTIONS: usize = 10;
+
+pub(super) type ByCutoff = [Tally; STEPS + 1];
 
 /// How the score moves with one setting, the others staying as they are.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Curves {
     pub iou: Vec<RecallPoint>,
     /// Empty if the run's confidences are on another scale.
@@ -17,12 +20,14 @@ pub struct Curves {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct RecallPoint {
     pub at: f64,
     pub known_issue_recall: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct CutoffPoint {
     pub at: f64,
     pub known_issue_recall: Option<f64>,
@@ -32,24 +37,47 @@ pub struct CutoffPoint {
 
 impl Curves {
     pub fn new(scoring: &Scoring<'_>) -> Self {
-        let known = scoring.total().known;
+        let (known, rule, pairs) = (scoring.total().known, scoring.rule(), &scoring.pairs);
         let point = |at, matched| RecallPoint { at, known_issue_recall: ratio(matched, known) };
-        let steps = || (0..=STEPS).map(|step| f64::from(step) / f64::from(STEPS));
-        let cutoff = |at| {
-            let protocol = Protocol { min_confidence: Some(at), ..scoring.protocol };
-            let total = score::total(scoring.dataset, scoring.run, protocol);
-            let [known_issue_recall, diagnostic_precision, control_flag_rate] =
-                [Metric::Recall, Metric::Precision, Metric::ControlFlagRate].map(|metric| metric.of(&total).value());
-            CutoffPoint { at, known_issue_recall, diagnostic_precision, control_flag_rate }
-        };
+        let by_iou = scoring.sums(STEPS + 1, &|at, step| {
+            count_matches(&pairs[at].pair.known, &pairs[at].predicted, Rule { iou: value_at(step), ..rule })
+        });
+        let by_count = scoring.sums(MOST_PREDICTIONS, &|at, step| pairs[at].matches_of_top(step + 1, rule));
         Self {
-            iou: steps().map(|iou| point(iou, scoring.rematched(Rule { iou, ..scoring.rule() }))).collect(),
-            confidence: if scoring.run.confidence_notice().is_some() {
-                Vec::new()
-            } else {
-                steps().map(cutoff).collect()
-            },
-            top_k: (1..=MOST_PREDICTIONS).map(|k| point(k as f64, scoring.matches_of_top(k))).collect(),
+            iou: by_iou.into_iter().enumerate().map(|(step, matched)| point(value_at(step), matched)).collect(),
+            confidence: if scoring.run.confidence_notice().is_some() { Vec::new() } else { by_confidence(scoring) },
+            top_k: (1..).zip(by_count).map(|(count, matched)| point(f64::from(count), matched)).collect(),
         }
+    }
+}
+
+fn by_confidence(scoring: &Scoring<'_>) -> Vec<CutoffPoint> {
+    let mut totals = ByCutoff::default();
+    for score in &scoring.pairs {
+        add_by_cutoff(score, scoring.rule(), &mut totals);
+    }
+    let point = |(step, total): (usize, &Tally)| {
+        let [known_issue_recall, diagnostic_precision, control_flag_rate] =
+            [Metric::Recall, Metric::Precision, Metric::ControlFlagRate].map(|metric| metric.of(total).value());
+        CutoffPoint { at: value_at(step), known_issue_recall, diagnostic_precision, control_flag_rate }
+    };
+    totals.iter().enumerate().map(point).collect()
+}
+
+pub(super) fn value_at(step: usize) -> f64 {
+    step as f64 / STEPS as f64
+}
+
+/// Adds the pair's tally under each cutoff, whichever cutoff its score has.
+pub(super) fn add_by_cutoff(score: &PairScore<'_>, rule: Rule, sums: &mut ByCutoff) {
+    let (known, mut kept) = (&score.pair.known, Vec::<&Issue>::from_iter(score.answer.issues()));
+    let mut own: Option<Tally> = None;
+    for (step, sum) in sums.iter_mut().enumerate() {
+        kept.retain(|issue| issue.passes(Some(value_at(step))));
+        let tally = match own {
+            Some(before) if before.predicted == kept.len() => before,
+            _ => Tally::of(known, &kept, count_matches(known, &kept, rule)),
+        };
+        (*sum, own) = ([*sum, tally].into_iter().sum(), Some(tally));
     }
 }

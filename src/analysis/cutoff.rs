@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Issue, ratio};
-use crate::score::{Metric, Scoring, Tally, count_matches};
+use super::curves::{ByCutoff, STEPS, add_by_cutoff, value_at};
+use crate::model::ratio;
+use crate::score::{Metric, Scoring, Tally};
 use crate::text::{counted, percent};
 
-/// Cutoffs go from 0 to 0.95 in twentieths.
-const STEPS: usize = 20;
 const FEWEST_CLUSTERS: usize = 5;
 /// A gain counts from this many standard errors.
 const STANDARD_ERRORS: f64 = 1.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct CutoffAdvice {
     /// The cutoff with the best F1, if its cross-validated gain stands out from noise.
     pub recommended: Option<f64>,
@@ -25,6 +25,7 @@ pub struct CutoffAdvice {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct CutoffFigures {
     pub known_issue_recall: Option<f64>,
     pub diagnostic_precision: Option<f64>,
@@ -32,8 +33,6 @@ pub struct CutoffFigures {
     pub flagged_controls: usize,
     pub controls: usize,
 }
-
-type ByCutoff = [Tally; STEPS];
 
 impl CutoffAdvice {
     /// It passes over the scoring's own cutoff. `None` with too few apps, or with confidences on another scale.
@@ -50,14 +49,14 @@ impl CutoffAdvice {
                 let (all, own) = (total[step], left_out[step]);
                 ratio(2 * (all.matched - own.matched), all.known + all.predicted - own.known - own.predicted)
             };
-            // Of equal ones, the lowest.
+            // Of equal ones, the lowest. The last step, a cutoff of 1, is never advised.
             (1..STEPS).fold(0, |best, step| if f1(step) > f1(best) { step } else { best })
         };
         let compared: Vec<[Tally; 2]> =
             clusters.iter().map(|cluster| [cluster[0], cluster[best_without(cluster)]]).collect();
         let totals = [0, 1].map(|at| compared.iter().map(|both| both[at]).sum::<Tally>());
-        let best = best_without(&[Tally::default(); STEPS]);
-        let recommended = if best > 0 && is_gain(&compared, totals) { Some(cutoff_at(best)) } else { None };
+        let best = best_without(&ByCutoff::default());
+        let recommended = if best > 0 && is_gain(&compared, totals) { Some(value_at(best)) } else { None };
         Some(Self { recommended, without: totals[0].into(), cross_validated: totals[1].into() })
     }
 
@@ -84,25 +83,12 @@ impl CutoffAdvice {
     }
 }
 
-fn cutoff_at(step: usize) -> f64 {
-    step as f64 / STEPS as f64
-}
-
 /// A cluster is an app, or a pair that has none.
 fn by_cluster(scoring: &Scoring<'_>) -> Vec<ByCutoff> {
     let mut clusters = BTreeMap::<_, ByCutoff>::new();
     for score in &scoring.pairs {
         let cluster = clusters.entry(score.pair.app.as_deref().ok_or(score.index)).or_default();
-        let (known, mut kept) = (&score.pair.known, Vec::<&Issue>::from_iter(score.answer.issues()));
-        let mut own: Option<Tally> = None;
-        for (step, sum) in cluster.iter_mut().enumerate() {
-            kept.retain(|issue| issue.passes(Some(cutoff_at(step))));
-            let tally = match own {
-                Some(before) if before.predicted == kept.len() => before,
-                _ => Tally::of(known, &kept, count_matches(known, &kept, scoring.rule())),
-            };
-            (*sum, own) = ([*sum, tally].into_iter().sum(), Some(tally));
-        }
+        add_by_cutoff(score, scoring.rule(), cluster);
     }
     clusters.into_values().collect()
 }

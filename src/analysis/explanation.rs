@@ -9,6 +9,7 @@ use crate::score::{PairScore, Relaxation, Rule, Scoring, match_pair};
 
 /// What lies behind a score. All of it is diagnostic.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Explanation {
     pub missed: IndexMap<MissCause, usize>,
     pub unmatched: IndexMap<UnmatchedCause, usize>,

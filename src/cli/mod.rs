@@ -3,6 +3,7 @@
 mod args;
 mod baseline;
 mod combine;
+mod each_pair;
 mod interrupt;
 mod leaderboard;
 mod pack;

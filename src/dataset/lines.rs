@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use super::File;
 use super::row::{ISSUES_COLUMN, Row, RowOrigin};
-use super::rows::check_pairs;
+use super::rows::{MAX_PAIRS, check_pairs};
 use crate::error::{Error, Result};
 use crate::parallel;
 use crate::text::{
-    ANSWER_KEYS, Json, Lines, Sheet, Stretch, blocks, decode, entries, is_answer_key, items, short_object, stretches, text_of_file,
+    ANSWER_KEYS, Json, Lines, Sheet, Stretch, blocks, decode, entries, is_answer_key, items, short_object, stretches,
+    text_of_file,
 };
 
 const CELL_ADVICE: &str = "Give each row a cell for each column, with the issues in quotes";
@@ -43,7 +44,9 @@ fn read_sheet(sheet: &Sheet<'_>, file: &File) -> Result<Vec<Row>> {
 }
 
 fn read_json(text: &str, file: &File) -> Result<Vec<Row>> {
-    let (mut rows, name) = (Vec::new(), Arc::<str>::from(file.name.as_str()));
+    // A row is large, so a list that had to grow would copy much.
+    let mut rows = Vec::with_capacity(blocks(text).take(MAX_PAIRS).count());
+    let name = Arc::<str>::from(file.name.as_str());
     let row_of = |line: usize, record: &Json<'_>| {
         Row::read(record, file, RowOrigin { file: name.clone(), unit: "line".into(), number: line })
     };
@@ -52,15 +55,22 @@ fn read_json(text: &str, file: &File) -> Result<Vec<Row>> {
         check_pairs(rows.len())
     };
     let open = |(): &mut (), (line, block)| (line, block, short_object(block).map(|record| row_of(line, &record)));
-    parallel::pipe(blocks(text), |(_, block)| block.len(), open, |(line, block, row)| match row {
-        Some(row) => add(line, row),
-        None => parallel::pipe(
-            stretches(block, line, &OnceCell::new()).flat_map(records_in),
-            |record| record.as_ref().map_or(0, |(_, json)| json.len()),
-            |(): &mut (), record| record.map(|(line, json)| (line, Json::with_loose(json, |json| row_of(line, json)))),
-            |read| read.and_then(|(line, row)| add(line, row.flatten())),
-        ),
-    })?;
+    parallel::pipe(
+        blocks(text),
+        |(_, block)| block.len(),
+        open,
+        |(line, block, row)| match row {
+            Some(row) => add(line, row),
+            None => parallel::pipe(
+                stretches(block, line, &OnceCell::new()).flat_map(records_in),
+                |record| record.as_ref().map_or(0, |(_, json)| json.len()),
+                |(): &mut (), record| {
+                    record.map(|(line, json)| (line, Json::with_loose(json, |json| row_of(line, json))))
+                },
+                |read| read.and_then(|(line, row)| add(line, row.flatten())),
+            ),
+        },
+    )?;
     Ok(rows)
 }
 

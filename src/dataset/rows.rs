@@ -11,7 +11,7 @@ use crate::{parallel, sorting};
 const MAX_ID_BYTES: usize = 255;
 
 /// Bounds the memory that a file can take by saying little, many times.
-const MAX_PAIRS: usize = 500_000;
+pub const MAX_PAIRS: usize = 500_000;
 const MAX_KNOWN_ISSUES: usize = 1_000_000;
 /// Each tag is a slice of the report, and takes a pass over the apps.
 const MAX_TAG_SPELLINGS: usize = 10_000;

@@ -11,9 +11,10 @@ pub struct Convention {
     pub box_side: Option<BoxSide>,
 }
 
-/// How boxes are read: a [`Convention`], with the benchmark's own where it is silent.
+/// How boxes are read: as their records or the user state, and otherwise as the benchmark writes them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[expect(clippy::struct_field_names, reason = "these are report keys")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Conversion {
     pub box_order: BoxOrder,
     pub box_scale: BoxScale,

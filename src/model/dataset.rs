@@ -5,7 +5,8 @@ use foldhash::{HashMap, HashMapExt};
 use serde::{Deserialize, Serialize};
 use unicode_normalization::char::decompose_canonical;
 
-use super::{Accepted, Counts, DeclaredTag, Issue, Notice, Tag, Vocabulary, named_enum, short_hash};
+use super::hash::shortened;
+use super::{Accepted, Counts, DeclaredTag, Issue, Notice, Tag, Vocabulary, named_enum};
 use crate::sorting;
 
 /// Those of screenshots and of answers, whose file names scripts use as ids.
@@ -218,8 +219,12 @@ fn tags_by_frequency(pairs: &[Pair]) -> Vec<Tag> {
 
 /// Hashes what decides a score: ids, tags, boxes, and which pairs are reviewed.
 fn fingerprint(pairs: &[Pair]) -> String {
-    let (mut bytes, mut issues) = (Vec::new(), Vec::<&Issue>::new());
+    const BUFFER_BYTES: usize = 64 * 1024;
+    let (mut hasher, mut bytes, mut issues) = (blake3::Hasher::new(), Vec::new(), Vec::<&Issue>::new());
     for pair in pairs {
+        if bytes.len() >= BUFFER_BYTES {
+            hasher.update(bytes.drain(..BUFFER_BYTES).as_slice());
+        }
         bytes.extend_from_slice(&(pair.id.len() as u64).to_le_bytes());
         bytes.extend_from_slice(pair.id.as_bytes());
         let count = if pair.is_unreviewed { u64::MAX } else { pair.known.len() as u64 };
@@ -228,5 +233,5 @@ fn fingerprint(pairs: &[Pair]) -> String {
         sorting::sort_by(&mut issues, |a, b| a.cmp_content(b));
         issues.drain(..).for_each(|issue| issue.write_content(&mut bytes));
     }
-    short_hash(&bytes)
+    shortened(hasher.update(&bytes).finalize())
 }

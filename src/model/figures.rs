@@ -2,6 +2,7 @@ use serde::{Deserialize, Serialize};
 
 /// A statistic of each figure, over the samples in which that figure is defined.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct OverSamples {
     pub known_issues: Option<f64>,
     pub predicted_issues: Option<f64>,

@@ -1,6 +1,10 @@
 /// The first 64 bits of BLAKE3, in hex. Stored files hold these, so the function must never change.
 pub fn short_hash(bytes: &[u8]) -> String {
-    blake3::hash(bytes).to_hex()[..16].to_owned()
+    shortened(blake3::hash(bytes))
+}
+
+pub(super) fn shortened(hash: blake3::Hash) -> String {
+    hash.to_hex()[..16].to_owned()
 }
 
 /// Whether [`short_hash`] could have given this text.

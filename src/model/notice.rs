@@ -7,6 +7,7 @@ use super::{Part, named_enum};
 
 /// Something about the input that may have changed the score.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Notice {
     pub code: Code,
     pub message: String,
@@ -17,6 +18,7 @@ pub struct Notice {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Example {
     /// Named only where the input has several files.
     pub file: Option<String>,

@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 
 /// The rules of one scoring.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Protocol {
     pub iou: f64,
     pub matcher: Matcher,

@@ -175,6 +175,7 @@ impl Failed {
 /// Means over the pairs whose records state them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[expect(clippy::struct_field_names, reason = "these are report keys")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Cost {
     pub input_tokens_per_pair: Option<f64>,
     pub output_tokens_per_pair: Option<f64>,

@@ -53,8 +53,9 @@ use crate::score;
 use crate::text::{counted, grouped};
 
 /// Holds no clock time, so the same input always gives the same bytes.
-/// Only the page deserializes one, and it asks for the optional parts by themselves.
+// Only the page deserializes one, and it asks for the optional parts by themselves.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Report {
     pub format: u32,
     /// The version of scry-eval.
@@ -64,13 +65,16 @@ pub struct Report {
     pub runs: Vec<RunReport>,
     pub series: Vec<SeriesReport>,
     #[serde(skip_serializing_if = "Option::is_none", skip_deserializing)]
+    #[cfg_attr(test, ts(optional))]
     pub comparison: Option<Comparison>,
     /// Our blind baselines on this dataset, with the explanation.
     #[serde(skip_serializing_if = "Option::is_none", skip_deserializing)]
+    #[cfg_attr(test, ts(optional))]
     pub static_controls: Option<Vec<ControlReport>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct DatasetReport {
     pub source: String,
     pub revision: Option<String>,
@@ -85,6 +89,7 @@ pub struct DatasetReport {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ControlReport {
     pub name: String,
     pub metrics: Metrics,

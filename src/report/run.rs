@@ -14,6 +14,7 @@ use crate::sorting;
 use crate::text::{amount, counted, decimal, grouped, percent};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct RunReport {
     pub name: String,
     /// The series of which it is a sample.
@@ -43,10 +44,12 @@ pub struct RunReport {
     pub cost: Option<Cost>,
     pub notices: Vec<Notice>,
     #[serde(skip_serializing_if = "Option::is_none", skip_deserializing)]
+    #[cfg_attr(test, ts(optional))]
     pub explanation: Option<Explanation>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Metrics {
     pub known_issues: usize,
     pub predicted_issues: usize,
@@ -65,6 +68,7 @@ pub struct Metrics {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Coverage {
     pub answered: usize,
     pub failed: usize,
@@ -74,6 +78,7 @@ pub struct Coverage {
 
 /// The part of the coverage that is about pairs that are not reviewed, and the findings on them.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Unreviewed {
     pub answered: usize,
     pub failed: usize,
@@ -82,6 +87,7 @@ pub struct Unreviewed {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Slice {
     pub pairs: usize,
     pub known_issues: usize,
@@ -94,6 +100,7 @@ pub struct Slice {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct TagSlice {
     pub known_issues: usize,
     pub matched_issues: usize,

@@ -10,6 +10,7 @@ use crate::score::{Metric, Scoring};
 
 /// Several samples of one model. Each is also one of the report's runs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct SeriesReport {
     pub name: String,
     pub runs: Vec<String>,

@@ -13,7 +13,9 @@ use super::stated::Stated;
 use crate::error::{Kind, Result};
 use crate::model::Vocabulary;
 use crate::parallel;
-use crate::text::{ID_KEYS, Json, Lines, Stretch, blocks, check_record_size, entries, items, same_key, short_object, stretches};
+use crate::text::{
+    ID_KEYS, Json, Lines, Stretch, blocks, check_record_size, entries, items, same_key, short_object, stretches,
+};
 
 /// Each container around a record costs a pass over the file.
 const MAX_CONTAINER_DEPTH: usize = 8;
@@ -87,7 +89,7 @@ impl Walk<'_> {
                     ledger.add(line, Parsed::Record(record))
                 }
                 (line, Opened::Record(record)) => ledger.add(line, record),
-(line, Opened::Values(block)) => self.read_values(line, block, ledger),
+                (line, Opened::Values(block)) => self.read_values(line, block, ledger),
                 (line, Opened::Container(json, layout, None)) => self.read_inside(line, json, layout, ledger),
                 (line, Opened::Container(json, layout, Some(cause))) => {
                     let inside = Self { is_broken: true, ..self }.read_inside(line, json, layout, ledger);

@@ -141,8 +141,8 @@ pub fn order_examples(entries: &Entries<'_>, dataset: &Dataset) -> Vec<OrderExam
 }
 
 /// Those that are there, each with its pair.
-pub fn present(entries: &[Option<Entry>]) -> Vec<(usize, &Entry)> {
-    entries.iter().enumerate().filter_map(|(pair, entry)| Some((pair, entry.as_ref()?))).collect()
+pub fn present(entries: &[Option<Box<Entry>>]) -> Vec<(usize, &Entry)> {
+    entries.iter().enumerate().filter_map(|(pair, entry)| Some((pair, entry.as_deref()?))).collect()
 }
 
 /// Whether its boxes are named fractions inside the image, which one quick pass can tell.

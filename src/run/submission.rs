@@ -30,7 +30,7 @@ pub struct Submission {
     pub given_files: Vec<usize>,
     pub stray_files: Vec<usize>,
     /// Each with its pair, in the order of reading. Which of a pair's records counts depends on its screenshots.
-    pub(super) records: Vec<(usize, Entry)>,
+    pub(super) records: Vec<(usize, Box<Entry>)>,
     pub(super) unknown_ids: usize,
     pub(super) notices: Notices,
     pub(super) marks: Marks,
@@ -92,7 +92,7 @@ impl Submission {
     pub fn looks_like(&self, dataset: &Dataset) -> Option<Conversion> {
         let mut entries = vec![None; dataset.pairs.len()];
         for (pair, entry) in self.latest_records() {
-            entries[pair] = Some(entry.clone());
+            entries[pair] = Some(Box::new(entry.clone()));
         }
         apply_convention(&mut entries, Conventions { corrections: Convention::default(), fallback: self.declared() });
         conventions::review(&conventions::present(&entries), dataset, &mut Notices::default()).suggested
@@ -144,7 +144,7 @@ impl Submission {
         let review = conventions::review(&conventions::present(&entries), dataset, &mut notices);
         let keeps_boxes = review.is_misread || review.suggested.is_some();
         let details_of = |entry: &Entry| details(entry, keeps_boxes);
-        let details = entries.iter().map(|entry| entry.as_ref().map(details_of).unwrap_or_default()).collect();
+        let details = entries.iter().map(|entry| entry.as_deref().map(details_of).unwrap_or_default()).collect();
         let usages: Vec<Usage> = entries.iter().flatten().map(|entry| entry.usage).collect();
         let remarks = remarks(&entries);
         let mut placer = boxes::Placer::new(dataset, &measured.sizes, notices);
@@ -221,12 +221,12 @@ fn freshness(pair: usize, entry: &Entry, loaded: &Loaded, measured: &Measured) -
 
 /// One for each pair of the dataset. A record that is out of date counts only as a failure, and only if no other is there.
 fn records_that_count(
-    records: Vec<(usize, Entry)>,
+    records: Vec<(usize, Box<Entry>)>,
     loaded: &Loaded,
     measured: &Measured,
     notices: &mut Notices,
-) -> Vec<Option<Entry>> {
-    let mut entries: Vec<Option<Entry>> = vec![None; loaded.dataset.pairs.len()];
+) -> Vec<Option<Box<Entry>>> {
+    let mut entries: Vec<Option<Box<Entry>>> = vec![None; loaded.dataset.pairs.len()];
     let mut repeated_pairs = HashSet::default();
     for (pair, mut entry) in records {
         if freshness(pair, &entry, loaded, measured) == Freshness::OutOfDate {
@@ -250,9 +250,9 @@ fn records_that_count(
 }
 
 /// Returns the conversions that result.
-fn apply_convention(entries: &mut [Option<Entry>], conventions: Conventions) -> Vec<Conversion> {
+fn apply_convention(entries: &mut [Option<Box<Entry>>], conventions: Conventions) -> Vec<Conversion> {
     let has_sideless = |entry: &Entry| entry.issues().iter().any(|issue| issue.sideless_box.is_some());
-    let needs_side = entries.iter().flatten().any(has_sideless);
+    let needs_side = entries.iter().flatten().any(|entry| has_sideless(entry));
     let mut conversions = Vec::new();
     for entry in entries.iter_mut().flatten() {
         entry.convention = conventions.of(entry);
@@ -270,7 +270,7 @@ fn apply_convention(entries: &mut [Option<Entry>], conventions: Conventions) -> 
 }
 
 /// Where a baseline claimed every tag, or its own are gone, it claims those that the team has today.
-fn claim_every_tag(entries: &mut [Option<Entry>], marks: &Marks, dataset: &Dataset) {
+fn claim_every_tag(entries: &mut [Option<Box<Entry>>], marks: &Marks, dataset: &Dataset) {
     if !dataset.declared.is_empty() && marks.baseline.as_deref().is_some_and(|name| BASELINES.contains(&name)) {
         let tags = dataset.every_tag();
         for issue in entries.iter_mut().flatten().flat_map(|entry| entry.answer.iter_mut().flatten()) {
@@ -285,7 +285,7 @@ fn claim_every_tag(entries: &mut [Option<Entry>], marks: &Marks, dataset: &Datas
     }
 }
 
-fn answer(placer: &mut boxes::Placer<'_>, pair: usize, entry: Option<Entry>) -> Answer {
+fn answer(placer: &mut boxes::Placer<'_>, pair: usize, entry: Option<Box<Entry>>) -> Answer {
     let id = &placer.dataset.pairs[pair].id;
     placer.notices.about = Some(placer.dataset.pairs[pair].part());
     let Some(mut entry) = entry else {
@@ -307,7 +307,7 @@ fn answer(placer: &mut boxes::Placer<'_>, pair: usize, entry: Option<Entry>) -> 
 }
 
 /// What the form of the run adds to the notices about its unanswered pairs.
-fn remarks(entries: &[Option<Entry>]) -> Vec<(Code, String)> {
+fn remarks(entries: &[Option<Box<Entry>>]) -> Vec<(Code, String)> {
     let entries = || entries.iter().flatten();
     let in_reasoning = entries()
         .filter(|entry| matches!(&entry.answer, Err(failed) if failed.failure == Failure::OnlyReasoning))

@@ -52,7 +52,11 @@ impl Rule {
 }
 
 pub fn match_pair(known: &[Issue], predicted: &[&Issue], rule: Rule) -> Vec<Match> {
-    let mut couples = eligible_couples(known, predicted, rule);
+    choose(eligible_couples(known, predicted, rule), known, predicted, rule)
+}
+
+/// The matches among the eligible couples.
+pub(super) fn choose(mut couples: Vec<Match>, known: &[Issue], predicted: &[&Issue], rule: Rule) -> Vec<Match> {
     if couples.len() < 2 {
         return couples;
     }
@@ -95,7 +99,7 @@ pub fn count_matches(known: &[Issue], predicted: &[&Issue], rule: Rule) -> usize
     if couples.len() < 2 { couples.len() } else { assignment::most_matches(&couples, predicted.len()) }
 }
 
-fn eligible_couples(known: &[Issue], predicted: &[&Issue], rule: Rule) -> Vec<Match> {
+pub(super) fn eligible_couples(known: &[Issue], predicted: &[&Issue], rule: Rule) -> Vec<Match> {
     let mut couples = Vec::new();
     for (k, known) in known.iter().enumerate() {
         let couple = |(p, predicted): (usize, &&Issue)| {

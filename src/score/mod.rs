@@ -33,6 +33,8 @@ pub struct PairScore<'a> {
     pub predicted: Vec<&'a Issue>,
     pub matches: Vec<Match>,
     pub tally: Tally,
+    /// Whether some eligible couple is no match. If none is, every matcher gives these matches.
+    has_choice: bool,
 }
 
 impl<'a> Scoring<'a> {
@@ -63,33 +65,39 @@ impl<'a> Scoring<'a> {
         self.unreviewed.binary_search_by_key(&index, |score| score.index).ok().map(|at| &self.unreviewed[at])
     }
 
-    /// The matches if each pair keeps only its most confident predictions. Ties stay in file order.
+    /// The matches if each pair keeps only its most confident predictions.
     pub fn matches_of_top(&self, count: usize) -> usize {
-        self.sum(|score| {
-            if score.predicted.len() <= count {
-                return score.matches.len();
-            }
-            let mut ranked = score.predicted.clone();
-            sorting::sort_by(&mut ranked, |a, b| b.confidence_or_full().total_cmp(&a.confidence_or_full()));
-            count_matches(&score.pair.known, &ranked[..count], self.rule())
-        })
+        self.sum(&|score| score.matches_of_top(count, self.rule()))
     }
 
-    /// How many matches another matcher finds. Only a pair with a match and a choice can differ.
+    /// How many matches another matcher finds.
     pub fn matches_under(&self, matcher: Matcher) -> usize {
-        let count = |score: &PairScore<'_>| match (score.matches.len(), score.pair.known.len()) {
-            (own @ 0, _) | (own, 1) => own,
-            _ => count_matches(&score.pair.known, &score.predicted, Rule { matcher, ..self.rule() }),
-        };
-        self.sum(count)
+        let rule = Rule { matcher, ..self.rule() };
+        self.sum(&|score| {
+            if score.has_choice {
+                count_matches(&score.pair.known, &score.predicted, rule)
+            } else {
+                score.matches.len()
+            }
+        })
     }
 
     /// How many matches the same predictions get under another rule.
     pub fn rematched(&self, rule: Rule) -> usize {
-        self.sum(|score| count_matches(&score.pair.known, &score.predicted, rule))
+        self.sum(&|score| count_matches(&score.pair.known, &score.predicted, rule))
     }
 
-    fn sum(&self, count: impl Fn(&PairScore<'_>) -> usize + Sync) -> usize {
+    /// For each step, the sum over the pairs of `count(position in self.pairs, step)`. A pair takes all its steps at
+    /// once. With a pass for each step, the time would grow faster than the data once that no longer fits in the cache.
+    pub fn sums(&self, steps: usize, count: &(dyn Fn(usize, usize) -> usize + Sync)) -> Vec<usize> {
+        let mut sums = vec![0; steps];
+        for counts in parallel::map(self.pairs.len(), |at| (0..steps).map(|step| count(at, step)).collect::<Vec<_>>()) {
+            sums.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
+        }
+        sums
+    }
+
+    fn sum(&self, count: &(dyn Fn(&PairScore<'_>) -> usize + Sync)) -> usize {
         parallel::map(self.pairs.len(), |at| count(&self.pairs[at])).into_iter().sum()
     }
 }
@@ -118,8 +126,21 @@ fn passing(answer: &Answer, protocol: Protocol) -> Vec<&Issue> {
 impl<'a> PairScore<'a> {
     pub fn new(index: usize, pair: &'a Pair, answer: &'a Answer, protocol: Protocol) -> Self {
         let predicted = passing(answer, protocol);
-        let matches = match_pair(&pair.known, &predicted, protocol.into());
-        Self { index, pair, answer, tally: Tally::of(&pair.known, &predicted, matches.len()), predicted, matches }
+        let couples = matching::eligible_couples(&pair.known, &predicted, protocol.into());
+        let eligible = couples.len();
+        let matches = matching::choose(couples, &pair.known, &predicted, protocol.into());
+        let (tally, has_choice) = (Tally::of(&pair.known, &predicted, matches.len()), eligible > matches.len());
+        Self { index, pair, answer, predicted, matches, tally, has_choice }
+    }
+
+    /// Its matches among the `count` most confident predictions. Ties stay in file order.
+    pub fn matches_of_top(&self, count: usize, rule: Rule) -> usize {
+        if self.matches.is_empty() || self.predicted.len() <= count {
+            return self.matches.len();
+        }
+        let mut ranked = self.predicted.clone();
+        sorting::sort_by(&mut ranked, |a, b| b.confidence_or_full().total_cmp(&a.confidence_or_full()));
+        count_matches(&self.pair.known, &ranked[..count], rule)
     }
 
     pub fn match_of_known(&self, known: usize) -> Option<&Match> {

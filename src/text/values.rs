@@ -51,7 +51,11 @@ pub struct Stretch<'a> {
 ///
 /// From its first fault on, the text is read as models and Python write JSON, from a copy that is kept in `respelled`.
 /// An error means that a limit was passed, and nothing follows it.
-pub fn stretches<'a>(text: &'a str, line: usize, respelled: &'a OnceCell<String>) -> impl Iterator<Item = Result<Stretch<'a>>> {
+pub fn stretches<'a>(
+    text: &'a str,
+    line: usize,
+    respelled: &'a OnceCell<String>,
+) -> impl Iterator<Item = Result<Stretch<'a>>> {
     let mut splitter = Splitter { rest: text, lines: Lines::new(text, line), respelled, allowance: 0 };
     std::iter::from_fn(move || splitter.next_stretch().inspect_err(|_| splitter.rest = "").transpose())
 }
@@ -178,4 +182,12 @@ impl<'a> Lines<'a> {
         }
         self.line
     }
+}
+
+#[cfg(test)]
+#[test]
+fn a_file_is_cut_only_between_values() {
+    let whole = ["{\"a\": 1}\r\n", "{\n  \"b\": [\n{},\n{}]\n}\n\n", "{} {}\n[{}]\n{\"c\":\n{}}"];
+    assert_eq!(blocks(&whole.concat()).collect::<Vec<_>>(), [(1, whole[0]), (2, whole[1]), (8, whole[2])]);
+    assert_eq!(blocks("").collect::<Vec<_>>(), [(1, "")]);
 }

@@ -2,14 +2,13 @@
 
 mod pixel_diff;
 
-use rayon::iter::{ParallelBridge, ParallelIterator};
-
 use super::args::Baseline;
+use super::each_pair::each_pair;
 use super::terminal;
 use crate::analysis::{ALIGNED_DIFF, Control, PIXEL_DIFF, aligned_diff};
 use crate::dataset::Loaded;
 use crate::error::{Kind, Result};
-use crate::model::{Benchmark, Dataset, Issue, Part, Side};
+use crate::model::{Benchmark, Dataset, Issue, Part};
 use crate::native::{Machine, images};
 use crate::picture::{Pixels, diff};
 use crate::run::baseline_record;
@@ -54,24 +53,19 @@ fn compare(
     super::require_screenshots(loaded)?;
     let pairs = &loaded.dataset.pairs;
     let chosen: Vec<usize> = (0..pairs.len()).filter(|&pair| pairs[pair].is_in(part)).collect();
-    let bar = terminal::progress_bar("Comparing screenshots", chosen.len());
-    let record = |pair: usize| {
+    let records = each_pair(chosen, loaded, machine, |pair, files| {
         let id = &pairs[pair].id;
-        let read = |side: Side| machine.wait(loaded.required_screenshot(pair, side, machine));
-        let files = read(Side::A).and_then(|a| Ok([a, read(Side::B)?]));
         let seen = files.as_ref().ok().map(|[a, b]| loaded.seen([a, b]));
-        let found = files.and_then(|[a, b]| issues(images::pixels([&a, &b])?, &loaded.dataset));
-        match &found {
-            Err(error) if error.kind() == Kind::Unreachable => return Err(error.clone()),
-            Err(error) => bar.suspend(|| terminal::say(&format!("note: {} is written as failed: {error}", quoted(id)))),
-            Ok(_) => {}
+        match files.and_then(|[a, b]| issues(images::pixels([&a, &b])?, &loaded.dataset)) {
+            Err(error) if error.kind() == Kind::Unreachable => Err(error),
+            found => Ok((id, baseline_record(name, id, found.as_deref(), seen.as_ref()), found.err())),
         }
-        bar.inc(1);
-        Ok((pair, baseline_record(name, id, found.as_deref(), seen.as_ref())))
-    };
-    // A bridge hands out pairs in order, so the cores share the few shards that are in memory.
-    let mut lines: Vec<(usize, String)> = chosen.into_iter().par_bridge().map(record).collect::<Result<_>>()?;
-    bar.finish_and_clear();
-    lines.sort();
-    lines.iter().try_for_each(|(_, line)| terminal::print(line))
+    })?;
+    for (id, record, error) in records {
+        if let Some(error) = error {
+            terminal::say(&format!("note: {} is written as failed: {error}", quoted(id)));
+        }
+        terminal::print(&record)?;
+    }
+    Ok(())
 }

@@ -4,17 +4,16 @@ mod options;
 mod output;
 mod screens;
 
-use rayon::iter::{ParallelBridge, ParallelIterator};
-
 use self::options::ReviewFormat;
 pub use self::options::ReviewOptions;
 use self::output::Output;
+use super::each_pair::each_pair;
 use super::runner::{self, Asking, Errand};
 use super::terminal;
 use crate::analysis::{ALIGNED_DIFF, Recipe, combine};
 use crate::dataset::Loaded;
 use crate::error::{Error, Result};
-use crate::model::{Answer, Benchmark, Code, Dataset, Failed, Failure, Protocol, Run, Seen, Side};
+use crate::model::{Answer, Benchmark, Code, Dataset, Failed, Failure, Protocol, Run, Seen};
 use crate::native::Machine;
 use crate::native::files::io_error;
 use crate::native::reviewing::review_pair;
@@ -133,11 +132,9 @@ fn review_pairs(
     machine: &Machine,
 ) -> Result<Vec<(PairReview, Option<Seen>)>> {
     let pairs = &loaded.dataset.pairs;
-    let bar = terminal::progress_bar("Comparing screenshots", pairs.len());
-    let one = |pair: usize| {
+    each_pair((0..pairs.len()).collect(), loaded, machine, |pair, files| {
         let id = &pairs[pair].id;
-        let read = |side: Side| machine.wait(loaded.required_screenshot(pair, side, machine));
-        let (a, b) = match read(Side::A).and_then(|a| Ok((a, read(Side::B)?))) {
+        let [a, b] = match files {
             Ok(files) => files,
             Err(error) => return Ok((PairReview::failed(id, &error), None)),
         };
@@ -146,11 +143,7 @@ fn review_pairs(
             output.write_picture([&a, &b], &review)?;
         }
         Ok((review, output.map(|_| loaded.seen([&a, &b]))))
-    };
-    // A bridge hands out pairs in order, so the cores share the few shards that are in memory.
-    let mut reviewed: Vec<_> = (0..pairs.len()).par_bridge().map(one).inspect(|_| bar.inc(1)).collect::<Result<_>>()?;
-    reviewed.sort_by(|one, other| one.0.id.cmp(&other.0.id));
-    Ok(reviewed)
+    })
 }
 
 fn note_absent_pairs(accepted: &Accepted, dataset: &Dataset) {

@@ -1,41 +1,6 @@
-import type { BoxOrder, BoxScale, BoxSide, Comparison, Matcher, Report } from "./types.js";
+import type { BoxOrder, BoxScale, BoxSide, Comparison, Matcher, Part, Report } from "./types.js";
 
-export type {
-  BoxOrder,
-  BoxScale,
-  BoxSide,
-  Code,
-  Comparable,
-  Comparison,
-  ControlReport,
-  Consistency,
-  Conversion,
-  Cost,
-  Coverage,
-  Curves,
-  CutoffPoint,
-  DatasetReport,
-  Density,
-  Difference,
-  Example,
-  Explanation,
-  Found,
-  Interval,
-  Matcher,
-  Metric,
-  Metrics,
-  MissCause,
-  Notice,
-  OverSamples,
-  Protocol,
-  RecallPoint,
-  Report,
-  RunReport,
-  SeriesReport,
-  Slice,
-  TagSlice,
-  UnmatchedCause,
-} from "./types.js";
+export * from "./types.js";
 
 /** With a `format`, the result is the text of that file. */
 export function score(dataset: DatasetInput, run: Runs, options: Options & { format: Format }): Promise<string>;
@@ -84,7 +49,7 @@ export interface Options {
   /** Leaves out failed and missing pairs, to score a pilot. */
   answeredOnly?: boolean;
   /** Scores only about a third of the apps (`"dev"`), or only the others (`"test"`). */
-  part?: "dev" | "test";
+  part?: Part;
   /** What the numbers of a four-number array are. The default is `"xywh"`. */
   boxOrder?: BoxOrder;
   /** The value that stands for an image's full width or height. The default is 1. */

@@ -1,346 +1,250 @@
-// The types of the report. Tests hold them to real reports, and to the names that the core can write.
-
-/** Holds no clock time, so the same input always gives the same bytes. */
-export interface Report {
-  format: number;
-  /** The version of scry-eval. */
-  version: string;
-  dataset: DatasetReport;
-  protocol: Protocol;
-  runs: RunReport[];
-  series: SeriesReport[];
-  comparison?: Comparison;
-  /** Our blind baselines on this dataset, with the explanation. */
-  static_controls?: ControlReport[];
-}
-
-export interface DatasetReport {
-  source: string;
-  revision: string | null;
-  fingerprint: string;
-  pairs: number;
-  known_issues: number;
-  controls: number;
-  /** The pairs that are not labelled yet. They are among `pairs`, and in no score. */
-  unreviewed: number;
-  partial: boolean;
-  synthetic: boolean;
-}
-
-/** The rules of one scoring. */
-export interface Protocol {
-  iou: number;
-  matcher: Matcher;
-  min_confidence?: number | null;
-  answered_only?: boolean;
-  part?: Part | null;
-}
-
-/** One side of a split by app: a place to tune, and a place to measure. */
-export type Part = "dev" | "test";
-
-/** How predictions are assigned to known issues, one to one, inside a pair. */
-export type Matcher = "maximum" | "greedy-iou" | "greedy-confidence";
-
-export interface RunReport {
-  name: string;
-  /** The series of which it is a sample. */
-  series: string | null;
-  /** As its records state them. The prompt is a label or a hash. */
-  model: string | null;
-  prompt: string | null;
-  comparable: Comparable;
-  comparable_reason: string;
-  /** What must be said wherever this score is shown. */
-  caveats: string[];
-  metrics: Metrics;
-  /** The recall of the five most confident predictions of each pair. */
-  top_5_recall: number | null;
-  intervals: Record<Metric, Interval | null>;
-  matches_by_matcher: Record<Matcher, number>;
-  coverage: Coverage;
-  unreviewed: Unreviewed;
-  by_density: Partial<Record<Density, Slice>>;
-  by_tag: Record<string, TagSlice>;
-  by_app: Record<string, Slice>;
-  conversion: Conversion | null;
-  suggested_conversion: Conversion | null;
-  baseline: string | null;
-  /** How it was combined from other runs, if it was. */
-  recipe: string | null;
-  cost: Cost | null;
-  notices: Notice[];
-  explanation?: Explanation;
-}
-
-/** Several samples of one model. Each is also one of the report's runs. */
-export interface SeriesReport {
-  name: string;
-  runs: string[];
-  comparable: Comparable;
-  comparable_reason: string;
-  caveats: string[];
-  mean: OverSamples;
-  /** It divides by n - 1. */
-  sd: OverSamples;
-  /** For the means. */
-  intervals: Record<Metric, Interval | null>;
-  /** The known issues on the pairs that count in every sample, by which samples matched them. */
-  found_by: Record<Consistency, number>;
-}
-
-/** A statistic of each figure, over the samples in which that figure is defined. */
-export interface OverSamples {
-  known_issues: number | null;
-  predicted_issues: number | null;
-  matched_issues: number | null;
-  known_issue_recall: number | null;
-  diagnostic_precision: number | null;
-  issue_f1: number | null;
-  screen_hit_rate: number | null;
-  control_flag_rate: number | null;
-  predictions_per_pair: number | null;
-  tags_per_prediction: number | null;
-  top_5_recall: number | null;
-  tokens_per_pair: number | null;
-  seconds_per_pair: number | null;
-  cost_per_pair: number | null;
-}
-
-export type Consistency = "every" | "some" | "none";
-
-/** Whether a score may be set against the published ones. */
-export type Comparable = "yes" | "unverified" | "no";
-
-export type Metric =
-  "known_issue_recall" | "diagnostic_precision" | "issue_f1" | "screen_hit_rate" | "control_flag_rate";
-
-export interface Metrics {
-  known_issues: number;
-  predicted_issues: number;
-  matched_issues: number;
-  known_issue_recall: number | null;
-  diagnostic_precision: number | null;
-  issue_f1: number | null;
-  screen_hit_rate: number | null;
-  control_flag_rate: number | null;
-  pairs: number;
-  hit_pairs: number;
-  controls: number;
-  flagged_controls: number;
-  predictions_per_pair: number | null;
-  tags_per_prediction: number | null;
-}
+// `cargo test` writes this file from the Rust types of the report. Do not edit it.
 
 /** A 95% interval. */
 export type Interval = [low: number, high: number];
 
-export interface Coverage {
-  answered: number;
-  failed: number;
-  missing: number;
-  unknown_ids: number;
-}
-
-/** How many known issues a pair has. */
-/** The part of the coverage that is about pairs that are not reviewed, and the findings on them. */
-export interface Unreviewed {
-  answered: number;
-  failed: number;
-  missing: number;
-  findings: number;
-}
-
-export type Density = "single_issue" | "multi_issue" | "dense_issue" | "no_diff";
-
-export interface Slice {
-  pairs: number;
-  known_issues: number;
-  predicted_issues: number;
-  matched_issues: number;
-  known_issue_recall: number | null;
-  diagnostic_precision: number | null;
-  /** For recall. An app is a single cluster, so it has none. */
-  interval: Interval | null;
-}
-
-export interface TagSlice {
-  known_issues: number;
-  matched_issues: number;
-  /** The matches whose prediction named this tag, and not only another of the issue's. */
-  matched_with_tag: number;
-  known_issue_recall: number | null;
-  interval: Interval | null;
-}
-
-/** How a run's boxes are read. Its records or the user state it, and it is never a guess. */
-export interface Conversion {
-  box_order: BoxOrder;
-  box_scale: BoxScale;
-  box_side: BoxSide | null;
-}
-
-/** Where a box lies if it names no side. */
-export type BoxSide = "a" | "b" | "both";
-
-/** What the numbers of a four-number array are. Boxes with named fields need no order. */
+/**
+ * What the numbers of a four-number array are. Boxes with named fields need no order.
+ */
 export type BoxOrder = "xywh" | "xyxy" | "yxyx";
 
-/** The value that stands for an image's full width or height. */
+/**
+ * The value that stands for an image's full width or height.
+ */
 export type BoxScale = "1" | "100" | "1000" | "pixels";
 
-/** Means over the pairs whose records state them. */
-export interface Cost {
-  input_tokens_per_pair: number | null;
-  output_tokens_per_pair: number | null;
-  seconds_per_pair: number | null;
-  cost_per_pair: number | null;
-}
+/**
+ * Where a box lies if its key names no side, as Qwen's `bbox_2d` does.
+ */
+export type BoxSide = "a" | "b" | "both";
 
-/** Something about the input that may have changed the score. */
-export interface Notice {
-  code: Code;
-  message: string;
-  count: number;
-  effect: string;
-  fix: string;
-  examples: Example[];
-}
+/**
+ * In the order in which notices are listed: the most serious first.
+ */
+export type Code = "box_scale" | "box_fractions" | "box_order" | "box_corners" | "no_better_than_chance" | "partial_dataset" | "out_of_date" | "missing_pair" | "failed_error" | "failed_refusal" | "failed_truncated" | "failed_no_json" | "failed_too_large" | "broken_line" | "skipped_file" | "unknown_pair" | "repeated_pair" | "several_answers" | "several_in_text" | "repaired_note" | "unknown_tag" | "no_tag" | "sideless_box" | "no_box" | "unusable_box" | "clipped_box" | "array_box" | "many_tags" | "odd_confidence" | "dataset_issue_count" | "dataset_no_box" | "dataset_doubtful_box" | "dataset_unusable_box" | "dataset_clipped_box";
 
-export interface Example {
-  file: string | null;
-  line: number | null;
-  pair: string | null;
-  detail: string;
-}
+/**
+ * Whether a score may be set against the published ones.
+ */
+export type Comparable = "yes" | "unverified" | "no";
 
-/** In the order in which notices are listed: the most serious first. */
-export type Code =
-  | "box_scale"
-  | "box_fractions"
-  | "box_order"
-  | "box_corners"
-  | "no_better_than_chance"
-  | "partial_dataset"
-  | "out_of_date"
-  | "missing_pair"
-  | "failed_error"
-  | "failed_refusal"
-  | "failed_truncated"
-  | "failed_no_json"
-  | "failed_too_large"
-  | "broken_line"
-  | "skipped_file"
-  | "unknown_pair"
-  | "repeated_pair"
-  | "several_answers"
-  | "several_in_text"
-  | "repaired_note"
-  | "unknown_tag"
-  | "no_tag"
-  | "sideless_box"
-  | "no_box"
-  | "unusable_box"
-  | "clipped_box"
-  | "array_box"
-  | "many_tags"
-  | "odd_confidence"
-  | "dataset_issue_count"
-  | "dataset_no_box"
-  | "dataset_doubtful_box"
-  | "dataset_unusable_box"
-  | "dataset_clipped_box";
+/**
+ * Every difference is OTHER minus BASE. A series stands here with the mean of its samples.
+ */
+export type Comparison = { base: string, other: string, 
+/**
+ * The names of their samples, or of the one run.
+ */
+base_runs: Array<string>, other_runs: Array<string>, 
+/**
+ * The pairs that count in all those runs.
+ */
+pairs: number, 
+/**
+ * Whether the difference in recall is beyond noise, in a sentence.
+ */
+summary: string, known_issue_recall: Difference, diagnostic_precision: Difference, issue_f1: Difference, screen_hit_rate: Difference, control_flag_rate: Difference, 
+/**
+ * Differences in recall.
+ */
+by_density: { [key in Density]?: Difference }, by_tag: { [key in string]: Difference }, 
+/**
+ * Known issues, by which of the two found them.
+ */
+found_by: { [key in Found]: number }, };
 
-/** What lies behind a score. All of it is diagnostic. */
-export interface Explanation {
-  missed: Record<MissCause, number>;
-  unmatched: Record<UnmatchedCause, number>;
-  /** The mean recall when the run's answers are dealt out to the pairs at random. */
-  chance_recall: number | null;
-  recall_ignoring_tags: number | null;
-  recall_ignoring_sides: number | null;
-  recall_with_any_overlap: number | null;
-  /** Known tag, then predicted tag, among issues matched by place alone. */
-  tag_confusion: Record<string, Record<string, number>>;
-  curves: Curves;
-  cutoff: CutoffAdvice | null;
-}
+/**
+ * Which samples of a series found a known issue.
+ */
+export type Consistency = "every" | "some" | "none";
 
-export interface CutoffAdvice {
-  /** The cutoff with the best F1, if its cross-validated gain stands out from noise. */
-  recommended: number | null;
-  without: CutoffFigures;
-  cross_validated: CutoffFigures;
-}
+export type ControlReport = { name: string, metrics: Metrics, };
 
-export interface CutoffFigures {
-  known_issue_recall: number | null;
-  diagnostic_precision: number | null;
-  issue_f1: number | null;
-  flagged_controls: number;
-  controls: number;
-}
+/**
+ * How boxes are read: as their records or the user state, and otherwise as the benchmark writes them.
+ */
+export type Conversion = { box_order: BoxOrder, box_scale: BoxScale, box_side: BoxSide | null, };
+
+/**
+ * Means over the pairs whose records state them.
+ */
+export type Cost = { input_tokens_per_pair: number | null, output_tokens_per_pair: number | null, seconds_per_pair: number | null, cost_per_pair: number | null, };
+
+export type Coverage = { answered: number, failed: number, missing: number, unknown_ids: number, };
+
+/**
+ * How the score moves with one setting, the others staying as they are.
+ */
+export type Curves = { iou: Array<RecallPoint>, 
+/**
+ * Empty if the run's confidences are on another scale.
+ */
+confidence: Array<CutoffPoint>, top_k: Array<RecallPoint>, };
+
+export type CutoffAdvice = { 
+/**
+ * The cutoff with the best F1, if its cross-validated gain stands out from noise.
+ */
+recommended: number | null, 
+/**
+ * With every prediction kept.
+ */
+without: CutoffFigures, 
+/**
+ * Each app is scored under the cutoff that is best on all the others.
+ */
+cross_validated: CutoffFigures, };
+
+export type CutoffFigures = { known_issue_recall: number | null, diagnostic_precision: number | null, issue_f1: number | null, flagged_controls: number, controls: number, };
+
+export type CutoffPoint = { at: number, known_issue_recall: number | null, diagnostic_precision: number | null, control_flag_rate: number | null, };
+
+export type DatasetReport = { source: string, revision: string | null, fingerprint: string, pairs: number, known_issues: number, controls: number, 
+/**
+ * These are among `pairs`, and in no score.
+ */
+unreviewed: number, partial: boolean, synthetic: boolean, };
+
+/**
+ * How many known issues a pair has.
+ */
+export type Density = "single_issue" | "multi_issue" | "dense_issue" | "no_diff";
+
+export type Difference = { base: number | null, other: number | null, difference: number | null, interval: Interval | null, 
+/**
+ * Of the exact paired test, which stands in for the interval of recall where there are few clusters.
+ */
+p_value: number | null, 
+/**
+ * `null` without an interval or a test, or while a run's boxes seem to be misread.
+ */
+beyond_noise: boolean | null, };
+
+export type Example = { 
+/**
+ * Named only where the input has several files.
+ */
+file: string | null, line: number | null, pair: string | null, detail: string, };
+
+/**
+ * What lies behind a score. All of it is diagnostic.
+ */
+export type Explanation = { missed: { [key in MissCause]: number }, unmatched: { [key in UnmatchedCause]: number }, 
+/**
+ * The mean recall when the run's answers are dealt out to the pairs at random.
+ */
+chance_recall: number | null, recall_ignoring_tags: number | null, recall_ignoring_sides: number | null, recall_with_any_overlap: number | null, 
+/**
+ * Known tag, then predicted tag, among issues matched by place alone.
+ */
+tag_confusion: { [key in string]: { [key in string]: number } }, curves: Curves, cutoff: CutoffAdvice | null, };
+
+export type Found = "both" | "base_only" | "other_only" | "neither";
+
+/**
+ * How predictions are assigned to known issues, one to one, inside a pair.
+ */
+export type Matcher = "maximum" | "greedy-iou" | "greedy-confidence";
+
+export type Metric = "known_issue_recall" | "diagnostic_precision" | "issue_f1" | "screen_hit_rate" | "control_flag_rate";
+
+export type Metrics = { known_issues: number, predicted_issues: number, matched_issues: number, known_issue_recall: number | null, diagnostic_precision: number | null, issue_f1: number | null, screen_hit_rate: number | null, control_flag_rate: number | null, pairs: number, hit_pairs: number, controls: number, flagged_controls: number, predictions_per_pair: number | null, tags_per_prediction: number | null, };
 
 export type MissCause = "unanswered" | "taken" | "wrong_tag" | "wrong_side" | "loose_box" | "unseen";
 
+/**
+ * Something about the input that may have changed the score.
+ */
+export type Notice = { code: Code, message: string, count: number, effect: string, fix: string, examples: Array<Example>, };
+
+/**
+ * A statistic of each figure, over the samples in which that figure is defined.
+ */
+export type OverSamples = { known_issues: number | null, predicted_issues: number | null, matched_issues: number | null, known_issue_recall: number | null, diagnostic_precision: number | null, issue_f1: number | null, screen_hit_rate: number | null, control_flag_rate: number | null, predictions_per_pair: number | null, tags_per_prediction: number | null, top_5_recall: number | null, 
+/**
+ * Input and output together.
+ */
+tokens_per_pair: number | null, seconds_per_pair: number | null, cost_per_pair: number | null, };
+
+/**
+ * One side of a split by app: a place to tune, and a place to measure.
+ */
+export type Part = "dev" | "test";
+
+/**
+ * The rules of one scoring.
+ */
+export type Protocol = { iou: number, matcher: Matcher, min_confidence: number | null, answered_only: boolean, part: Part | null, };
+
+export type RecallPoint = { at: number, known_issue_recall: number | null, };
+
+/**
+ * Holds no clock time, so the same input always gives the same bytes.
+ */
+export type Report = { format: number, 
+/**
+ * The version of scry-eval.
+ */
+version: string, dataset: DatasetReport, protocol: Protocol, runs: Array<RunReport>, series: Array<SeriesReport>, comparison?: Comparison, 
+/**
+ * Our blind baselines on this dataset, with the explanation.
+ */
+static_controls?: Array<ControlReport>, };
+
+export type RunReport = { name: string, 
+/**
+ * The series of which it is a sample.
+ */
+series: string | null, 
+/**
+ * As its records state them. The prompt is a label or a hash.
+ */
+model: string | null, prompt: string | null, comparable: Comparable, comparable_reason: string, 
+/**
+ * What must be said wherever this score is shown.
+ */
+caveats: Array<string>, metrics: Metrics, 
+/**
+ * The recall of the five most confident predictions of each pair.
+ */
+top_5_recall: number | null, intervals: { [key in Metric]: Interval | null }, matches_by_matcher: { [key in Matcher]: number }, coverage: Coverage, unreviewed: Unreviewed, by_density: { [key in Density]?: Slice }, by_tag: { [key in string]: TagSlice }, by_app: { [key in string]: Slice }, conversion: Conversion | null, suggested_conversion: Conversion | null, baseline: string | null, 
+/**
+ * How it was combined from other runs, if it was.
+ */
+recipe: string | null, cost: Cost | null, notices: Array<Notice>, explanation?: Explanation, };
+
+/**
+ * Several samples of one model. Each is also one of the report's runs.
+ */
+export type SeriesReport = { name: string, runs: Array<string>, comparable: Comparable, comparable_reason: string, caveats: Array<string>, mean: OverSamples, 
+/**
+ * It divides by n - 1.
+ */
+sd: OverSamples, 
+/**
+ * For the means.
+ */
+intervals: { [key in Metric]: Interval | null }, 
+/**
+ * The known issues on the pairs that count in every sample, by which samples matched them.
+ */
+found_by: { [key in Consistency]: number }, };
+
+export type Slice = { pairs: number, known_issues: number, predicted_issues: number, matched_issues: number, known_issue_recall: number | null, diagnostic_precision: number | null, 
+/**
+ * For recall. An app is a single cluster, so it has none.
+ */
+interval: Interval | null, };
+
+export type TagSlice = { known_issues: number, matched_issues: number, 
+/**
+ * The matches whose prediction named this tag, and not only another of the issue's.
+ */
+matched_with_tag: number, known_issue_recall: number | null, interval: Interval | null, };
+
 export type UnmatchedCause = "unusable" | "duplicate" | "wrong_tag" | "wrong_side" | "loose_box" | "extra";
 
-/** How the score moves with one setting, the others staying as they are. */
-export interface Curves {
-  iou: RecallPoint[];
-  confidence: CutoffPoint[];
-  top_k: RecallPoint[];
-}
-
-export interface RecallPoint {
-  at: number;
-  known_issue_recall: number | null;
-}
-
-export interface CutoffPoint {
-  at: number;
-  known_issue_recall: number | null;
-  diagnostic_precision: number | null;
-  control_flag_rate: number | null;
-}
-
-export interface ControlReport {
-  name: string;
-  metrics: Metrics;
-}
-
-/** Every difference is OTHER minus BASE. */
-export interface Comparison {
-  base: string;
-  other: string;
-  /** The names of their samples, or of the one run. */
-  base_runs: string[];
-  other_runs: string[];
-  /** The pairs that count in all those runs. */
-  pairs: number;
-  /** Whether the difference in recall is beyond noise, in a sentence. */
-  summary: string;
-  known_issue_recall: Difference;
-  diagnostic_precision: Difference;
-  issue_f1: Difference;
-  screen_hit_rate: Difference;
-  control_flag_rate: Difference;
-  /** Differences in recall. */
-  by_density: Partial<Record<Density, Difference>>;
-  by_tag: Record<string, Difference>;
-  /** Known issues, by which of the two found them. */
-  found_by: Record<Found, number>;
-}
-
-export interface Difference {
-  base: number | null;
-  other: number | null;
-  difference: number | null;
-  interval: Interval | null;
-  /** Of the exact paired test, which stands in for the interval of recall where there are few clusters. */
-  p_value: number | null;
-  /** It is null without an interval or a test, or while a run's boxes seem to be misread. */
-  beyond_noise: boolean | null;
-}
-
-export type Found = "both" | "base_only" | "other_only" | "neither";
+/**
+ * The part of the coverage that is about pairs that are not reviewed, and the findings on them.
+ */
+export type Unreviewed = { answered: number, failed: number, missing: number, findings: number, };

@@ -1,9 +1,7 @@
 use super::{FONT, NAV, ROWS};
-use crate::analysis::{Consistency, Found, MissCause, UnmatchedCause};
 use crate::model::tests::{Case, DEFAULT, run};
-use crate::model::{Benchmark, BoxOrder, BoxScale, BoxSide, Code, Cost, Density, Example, Matcher, Notice, Run};
-use crate::report::{Comparable, Depth, Evaluation, Report};
-use crate::score::Metric;
+use crate::model::{Benchmark, Code, Cost, Example, Notice, Run};
+use crate::report::{Depth, Evaluation, Report};
 
 fn full_report() -> Report {
     let mut case = Case::new(ROWS);
@@ -33,29 +31,6 @@ fn the_json_report_keeps_its_shape() {
     curves.confidence.truncate(1);
     curves.top_k.truncate(1);
     insta::assert_snapshot!("report", report.to_json());
-}
-
-/// No single report holds every name, so the package's own tests cannot check these.
-#[test]
-fn the_npm_package_declares_every_name_that_a_report_can_hold() {
-    fn check(union: &str, names: &[impl ToString]) {
-        let types = include_str!("../../js/package/types.d.ts");
-        let declaration = types.split_once(&format!("export type {union} =")).unwrap().1.split_once(';').unwrap().0;
-        let declared: Vec<&str> = declaration.split('"').skip(1).step_by(2).collect();
-        assert_eq!(declared, names.iter().map(ToString::to_string).collect::<Vec<_>>(), "{union}");
-    }
-    check("BoxOrder", BoxOrder::ALL);
-    check("BoxScale", BoxScale::ALL);
-    check("BoxSide", BoxSide::ALL);
-    check("Consistency", Consistency::ALL);
-    check("Code", Code::ALL);
-    check("Comparable", Comparable::ALL);
-    check("Density", Density::ALL);
-    check("Found", Found::ALL);
-    check("Matcher", Matcher::ALL);
-    check("Metric", Metric::ALL);
-    check("MissCause", MissCause::ALL);
-    check("UnmatchedCause", UnmatchedCause::ALL);
 }
 
 #[cfg(feature = "web")]

@@ -6,6 +6,7 @@ mod json;
 mod leaderboard;
 mod papers;
 mod series;
+mod typescript;
 
 use super::{Depth, Evaluation, Report};
 use crate::model::tests::{Case, CaseRow, DEFAULT};

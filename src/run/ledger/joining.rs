@@ -163,7 +163,7 @@ impl Ledger<'_> {
             } else if let Some(&earlier) = open_rows.get(&(run, pair))
                 && records[earlier].1.takes_row(&entry)
             {
-                records[earlier].1.add_row(entry);
+                records[earlier].1.add_row(*entry);
                 continue;
             } else {
                 open_rows.insert((run, pair), records.len());

@@ -79,7 +79,8 @@ struct Filed {
     pair: usize,
     /// Whether it had a place for an answer.
     is_prediction: bool,
-    entry: Entry,
+    /// Boxed, since it moves through several long lists.
+    entry: Box<Entry>,
 }
 
 /// How well the text so far has read as records.
@@ -226,7 +227,7 @@ impl<'a> Ledger<'a> {
             usage,
             seen: stated.seen,
         };
-        self.filed.push(Filed { file, group: position, pair, is_prediction, entry });
+        self.filed.push(Filed { file, group: position, pair, is_prediction, entry: Box::new(entry) });
         Ok(())
     }
 
