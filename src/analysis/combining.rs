@@ -66,8 +66,10 @@ impl Recipe {
     fn in_words(self, runs: &[&Run]) -> String {
         let mut names: Vec<&str> = runs.iter().map(|run| run.name.as_str()).collect();
         sorting::sort(&mut names);
+        // A caveat is shown as plain text, so the names are not quoted as in a message.
+        let names = listed(&names, 5).replace('`', "");
         let parts = [
-            Some(format!("{} of {} ({})", counted(self.votes, "vote"), counted(runs.len(), "run"), listed(&names, 5))),
+            Some(format!("{} of {} ({names})", counted(self.votes, "vote"), counted(runs.len(), "run"))),
             self.min_confidence.map(|cutoff| format!("cutoff {cutoff}")),
             self.top.map(|top| format!("top {top}")),
         ];

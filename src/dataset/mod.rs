@@ -164,7 +164,7 @@ impl Loaded {
             return Ok(self);
         };
         let cause = format!("the names {} and {} do not say which is the design", quoted(first), quoted(second));
-        let advice = "Name them `reference` and `implementation`, or drop them on the page, which asks";
+        let advice = "Name them `design` and `implementation`, or drop them on the page, which asks";
         Err(Error::input(cause).then(advice).at(&self.dataset.provenance.source))
     }
 

@@ -23,6 +23,17 @@ impl Loaded {
             .any(|at| matches!(at, Screenshot::InShard { .. }))
     }
 
+    /// The files that the annotations name and their folder lacks, if it has some of the others.
+    pub fn absent_screenshots(&self) -> Vec<&str> {
+        let local = self.rows.iter().flat_map(|row| row.screenshots.iter().flatten()).filter_map(|at| match at {
+            Screenshot::File(place @ Place::Local(_)) => Some(place),
+            _ => None,
+        });
+        let (present, absent): (Vec<&Place>, Vec<&Place>) =
+            local.partition(|place| self.stock.sizes.contains_key(place));
+        if present.is_empty() { Vec::new() } else { absent.into_iter().map(Place::text).collect() }
+    }
+
     /// The image file as the dataset stores it, or `None` where it has none.
     pub async fn screenshot(&self, pair: usize, side: Side, transport: &impl Transport) -> Result<Option<Bytes>> {
         let transport = &Unzipping(&self.stock.archives, transport);

@@ -429,6 +429,9 @@ impl Workspace {
                 .report("The latest version could not be loaded, so this is the copy that this browser saved.");
         }
         if is_chosen {
+            if let Some(absent) = &info.absent_screenshots {
+                self.messages.report(absent);
+            }
             let is_demo_copy = basis.setup.copy_of.as_deref() == Some(DEMO_COPY);
             self.address.links.retain(|url| is_demo_copy || !SAMPLE_RUNS.contains(&url.as_str()));
             if source == DEMO {

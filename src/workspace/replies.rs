@@ -68,6 +68,8 @@ pub struct DatasetInfo {
     /// About how large its annotations and its screenshots are in an export.
     pub packed_bytes: [u64; 2],
     pub has_screenshots: bool,
+    /// Says which of them its folder lacks.
+    pub absent_screenshots: Option<String>,
     /// What reading all of them would download, if that is known.
     pub screenshot_bytes: Option<u64>,
     pub tags: Vec<String>,

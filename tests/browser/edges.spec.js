@@ -1,6 +1,44 @@
 // Small things at the edges of the page.
-import { expect, test } from "./support/fixtures.js";
-import { button, downloaded, goTo, openDemo } from "./support/page.js";
+import { drop, expect, test } from "./support/fixtures.js";
+import {
+  DEMO,
+  button,
+  downloaded,
+  goTo,
+  jsonLines,
+  openDemo,
+  recall,
+  records,
+  scratch,
+} from "./support/page.js";
+
+test("the first words come before the scorer, and a file that is dropped meanwhile is scored", async ({
+  page,
+  site,
+}) => {
+  const { promise: mayLoad, resolve: letLoad } = Promise.withResolvers();
+  await page.route("**/*.wasm", (route) => mayLoad.then(() => route.fallback()));
+  await page.goto(`${site.url}?dataset=demo`, { waitUntil: "domcontentloaded" });
+  await expect(page.getByText("You can drop a predictions file now")).toBeVisible();
+  await drop(page, `${DEMO}/runs/careful.jsonl`);
+  letLoad();
+  await expect(recall(page)).toHaveText("56.0%");
+});
+
+test("a series has its misses on the first screen, and tells of gaps in any sample", async ({
+  page,
+  site,
+}) => {
+  await page.setViewportSize({ width: 1440, height: 900 });
+  await page.goto(`${site.url}?dataset=demo`);
+  const answers = records(`${DEMO}/runs/careful.jsonl`);
+  const sample = (epoch, count) =>
+    answers.slice(0, count).map((record) => ({ ...record, model: "m", epoch }));
+  await drop(page, await scratch("m.jsonl", jsonLines([...sample(1, 10), ...sample(2, 12)])));
+  await page.getByRole("group", { name: "Samples" }).getByRole("button").last().click();
+  await expect(page.locator(".health")).toContainText("has 0 failed, 2 missing and 1 notice");
+  await expect(page.locator(".issue-tile").first()).toBeInViewport();
+});
 
 test("four quick clicks on Undo take back four verdicts", async ({ page, site }) => {
   await openDemo(page, site, "#/extras?run=eager");

@@ -35,6 +35,8 @@ for (const [colorScheme, width] of [
         )
         .toEqual([]);
       expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), name).toBe(width);
+      const tabs = page.getByRole("navigation", { name: "Views" });
+      expect.soft(await tabs.evaluate((nav) => nav.scrollWidth - nav.clientWidth), name).toBe(0);
     };
     await page.goto(site.url);
     await expect(page.getByRole("alert")).toBeVisible();

@@ -108,7 +108,8 @@ test("keys that come before the page is drawn again each take their step", async
   await openDemo(page, site, "#/pair/quillmint__1");
   await expect(page.locator(".issue").first()).toBeVisible();
   await page.evaluate(() => {
-    for (const key of "jjjjk") document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+    for (const key of "jjjjk")
+      document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
   });
   await expect(selected(page)).toHaveText("K3");
 });

@@ -86,8 +86,7 @@ test("the page and the command give one report", async ({ page, site, hub, comma
     );
   }
 
-  await tab(page, "Analysis").click();
-  await expect(page.getByText("Tag confusion", { exact: true })).toBeVisible();
+  await page.getByLabel("With the analysis").check();
   expect(await downloaded(page, button(page, "JSON"))).toBe(
     await fromCommand("score", ...files, "--explain", "--format", "json"),
   );

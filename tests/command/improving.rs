@@ -35,7 +35,7 @@ fn a_combined_run_states_its_recipe_and_the_summed_cost() {
             json!([run["metrics"]["known_issue_recall"], run["cost"]["input_tokens_per_pair"]]),
             json!([recall, 300.0])
         );
-        assert_eq!(run["recipe"], format!("{votes} votes of 3 runs (`a`, `b`, `c`)"));
+        assert_eq!(run["recipe"], format!("{votes} votes of 3 runs (a, b, c)"));
     }
     desk.run("combine samples --dataset own --votes 4").refuses("3 runs cannot give 4 votes");
 }

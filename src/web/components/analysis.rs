@@ -3,13 +3,13 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use super::parts::{bar, button, card, chart, derived, link, table};
-use super::{Scored, confusion, conversion, exports, headline, health, rules};
+use super::{Scored, confusion, conversion, headline, health, rules};
 use crate::analysis::{CauseShare, CutoffAdvice, Explanation, Waiver};
 use crate::model::Notice;
 use crate::report::{ControlReport, Metrics, curve_charts};
 use crate::text::{decimal, grouped, percent, points};
 use crate::web::page::{App, Links};
-use crate::workspace::{Figure, Key, ListedRun, ask};
+use crate::workspace::{Figure, Key, ask};
 
 const TUNING: &str = "Each curve moves one setting; a dashed upright marks the current one. A setting that you read off a curve \
     looks better on these pairs than it will on others. So choose it on the dev part, and report the test part.";
@@ -18,7 +18,6 @@ pub fn analysis(app: &App, scored: &Scored) -> Html {
     let links = &app.links();
     let sender = links.sender();
     let metrics = &scored.run().metrics;
-    let ready_runs: Vec<&ListedRun> = app.ready_runs().collect();
     let diagnostics = |explained: &Rc<(Explanation, Option<Notice>)>| {
         let (explanation, notice) = &**explained;
         let notice = notice.as_ref();
@@ -31,7 +30,7 @@ pub fn analysis(app: &App, scored: &Scored) -> Html {
                     { causes(links, "Why predictions went unmatched", |name| name.parse().ok().map(Figure::Unmatched), &explanation.unmatched_shares()) }
                 </div>
                 { card("Tuning", TUNING, html! { <>{ notice }{ cutoff(links, explanation.cutoff, app.protocol().min_confidence) }<div class="charts">{ for charts }</div></> }) }
-                <div class="columns">{ relaxed(links, metrics.known_issue_recall, explanation) }{ derived(sender, &app.answer::<ask::Controls>(), "Scoring the controls…", |controls| against_chance(metrics, explanation, controls)) }</div>
+                <div class="columns">{ relaxed(links, metrics.known_issue_recall, explanation) }{ derived(sender, &app.answer::<ask::Controls>(), "Scoring the blind baselines…", |controls| against_chance(metrics, explanation, controls)) }</div>
                 { confusion::confusion(links, explanation) }
             </>
         }
@@ -43,7 +42,6 @@ pub fn analysis(app: &App, scored: &Scored) -> Html {
             { rules::rules(links, app.protocol(), app.benchmark().protocol) }
             <p class="divider">{ "Diagnostics: none of what follows is an official figure" }</p>
             { derived(sender, &app.answer::<ask::Explanation>(), "Analysing…", diagnostics) }
-            { exports::exports(sender, &ready_runs, &scored.report, true, None) }
         </div>
     }
 }
@@ -109,13 +107,15 @@ fn against_chance(own: &Metrics, explanation: &Explanation, controls: &[ControlR
         row("This run".into(), own.known_issue_recall, own),
         row("Its answers, shuffled".into(), explanation.chance_recall, own),
     ];
-    rows.extend(controls.iter().map(|control| {
-        row(format!("Control: {}", control.name), control.metrics.known_issue_recall, &control.metrics)
-    }));
+    rows.extend(
+        controls.iter().map(|control| {
+            row(format!("Blind: {}", control.name), control.metrics.known_issue_recall, &control.metrics)
+        }),
+    );
     let table = table("Recall without looking", &["Reviewer", ">Recall", ">Pred./pair", ">Tags/pred."], rows);
     card(
         "Better than not looking?",
-        "Recall rewards volume. The controls claim every tag; they are ours, not the paper's.",
+        "Recall rewards volume. The blind baselines claim every tag. They are ours, not the paper's.",
         table,
     )
 }

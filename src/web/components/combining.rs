@@ -12,10 +12,14 @@ use crate::workspace::{Combining, Event, RunId};
 pub fn Combine(AppProps { app }: &AppProps) -> Html {
     let chosen = use_state(|| None::<Vec<RunId>>);
     let (votes, top) = (use_state(|| 2_usize), use_state(|| None::<usize>));
+    let report = app.report();
+    let is_combined = |name: &str| {
+        report.value().is_some_and(|(report, _)| report.runs.iter().any(|run| run.name == name && run.recipe.is_some()))
+    };
     // Until the user chooses, it is the selected series, or else all the runs that were not combined already.
     let usual = match app.selected_samples() {
         samples if samples.len() > 1 => samples,
-        _ => app.ready_runs().filter(|run| !run.name.starts_with("combined")).collect(),
+        _ => app.ready_runs().filter(|run| !is_combined(&run.name)).collect(),
     };
     let mut runs = (*chosen).clone().unwrap_or_else(|| usual.iter().map(|run| run.id.clone()).collect());
     runs.retain(|id| app.ready_runs().any(|run| run.id == *id));

@@ -6,7 +6,7 @@ use super::combining::Combine;
 use super::parts::{card, chart, derived, link, select, standing, table};
 use super::{Scored, exports, leaderboard, runs, series};
 use crate::analysis::{Comparison, Difference};
-use crate::report::{Depth, Export, recall_against_cost, recall_against_precision};
+use crate::report::{Depth, recall_against_cost, recall_against_precision};
 use crate::score::Metric;
 use crate::text::{grouped, percent, points};
 use crate::web::page::{App, Links};
@@ -17,7 +17,6 @@ pub fn compare(app: &App, scored: &Scored) -> Html {
     let sender = links.sender();
     let ready_runs: Vec<&ListedRun> = app.ready_runs().collect();
     let plot = chart(recall_against_precision(&scored.report, app.benchmark()));
-    let table_as = |export, label| exports::download(sender, &ready_runs, export, Depth::default(), label);
     let has_costs = scored.report.runs.iter().any(|run| run.cost.is_some());
     let has_caveats = scored.report.runs.iter().any(|run| !run.caveats.is_empty());
     html! {
@@ -30,12 +29,10 @@ pub fn compare(app: &App, scored: &Scored) -> Html {
                 { card("Which run is better?", "Drop a second run to see paired differences with their intervals.", Html::default()) }
             }
             { leaderboard::with_controls(app, "Leaderboard", scored) }
-            <div class="actions">{ table_as(Export::Latex, "Leaderboard as LaTeX") }{ table_as(Export::Markdown, "Leaderboard as Markdown") }</div>
             <div class="columns">
                 <section class="card">{ plot }if has_caveats { <p class="remark">{ "* Has a caveat, given in the leaderboard." }</p> }</section>
                 if has_costs { <section class="card">{ chart(recall_against_cost(&scored.report)) }</section> }
-                { runs::runs(sender, app.runs()) }
-                <Combine app={app.clone()} />
+                <div class="stack">{ runs::runs(sender, app.runs()) }<Combine app={app.clone()} /></div>
             </div>
         </div>
     }

@@ -1,8 +1,9 @@
 use yew::prelude::*;
 
 use super::parts::{CopyButton, button, card};
-use crate::report::{Depth, Export, Report};
-use crate::web::page::Sender;
+use super::sharing;
+use crate::report::{Depth, Export};
+use crate::web::page::{App, Sender};
 use crate::workspace::{Event, ExportOrder, ListedRun};
 
 pub fn download(sender: &Sender, runs: &[&ListedRun], export: Export, depth: Depth, label: &str) -> Html {
@@ -16,27 +17,39 @@ pub fn documents(sender: &Sender, runs: &[&ListedRun], depth: Depth) -> Html {
     formats.into_iter().map(|(export, label)| download(sender, runs, export, depth, label)).collect()
 }
 
-/// `as_one_file` holds the ways to send everything at once.
-pub fn exports(
-    sender: &Sender,
-    runs: &[&ListedRun],
-    report: &Report,
-    explain: bool,
-    as_one_file: Option<Html>,
-) -> Html {
-    let depth = Depth { explain, ..Depth::default() };
-    let body = html! {
+#[derive(Properties, PartialEq)]
+pub struct ExportsProps {
+    pub app: App,
+    /// The sentences to cite.
+    pub method: String,
+}
+
+#[function_component]
+pub fn Exports(ExportsProps { app, method }: &ExportsProps) -> Html {
+    let (sender, runs) = (&app.sender(), &app.ready_runs().collect::<Vec<_>>());
+    let explains = use_state(|| false);
+    let depth = Depth { explain: *explains, ..Depth::default() };
+    let scores = html! {
         <>
+            <h3>{ "The scores of all loaded runs" }</h3>
             <div class="actions">
                 { documents(sender, runs, depth) }
+                <label class="check"><input type="checkbox" checked={depth.explain} onchange={move |_| explains.set(!depth.explain)} />{ "With the analysis" }</label>
+            </div>
+            <div class="actions">
                 { download(sender, runs, Export::PairsCsv, Depth::default(), "CSV by pair") }
                 { download(sender, runs, Export::IssuesCsv, Depth::default(), "CSV by issue") }
                 { download(sender, runs, Export::Run, Depth::default(), "Plain records") }
-                <CopyButton label="Copy the method" text={report.method()} />
+                <CopyButton label="Copy the method" text={method.clone()} />
             </div>
-            <p class="remark method">{ report.method() }</p>
-            if let Some(ways) = as_one_file { <h3>{ "Everything as one file" }</h3>{ ways } }
+            <details><summary>{ "Read the method" }</summary><p class="remark method">{ method }</p></details>
         </>
     };
-    card("Export", if explain { "All loaded runs, with these diagnostics." } else { "All loaded runs." }, body)
+    let body = html! {
+        <div class="columns">
+            <div class="stack">{ scores }</div>
+            <div class="stack"><h3>{ "Everything as one file" }</h3>{ sharing::choices(app, sharing::Place::Score) }</div>
+        </div>
+    };
+    card("Export", "", body)
 }

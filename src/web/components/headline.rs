@@ -8,8 +8,22 @@ use crate::text::{decimal, grouped, percent};
 use crate::web::page::Links;
 use crate::workspace::{Figure, Key};
 
-/// The selected run's five figures, recall first. If it is a sample, its series comes before it.
 pub fn headline(links: &Links, scored: &Scored) -> Html {
+    html! { <>{ leading(links, scored) }{ sample(links, scored) }</> }
+}
+
+/// The figures of the selected run's series, or else its own.
+pub fn leading(links: &Links, scored: &Scored) -> Html {
+    scored.series().map_or_else(|| of_run(links, scored), |series| series::summary(links, scored, series))
+}
+
+/// The selected run's own figures, if its series leads.
+pub fn sample(links: &Links, scored: &Scored) -> Option<Html> {
+    scored.series().map(|_| of_run(links, scored))
+}
+
+/// Five figures, recall first.
+fn of_run(links: &Links, scored: &Scored) -> Html {
     let run = scored.run();
     let is_sample = scored.series().is_some();
     let figure = |&metric: &Metric| {
@@ -41,19 +55,16 @@ pub fn headline(links: &Links, scored: &Scored) -> Html {
         )
     };
     html! {
-        <>
-            { scored.series().map(|series| series::summary(links, scored, series)) }
-            <section class="card headline">
-                <div class="title">
-                    if is_sample { <h2>{ "Sample: " }{ &run.name }</h2> } else { <h1>{ &run.name }</h1> }
-                    { standing(run.comparable, &run.comparable_reason, &run.caveats, scored.has_own_dataset) }
-                </div>
-                if let Some(remark) = run.pilot_remark() { <div class="banner" data-offer="pilot"><p>{ remark }</p>{ score_pilot() }</div> }
-                <div class="metrics">{ for Metric::ALL.iter().map(figure) }</div>
-                <p class="remark">{ volume }{ for [run.cost_text(), run.origin_text()].into_iter().flatten().map(|fact| format!(" · {fact}")) }</p>
-                if let Some(spread) = run.matcher_spread() { <p class="remark">{ spread }</p> }
-            </section>
-        </>
+        <section class="card headline">
+            <div class="title">
+                if is_sample { <h2>{ "Sample: " }{ &run.name }</h2> } else { <h1>{ &run.name }</h1> }
+                { standing(run.comparable, &run.comparable_reason, &run.caveats, scored.has_own_dataset) }
+            </div>
+            if let Some(remark) = run.pilot_remark() { <div class="banner" data-offer="pilot"><p>{ remark }</p>{ score_pilot() }</div> }
+            <div class="metrics">{ for Metric::ALL.iter().map(figure) }</div>
+            <p class="remark">{ volume }{ for [run.cost_text(), run.origin_text()].into_iter().flatten().map(|fact| format!(" · {fact}")) }</p>
+            if let Some(spread) = run.matcher_spread() { <p class="remark">{ spread }</p> }
+        </section>
     }
 }
 

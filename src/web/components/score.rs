@@ -1,16 +1,17 @@
 use yew::prelude::*;
 
+use super::exports::Exports;
 use super::parts::{BelowTheFold, WhenInView, card, link};
 use super::tags::Tags;
 use super::{
-    Scored, baseline, conversion, exports, headline, health, labelling, leaderboard, pairing, pairs, reviewer, rules,
-    series, sharing, slices,
+    Scored, baseline, conversion, headline, health, labelling, leaderboard, pairing, pairs, reviewer, rules, series,
+    sharing, slices,
 };
-use crate::report::{IssueRow, Metrics, Sort};
+use crate::report::{IssueRow, RunReport, Sort};
 use crate::score::Metric;
 use crate::text::counted;
 use crate::web::page::{App, Pictures};
-use crate::workspace::{Figure, Key, ListedRun, Route, TagDraft, ask};
+use crate::workspace::{Figure, Key, Route, TagDraft, ask};
 
 pub fn score(app: &App, scored: &Scored) -> Html {
     let links = &app.links();
@@ -20,7 +21,7 @@ pub fn score(app: &App, scored: &Scored) -> Html {
     let has_screenshots = app.info().is_some_and(|info| info.has_screenshots);
     let misses = match app.answer::<ask::SomeMisses>().value() {
         Some(misses) if has_screenshots && !misses.is_empty() => {
-            some_misses(&app.pictures(), links.route(), misses, &scored.run().metrics)
+            some_misses(&app.pictures(), links.route(), misses, scored.run())
         }
         _ => Html::default(),
     };
@@ -32,9 +33,10 @@ pub fn score(app: &App, scored: &Scored) -> Html {
             { conversion::question(&app.sender(), &app.pictures(), &app.selected_samples()) }
             { series::offer(sender, &app.possible_series()) }
             { health::unscored_runs(app) }
-            { headline::headline(links, scored) }
+            { headline::leading(links, scored) }
             { health::health(links, scored, app.selected()) }
             { misses }
+            { headline::sample(links, scored) }
             { labelling.as_ref().map(|cards| cards.progress.clone()).unwrap_or_default() }
             <details class="asked-for">
                 <summary>{ "Change the rules" }</summary>
@@ -47,7 +49,7 @@ pub fn score(app: &App, scored: &Scored) -> Html {
                     <div class="stack">{ slices::by_density(links, scored.run()) }{ slices::by_app(links, scored.run()) }</div>
                 </div>
                 { reviewer::put_to_work(app, scored.run()) }
-                { all_exports(app, scored) }
+                <Exports app={app.clone()} method={scored.report.method()} />
                 { labelling.map(labelling::details).unwrap_or_default() }
             </BelowTheFold>
         </div>
@@ -71,16 +73,10 @@ fn findings_only(app: &App, scored: &Scored, labelling: Option<labelling::Cards>
             { labelling.as_ref().map(|cards| cards.progress.clone()) }
             { health::health(links, scored, app.selected()) }
             { reviewer::put_to_work(app, run) }
-            { all_exports(app, scored) }
+            <Exports app={app.clone()} method={scored.report.method()} />
             { labelling.map(labelling::details) }
         </div>
     }
-}
-
-fn all_exports(app: &App, scored: &Scored) -> Html {
-    let ready_runs: Vec<&ListedRun> = app.ready_runs().collect();
-    let as_one_file = sharing::choices(app, sharing::Place::Score);
-    exports::exports(&app.sender(), &ready_runs, &scored.report, false, Some(as_one_file))
 }
 
 /// What this view shows in place of the landing page, for a dataset that the user labels.
@@ -131,7 +127,8 @@ fn labelling_cards(app: &App) -> Option<labelling::Cards> {
 }
 
 /// Their screenshots are loaded only once the user has scrolled to them.
-fn some_misses(pictures: &Pictures, route: &Route, misses: &[IssueRow], metrics: &Metrics) -> Html {
+fn some_misses(pictures: &Pictures, route: &Route, misses: &[IssueRow], run: &RunReport) -> Html {
+    let metrics = &run.metrics;
     let list = route.behind(Figure::Rest(Metric::Recall)).with(Key::Sort, Sort::Misses.name());
     let body = html! {
         <>
@@ -139,5 +136,5 @@ fn some_misses(pictures: &Pictures, route: &Route, misses: &[IssueRow], metrics:
             <p>{ link(list.hash(), format!("See {}", counted(metrics.known_issues - metrics.matched_issues, "missed issue"))) }</p>
         </>
     };
-    card("What it missed", "", body)
+    card(&format!("What {} missed", if run.series.is_some() { &run.name } else { "it" }), "", body)
 }

@@ -64,3 +64,15 @@ fn a_parquet_file_is_a_run_if_it_has_a_column_of_answers() {
     browser.restart();
     assert_eq!(browser.page().headline().unwrap(), "run-text 100.0%");
 }
+
+#[test]
+fn a_dropped_folder_names_the_screenshots_that_it_lacks() {
+    let row = r#"{"id": "home", "ground_truth_issues": [], "image_a": "a.png", "image_b": "b.png"}"#;
+    let said = |pictures: &[&str]| {
+        let mut browser = visit("?dataset=demo");
+        browser.drop_files(pictures.iter().map(|name| file(name, "")).chain([file("own/annotations.jsonl", row)]));
+        browser.page().messages().problems.iter().map(|problem| problem.text.clone()).collect::<String>()
+    };
+    assert!(said(&["own/a.png"]).starts_with("The folder lacks 1 screenshot that its annotations name: `own/b.png`."));
+    assert_eq!(said(&["own/a.png", "own/b.png"]) + &said(&[]), "");
+}

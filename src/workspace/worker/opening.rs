@@ -9,7 +9,7 @@ use crate::error::{Error, Kind, Result};
 use crate::model::{Benchmark, Provenance, Side};
 use crate::report::{Comparable, DatasetReport, TaskKit, judge};
 use crate::sorting;
-use crate::text::{file_name, quoted};
+use crate::text::{counted, file_name, listed, quoted};
 use crate::workspace::edits::{DEMO_COPY, DatasetSetup};
 use crate::workspace::library::{DROPPED, SavedCopy};
 use crate::workspace::replies::{Copying, DatasetInfo};
@@ -156,7 +156,7 @@ pub fn describe(loaded: &Loaded, benchmark: &Benchmark, is_saved_copy: bool) -> 
     apps.dedup();
     let defective = dataset.pairs.iter().filter(|pair| !pair.known.is_empty());
     let clusters: HashSet<_> = defective.map(|pair| pair.app.as_ref().ok_or(&pair.id)).collect();
-    let counts = dataset.counts();
+    let (counts, absent) = (dataset.counts(), loaded.absent_screenshots());
     DatasetInfo {
         is_own: benchmark.is_unrelated_to(dataset),
         is_amended: dataset.provenance.copy_of.is_some(),
@@ -173,6 +173,10 @@ pub fn describe(loaded: &Loaded, benchmark: &Benchmark, is_saved_copy: bool) -> 
         is_official: judge(dataset, benchmark.protocol, benchmark).0 == Comparable::Yes,
         is_saved_copy,
         has_screenshots: loaded.has_screenshots(),
+        absent_screenshots: (!absent.is_empty()).then(|| {
+            let (count, names) = (counted(absent.len(), "screenshot"), listed(&absent, 5));
+            format!("The folder lacks {count} that its annotations name: {names}. The scores do not need them.")
+        }),
         screenshot_bytes: loaded.download_size(&screenshots),
         tags: dataset.tags.iter().map(|tag| tag.name().to_owned()).collect(),
         apps: apps.into_iter().map(str::to_owned).collect(),
