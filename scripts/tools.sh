@@ -14,7 +14,7 @@ TOOL_PATH="$CACHE/conda/bin:$CACHE/site/bin:$CACHE/tools/bin:$CACHE/node/bin:$PW
 export PATH="$TOOL_PATH:$PATH"
 
 run() {
-  echo "+ $*" >&2
+  echo "+ (after $SECONDS s) $*" >&2
   "$@"
 }
 

@@ -63,6 +63,13 @@ impl Recipe {
         }
     }
 
+    /// The votes and the number of runs in a recipe that a run states, unless it has more steps than the vote.
+    pub fn plain_vote(words: &str) -> Option<[u8; 2]> {
+        let (votes, runs) = words.strip_suffix(')')?.split_once(" of ")?;
+        let count = |counted: &str| counted.split_once(' ')?.0.parse().ok();
+        Some([count(votes)?, count(runs)?])
+    }
+
     fn in_words(self, runs: &[&Run]) -> String {
         let mut names: Vec<&str> = runs.iter().map(|run| run.name.as_str()).collect();
         sorting::sort(&mut names);

@@ -16,7 +16,8 @@ test("the first words come before the scorer, and a file that is dropped meanwhi
   page,
   site,
 }) => {
-  const { promise: mayLoad, resolve: letLoad } = Promise.withResolvers();
+  let letLoad;
+  const mayLoad = new Promise((done) => (letLoad = done));
   await page.route("**/*.wasm", (route) => mayLoad.then(() => route.fallback()));
   await page.goto(`${site.url}?dataset=demo`, { waitUntil: "domcontentloaded" });
   await expect(page.getByText("You can drop a predictions file now")).toBeVisible();

@@ -168,6 +168,7 @@ test.describe("a Space", () => {
     await expect(source(frame)).toContainText("12 pairs");
     await drop(page, careful);
     await expect(frame.locator(".matrix")).toBeVisible();
+    await tab(frame, "Score").click();
     expect(JSON.parse(await downloaded(page, button(frame, "JSON"))).runs[0].metrics.matched_issues).toBe(14);
     await button(frame, "Copy the method").click();
     await expect(button(frame, "Copied")).toBeVisible();

@@ -98,7 +98,10 @@ test("a run on unlabelled screens has findings, and accepting one gives it a sco
   await expect(page.locator("[data-expectation]")).toContainText("flagged 0 of 1 clean screen");
 });
 
-test("the command for a run repeats its model, its convention and its cutoff", async ({ page, site }) => {
+test("the command for a run repeats its model, its convention, its cutoff and its vote", async ({
+  page,
+  site,
+}) => {
   const records = readFileSync(join(import.meta.dirname, "../../www/demo/runs/careful.jsonl"), "utf8");
   await page.goto(`${site.url}?dataset=demo`);
   const stated = records.replaceAll('{"id"', '{"model": "it\'s mine", "box_order": "xyxy", "id"');
@@ -106,5 +109,14 @@ test("the command for a run repeats its model, its convention and its cutoff", a
   await goTo(page, "#/?run=mine&cutoff=0.5");
   await expect(page.getByRole("group", { name: "The review command" })).toHaveText(
     "scry-eval review DESIGNS BUILT --base-url URL --model 'it'\\''s mine' --dataset demo --box-order xyxy --min-confidence 0.5",
+  );
+
+  await drop(page, await scratch("again.jsonl", stated.replaceAll('"id"', '"seed": 2, "id"')));
+  await goTo(page, "#/compare");
+  await page.getByRole("button", { name: "Combine 2 runs" }).click();
+  await expect(page.getByRole("banner").getByLabel("Run")).toHaveValue("combined 2 of 2");
+  await page.getByRole("link", { name: "Score", exact: true }).click();
+  await expect(page.getByRole("group", { name: "The review command" })).toContainText(
+    "--samples 2 --votes 2",
   );
 });

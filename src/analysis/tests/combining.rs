@@ -55,6 +55,8 @@ fn the_result_states_its_recipe_and_only_a_whole_cost() {
         [costing("b", [Some(100.0), Some(20.0), Some(1.5), None]), costing("a", [Some(50.0), None, Some(2.0), None])];
     let both = combine(&Vec::from_iter(&runs), Recipe { votes: 2, top: Some(5), min_confidence: None }).unwrap();
     assert_eq!(both.recipe.unwrap(), "2 votes of 2 runs (a, b), top 5");
+    let plain = combine(&Vec::from_iter(&runs), Recipe { votes: 1, ..ANY }).unwrap().recipe.unwrap();
+    assert_eq!([&plain, "2 votes of 2 runs (a, b), top 5"].map(Recipe::plain_vote), [Some([1, 2]), None]);
     assert_eq!(both.details[0].usage, [Some(150.0), None, Some(3.5), None]);
     assert!(combine(&Vec::from_iter(&runs), Recipe { votes: 3, ..ANY }).is_err());
 }

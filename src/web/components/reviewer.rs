@@ -4,14 +4,14 @@ use yew::prelude::*;
 
 use super::parts::{CopyButton, card, code};
 use super::task;
-use crate::analysis::ALIGNED_DIFF;
+use crate::analysis::{ALIGNED_DIFF, Recipe};
 use crate::model::{Convention, Density, ratio, short_hash};
 use crate::report::{RunReport, range};
 use crate::score::Metric;
 use crate::text::{counted, decimal, percent, shell_word};
 use crate::web::page::App;
 
-/// Nothing for a run that is no reviewer, such as a blind baseline.
+/// Nothing for a run that the command cannot repeat, such as a blind baseline or a vote among several models.
 pub fn put_to_work(app: &App, run: &RunReport) -> Option<Html> {
     let is_model = run.baseline.is_none();
     if !is_model && run.baseline.as_deref() != Some(ALIGNED_DIFF) {
@@ -25,6 +25,10 @@ pub fn put_to_work(app: &App, run: &RunReport) -> Option<Html> {
         command.push(format!("--base-url URL --model {}", shell_word(run.model.as_deref().unwrap_or("YOUR_MODEL"))));
     }
     command.push(dataset.trim().to_owned());
+    if let Some(recipe) = &run.recipe {
+        let [votes, samples] = Recipe::plain_vote(recipe).filter(|_| is_model && run.model.is_some())?;
+        command.push(format!("--samples {samples} --votes {votes}"));
+    }
     if is_model && has_other_prompt {
         command.push("--prompt YOUR_PROMPT.txt".to_owned());
     }

@@ -1,262 +1,22 @@
-//! Which dataset is open. The one that is open stays until its successor has opened.
+//! From one dataset to the next. The one that is open stays until its successor has opened.
 
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::ask::{self, Reply};
-use super::derived::typed;
-use super::edits::{DEMO_COPY, DatasetSetup, Edit};
-use super::library::{DROPPED, Memo, SavedCopy, screenshots_key};
-use super::replies::{Copying, DatasetInfo, Measurements, Opened};
-use super::{Change, Effect, FileId, GivenFile, Key, Route, Sight, StoredDataset, Ticket, View, Workspace};
-use crate::dataset::{HUGGING_FACE, Pairing, Source};
+use super::{Basis, DEMO, DatasetChoice, OpenDataset, Opening};
+use crate::dataset::{HUGGING_FACE, Source};
 use crate::error::{Error, Result};
-use crate::model::Counts;
-use crate::run::run_name;
+use crate::workspace::ask::{self, Reply};
+use crate::workspace::derived::typed;
+use crate::workspace::edits::{DEMO_COPY, Edit};
+use crate::workspace::library::{DROPPED, Memo, SavedCopy};
+use crate::workspace::replies::{DatasetInfo, Measurements, Opened};
+use crate::workspace::{Change, Effect, GivenFile, Key, Route, StoredDataset, Ticket, View, Workspace};
 
-const DEMO: &str = "demo";
 const SAMPLE_RUNS: [&str; 2] = ["demo/runs/eager.jsonl", "demo/runs/careful.jsonl"];
 
-#[derive(Clone, Debug)]
-pub enum DatasetChoice {
-    /// The host's default, from its saved copy if there is one.
-    Benchmark,
-    /// With its sample runs.
-    Demo,
-    /// One of the library, by its SOURCE.
-    Saved(String),
-    /// What the user typed, at its latest commit. Nothing is the host's default.
-    Typed(String),
-}
-
-#[derive(Clone, Default)]
-pub struct Datasets {
-    open: Option<OpenDataset>,
-    opening: Option<Opening>,
-    /// Why the dataset that the address names is not open.
-    pub error: Option<Error>,
-    /// The dropped shards that this tab can read although they are not stored.
-    pub held: HashSet<FileId>,
-    /// Whether the route may still name runs of the dataset before this one.
-    pub has_inherited_names: bool,
-}
-
-#[derive(Clone)]
-pub struct OpenDataset {
-    pub ticket: Ticket,
-    /// Its name in the library.
-    pub source: String,
-    pub info: Rc<DatasetInfo>,
-    pub pairing: Option<Rc<Pairing>>,
-    /// Under which the worker keeps it with the user's labels. `None` until it does.
-    pub(super) labels: Option<Ticket>,
-    pub(super) sight: Option<Sight>,
-    /// Whether the user has asked that exports hold the screenshots of its shards.
-    is_copying_asked: bool,
-    basis: Basis,
-    /// The newest from which it was to be opened.
-    tried_basis: Basis,
-    /// What this tab has measured since it opened the dataset. Storage may not hold that.
-    measured: Measurements,
-}
-
-/// What a dataset was opened from. Dropped files are opened again when any of it changes.
-#[derive(Clone, Default, PartialEq)]
-struct Basis {
-    copy: Option<FileId>,
-    setup: DatasetSetup,
-    stored_files: usize,
-}
-
-impl Basis {
-    fn of(stored: &StoredDataset) -> Self {
-        Self { copy: stored.copy_id().cloned(), setup: stored.setup(), stored_files: stored.files.len() }
-    }
-}
-
-#[derive(Clone, Default)]
-struct Opening {
-    /// `None` until the worker is asked. That waits until storage has the files, so that it reads the stored copies.
-    /// The user's own files may be moved or edited at any time.
-    ticket: Option<Ticket>,
-    source: String,
-    /// What the address will say of the dataset.
-    named: Option<String>,
-    is_chosen: bool,
-    is_latest: bool,
-    /// Files that came for this opening, and go again if they are refused.
-    given: Vec<FileId>,
-    basis: Basis,
-    /// Whether the user has asked to forget everything since it started.
-    is_forgotten: bool,
-    step: String,
-    /// The view that came with it.
-    route: Option<Route>,
-}
-
-impl Datasets {
-    pub fn is_opening(&self, ticket: Ticket) -> bool {
-        self.opening.as_ref().is_some_and(|opening| opening.ticket == Some(ticket))
-    }
-
-    pub fn note_progress(&mut self, ticket: Ticket, step: &str) {
-        if let Some(opening) = self.opening.as_mut().filter(|opening| opening.ticket == Some(ticket)) {
-            step.clone_into(&mut opening.step);
-        }
-    }
-
-    pub fn show_once_open(&mut self, route: Option<Route>) {
-        if let Some(opening) = &mut self.opening {
-            opening.route = route;
-        }
-    }
-
-    pub fn note_labels(&mut self, amended: Option<(Ticket, Rc<DatasetInfo>)>) {
-        let Some(open) = &mut self.open else { return };
-        open.labels = amended.as_ref().map(|(ticket, _)| *ticket);
-        if let Some((_, info)) = amended {
-            open.info = info;
-        }
-    }
-
-    pub fn copy_screenshots(&mut self, is_wanted: bool) {
-        if let Some(open) = &mut self.open {
-            open.is_copying_asked = is_wanted;
-        }
-    }
-
-    pub fn note_sight(&mut self, sight: Sight) {
-        if let Some(open) = &mut self.open {
-            open.sight = Some(sight);
-        }
-    }
-
-    /// Whether it is the dataset that is being opened, or else the one that is open.
-    pub fn is_current(&self, source: &str) -> bool {
-        match &self.opening {
-            Some(opening) => opening.source == source,
-            None => self.is_open_or_opening(source),
-        }
-    }
-
-    pub fn is_open_or_opening(&self, source: &str) -> bool {
-        self.open.as_ref().is_some_and(|open| open.source == source)
-            || self.opening.as_ref().is_some_and(|opening| opening.source == source)
-    }
-}
-
-impl OpenDataset {
-    pub fn exports_screenshots(&self) -> bool {
-        match self.info.copying {
-            Copying::Always => true,
-            Copying::IfAsked => self.is_copying_asked,
-            Copying::Never => false,
-        }
-    }
-
-    fn screenshots_key(&self) -> String {
-        screenshots_key(&self.source, &self.basis.setup, self.basis.copy.as_ref())
-    }
-}
-
 impl Workspace {
-    pub fn dataset(&self) -> Option<&OpenDataset> {
-        self.datasets.open.as_ref()
-    }
-
-    pub fn info(&self) -> Option<&DatasetInfo> {
-        self.dataset().map(|dataset| &*dataset.info)
-    }
-
-    pub fn is_dropped(&self) -> bool {
-        self.dataset().is_some_and(|open| open.source.starts_with(DROPPED))
-    }
-
-    /// Whether the open dataset stands by itself, so that nothing sets it against the benchmark.
-    pub fn has_own_dataset(&self) -> bool {
-        self.info().is_some_and(|info| info.is_own)
-    }
-
-    /// What is being done to open a dataset.
-    pub fn opening_step(&self) -> Option<&str> {
-        self.datasets.opening.as_ref().map(|opening| opening.step.as_str())
-    }
-
-    pub fn dataset_error(&self) -> Option<&Error> {
-        self.datasets.error.as_ref()
-    }
-
-    /// The size of a dataset's shards that this tab could store, if there are any.
-    pub fn keepable_bytes(&self, dataset: &StoredDataset) -> Option<u64> {
-        self.held_shards(dataset).map(|file| file.size).reduce(|sum, size| sum + size)
-    }
-
-    /// About how large the page's zip will be.
-    pub fn bundle_bytes(&self) -> u64 {
-        let Some(open) = self.dataset() else { return 0 };
-        let [annotations, screenshots] = open.info.packed_bytes;
-        let runs: u64 = self.converted_runs().map(|run| run.converted.plain_bytes).sum();
-        (annotations + runs).saturating_add(if open.exports_screenshots() { screenshots } else { 0 })
-    }
-
-    /// Without an extension.
-    pub fn bundle_name(&self) -> String {
-        let name = match self.dataset().and_then(|open| self.library().dataset(&open.source)) {
-            Some(stored) if stored.is_dropped() => run_name(&stored.label).replace(", ", "-").replace(['(', ')'], ""),
-            _ => "scry-eval".to_owned(),
-        };
-        name.replace(|c: char| !c.is_alphanumeric() && c != '_', "-")
-    }
-
-    /// What is known about the open dataset's screenshots.
-    pub(super) fn measurements(&self) -> Rc<Measurements> {
-        let Some(open) = self.dataset() else { return Rc::default() };
-        let mut known = open.measured.clone();
-        if let Some((key, stored)) = self.library().dataset(&open.source).and_then(|stored| stored.measured.as_ref())
-            && *key == open.screenshots_key()
-        {
-            known.extend(stored);
-        }
-        Rc::new(known)
-    }
-
-    pub(super) fn keep_measurements(&mut self, found: &Measurements) {
-        let Some(open) = &mut self.datasets.open else { return };
-        open.measured.extend(found);
-        let open = open.clone();
-        let mut lasting = found.clone();
-        // A screenshot at a plain URL can be replaced while its annotations stay the same.
-        if !open.source.starts_with(DROPPED) && open.info.summary.revision.is_none() {
-            lasting.hashes.clear();
-        }
-        if open.source != DEMO && lasting != Measurements::default() {
-            self.remember(&open.source, &open.info, Memo::Measurements(open.screenshots_key(), lasting));
-        }
-    }
-
-    /// The list of datasets shows them without opening any.
-    pub(super) fn remember_counts(&mut self, counts: Counts) {
-        let Some(open) = self.dataset() else { return };
-        let Some(stored) = self.library().dataset(&open.source) else { return };
-        if stored.counts != Some(counts) && Basis::of(stored) == open.basis {
-            self.saving.change(Change::Remember(open.source.clone(), Memo::Counts(counts)));
-        }
-    }
-
-    fn remember(&mut self, source: &str, info: &DatasetInfo, memo: Memo) {
-        if self.library().dataset(source).is_none() && !source.starts_with(DROPPED) {
-            let label = info.summary.source.clone();
-            let dataset = StoredDataset { source: source.to_owned(), label, ..StoredDataset::default() };
-            self.saving.change(Change::AddDataset(Box::new(dataset)));
-        }
-        self.saving.change(Change::Remember(source.to_owned(), memo));
-    }
-
-    pub(super) fn is_on_benchmark(&self) -> bool {
-        self.dataset().is_some_and(|open| open.source == self.source_of(None))
-    }
-
-    pub(super) fn choose_dataset(&mut self, choice: DatasetChoice) {
+    pub(in crate::workspace) fn choose_dataset(&mut self, choice: DatasetChoice) {
         self.messages.dismiss();
         let is_latest = matches!(choice, DatasetChoice::Typed(_));
         let named = match choice {
@@ -268,7 +28,7 @@ impl Workspace {
         self.start_opening(named, is_latest).is_chosen = true;
     }
 
-    pub(super) fn leave_demo(&mut self) {
+    pub(in crate::workspace) fn leave_demo(&mut self) {
         self.leave_dataset();
         self.address.links.retain(|url| !SAMPLE_RUNS.contains(&url.as_str()));
         self.address.dataset = None;
@@ -276,7 +36,7 @@ impl Workspace {
     }
 
     /// `dataset` holds the files that were just given.
-    pub(super) fn open_dropped(&mut self, dataset: StoredDataset) {
+    pub(in crate::workspace) fn open_dropped(&mut self, dataset: StoredDataset) {
         let known = self.library().dataset(&dataset.source);
         let known: HashSet<_> = known.into_iter().flat_map(StoredDataset::all_files).map(GivenFile::identity).collect();
         let given = dataset.all_files().filter(|file| !known.contains(&file.identity())).map(|file| file.id.clone());
@@ -289,14 +49,14 @@ impl Workspace {
         opening.given = given;
     }
 
-    pub(super) fn keep_shards(&mut self, source: &str) {
+    pub(in crate::workspace) fn keep_shards(&mut self, source: &str) {
         let shards = self.library().dataset(source).into_iter().flat_map(|dataset| self.held_shards(dataset));
         let ids = shards.map(|file| file.id.clone()).collect();
         self.saving.change(Change::KeepShards(source.to_owned(), ids));
     }
 
     /// Opens what the address names, and follows what any tab does to dropped files.
-    pub(super) fn follow_dataset(&mut self) {
+    pub(in crate::workspace) fn follow_dataset(&mut self) {
         let is_gone = |source: &String| source.starts_with(DROPPED) && self.library().dataset(source).is_none();
         let is_open_gone = self.dataset().is_some_and(|open| is_gone(&open.source));
         if self.datasets.opening.as_ref().is_some_and(|opening| opening.is_chosen && is_gone(&opening.source)) {
@@ -345,7 +105,7 @@ impl Workspace {
         }
     }
 
-    pub(super) fn opening_question(&self, source: &str, is_latest: bool) -> ask::Open {
+    pub(in crate::workspace) fn opening_question(&self, source: &str, is_latest: bool) -> ask::Open {
         let absent = StoredDataset::default();
         let stored = self.library().dataset(source).unwrap_or(&absent);
         let files: Vec<GivenFile> = stored.files.iter().chain(self.held_shards(stored)).cloned().collect();
@@ -361,18 +121,18 @@ impl Workspace {
     }
 
     /// The address names another dataset now, so nothing of this one may stay on show.
-    pub(super) fn leave_dataset(&mut self) {
+    pub(in crate::workspace) fn leave_dataset(&mut self) {
         self.stop_opening();
         self.close_dataset();
         self.messages.dismiss();
         self.datasets.error = None;
     }
 
-    pub(super) fn close_dataset(&mut self) {
+    pub(in crate::workspace) fn close_dataset(&mut self) {
         self.effects.extend(self.datasets.open.take().map(|open| Effect::Release(open.ticket)));
     }
 
-    pub(super) fn forget_datasets(&mut self) {
+    pub(in crate::workspace) fn forget_datasets(&mut self) {
         self.datasets.held.clear();
         self.datasets.opening.iter_mut().for_each(|opening| opening.is_forgotten = true);
         if self.address.dataset.as_ref().is_some_and(|named| named.starts_with(DROPPED)) {
@@ -381,14 +141,14 @@ impl Workspace {
         }
     }
 
-    pub(super) fn cancel_opening(&mut self) {
+    pub(in crate::workspace) fn cancel_opening(&mut self) {
         if self.stop_opening().is_some_and(|opening| !opening.is_chosen) && self.dataset().is_none() {
             self.datasets.error = Some(Error::input("Opening it was cancelled."));
         }
     }
 
     /// Returns whether a dataset was being opened.
-    pub(super) fn fail_opening(&mut self, error: Error) -> bool {
+    pub(in crate::workspace) fn fail_opening(&mut self, error: Error) -> bool {
         let Some(opening) = self.stop_opening() else { return false };
         if !opening.given.is_empty() {
             self.saving.change(Change::RefuseFiles(opening.source, opening.given));
@@ -403,7 +163,7 @@ impl Workspace {
         true
     }
 
-    pub(super) fn finish_opening(&mut self, ticket: Ticket, reply: Result<Reply>) {
+    pub(in crate::workspace) fn finish_opening(&mut self, ticket: Ticket, reply: Result<Reply>) {
         match reply.and_then(|reply| typed::<ask::Open>(&reply)) {
             Ok(opened) => self.adopt(ticket, &opened),
             Err(error) => drop(self.fail_opening(error)),
@@ -473,7 +233,7 @@ impl Workspace {
             }
             // Labelling shows the differences as candidates. Where that needs a tab of its own, a run shows them.
             if shows_differences && self.must_hand_over() {
-                self.start_job(super::jobs::RunningBaseline);
+                self.start_job(crate::workspace::jobs::RunningBaseline);
             }
         }
     }
@@ -498,7 +258,7 @@ impl Workspace {
     }
 
     /// The name in the library of what an address calls a dataset.
-    fn source_of(&self, named: Option<&str>) -> String {
+    pub(super) fn source_of(&self, named: Option<&str>) -> String {
         let text = named.unwrap_or(&self.benchmark().default_source).trim();
         if text == DROPPED {
             let last = self.library().datasets.iter().rfind(|dataset| dataset.is_dropped());
@@ -506,9 +266,5 @@ impl Workspace {
         }
         let is_path = matches!(Source::parse(text, HUGGING_FACE), Ok(None)) && !text.starts_with(DROPPED);
         if is_path { (self.setup.resolve)(text) } else { text.to_owned() }
-    }
-
-    fn held_shards<'a>(&'a self, dataset: &'a StoredDataset) -> impl Iterator<Item = &'a GivenFile> {
-        dataset.unkept.iter().filter(|file| self.datasets.held.contains(&file.id))
     }
 }
