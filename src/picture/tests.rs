@@ -113,7 +113,7 @@ fn a_finding_names_its_kind_and_gives_a_measurement() {
     check(
         &list().text([200, 114], [70, 71], INK),
         &list().text([200, 114], [70, 75], INK),
-        &["Typography: This text has other words or letters in B."],
+        &["Typography: This text has other words, letters or line breaks in B."],
     );
 }
 

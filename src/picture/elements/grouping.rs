@@ -72,7 +72,7 @@ fn lines(raster: &Raster, mut marks: Vec<Mark>) -> Vec<Vec<Mark>> {
         let rows = |area: Area| area.top as usize..=area.bottom as usize;
         let continued = last_in_row[rows(mark.area)].iter().flatten().copied().filter(|&line: &usize| {
             let (area, before) = &lines[line];
-            before[0].surface == mark.surface && continues(*area, mark.area)
+            before[0].surface == mark.surface && continues(*area, before, mark.area)
         });
         let shared = |line: &usize| lines[*line].0.shared_height(mark.area);
         let line = continued.max_by(|a, b| shared(a).total_cmp(&shared(b))).unwrap_or(lines.len());
@@ -86,13 +86,15 @@ fn lines(raster: &Raster, mut marks: Vec<Mark>) -> Vec<Vec<Mark>> {
     lines.into_iter().map(|(_, marks)| marks).collect()
 }
 
-fn continues(line: Area, mark: Area) -> bool {
+fn continues(line: Area, before: &[Mark], mark: Area) -> bool {
     let gap = mark.left - line.right;
     let [lower, higher] = [line.height().min(mark.height()), line.height().max(mark.height())];
     let is_long = line.width() > 1.6 * line.height();
+    // A short word such as "By" is as tall as an icon, but its first letter stands on the baseline of the next word.
+    let is_word = before.len() > 1 && (before[0].area.bottom - mark.bottom).abs() < 1.0;
     let widest_gap = if is_long && mark.height() > 1.6 * line.height() {
         0.3 * lower
-    } else if !is_long && higher > 1.7 * lower {
+    } else if !is_long && !is_word && higher > 1.7 * lower {
         (0.5 * lower).max(if mark.bottom > line.bottom - 2.0 { 0.3 * higher } else { 0.0 })
     } else {
         higher.min(6.0 + 0.6 * higher)
@@ -177,4 +179,15 @@ fn is_part_of(small: &Group, large: &Group) -> bool {
         (Kind::Icon, _) => is_same_surface && distance <= if large.marks[0].is_solid { 0.0 } else { 4.5 },
         _ => small.area.share_in(large.area) > 0.6,
     }
+}
+
+#[cfg(test)]
+#[test]
+fn a_short_word_stays_in_its_line_and_an_icon_does_not() {
+    let area = |left, top, right, bottom| Area { left, top, right, bottom };
+    let mark = |area| Mark { area, surface: None, ground: crate::picture::colour::Colour::default(), is_solid: false };
+    let (start, small_letter) = (area(20.0, 0.0, 35.0, 12.0), area(39.0, 2.5, 45.0, 9.0));
+    let by = [area(20.0, 0.0, 28.0, 9.0), area(29.0, 2.5, 35.0, 12.0)].map(mark);
+    assert!(continues(start, &by, small_letter));
+    assert!(!continues(start, &[mark(start)], small_letter));
 }

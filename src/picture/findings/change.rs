@@ -138,7 +138,7 @@ impl Draft {
             Change::Drawing if self.subject == Subject::Area => "This area looks different in B.".to_owned(),
             Change::Drawing => format!("This {thing} shows something else in B."),
             Change::LineBreaks => "This text breaks into lines at other words in B.".to_owned(),
-            Change::Wording => "This text has other words or letters in B.".to_owned(),
+            Change::Wording => "This text has other words, letters or line breaks in B.".to_owned(),
             Change::Size(ratio) => {
                 format!("This {thing} is {}% {} in B.", percent(ratio), if ratio > 1.0 { "larger" } else { "smaller" })
             }
