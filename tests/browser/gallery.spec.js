@@ -26,6 +26,22 @@ test("a figure opens a tile for each of its issues, and the arrows step through 
   await expect(tiles(page).nth(8)).toBeFocused();
 });
 
+test("a pair that is slow to load opens on its own issue", async ({ page, site }) => {
+  await openDemo(page, site, "#/pair/ladlebox__1?outcome=matched&gallery=1&issue=K3");
+  await expect(selected(page)).toHaveText("K3");
+  await expect(page.getByRole("link", { name: "Next issue" })).toHaveAttribute("href", /ladlebox__2.*K1/);
+  await page.evaluate(() => {
+    const { postMessage } = Worker.prototype;
+    Worker.prototype.postMessage = function (message) {
+      setTimeout(() => postMessage.call(this, message), 800);
+    };
+  });
+  await page.keyboard.press("ArrowRight");
+  await expect(heading(page)).toHaveText("ladlebox__2");
+  await expect(selected(page)).toHaveText("K1");
+  await expect(page).toHaveURL(/issue=K1/);
+});
+
 test("a tile's crop shows the defect", async ({ page, site }) => {
   await openDemo(page, site, "#/pairs?gallery=1&q=quillmint__1&tag=Color%2FBackground");
   const tile = page.locator("[data-drawn]", { hasText: "Income is red instead of green" });

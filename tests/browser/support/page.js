@@ -75,11 +75,15 @@ export async function downloaded(page, locator) {
 export async function expectStored(page, kind, count) {
   const counted = (kind) =>
     new Promise((done) => {
-      indexedDB.open("scry-eval").onsuccess = ({ target: { result } }) => {
+      const opening = indexedDB.open("scry-eval");
+      // The page may not have made its database yet, and this must not make one.
+      opening.onupgradeneeded = () => opening.transaction.abort();
+      opening.onerror = () => done(null);
+      opening.onsuccess = ({ target: { result } }) => {
         const store = (name) => result.transaction(name).objectStore(name);
         const request = kind === "files" ? store("files").count() : store("library").get("library");
         request.onsuccess = () =>
-          done(kind === "files" ? request.result : JSON.parse(request.result)[kind].length);
+          done(kind === "files" ? request.result : request.result && JSON.parse(request.result)[kind].length);
         result.close();
       };
     });

@@ -111,10 +111,10 @@ pub fn Viewer(ViewerProps { app, detail, wanted, on_shown }: &ViewerProps) -> Ht
     let following = own_selection.clone();
     use_effect_with(sought, move |sought| following.set(sought.or(*following)));
 
+    // This pair stays on screen until the next one has loaded, and by then the address is the next one's.
+    let is_addressed = matches!(&app.route().view, View::Pair(id) if *id == detail.id);
     // A list of issues has its own place in the address, which a cleared selection must not lose.
-    let is_for_address = editing.is_none()
-        && matches!(wanted, Wanted::Labelled(_))
-        && (selected.is_some() || !app.route().lists_issues());
+    let is_for_address = is_addressed && editing.is_none() && (selected.is_some() || !app.route().lists_issues());
     use_in_address(app, own_selection, is_for_address && selected != sought);
 
     let aligned = app.answer::<ask::Align>().value().cloned();
