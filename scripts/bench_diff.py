@@ -19,7 +19,7 @@ BASELINES = ("pixel-diff", "aligned-diff")
 DRIFT_SEED = 101
 DRIFT_PAIRS = 120
 REPEATS = 7
-DEMO_IMAGES = Path(__file__).parents[1] / "www/demo/images"
+DEMO = Path(__file__).parents[1] / "www/demo"
 # A word counts as inside a box up to about five points beyond it, across and down.
 LANDMARK_SLACK = (0.012, 0.006)
 LARGEST_MATCH = 0.08
@@ -36,7 +36,8 @@ def main() -> None:
     args = parser.parse_args()
     given = sorted(a.parent for a in args.pairs.glob("**/a") if a.is_dir()) if args.pairs else []
     labelled = [folder for folder in given if (folder / "annotations.jsonl").exists()]
-    pairs = [(a, a.with_name(a.name.replace("_a.", "_b."))) for a in sorted(DEMO_IMAGES.glob("*_a.*"))]
+    demo = read_lines(DEMO / "annotations.jsonl")
+    pairs = sorted((DEMO / row["image_a"], DEMO / row["image_b"]) for row in demo)
     drifting = {"Drift, the demo's screens": [a for a, _ in pairs]}
     if given:
         sides = [(a, folder / "b" / a.name) for folder in given for a in sorted((folder / "a").iterdir())]
