@@ -103,13 +103,15 @@ impl<'a> Study<'a> {
     /// hold it any longer.
     pub fn take_settled(&mut self) -> Option<Run> {
         let [only] = &self.held[..] else { return None };
-        let Run { name, origin, .. } = &only.run;
+        let origin = &only.run.origin;
         let depends_on_others = origin.is_sample() || origin.series.is_some() || origin.task_id.is_some();
-        if only.given_name.is_some() || depends_on_others || self.taken.contains(name) {
+        if only.given_name.is_some() || depends_on_others {
             return None;
         }
+        let Held { run, input_name, .. } = self.held.pop()?;
+        let name = names_after(&self.taken, [(input_name.as_str(), run.name.as_str())].into_iter()).pop()?;
         self.taken.push(name.clone());
-        self.held.pop().map(|held| held.run)
+        Some(Run { name, ..run })
     }
 
     /// The runs that were not taken, in the order given. In a comparison, BASE's come first, and it says how many they
@@ -197,8 +199,7 @@ impl<'a> Study<'a> {
             (Some(given), Some(_)) => (given.as_str(), held.run.name.as_str()),
             (None, _) => (held.input_name.as_str(), held.run.name.as_str()),
         });
-        let names = unique_names(self.taken.iter().map(|name| (name.as_str(), name.as_str())).chain(wanted));
-        let names = names.into_iter().skip(self.taken.len());
+        let names = names_after(&self.taken, wanted);
         Ok(kept.into_iter().zip(names).map(|((held, series), name)| Run { name, series, ..held.run }).collect())
     }
 
@@ -236,6 +237,10 @@ impl<'a> Study<'a> {
             }
         }
     }
+}
+
+fn names_after<'n>(taken: &'n [String], wanted: impl Iterator<Item = (&'n str, &'n str)>) -> Vec<String> {
+    unique_names(taken.iter().map(|name| (name.as_str(), name.as_str())).chain(wanted)).split_off(taken.len())
 }
 
 fn arrange_held<'h>(runs: impl Iterator<Item = &'h Held>) -> Vec<Option<Placement>> {

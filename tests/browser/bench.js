@@ -161,7 +161,9 @@ async function labelling() {
   await visit("?dataset=demo", async (page) => {
     const start = performance.now();
     await drop(page, folder);
-    await page.getByText("0 of 2,000 pairs reviewed").waitFor({ timeout: 120_000 });
+    await page
+      .locator("[data-progress]", { hasText: "0 of 2,000 pairs reviewed" })
+      .waitFor({ timeout: 120_000 });
     row("Pairing a drop of 4,000 screenshots", `${((performance.now() - start) / 1000).toFixed(1)} s`);
     const pair = {
       labels: [0.1, 0.5].map((y) => ({
@@ -177,7 +179,9 @@ async function labelling() {
     await page.evaluate(seedLabels, Object.fromEntries(ids.slice(100).map((id) => [id, pair])));
     await page.reload();
     writeFileSync(runFile, ids.map((id) => JSON.stringify({ id, issues: [label(0.1)] }) + "\n").join(""));
-    await page.getByText("1,900 of 2,000 pairs reviewed").waitFor({ timeout: 120_000 });
+    await page
+      .locator("[data-progress]", { hasText: "1,900 of 2,000 pairs reviewed" })
+      .waitFor({ timeout: 120_000 });
     await drop(page, runFile);
     await page.locator("[data-metric]").first().waitFor();
     await page.getByRole("button", { name: "Go on labelling" }).click();
@@ -218,7 +222,7 @@ async function longestTasks() {
     const report = (what) => longestTask(page, what);
     await report();
     await drop(page, [annotations(join(data, "10x")), run(join(data, "10x"))]);
-    await page.getByRole("button", { name: "JSON" }).waitFor();
+    await page.getByRole("button", { name: "JSON", exact: true }).waitFor();
     await report("scoring 3,110 pairs");
     await page.getByRole("link", { name: "Analysis" }).click();
     await page.locator(".matrix").waitFor();

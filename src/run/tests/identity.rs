@@ -244,3 +244,18 @@ fn a_pairs_own_file_may_number_its_issues_and_have_folders_in_its_id() {
     let files = [text_file("run/app/home.json", "[$ISSUE]"), text_file("run/web/home.json", "[]")];
     assert_eq!(issues_by_pair(&["app/home", "web/home"], &files), [Some(1), Some(0)]);
 }
+
+#[test]
+fn runs_of_one_name_need_not_be_held_and_get_the_same_names() {
+    let (files, fields) = ([records("run.jsonl", "P Q")], Fields::default());
+    let (loaded, transport) = crate::dataset::tests::shard("good-snappy");
+    let mut one_by_one = Study::new(&loaded, Convention::default(), &fields);
+    let names = [(); 3].map(|()| {
+        let input = Input { name: "run".to_owned(), given_name: None, files: files.to_vec() };
+        pollster::block_on(one_by_one.add(input, &transport, drop)).unwrap();
+        one_by_one.take_settled().unwrap().name
+    });
+    assert_eq!(names, ["run", "run (2)", "run (3)"]);
+    let held = study(&[("", &files[..]); 3], Convention::default(), &fields).unwrap();
+    assert!(held.iter().map(|run| &run.name).eq(&names));
+}
