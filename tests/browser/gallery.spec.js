@@ -156,6 +156,12 @@ test("the demo leads back to the first view", async ({ page, site }) => {
   await expect(page.getByRole("group", { name: "Run a model" })).toContainText("--dataset demo");
   await button(page, "Leave the demo").click();
   await expect(page.locator(".example img")).toHaveCount(2);
+  // No defect of the example has moved, so each box is as high up on B as on A.
+  const tops = await page
+    .locator(".example span")
+    .evaluateAll((boxes) => boxes.map((box) => box.getBoundingClientRect().top));
+  expect(tops).toHaveLength(6);
+  expect(tops.slice(3)).toEqual(tops.slice(0, 3).map((top) => expect.closeTo(top, 0)));
 });
 
 test("the search keeps the focus when it is opened from a pair", async ({ page, site }) => {
