@@ -88,3 +88,9 @@ fn fractions(area: Area, whole: Area) -> Option<Rect> {
     let [top, bottom] = [area.top, area.bottom].map(|y| steps(y, whole.bottom));
     Rect::new([left, top, right - left, bottom - top].map(|steps| steps / 1e4)).ok()
 }
+
+fn median(values: impl Iterator<Item = f32>) -> Option<f32> {
+    let mut values: Vec<f32> = values.filter(|value| value.is_finite()).collect();
+    crate::sorting::sort_by(&mut values, f32::total_cmp);
+    values.get(values.len() / 2).copied()
+}

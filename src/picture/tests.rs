@@ -228,7 +228,7 @@ fn a_paragraph_that_breaks_elsewhere_is_matched_in_stretches() {
         &a,
         &b,
         &[
-            "Spacing/Layout, Typography: The text at the left 350 px from the top breaks into lines at other words in B.",
+            "Spacing/Layout, Typography: The text at the left 350 px from the top wraps or is cut short at other words in B.",
         ],
     );
     let is_on_line = |rect: Rect, top: f64| (rect.xywh()[1] * 460.0 - top).abs() < 3.0;

@@ -13,6 +13,8 @@ const HALF_HEIGHT: f32 = 2.3;
 const SKIP: f32 = 0.3;
 /// As many columns as two letters take.
 const WINDOW: usize = 9;
+/// More columns than a full stop takes, and fewer than three do.
+const DOTS: usize = 4;
 
 pub type Column = [f32; ZONES];
 
@@ -58,6 +60,12 @@ impl Writing {
             weight: 2.0 * mass / outline / raster.point / size,
             middle,
         }
+    }
+
+    /// Whether it was shortened with dots, whose ink lies only in the lower half.
+    pub fn ends_in_dots(&self) -> bool {
+        let is_low = |column: &Column| column[..ZONES / 2].iter().sum::<f32>() < 0.08;
+        self.columns.len() > WINDOW && self.columns.iter().rev().take(DOTS).all(is_low)
     }
 
     /// The columns of a space between words.

@@ -7,7 +7,7 @@ use crate::picture::area::Area;
 use crate::picture::colour::Colour;
 use crate::picture::elements::{Kind, Surface};
 use crate::picture::matching::{Containers, Couple, SURE};
-use crate::picture::raster::{FLAT, Raster};
+use crate::picture::raster::Raster;
 use crate::sorting;
 
 const TALLEST_BUTTON: f32 = 90.0;
@@ -46,6 +46,12 @@ pub fn observations(pair: &Pair) -> Vec<Observation> {
         let subject = subject(pair, containers, areas[0]);
         if containers.is_mutual && subject != Subject::Background && surfaces.iter().all(|surface| surface.is_box) {
             measured.extend(shape(pair, containers, areas));
+        } else if containers.is_mutual
+            && subject != Subject::Background
+            && (0..2).all(|side| !pair.extent.cuts(side, areas[side]))
+        {
+            // Something may lie over a side or a corner.
+            measured.extend(corners::compare(pair, areas));
         }
         observations.extend(measured.into_iter().map(|measured| measured.of(subject, areas)));
     }
@@ -93,6 +99,7 @@ pub fn subject(pair: &Pair, containers: &Containers, area: Area) -> Subject {
 
 /// A gradient has no one colour, so the places beside the elements on it are compared.
 fn fill(pair: &Pair, containers: &Containers, surfaces: [&Surface; 2]) -> Measured {
+    let own = surfaces.map(|surface| surface.colour);
     let beside = |area: Area| {
         [[area.left - 2.5, area.centre()[1]], [area.right + 2.5, area.centre()[1]], [area.centre()[0], area.top - 2.5]]
     };
@@ -102,13 +109,13 @@ fn fill(pair: &Pair, containers: &Containers, surfaces: [&Surface; 2]) -> Measur
         colours.extend((0..3).map(|at| [pair.screens[0].raster.at(a[at]), pair.screens[1].raster.at(b[at])]));
     }
     sorting::sort_by_key(&mut colours, |[a, b]| a.contrast(*b));
-    let own = surfaces.map(|surface| surface.colour);
     let seen = colours.get(colours.len() * 2 / 5).copied().unwrap_or(own);
+    let amount = seen[0].difference(seen[1]);
     // Compression tints the pixels beside an element, so an even surface's own colour is more exact.
-    if (0..2).all(|side| seen[side].contrast(own[side]) <= FLAT) {
-        Measured(Change::Colour(own), Measure::Fill, own[0].difference(own[1]))
+    if surfaces.iter().all(|surface| surface.is_even) {
+        Measured(Change::Colour(own), Measure::Fill, own[0].difference(own[1]).min(2.0 * amount))
     } else {
-        Measured(Change::Colour(seen), Measure::Gradient, seen[0].difference(seen[1]))
+        Measured(Change::Shading(seen), Measure::Gradient, amount)
     }
 }
 
@@ -125,11 +132,9 @@ fn shape(pair: &Pair, containers: &Containers, areas: [Area; 2]) -> Vec<Measured
     let (heights, widths) = (boxes.map(Area::height), boxes.map(Area::width));
     // A box grows with its text, which is no fault of the box.
     let held = || containers.couples.iter().map(|&couple| &pair.matching.couples[couple]);
-    let ends =
+    let upper_and_lower =
         |area: Area| [area.top, area.bottom].map(|y| Area::around([area.centre()[0], y], [area.width() / 2.0, 6.0]));
-    let has_same_ends = (0..2)
-        .all(|side| pair.register.has_together(side, ends(areas[side]), areas[side].offset_to(areas[1 - side]), 6));
-    if !held().any(Couple::is_paragraph) && !has_same_ends {
+    if !held().any(Couple::is_paragraph) && !has_same_ends(pair, areas, upper_and_lower) {
         measured.push(Measured(Change::Height(pair.in_design(heights)), Measure::Height, off(heights, 100.0)));
     }
     let growth = held()
@@ -138,8 +143,20 @@ fn shape(pair: &Pair, containers: &Containers, areas: [Area; 2]) -> Vec<Measured
         .fold(0.0, f32::max);
     let margins = [0, 1].map(|side| pair.screens[side].frame.width() - widths[side]);
     let amount = (off(widths, 400.0) - growth).min((margins[1] - margins[0] * pair.scale).abs());
-    measured.push(Measured(Change::Width(pair.in_design(widths)), Measure::Width, amount));
+    let left_and_right =
+        |area: Area| [area.left, area.right].map(|x| Area::around([x, area.centre()[1]], [6.0, area.height() / 2.0]));
+    if !has_same_ends(pair, areas, left_and_right) {
+        measured.push(Measured(Change::Width(pair.in_design(widths)), Measure::Width, amount));
+    }
     measured
+}
+
+/// Whether each side shows both ends of the other's box, as far apart. Then only other bounds were found.
+fn has_same_ends(pair: &Pair, areas: [Area; 2], ends: impl Fn(Area) -> [Area; 2]) -> bool {
+    (0..2).all(|side| {
+        let offsets = areas[side].offsets_by_corners(areas[1 - side]);
+        offsets.into_iter().any(|offset| pair.register.has_together(side, ends(areas[side]), offset, 2))
+    })
 }
 
 /// A line around a box that differs from both the fill and the ground.
@@ -174,7 +191,9 @@ impl Outline {
         let left_edges = areas.map(|area| Area::around([area.left, area.centre()[1]], [8.0; 2]));
         let right_edges = areas.map(|area| Area::around([area.right, area.centre()[1]], [8.0; 2]));
         if outlines.iter().all(Option::is_none)
-            || [left_edges, right_edges].into_iter().any(|edges| pair.register.has_both(edges, 4))
+            || [left_edges, right_edges]
+                .into_iter()
+                .any(|edges| pair.register.has_both(edges, 4) || pair.shows_same(edges.map(Some)))
         {
             return None;
         }

@@ -2,11 +2,11 @@
 
 use super::observation::{Change, Measure, Measured, Observation, Subject, off};
 use super::stencil::Stencil;
-use super::{Pair, corners, ink, text};
+use super::{Pair, corners, dividers, ink, text};
 use crate::model::Side;
 use crate::picture::area::Area;
 use crate::picture::colour::Colour;
-use crate::picture::elements::{Element, Kind};
+use crate::picture::elements::{Element, Kind, LARGEST_PLATE};
 use crate::picture::look::Look;
 use crate::picture::matching::Couple;
 use crate::picture::raster::{FLAT, Raster};
@@ -22,7 +22,7 @@ const LARGE: f32 = 25.0;
 /// The least contrast of what lies on a plate.
 const ON_PLATE: u8 = 40;
 /// Two pictures that differ less than this are one picture.
-const SAME_PICTURE: f32 = 0.02;
+const SAME_PICTURE: f32 = 0.12;
 
 pub fn observations(pair: &Pair) -> Vec<Observation> {
     let mut observations = Vec::new();
@@ -30,7 +30,7 @@ pub fn observations(pair: &Pair) -> Vec<Observation> {
         let (elements, areas) = (couple.of(pair.screens), couple.areas(pair.screens));
         let kind = kind_of(elements);
         let measured = match kind {
-            Kind::Divider => dividers(pair, elements),
+            Kind::Divider => dividers::compare(pair, elements),
             _ if pair.is_misread(couple) => continue,
             _ if !pair.extent.shows_alike(kind, areas) => Vec::from_iter(fills(pair, areas)),
             // Whatever was measured of its parts, a large drawing whose pixels agree has not changed.
@@ -40,9 +40,20 @@ pub fn observations(pair: &Pair) -> Vec<Observation> {
             Kind::Picture if is_on_other_ground(pair, areas) => vec![size(pair, elements, false)],
             _ => shapes(pair, elements, kind),
         };
-        observations.extend(measured.into_iter().map(|measured| measured.of(Subject::Element(kind), areas)));
+        let subject = subject(pair, elements, kind);
+        observations.extend(measured.into_iter().map(|measured| measured.of(subject, areas)));
     }
     observations
+}
+
+/// A small plate is a button if it has a word on it, and an icon if it has a sign.
+fn subject(pair: &Pair, [own, _]: [&Element; 2], kind: Kind) -> Subject {
+    let is_plate = own.is_solid && own.area.longest_side() <= LARGEST_PLATE;
+    match is_plate.then(|| Plate::of(&pair.screens[0].raster, own.area)).flatten().and_then(|plate| plate.sign) {
+        Some(sign) if sign.kind == Kind::Text => Subject::Button,
+        Some(_) => Subject::Element(Kind::Icon),
+        None => Subject::Element(kind),
+    }
 }
 
 /// Whether a couple shows one picture in one size, so that its details can be compared pixel by pixel.
@@ -80,17 +91,6 @@ fn kind_of(elements: [&Element; 2]) -> Kind {
         [Kind::Picture, _] | [_, Kind::Picture] => Kind::Picture,
         _ => Kind::Icon,
     }
-}
-
-fn dividers(pair: &Pair, elements @ [a, b]: [&Element; 2]) -> Vec<Measured> {
-    let widths = [a.area.width(), b.area.width()];
-    let margins = [0, 1].map(|side| pair.screens[side].frame.width() - widths[side]);
-    let amount = (margins[1] - margins[0] * pair.scale).abs().min((widths[1] - widths[0] * pair.scale).abs());
-    let mut measured = Vec::from_iter(ink::compare(pair, elements, Measure::LineInk));
-    if !(0..2).all(|side| pair.has_copy_in_place(side, elements[side].area.grown(1.0), 3)) {
-        measured.push(Measured(Change::Width(pair.in_design(widths)), Measure::Width, amount / 2.0));
-    }
-    measured
 }
 
 /// Compares things that are drawn in strokes or patches on a ground.

@@ -1,11 +1,12 @@
 //! Which parts of each screen the other one shows at all. The rest is a finding, or a stated exemption.
 
-use super::Pair;
 use super::observation::{Change, Edge, Measure, Measured, Observation, Subject, off};
+use super::{Pair, hidden};
 use crate::model::Side;
 use crate::picture::area::Area;
 use crate::picture::elements::{Element, Kind, Screen};
-use crate::picture::matching::{Couple, Matching, SURE, median};
+use crate::picture::matching::{Couple, Matching, SURE};
+use crate::picture::median;
 use crate::picture::outcome::Reason;
 use crate::picture::raster::FLAT;
 
@@ -31,6 +32,8 @@ pub struct Extent {
     pub exempt: [Vec<(Area, Reason)>; 2],
     /// For each side, what lies past an edge of the other though it should not.
     beyond: [Vec<(Area, Edge)>; 2],
+    /// What something else hides in part.
+    half_hidden: Vec<Observation>,
     /// For each side, the content above any bar that stays at the bottom.
     views: [Area; 2],
     contents: [Area; 2],
@@ -40,7 +43,8 @@ impl Extent {
     pub fn new(screens: &[Screen; 2], matching: &Matching, scale: f32) -> Self {
         let contents = screens.each_ref().map(|screen| screen.content);
         let exempt = [0, 1].map(|side| surroundings(screens, matching, side));
-        let mut extent = Self { exempt, beyond: Default::default(), views: contents, contents };
+        let mut extent =
+            Self { exempt, beyond: Default::default(), half_hidden: Vec::new(), views: contents, contents };
         let is_drawn = |couple: &&Couple| couple.of(screens)[0].kind != Kind::Divider;
         let is_anchor = |couple: &&Couple| is_drawn(couple) && couple.likeness > SURE;
         let mut anchors: Vec<[Area; 2]> =
@@ -58,6 +62,13 @@ impl Extent {
             let bottom = carried(extent.views[1 - side].bottom, &anchors[anchors.len().saturating_sub(3)..]);
             extent.add_top(screens, matching, side, top);
             extent.add_bottom(screens, matching, side, bottom);
+        }
+        let is_in_view =
+            |one: &Observation| (0..2).all(|side| one.areas[side].is_none_or(|area| !extent.hides(side, area)));
+        extent.half_hidden = hidden::observations(screens, matching).into_iter().filter(is_in_view).collect();
+        for side in 0..2 {
+            let areas = extent.half_hidden.iter().filter_map(|one| one.areas[side]);
+            extent.exempt[side].extend(areas.map(|area| (area, Reason::OutOfView)));
         }
         for couple in matching.couples.iter().filter(is_drawn) {
             let areas = couple.areas(screens);
@@ -131,7 +142,8 @@ impl Extent {
         };
         let has_same_proportions = (a.width() * b.height() / a.height() - b.width()).abs() < 2.0 + 0.04 * b.width();
         let has_same_size = (a.width() - b.width()).abs().max((a.height() - b.height()).abs()) < 1.5;
-        is_whole(0) && is_whole(1) || if kind == Kind::Text { has_same_size } else { has_same_proportions }
+        let is_cut_alike = if kind == Kind::Text { has_same_size } else { has_same_proportions };
+        (is_whole(0) && is_whole(1) || is_cut_alike) && !self.half_hidden.iter().any(|one| one.areas == areas.map(Some))
     }
 
     /// Whether the screen's edge, or a bar that lies over the content, may hide a part of an area.
@@ -243,7 +255,7 @@ fn has_tab_bar(lost: &[&Element], view: Area) -> bool {
 }
 
 pub fn observations(pair: &Pair) -> Vec<Observation> {
-    let mut observations = Vec::new();
+    let mut observations = pair.extent.half_hidden.clone();
     for side in Side::BOTH {
         for &(band, edge) in &pair.extent.beyond[side as usize] {
             let lost = lost(pair.screens, pair.matching, side as usize, band);

@@ -4,7 +4,8 @@ use super::Pair;
 use super::observation::{Change, Measure, Measured};
 use crate::picture::area::Area;
 use crate::picture::elements::Element;
-use crate::picture::matching::{Couple, median};
+use crate::picture::matching::Couple;
+use crate::picture::median;
 
 /// A line is read in square windows, each of this many slices. The next window starts one slice further.
 const SLICES: usize = 4;

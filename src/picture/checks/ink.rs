@@ -23,19 +23,23 @@ struct Ink {
     is_plain: bool,
     /// The least share of its true contrast that it shows.
     fullness: f32,
+    /// How many times its true contrast it may show, since sharpening and ringing overshoot.
+    overshoot: f32,
 }
 
 pub fn compare(pair: &Pair, elements @ [a, b]: [&Element; 2], measure: Measure) -> Option<Measured> {
     if a.ground.distance(b.ground) > OTHER_GROUND {
         return None;
     }
+    let ground = b.ground;
     let [a, b] = [0, 1].map(|side| Ink::of(pair, side, elements[side]));
     let (a, b) = (a?, b?);
     // The paler one may be as strong as the other in truth.
     let [paler, stronger] = if length(a.step) < length(b.step) { [&a, &b] } else { [&b, &a] };
-    let boost = (length(stronger.step) / length(paler.step)).min(1.0 / paler.fullness);
+    let boost = (length(stronger.step) / length(paler.step)).min(stronger.overshoot / paler.fullness);
     let [one, other] = [paler.colour(boost), stronger.colour(1.0)];
-    let distances = FADINGS.map(|by| faded(one, by).difference(other).min(faded(other, by).difference(one)));
+    let distances =
+        FADINGS.map(|by| bled(one, ground, by).difference(other).min(bled(other, ground, by).difference(one)));
     let amount = distances.into_iter().fold(a.colour(1.0).difference(b.colour(1.0)), f32::min);
     let change =
         if a.is_plain && b.is_plain { Change::Colour([a.colour(1.0), b.colour(1.0)]) } else { Change::Colours };
@@ -80,7 +84,8 @@ impl Ink {
             .map(step_to)
             .filter(|exact| dot(*exact, hue) > 0.998 * length(*exact) && length(*exact) > peak as f32 - 1.0);
         let fullness = if exact.is_some() { 1.0 } else { 1.0 - PALING - thinness / 2.0 };
-        Some(Self { ground, step: exact.unwrap_or(step), is_plain, fullness })
+        let overshoot = if exact.is_some() { 1.0 } else { 1.0 + thinness / 2.0 };
+        Some(Self { ground, step: exact.unwrap_or(step), is_plain, fullness, overshoot })
     }
 
     fn colour(&self, boost: f32) -> Colour {
@@ -88,8 +93,12 @@ impl Ink {
     }
 }
 
-fn faded(colour: Colour, by: f32) -> Colour {
-    Colour(colour.0.map(|value| (f32::from(value) * (1.0 - by) + f32::from(colour.luma()) * by).round() as u8))
+/// JPEG keeps a stroke's luma, and mixes its colour with the ground's. The mean of both then misleads by as much the
+/// other way.
+fn bled(ink: Colour, ground: Colour, by: f32) -> Colour {
+    let tint = |colour: Colour, channel: usize| f32::from(colour.0[channel]) - f32::from(colour.luma());
+    let channel = |at: usize| f32::from(ink.0[at]) + by * (tint(ground, at) - tint(ink, at));
+    Colour([0, 1, 2].map(|at| channel(at).round() as u8))
 }
 
 /// The colour of more than half of these, if there is one.

@@ -19,6 +19,8 @@ const CLOSE: f32 = 26.0;
 const SPACER: f32 = 48.0;
 /// In points. In a gap of this length, a difference counts half.
 const LONG_GAP: f32 = 100.0;
+/// In points. What starts this near the end of both screens may be fixed there.
+const AT_BOTTOM: f32 = 145.0;
 /// In points: what a status bar may add, if only one side is known to have one.
 const STATUS_BAR: f32 = 36.0;
 
@@ -88,17 +90,21 @@ fn checked(pair: &Pair, observation: Observation) -> Option<Observation> {
         let area = areas[side as usize].grown(if is_far { 1.0 } else { 8.0 });
         pair.has_copy_at(side as usize, area, &pair.matching.places.expected_from_outside(side, area, 3), 1)
     };
-    match Side::BOTH.map(is_in_place) {
-        [true, true] => None,
-        in_place if is_far && in_place != [false; 2] => {
-            let side = if in_place[0] { Side::B } else { Side::A };
-            let own = areas[side as usize];
-            let mut areas = [pair.matching.places.expected(side, own, 1)[0]; 2];
-            areas[side as usize] = own;
-            Some(Measured(Change::Look, Measure::Presence, own.size().sqrt()).of(subject, areas))
-        }
-        _ => Some(observation),
-    }
+    let place = |side: Side| pair.matching.places.expected(side, areas[side as usize], 1)[0];
+    let is_replaced = |side: Side| {
+        let other = side.other() as usize;
+        pair.screens[other].elements_at(place(side)).any(|(at, _)| pair.matching.is_single(other, at))
+    };
+    let changed = match Side::BOTH.map(is_in_place) {
+        [true, true] => return None,
+        [true, false] => Some(Side::B),
+        [false, true] => Some(Side::A),
+        [false, false] => Side::BOTH.into_iter().find(|&side| is_replaced(side)),
+    };
+    let Some(side) = changed.filter(|_| is_far) else { return Some(observation) };
+    let mut places = [place(side); 2];
+    places[side as usize] = areas[side as usize];
+    Some(Measured(Change::Look, Measure::Presence, areas[side as usize].size().sqrt()).of(subject, places))
 }
 
 fn blocks(pair: &Pair) -> Vec<Block> {
@@ -117,6 +123,7 @@ fn blocks(pair: &Pair) -> Vec<Block> {
         let areas = matched.areas(pair.screens);
         let subject = containers::subject(pair, matched, areas[0]);
         if subject != Subject::Background
+            && areas[0].share_in(pair.screens[0].content) > 0.5
             && (0..2).all(|side| pair.screens[side].surfaces[matched.surfaces[side]].is_box)
         {
             blocks.push(Block { subject, areas });
@@ -226,7 +233,8 @@ impl<'b> Setting<'b> {
         // or to the gap above a bottom bar.
         let contents = pair.screens.each_ref().map(|screen| screen.content);
         let room = contents[1].height() - contents[0].height() * pair.scale;
-        let stays_at_bottom = (0..2).all(|side| contents[side].bottom - areas[side].top < 130.0) && room.abs() > 8.0;
+        let stays_at_bottom =
+            (0..2).all(|side| contents[side].bottom - areas[side].top < AT_BOTTOM) && room.abs() > 8.0;
         let amount = if is_filled(0) || is_filled(1) || stays_at_bottom {
             0.0
         } else {
@@ -276,10 +284,10 @@ impl<'b> Setting<'b> {
         let screen = pair.screens.each_ref().map(|screen| screen.content);
         let (run, growth) = self.run(pair);
         // What starts in line with things of other widths is aligned at the left, and not by its middle.
-        let starts_alike = |other: &&Block| {
+        let starts_alike = |other: &Block| {
             (other.areas[0].left - a.left).abs() < IN_LINE && (other.areas[0].right - a.right).abs() > CLOSE
         };
-        let keeps_left = self.near.iter().filter(starts_alike).count() >= 2;
+        let keeps_left = self.near.iter().any(starts_alike);
         let mut explanations = Vec::new();
         for frame in std::iter::once(screen).chain(self.parent.map(|parent| parent.areas)) {
             let [left, centre, right] = moves(pair, areas, frame, 0);
@@ -315,6 +323,13 @@ impl<'b> Setting<'b> {
             before.max_by(|one, other| one.areas[0].right.total_cmp(&other.areas[0].right))
         {
             explanations.push((b.left - to.right) / pair.scale - (a.left - from.right));
+        }
+        // The lines of a paragraph stay under its first one.
+        if let Some(Block { subject: Subject::Element(Kind::Text), areas: [from, to] }) = self.above
+            && (a.left - from.left).abs() < IN_LINE
+            && a.top - from.bottom < a.height()
+        {
+            explanations.push((b.left - to.left) / pair.scale - (a.left - from.left));
         }
         let amount = least(explanations)?.abs();
         // On another phone, the figure is taken from the edge of the screen that the thing keeps to.

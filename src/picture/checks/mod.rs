@@ -2,12 +2,16 @@
 
 mod containers;
 mod corners;
+mod dividers;
 mod drawings;
 mod extent;
+mod hidden;
 mod hues;
+mod identity;
 mod ink;
 mod layout;
 mod observation;
+mod plane;
 mod presence;
 mod register;
 mod remainder;
@@ -21,7 +25,8 @@ pub use self::remainder::remainder;
 use super::area::Area;
 use super::elements::{Element, Kind, Screen};
 use super::look::Look;
-use super::matching::{Couple, Matching, median};
+use super::matching::{Couple, Matching};
+use super::median;
 use super::pixels::Pixels;
 use super::raster::FLAT;
 use crate::model::Side;
@@ -34,6 +39,8 @@ const SAME_CROP: f32 = 0.9;
 const LARGE_ICON: f32 = 32.0;
 /// In points: the distances between rows that are long enough to show the scale, and too short to hold spare room.
 const PITCHES: std::ops::Range<f32> = 24.0..130.0;
+/// In points: how much of the things above and below a gap is looked at with it.
+const GAP_END: f32 = 6.0;
 
 pub struct Pair<'p> {
     pub screens: &'p [Screen; 2],
@@ -83,6 +90,34 @@ impl<'p> Pair<'p> {
         let mut observations: Vec<Observation> = checks.into_iter().flat_map(|check| check(self)).collect();
         layout::add_up(&mut observations);
         observations
+    }
+
+    /// Whether the pixels refute a claim: each side shows just what the other shows in that place.
+    pub fn refutes(&self, observation: &Observation) -> bool {
+        match (observation.subject, observation.change) {
+            (Subject::Screen, _) | (_, Change::Rightwards(_) | Change::Downwards(_)) => false,
+            (_, Change::GapAbove(_)) if observation.measure == Measure::FirstGap => false,
+            (_, Change::GapAbove(gaps)) => {
+                let with_ends = |area: Area, gap: f32| Area {
+                    top: area.top - gap.max(0.0) - GAP_END,
+                    bottom: area.top + GAP_END,
+                    ..area
+                };
+                self.shows_same([0, 1].map(|side| Some(with_ends(observation.areas[side]?, gaps[side]))))
+            }
+            _ => self.shows_same(observation.areas),
+        }
+    }
+
+    /// Whether each area is on the other side too, in its expected place or in line with the other area.
+    fn shows_same(&self, areas: [Option<Area>; 2]) -> bool {
+        Side::BOTH.into_iter().all(|side| {
+            let Some(area) = areas[side as usize] else { return true };
+            let places = self.matching.places.expected(side, area, 3);
+            let mut offsets: Vec<[f32; 2]> = places.iter().map(|place| area.offset_to(*place)).collect();
+            offsets.extend(areas[side.other() as usize].iter().flat_map(|to| area.offsets_by_corners(*to)));
+            self.register.has_identical(side as usize, area.grown(2.0), &offsets)
+        })
     }
 
     /// What is left of a ratio of B's length to A's. A length may follow the pair's scale, or the screen's width.
@@ -140,6 +175,11 @@ impl<'p> Pair<'p> {
         let shifts = steps.into_iter().flat_map(|down| steps.map(|across| [across, down]));
         let shifted = shifts.flat_map(|shift| places.iter().map(move |place| place.moved(shift)));
         shifted.map(|place| look(1 - side, place).likeness(&own)).fold(0.0, f32::max)
+    }
+
+    /// Whether either side has text in its area, so that another font would change the pixels there.
+    fn is_at_text(&self, areas: [Area; 2]) -> bool {
+        (0..2).any(|side| self.screens[side].elements_at(areas[side].grown(4.0)).any(|(_, one)| one.kind == Kind::Text))
     }
 
     /// The elements of one side that have no counterpart and begin at the height of an area.

@@ -19,6 +19,8 @@ pub struct Observation {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Subject {
     Element(Kind),
+    /// A part of an element, which is too little to say what that is.
+    Piece,
     Button,
     Container,
     Background,
@@ -36,9 +38,13 @@ pub enum Change {
     Empty(Side),
     /// This side goes on past an edge of the other, with this many whole elements.
     Beyond(Side, Edge, usize),
+    /// Something lies over a part of it, and over more on this side.
+    Hidden(Side),
     /// The side of B's screen cuts a part off.
     CutOff,
     Colour([Colour; 2]),
+    /// A gradient or a shadow differs. These are the colours at one place.
+    Shading([Colour; 2]),
     /// The colours differ, but one side has no single colour to name.
     Colours,
     /// The pixels differ, and no check can say how.
@@ -75,8 +81,11 @@ pub enum Edge {
 pub enum Measure {
     /// The side of a square as large as an element that only one side has, in pixels. A faint element counts less.
     Presence,
-    /// The same, where the other side has something else in its place.
+    /// The same, where the other side has something else in its place: away from text, and at a text.
     Part,
+    TextPart,
+    /// How much more one side shows of the height of a thing that is partly hidden, in pixels.
+    Hidden,
     /// The contrast of a divider that only one side has.
     LinePresence,
     /// The distance in colour between a container that only one side has and what the other shows there.

@@ -1,7 +1,7 @@
 //! What only one side has. Each is first looked for in the other side's pixels, however those were split into elements.
 
-use super::Pair;
 use super::observation::{Change, Measure, Measured, Observation, Subject};
+use super::{Pair, dividers, hidden};
 use crate::model::Side;
 use crate::picture::area::Area;
 use crate::picture::colour::Colour;
@@ -22,7 +22,7 @@ pub fn observations(pair: &Pair) -> Vec<Observation> {
         for element in pair.matching.single[side as usize].iter().map(|&at| &screen.elements[at]) {
             if !pair.extent.hides(side as usize, element.area) {
                 observations.extend(if element.kind == Kind::Divider {
-                    divider(pair, side, element)
+                    dividers::single(pair, side, element)
                 } else {
                     single(pair, side, element)
                 });
@@ -34,7 +34,7 @@ pub fn observations(pair: &Pair) -> Vec<Observation> {
 }
 
 fn single(pair: &Pair, side: Side, element: &Element) -> Option<Observation> {
-    let (area, other) = (element.area, &pair.screens[side.other() as usize]);
+    let (area, other) = (element.area, side.other() as usize);
     let places = pair.matching.places.expected(side, area, 3);
     if is_found(pair, side, element, &places) {
         return None;
@@ -42,21 +42,23 @@ fn single(pair: &Pair, side: Side, element: &Element) -> Option<Observation> {
     let clearness = (element.ink.distance(element.ground) / CLEAR).min(1.0);
     let (amount, subject) = (area.size().sqrt() * clearness.sqrt(), Subject::Element(element.kind));
     // Where the other side has something larger, or something else without a counterpart, this may be a part of that.
-    let from = other.elements.partition_point(|one| one.area.top < places[0].top - 400.0);
-    let near = other.elements.iter().enumerate().skip(from).take_while(|(_, one)| one.area.top < places[0].bottom);
-    let near = near.filter(|(_, one)| one.kind != Kind::Divider);
-    // Where a row is gone, the next one has moved into its place.
-    let has_closed_up = near.clone().any(|(_, one)| one.area.distance(places[0]) == 0.0)
-        || places.iter().any(|place| (place.top - places[0].top).abs() > REACH);
+    let near = pair.screens[other].elements_at(places[0]);
+    let is_single = |at: usize| pair.matching.is_single(other, at);
     let is_taken = near.clone().any(|(at, one)| {
-        let is_single = pair.matching.single[side.other() as usize].binary_search(&at).is_ok();
         let is_larger = one.area.size() > 1.3 * places[0].size() && places[0].share_in(one.area.grown(2.0)) > 0.7;
-        is_larger || is_single && places[0].share_in(one.area).max(one.area.share_in(places[0])) > 0.5
+        is_larger || is_single(at) && places[0].share_in(one.area).max(one.area.share_in(places[0])) > 0.5
     });
+    // Where a row is gone, the next one has moved into its place.
+    let has_closed_up = near.clone().any(|(at, _)| !is_single(at))
+        || element.kind != Kind::Picture && places.iter().any(|place| (place.top - places[0].top).abs() > REACH);
     if is_taken || !has_closed_up && is_filled(pair, side, element, places[0]) {
         let mut areas = [places[0]; 2];
         areas[side as usize] = area;
-        return Some(Measured(Change::Look, Measure::Part, amount).of(subject, areas));
+        let measure = if pair.is_at_text(areas) { Measure::TextPart } else { Measure::Part };
+        return Some(Measured(Change::Look, measure, amount).of(subject, areas));
+    }
+    if hidden::is_cut(&pair.screens[side as usize].raster, element) {
+        return Some(Measured(Change::Only(side), Measure::Hidden, area.height()).only_on(side, Subject::Piece, area));
     }
     Some(Measured(Change::Only(side), Measure::Presence, amount).only_on(side, subject, area))
 }
@@ -78,46 +80,6 @@ fn is_filled(pair: &Pair, side: Side, element: &Element, place: Area) -> bool {
     };
     let there = corners.as_flattened().iter().map(|&ground| inked(other, place, ground)).min().unwrap_or(0);
     2 * there > inked(own, element.area, element.ground)
-}
-
-fn divider(pair: &Pair, side: Side, line: &Element) -> Option<Observation> {
-    let raster = |side: Side| &pair.screens[side as usize].raster;
-    let own = line_contrast(raster(side), line.area);
-    let places = pair.matching.places.expected(side, line.area, 3);
-    let there = places.iter().map(|place| line_contrast(raster(side.other()), *place)).max()?;
-    if there > own / 3 {
-        return None;
-    }
-    let amount = f32::from(own - there);
-    let is_border_of = |areas: &[Area; 2]| {
-        let (area, screen) = (areas[side as usize], pair.screens[side as usize].content);
-        let has_its_width = (area.left - line.area.left).abs().max((area.right - line.area.right).abs()) < 4.0;
-        has_its_width
-            && area.width() < screen.width() - 8.0
-            && area.distance(line.area) < 2.0
-            && line.area.share_in(area.grown(-3.0)) == 0.0
-    };
-    let containers = pair.matching.containers.iter().filter(|containers| containers.is_mutual);
-    if let Some(areas) = containers.map(|containers| containers.areas(pair.screens)).find(is_border_of) {
-        return Some(Measured(Change::Border(side), Measure::LinePresence, amount).of(Subject::Container, areas));
-    }
-    let measured = Measured(Change::Only(side), Measure::LinePresence, amount);
-    Some(measured.only_on(side, Subject::Element(Kind::Divider), line.area))
-}
-
-/// How much the clearest row within reach of a line stands out from the rows above and below, along most of its length.
-fn line_contrast(raster: &Raster, line: Area) -> u8 {
-    let stands_out = |y: f32| {
-        let mut contrasts = [-0.4, -0.2, 0.0, 0.2, 0.4].map(|along| {
-            let x = line.centre()[0] + along * line.width();
-            let against = |away: f32| raster.at([x, y]).beyond(raster.at([x, y - away]), raster.at([x, y + away]));
-            against(2.5).max(against(5.0))
-        });
-        crate::sorting::sort(&mut contrasts);
-        contrasts[1]
-    };
-    let rows = (0..=(4.0 * REACH) as usize).map(|step| line.centre()[1] - REACH + 0.5 * step as f32);
-    rows.map(stands_out).max().unwrap_or(0)
 }
 
 /// Boxes in whose place the other side shows only the ground around them.

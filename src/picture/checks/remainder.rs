@@ -3,7 +3,7 @@
 use super::Pair;
 use super::drawings;
 use super::observation::{Change, Measure, Measured, Observation, Subject};
-use super::register::{NOISE, Plane, Window, whole_points};
+use super::plane::{NOISE, Plane, Window, whole_points};
 use crate::model::Side;
 use crate::picture::area::Area;
 use crate::picture::colour::Colour;
@@ -15,8 +15,6 @@ const REACH: isize = 3;
 /// In points: how far an element's soft edge and the ringing of JPEG reach, and how far the effects of a finding do.
 const AROUND_ELEMENT: f32 = 3.0;
 const AROUND_FINDING: f32 = 8.0;
-/// In points: how far above a patch an element that holds it is looked for.
-const TALLEST_ELEMENT: f32 = 400.0;
 /// A patch of more tiles than this is not easier to see.
 const MOST_TILES: usize = 64;
 
@@ -137,7 +135,12 @@ fn describe(pair: &Pair, side: Side, patch: &[&Tile], pictures: &[[Area; 2]]) ->
     if pictures.iter().any(|picture| area.share_in(picture[own].grown(TILE as f32)) > 0.8) {
         return Measured(Change::Look, Measure::Detail, amount).of(Subject::Element(Kind::Picture), areas);
     }
-    if let Some(colours) = flat_colours(pair, side, patch) {
+    let fills = || {
+        let [a, b] = [0, 1].map(|side| pair.screens[side].raster.fill(areas[side]));
+        let fills = a.zip(b).filter(|(a, b)| a.contrast(*b) > 2 * NOISE && area.shortest_side() > 2.0 * TILE as f32)?;
+        Some(fills.into())
+    };
+    if let Some(colours) = flat_colours(pair, side, patch).or_else(fills) {
         return Measured(Change::Colour(colours), Measure::Ground, amount).of(Subject::Area, areas);
     }
     let other = &pair.screens[side.other() as usize].raster;
@@ -166,10 +169,7 @@ fn describe(pair: &Pair, side: Side, patch: &[&Tile], pictures: &[[Area; 2]]) ->
 
 /// Whether a patch lies on an element, which no named check has compared then.
 fn is_on_element(pair: &Pair, side: usize, area: Area) -> bool {
-    let elements = &pair.screens[side].elements;
-    let from = elements.partition_point(|element| element.area.top < area.top - TALLEST_ELEMENT);
-    let mut near = elements[from..].iter().take_while(|element| element.area.top < area.bottom);
-    near.any(|element| element.kind != Kind::Divider && area.share_in(element.area.grown(TILE as f32)) > 0.5)
+    pair.screens[side].elements_at(area).any(|(_, element)| area.share_in(element.area.grown(TILE as f32)) > 0.5)
 }
 
 /// A's colour and B's, if much of a patch is flat on both sides and has the same two.

@@ -5,7 +5,8 @@ use super::stencil::Stencil;
 use super::{Pair, hues, ink};
 use crate::picture::area::Area;
 use crate::picture::elements::{Element, Kind};
-use crate::picture::matching::{Couple, median};
+use crate::picture::matching::Couple;
+use crate::picture::median;
 use crate::picture::writing::{Column, Reading, Writing};
 
 /// The rows of a line's stencil, and how far it reaches above and below the middle of the ink, in sizes.
@@ -27,6 +28,8 @@ const SHARED_WORDS: f32 = 0.8;
 const MOVED_WORDS: usize = 3;
 /// In points. In a line of this length, a difference of width counts half.
 const LONG_LINE: f32 = 200.0;
+/// The widths of lines in two typefaces usually differ from their common ratio by this much.
+const UNEVEN: f32 = 0.02;
 /// Fewer texts than this say nothing about all text.
 const FEWEST_TEXTS: usize = 3;
 
@@ -86,11 +89,20 @@ pub fn observations(pair: &Pair) -> Vec<Observation> {
         let measured = [
             Measured(Change::Size(size), Measure::AllTextSize, off(size)),
             Measured(Change::Weight(weight), Measure::TextWeight, off(weight)),
-            Measured(Change::Typeface, Measure::Typeface, usual(Comparison::usual_letter, 0.0)),
+            Measured(Change::Typeface, Measure::Typeface, usual(Comparison::usual_letter, 0.0) * unevenness(&texts)),
         ];
         observations.extend(measured.map(|measured| measured.of(Subject::AllText, areas)));
     }
     observations
+}
+
+/// Another typeface gives each letter another width, so its lines do not all grow alike. Noise changes no width.
+/// This is 0.5 where they do, and rises to 1.
+fn unevenness(texts: &[Comparison]) -> f32 {
+    let growths = || texts.iter().map(|text| text.areas[1].width() / text.areas[0].width());
+    let usual = median(growths()).unwrap_or(1.0);
+    let spread = median(growths().map(|growth| off(growth / usual))).unwrap_or(0.0);
+    f32::midpoint(1.0, (spread / UNEVEN).min(1.0))
 }
 
 /// Compares a label on a small plate, which is no element of its own.
@@ -136,12 +148,14 @@ impl Comparison {
             });
             b / a
         };
+        // Other letters leave room for more or fewer words before the dots.
+        let is_shortened = writings.iter().any(|lines| lines.last().is_some_and(Writing::ends_in_dots));
         let reading = if let ([one], [other]) = (&writings[0][..], &writings[1][..]) {
             let lines = [lines[0][0], lines[1][0]];
             match read_lines(pair, lines, [one, other]) {
-                Differences::Line { word, .. }
-                    if word > 2.0 * SKIP
-                        && (0..2).any(|side| runs_on(pair, side, lines[side]))
+                Differences::Line { word, letter, .. }
+                    if (word > 2.0 * SKIP && (0..2).any(|side| runs_on(pair, side, lines[side]))
+                        || letter > 2.0 * SKIP && is_shortened && a.len() != b.len())
                         && let Some(cost) = shared_words(&a, &b) =>
                 {
                     Differences::Paragraph(cost)
@@ -150,7 +164,8 @@ impl Comparison {
             }
         } else {
             let costs = Reading::new(&a, &b, b.len() as f32 / a.len() as f32).costs_along([a.len(), b.len()], PHRASE);
-            Differences::Paragraph(worst(&costs))
+            let shared = shared_words(&a, &b).filter(|_| is_shortened);
+            Differences::Paragraph(worst(&costs).min(shared.unwrap_or(f32::INFINITY)))
         };
         Self {
             areas: lines.each_ref().map(|lines| lines.iter().fold(lines[0].area, |area, line| area.union(line.area))),

@@ -1,6 +1,7 @@
 //! Puts marks together into lines of text, icons and pictures.
 
 use super::Kind;
+use super::inline_icons::without_icons;
 use super::marks::Mark;
 use super::regions::Sets;
 use crate::picture::area::Area;
@@ -11,8 +12,6 @@ use crate::sorting;
 const TALLEST_LETTER: f32 = 56.0;
 const LARGEST_ICON: f32 = 48.0;
 const SMALLEST_ELEMENT: f32 = 5.0;
-/// An icon beside a text has fewer marks than this.
-const MOST_ICON_MARKS: usize = 20;
 
 /// It has at least one mark. Those of a line are in order from left to right.
 pub struct Group {
@@ -32,7 +31,7 @@ pub fn groups(raster: &Raster, marks: Vec<Mark>) -> Vec<Group> {
 }
 
 impl Group {
-    fn new(marks: Vec<Mark>) -> Self {
+    pub(super) fn new(marks: Vec<Mark>) -> Self {
         let area = union(&marks);
         let shape = area.width() / area.height();
         let is_word = match side_by_side(&marks) {
@@ -52,7 +51,7 @@ impl Group {
 }
 
 /// How many columns of marks there are. The parts of an icon mostly lie above or in each other.
-fn side_by_side(marks: &[Mark]) -> usize {
+pub fn side_by_side(marks: &[Mark]) -> usize {
     let (mut count, mut right) = (0, f32::NEG_INFINITY);
     for mark in marks {
         count += usize::from(mark.area.left > right - 1.0);
@@ -61,7 +60,7 @@ fn side_by_side(marks: &[Mark]) -> usize {
     count
 }
 
-fn union(marks: &[Mark]) -> Area {
+pub fn union(marks: &[Mark]) -> Area {
     marks.iter().fold(marks[0].area, |area, mark| area.union(mark.area))
 }
 
@@ -102,44 +101,6 @@ fn continues(line: Area, before: &[Mark], mark: Area) -> bool {
         higher.min(6.0 + 0.6 * higher)
     };
     line.shared_height(mark) >= 0.4 * lower && gap <= widest_gap
-}
-
-/// Cuts off an icon that stands at the start or the end of a line.
-fn without_icons(raster: &Raster, mut line: Vec<Mark>) -> Vec<Group> {
-    let mut groups = Vec::new();
-    for is_at_start in [true, false] {
-        let is_cut = |&cut: &usize| {
-            let (before, after) = line.split_at(cut);
-            if is_at_start { is_icon_beside(raster, before, after) } else { is_icon_beside(raster, after, before) }
-        };
-        let cuts =
-            (1..line.len().min(MOST_ICON_MARKS)).map(|count| if is_at_start { count } else { line.len() - count });
-        if let Some(cut) = cuts.into_iter().find(is_cut) {
-            groups.push(Group::new(if is_at_start { line.drain(..cut).collect() } else { line.split_off(cut) }));
-        }
-    }
-    groups.push(Group::new(line));
-    groups
-}
-
-fn is_icon_beside(raster: &Raster, icon: &[Mark], text: &[Mark]) -> bool {
-    let (own, other) = (union(icon), union(text));
-    let gap = -own.shared_width(other);
-    // No square letter reaches both above and below the rest of its line.
-    let is_square = (0.75..1.35).contains(&(own.width() / own.height()));
-    let overhangs = own.top < other.top - 1.0 && own.bottom > other.bottom + 1.0;
-    if is_square && overhangs && other.width() > 1.5 * other.height() && gap > 0.15 * other.height() {
-        return true;
-    }
-    if own.width() > 2.2 * own.height() || other.width() < 1.5 * other.height() || gap < 0.3 * other.height() {
-        return false;
-    }
-    let widest_space = text.windows(2).map(|two| two[1].area.left - two[0].area.right).fold(0.0, f32::max);
-    let colour = |area| super::ink_colour(raster, area, icon[0].ground);
-    let is_apart = gap > (1.5 * widest_space).max(0.55 * other.height());
-    let is_taller = own.height() > 1.25 * other.height() && own.width() < 1.4 * own.height();
-    let has_own_colour = || own.height() > 6.0 && colour(own).distance(colour(other)) > 30.0;
-    side_by_side(icon) == 1 && (is_apart || is_taller) || is_apart && has_own_colour()
 }
 
 /// Joins the parts of an icon, gives dots and accents to their line, and lets a picture take what lies on it.

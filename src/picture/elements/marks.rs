@@ -12,6 +12,8 @@ const FAINTEST: u8 = 18;
 const RINGING: u8 = 56;
 /// In points. A smaller filled shape may be a bold letter.
 const SMALLEST_SOLID: f32 = 26.0;
+/// In points: how far the blur of an edge reaches.
+const SEAM: f32 = 3.0;
 
 #[derive(Clone, Copy)]
 pub struct Mark {
@@ -42,9 +44,11 @@ pub fn marks(raster: &Raster, surfaces: &mut Surfaces) -> Vec<Mark> {
         for part in regions(raster, &runs, 1) {
             let area = part.area;
             if !is_line(&part) {
-                marks.push(Mark { area, surface, ground, is_solid: false });
+                if !is_seam(raster, surfaces, &part, surface, ground) {
+                    marks.push(Mark { area, surface, ground, is_solid: false });
+                }
             } else if area.shortest_side() >= 24.0 && is_hollow(raster, &part) {
-                surfaces.all.push(Surface { area, colour: ground, is_box: true, has_outline: true });
+                surfaces.all.push(Surface { area, colour: ground, is_box: true, is_even: true, has_outline: true });
             }
         }
     }
@@ -93,6 +97,25 @@ fn ground_of(raster: &Raster, surfaces: &Surfaces, blob: &Region) -> (Option<usi
     // An edge's soft end tints what lies next to it, so the surface's own colour is more exact where it is even.
     let own = leader.map(|leader| surfaces.all[leader].colour).filter(|own| own.contrast(local) <= 4);
     (leader, own.unwrap_or(local))
+}
+
+/// Whether a part only mixes its ground with another surface that it touches, as a blurred or a curved edge does.
+fn is_seam(raster: &Raster, surfaces: &Surfaces, part: &Region, own: Option<usize>, ground: Colour) -> bool {
+    let reach = raster.pixels(SEAM);
+    let around = |run: &Run| {
+        let (start, end, y) = (run.columns.start, run.columns.end - 1, run.y);
+        [(start.wrapping_sub(reach), y), (end + reach, y), (start, y.wrapping_sub(reach)), (end, y + reach)]
+    };
+    let is_on_other = |&(x, y): &(usize, usize)| surfaces.at(x, y).is_some_and(|surface| Some(surface) != own);
+    let beside: Vec<Colour> =
+        part.runs.iter().flat_map(around).filter(is_on_other).map(|(x, y)| raster.row(y)[x]).collect();
+    // It runs along the other surface, and does not only meet it.
+    if beside.len() * 2 < part.runs.len() {
+        return false;
+    }
+    let other = beside.into_iter().max_by_key(|colour| colour.contrast(ground)).unwrap_or(ground);
+    let is_mixture = |colour: &Colour| colour.beyond(ground, other) < FAINTEST.max(other.contrast(ground) / 5);
+    part.colours(raster).filter(is_mixture).count() * 10 >= part.colours(raster).count() * 9
 }
 
 /// Whether it is a long stroke: a divider, an outline or a part of one.

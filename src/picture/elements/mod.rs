@@ -2,14 +2,16 @@
 
 mod bars;
 mod dividers;
+mod drawings;
 mod grouping;
+mod inline_icons;
 mod marks;
 mod regions;
 mod surfaces;
 
 pub use self::regions::Sets;
-pub use self::surfaces::Surface;
 use self::surfaces::Surfaces;
+pub use self::surfaces::{LARGEST_PLATE, Surface};
 use super::area::Area;
 use super::colour::Colour;
 use super::look::Look;
@@ -18,6 +20,8 @@ use crate::sorting;
 
 /// The cells of a look, across and down. One grid serves words and icons, since a short word may be taken for either.
 const LOOK: [usize; 2] = [20, 8];
+/// In points: how far above a place an element that reaches into it is looked for.
+const TALLEST_ELEMENT: f32 = 900.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -58,14 +62,21 @@ impl Screen {
             let groups = grouping::groups(&raster, marks::marks(&raster, &mut surfaces));
             (raster, surfaces.all, groups)
         });
-        let frames =
-            bars::frames([&a, &b].map(|(raster, surfaces, groups)| (raster.whole(), &surfaces[..], &groups[..])));
+        let frames = bars::frames([&a, &b].map(|(raster, surfaces, groups)| (raster, &surfaces[..], &groups[..])));
         [(a, frames[0]), (b, frames[1])]
             .map(|((raster, surfaces, groups), frame)| Self::new(raster, surfaces, &groups, frame))
     }
 
-    fn new(raster: Raster, surfaces: Vec<Surface>, groups: &[grouping::Group], frame: Area) -> Self {
-        let content = bars::content(frame, &surfaces, groups);
+    /// The elements that touch an area, with their indexes. Dividers are left out.
+    pub fn elements_at(&self, area: Area) -> impl Iterator<Item = (usize, &Element)> + Clone {
+        let elements = &self.elements;
+        let from = elements.partition_point(|element| element.area.top < area.top - TALLEST_ELEMENT);
+        let level = elements.iter().enumerate().skip(from).take_while(move |(_, one)| one.area.top <= area.bottom);
+        level.filter(move |(_, one)| one.kind != Kind::Divider && one.area.distance(area) == 0.0)
+    }
+
+    fn new(raster: Raster, mut surfaces: Vec<Surface>, groups: &[grouping::Group], frame: Area) -> Self {
+        let content = bars::content(&raster, frame, &surfaces, groups);
         let mut elements = Vec::new();
         for group in groups {
             let marks::Mark { surface, ground, is_solid, .. } = group.marks[0];
@@ -79,10 +90,7 @@ impl Screen {
                 elements.push(Element::new(&raster, Kind::Divider, area, ground));
             }
         }
-        // What lies on a drawing is a part of it.
-        let drawings = drawings(&raster, &surfaces, groups);
-        elements.retain(|element| !drawings.iter().any(|(surface, _)| element.surface == Some(*surface)));
-        elements.extend(drawings.into_iter().map(|(_, drawing)| drawing));
+        let mut elements = drawings::joined(&raster, elements, &mut surfaces);
         elements.retain(|element| element.area.share_in(content) > 0.5);
         sorting::sort_by(&mut elements, |a, b| a.area.top.total_cmp(&b.area.top));
         Self { raster, elements, surfaces, frame, content }
@@ -106,32 +114,4 @@ fn ink_colour(raster: &Raster, area: Area, ground: Colour) -> Colour {
         seen > wanted
     });
     Colour::mean(raster.colours(area).filter(|colour| Some(colour.contrast(ground)) >= least))
-}
-
-/// A surface that is no box and holds no text is a drawing, or a part of one.
-fn drawings(raster: &Raster, surfaces: &[Surface], groups: &[grouping::Group]) -> Vec<(usize, Element)> {
-    let mut holds_text = vec![false; surfaces.len()];
-    for surface in groups.iter().filter(|group| group.kind == Kind::Text).filter_map(|group| group.marks[0].surface) {
-        holds_text[surface] = true;
-    }
-    let is_in_picture = |area: Area| groups.iter().any(|group| area.share_in(group.area) > 0.7);
-    let is_shape = |&(at, surface): &(usize, &Surface)| {
-        !surface.is_box
-            && !holds_text[at]
-            && surface.area.width() < 0.97 * raster.whole().width()
-            && !is_in_picture(surface.area)
-    };
-    let shape = |(at, surface): (usize, &Surface)| {
-        let around = surface.area.grown(2.0);
-        let corners = [
-            [around.left, around.top],
-            [around.right, around.top],
-            [around.left, around.bottom],
-            [around.right, around.bottom],
-        ];
-        let ground =
-            corners.map(|corner| raster.at(corner)).into_iter().max_by_key(|corner| corner.contrast(surface.colour));
-        (at, Element::new(raster, Kind::Picture, surface.area, ground.unwrap_or_default()))
-    };
-    surfaces.iter().enumerate().filter(is_shape).map(shape).collect()
 }

@@ -11,7 +11,7 @@ const EDGE: u8 = 5;
 /// In points. A thinner line between two surfaces is their border or a shadow.
 const WIDEST_BORDER: f32 = 5.0;
 /// In points. A smaller square or circle is an icon or a picture, together with what it holds.
-const LARGEST_PLATE: f32 = 76.0;
+pub const LARGEST_PLATE: f32 = 76.0;
 
 /// In the map of surfaces.
 const INK: u16 = u16::MAX;
@@ -23,6 +23,8 @@ pub struct Surface {
     pub colour: Colour,
     /// Whether it is a rectangle, perhaps with round corners.
     pub is_box: bool,
+    /// Whether it has one colour, and no gradient.
+    pub is_even: bool,
     pub has_outline: bool,
 }
 
@@ -112,7 +114,7 @@ impl Surface {
             return None;
         }
         let area = area.grown(1.0 / raster.point);
-        Some(Self { area, colour, is_box, has_outline: has_outline(raster, area) })
+        Some(Self { area, colour, is_box, is_even, has_outline: has_outline(raster, area) })
     }
 }
 

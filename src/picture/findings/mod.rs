@@ -26,6 +26,8 @@ const BELOW_GAP: f32 = 64.0;
 /// The findings, with the surest first, and the pair's closeness.
 pub fn findings(pair: &Pair, least_confidence: f32) -> (Vec<Finding>, f64) {
     let mut observations = pair.observations();
+    // Only what could matter is worth the time.
+    observations.retain(|one| Tolerances::default().confidence(one) < FAINTEST || !pair.refutes(one));
     let tolerances = Tolerances::of(&observations);
     let explained: Vec<Observation> =
         observations.iter().filter(|one| tolerances.confidence(one) >= AT_TOLERANCE).copied().collect();

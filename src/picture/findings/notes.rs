@@ -51,9 +51,10 @@ fn tags_of(observation: &Observation) -> Vec<&'static str> {
         Change::Only(Side::B) | Change::Beyond(Side::B, ..) | Change::Empty(Side::A) => with_subject(EXTRA),
         Change::Wording(length) if length < 1.0 / OTHER_LENGTH => vec![TYPOGRAPHY, MISSING],
         Change::Wording(length) if length > OTHER_LENGTH => vec![TYPOGRAPHY, EXTRA],
-        Change::Colour(_) | Change::Colours => with_subject(COLOUR),
+        Change::Colour(_) | Change::Shading(_) | Change::Colours => with_subject(COLOUR),
         Change::Look if is_text => vec![TYPOGRAPHY],
-        Change::Look if of_subject.is_some() && is_logo => vec![IMAGE, ICON],
+        Change::Look if of_subject == Some(ICON) && is_logo => vec![ICON, IMAGE],
+        Change::Look if of_subject == Some(IMAGE) && is_logo => vec![IMAGE, ICON],
         Change::Look => of_subject.map_or(vec![COLOUR, SHAPE], |tag| vec![tag]),
         Change::Rim => vec![SHAPE, SEPARATOR],
         Change::Border(_) => vec![SEPARATOR, SHAPE],
@@ -64,7 +65,9 @@ fn tags_of(observation: &Observation) -> Vec<&'static str> {
         Change::Size(_) | Change::Width(_) | Change::Height(_) | Change::Corners(_) | Change::Outline(_) => {
             with_subject(SHAPE)
         }
-        Change::GapAbove(_) | Change::Rightwards(_) | Change::Downwards(_) | Change::CutOff => vec![LAYOUT],
+        Change::GapAbove(_) | Change::Rightwards(_) | Change::Downwards(_) | Change::CutOff | Change::Hidden(_) => {
+            vec![LAYOUT]
+        }
         Change::LineBreaks => vec![LAYOUT, TYPOGRAPHY],
     }
 }
@@ -89,8 +92,12 @@ fn sentence(observation: &Observation, thing: &str) -> String {
         Change::Only(side) => format!("only {} has {thing}", side.letter()),
         Change::Empty(side) => format!("{thing} is empty in {}", side.letter()),
         Change::Beyond(side, edge, count) => beyond(side, edge, count),
+        Change::Hidden(side) => format!("more of {thing} is hidden in {}", side.letter()),
         Change::CutOff => format!("{thing} runs off the side of the screen in B"),
         Change::Colour([a, b]) => format!("{thing} is {a} in A and {b} in B"),
+        Change::Shading([a, b]) => {
+            format!("{thing} has another gradient or shadow: one place is {a} in A and {b} in B")
+        }
         Change::Colours => format!("{thing} has other colours in B"),
         Change::Look => format!("{thing} looks different in B"),
         Change::Rim => format!("{thing} has another edge, outline or shadow in B"),
@@ -100,7 +107,7 @@ fn sentence(observation: &Observation, thing: &str) -> String {
         Change::Wording(_) => format!("{thing} has other words or letters in B"),
         Change::Letters => format!("{thing} differs in a letter, or in how its letters are drawn"),
         Change::Typeface => format!("{thing} has another typeface in B"),
-        Change::LineBreaks => format!("{thing} breaks into lines at other words in B"),
+        Change::LineBreaks => format!("{thing} wraps or is cut short at other words in B"),
         Change::Size(ratio) => {
             let thing = if observation.subject == Subject::Screen { "everything" } else { thing };
             format!("{thing} is about {}% {} in B", percent(ratio), if ratio > 1.0 { "larger" } else { "smaller" })

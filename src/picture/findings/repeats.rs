@@ -68,8 +68,9 @@ fn with_repeats(rated: &[Rated]) -> Vec<Gathered> {
     }
     let mut all: Vec<Gathered> = Vec::new();
     for members in sets.members() {
-        let Rated { observation: first, confidence } = rated[members[0]];
+        let confidence = rated[members[0]].confidence;
         let members: Vec<&Observation> = members.iter().map(|&at| &rated[at].observation).collect();
+        let first = headline(&members);
         let areas = [0, 1].map(|side| members.iter().filter_map(|one| one.areas[side]).reduce(Area::union));
         let is_new = |&at: &usize| !members[..at].iter().any(|before| is_part_of_same(members[at], before));
         let count = (0..members.len()).filter(is_new).count();
@@ -86,6 +87,21 @@ fn with_repeats(rated: &[Rated]) -> Vec<Gathered> {
         }
     }
     all
+}
+
+/// Of the differences that are like the surest, the note names the one that holds the others, or else the first.
+fn headline(members: &[&Observation]) -> Observation {
+    let area = |one: &Observation| one.areas[0].or(one.areas[1]);
+    let comes_first = |best: &Observation, one: &Observation| {
+        area(best).zip(area(one)).is_some_and(|(best_area, own)| {
+            let is_before =
+                if own.shared_height(best_area) > 0.0 { own.right <= best_area.left } else { own.top < best_area.top };
+            best_area.share_in(own) > 0.9 && own.size() > best_area.size()
+                || one.subject == best.subject && one.subject != Subject::Area && is_before
+        })
+    };
+    let alike = members.iter().copied().filter(|one| is_like(one.change, members[0].change));
+    *alike.fold(members[0], |best, one| if comes_first(best, one) { one } else { best })
 }
 
 fn on_one_side(one: [Option<Area>; 2], other: [Option<Area>; 2]) -> Option<(Area, Area)> {
@@ -105,7 +121,7 @@ fn is_about_form(change: Change) -> bool {
 fn covers(whole: &Observation, part: &Observation) -> bool {
     let is_inside = || {
         let sides = whole.areas.iter().zip(part.areas).filter_map(|(whole, part)| whole.zip(part));
-        sides.into_iter().any(|(whole, part)| part.share_in(whole.grown(2.0)) > 0.8 && part.size() < 0.8 * whole.size())
+        sides.into_iter().any(|(whole, part)| part.share_in(whole.grown(6.0)) > 0.5 && part.size() < 0.8 * whole.size())
     };
     match (whole.subject, whole.change) {
         (Subject::AllText, _) if part.measure == Measure::TextWidth => true,
@@ -194,7 +210,11 @@ fn is_repeat(one: &Observation, other: &Observation) -> bool {
     }
     match one.change {
         // What has moved by the same amount has mostly done so for one reason, whatever it is.
-        Change::Rightwards(_) => is_in_column || ours.distance(theirs) < LONGEST_STEP[0] / 3.0,
+        Change::Rightwards(_) => {
+            is_in_column
+                || is_in_row && is_similar && one.subject == other.subject
+                || ours.distance(theirs) < LONGEST_STEP[0] / 3.0
+        }
         _ if one.subject != other.subject && !(is_box(one.subject) && is_box(other.subject)) => false,
         // Two texts that say something else are two faults, unless they said the same.
         Change::Wording(_) if (ours.width() - theirs.width()).abs() > 1.5 => false,
@@ -218,7 +238,9 @@ fn is_like(one: Change, other: Change) -> bool {
         | (Change::Corners(ours), Change::Corners(theirs)) => (ours[1] > ours[0]) == (theirs[1] > theirs[0]),
         (Change::GapAbove(ours), Change::GapAbove(theirs)) => is_near(ours, theirs),
         (Change::Rightwards(ours), Change::Rightwards(theirs))
-        | (Change::Downwards(ours), Change::Downwards(theirs)) => is_near([0.0, ours], [0.0, theirs]),
+        | (Change::Downwards(ours), Change::Downwards(theirs)) => {
+            is_near([0.0, ours], [0.0, theirs]) || (0.5..2.0).contains(&(ours / theirs))
+        }
         (Change::Wording(_), Change::Wording(_)) => true,
         _ => one == other,
     }

@@ -12,6 +12,8 @@ enum Drift {
     Lettering,
     /// Sizes and gaps that were judged by eye.
     Layout,
+    /// The larger of the two.
+    Either,
 }
 
 struct Tolerance {
@@ -26,10 +28,12 @@ struct Tolerance {
 /// The values were chosen on some apps, and `docs/alignment.md` gives the results on others.
 #[rustfmt::skip]
 fn tolerance(measure: Measure) -> Tolerance {
-    use Drift::{Layout, Lettering};
+    use Drift::{Either, Layout, Lettering};
     let (strict, loose, drift, most) = match measure {
         Measure::Presence     => (5.0,   11.0,  Layout,    0.90),
-        Measure::Part         => (8.0,   40.0,  Lettering, 0.55),
+        Measure::Part         => (8.0,   16.0,  Layout,    0.60),
+        Measure::TextPart     => (8.0,   40.0,  Lettering, 0.55),
+        Measure::Hidden       => (3.0,   11.0,  Either,    0.55),
         Measure::LinePresence => (6.0,   12.0,  Layout,    0.70),
         Measure::FillPresence => (2.0,   4.0,   Layout,    0.70),
         Measure::Lost         => (0.5,   0.5,   Layout,    1.00),
@@ -39,10 +43,10 @@ fn tolerance(measure: Measure) -> Tolerance {
         Measure::Fill         => (2.2,   4.0,   Layout,    0.95),
         Measure::Gradient     => (6.0,   10.0,  Layout,    0.80),
         Measure::Tint         => (5.0,   18.0,  Layout,    0.70),
-        Measure::Ink          => (9.5,   22.0,  Layout,    0.80),
+        Measure::Ink          => (10.5,  22.0,  Layout,    0.80),
         Measure::LineInk      => (12.0,  25.0,  Layout,    0.55),
         Measure::Hue          => (0.45,  0.55,  Layout,    0.75),
-        Measure::Words        => (5.0,   7.5,   Lettering, 0.80),
+        Measure::Words        => (5.0,   7.0,   Lettering, 0.80),
         Measure::Phrase       => (0.8,   1.05,  Lettering, 0.70),
         Measure::Letter       => (2.8,   12.0,  Lettering, 0.55),
         Measure::Lettering    => (3.5,   8.0,   Lettering, 0.50),
@@ -51,11 +55,11 @@ fn tolerance(measure: Measure) -> Tolerance {
         Measure::TextSize     => (0.08,  0.13,  Lettering, 0.85),
         Measure::TextWidth    => (4.5,   30.0,  Lettering, 0.55),
         Measure::AllTextSize  => (0.07,  0.14,  Lettering, 0.85),
-        Measure::TextWeight   => (0.16,  0.25,  Lettering, 0.85),
-        Measure::Icon         => (0.1,   0.2,   Layout,    0.80),
+        Measure::TextWeight   => (0.16,  0.22,  Lettering, 0.85),
+        Measure::Icon         => (0.1,   0.16,  Layout,    0.80),
         Measure::Glyph        => (0.15,  0.35,  Lettering, 0.65),
         Measure::Picture      => (0.12,  0.30,  Layout,    0.85),
-        Measure::DrawingSize  => (0.10,  0.20,  Layout,    0.85),
+        Measure::DrawingSize  => (0.10,  0.17,  Layout,    0.85),
         Measure::Height       => (2.5,   5.5,   Layout,    0.75),
         Measure::Width        => (5.0,   12.0,  Layout,    0.65),
         Measure::Radius       => (3.0,   5.5,   Layout,    0.65),
@@ -64,7 +68,7 @@ fn tolerance(measure: Measure) -> Tolerance {
         Measure::Shift        => (4.5,   10.0,  Layout,    0.60),
         Measure::Outline      => (6.0,   20.0,  Layout,    0.70),
         Measure::Ground       => (16.0,  120.0, Layout,    0.60),
-        Measure::Detail       => (30.0,  200.0, Lettering, 0.55),
+        Measure::Detail       => (30.0,  200.0, Either,    0.55),
     };
     Tolerance { strict, loose, drift, most }
 }
@@ -88,7 +92,7 @@ impl Tolerances {
         };
         Self {
             lettering: drift(&[Measure::Letter], 2.0, [0.1, 0.8]),
-            layout: drift(&[Measure::Gap, Measure::Height], 4.0, [0.4, 1.5]),
+            layout: drift(&[Measure::Gap, Measure::Height], 4.0, [0.35, 1.1]),
         }
     }
 
@@ -98,6 +102,7 @@ impl Tolerances {
         let drift = match drift {
             Drift::Lettering => self.lettering,
             Drift::Layout => self.layout,
+            Drift::Either => self.lettering.max(self.layout),
         };
         match observation.amount / (strict + drift * (loose - strict)) {
             times if times >= 1.0 => most - (most - AT_TOLERANCE) / times,

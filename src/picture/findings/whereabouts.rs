@@ -9,14 +9,19 @@ const ORDINALS: [&str; 6] = ["first", "second", "third", "fourth", "fifth", "six
 const NUMBERS: [&str; 6] = ["one", "two", "three", "four", "five", "six"];
 /// In points. A bar spans the screen at its top or bottom, and is no higher than this.
 const TALLEST_BAR: f32 = 125.0;
+/// In points. A narrower icon may be a digit or a letter.
+const WIDEST_DIGIT: f32 = 11.0;
 
 /// Such as "the second of four icons in the bottom bar". The place is that on A, unless only B has the thing.
 pub fn name(screens: &[Screen; 2], observation: &Observation) -> String {
+    let is_narrow = |area: &Area| area.width() <= WIDEST_DIGIT;
     let noun = match observation.subject {
         Subject::Element(Kind::Text) => "text",
+        Subject::Element(Kind::Icon) if observation.areas.iter().flatten().all(is_narrow) => "symbol",
         Subject::Element(Kind::Icon) => "icon",
         Subject::Element(Kind::Picture) => "picture",
         Subject::Element(Kind::Divider) => "divider",
+        Subject::Piece => "element",
         Subject::Button => "button",
         Subject::Container => "container",
         Subject::Area => "area",

@@ -1,10 +1,11 @@
 //! Couples elements by look and size, and then again by the places that the surest couples predict.
 
+use super::Couple;
 use super::places::Places;
-use super::{Couple, median};
 use crate::model::Side;
 use crate::picture::area::Area;
 use crate::picture::elements::{Element, Kind, Screen};
+use crate::picture::median;
 use crate::sorting;
 
 /// An element is compared with this many above and below its own rank, so that time is linear in the height.
@@ -39,7 +40,7 @@ pub fn couples(screens: &[Screen; 2]) -> (Vec<Couple>, f32) {
         let sure: Vec<[Area; 2]> =
             best(&candidates, [a.len(), b.len()], least).into_iter().filter(is_sure).map(areas).collect();
         scale = median(sure.iter().map(|[one, other]| (other.size() / one.size()).sqrt())).unwrap_or(1.0);
-        let places = Places::new(&sure, scale);
+        let places = Places::new(screens, &sure, scale);
         let expected: Vec<Vec<Area>> = a.iter().map(|element| places.expected(Side::A, element.area, 4)).collect();
         for candidate in &mut candidates {
             let [one, other] = areas(candidate);

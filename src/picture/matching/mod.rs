@@ -3,6 +3,7 @@
 mod assignment;
 mod containers;
 mod paragraphs;
+mod pieces;
 mod places;
 
 pub use self::containers::Containers;
@@ -64,17 +65,26 @@ pub struct Matching {
 }
 
 impl Matching {
-    /// An element that was found in pieces on one side is put together there.
+    /// An element that only one side found in pieces is put together there, or cut on the other side.
     pub fn new(screens: &mut [Screen; 2]) -> Self {
         let (couples, scale) = assignment::couples(screens);
-        let mut matching =
-            Self { couples, single: Default::default(), containers: Vec::new(), places: Places::new(&[], scale) };
+        let mut matching = Self {
+            couples,
+            single: Default::default(),
+            containers: Vec::new(),
+            places: Places::new(screens, &[], scale),
+        };
         matching.settle(screens);
-        if matching.gather_pieces(screens) {
+        if pieces::gather(screens, &matching) {
             matching.couples = assignment::couples(screens).0;
             matching.settle(screens);
         }
         paragraphs::join(screens, &mut matching);
+        if pieces::split(screens, &matching) {
+            matching.couples = assignment::couples(screens).0;
+            matching.settle(screens);
+            paragraphs::join(screens, &mut matching);
+        }
         matching.settle(screens);
         matching.containers = containers::containers(screens, &matching);
         matching
@@ -93,6 +103,11 @@ impl Matching {
         let [a, b] =
             screens.each_ref().map(|screen| Look::of(screen.raster.grid(screen.content, [16, 24], Colour::luma)));
         more <= 4 || sure >= fewer.min(3) && sure > 0 && sure * 4 >= fewer.min(60) || a.likeness(&b) > 0.85
+    }
+
+    /// Whether an element of a side is in no couple.
+    pub fn is_single(&self, side: usize, element: usize) -> bool {
+        self.single[side].binary_search(&element).is_ok()
     }
 
     /// For each surface of a side, whether it has a counterpart.
@@ -121,7 +136,7 @@ impl Matching {
                 Kind::Picture => FoundKind::Picture,
                 Kind::Divider => FoundKind::Divider,
             };
-            add(element.area, kind, self.single[side].binary_search(&at).is_err());
+            add(element.area, kind, !self.is_single(side, at));
         }
         all
     }
@@ -137,61 +152,6 @@ impl Matching {
         let is_anchor = |couple: &&Couple| couple.of(screens)[0].kind != Kind::Divider;
         let anchors: Vec<[Area; 2]> =
             self.couples.iter().filter(is_anchor).map(|couple| couple.areas(screens)).collect();
-        self.places = Places::new(&anchors, self.places.scale);
+        self.places = Places::new(screens, &anchors, self.places.scale);
     }
-
-    /// Joins a single element to a matched neighbour, if the two together look more like that neighbour's counterpart.
-    fn gather_pieces(&self, screens: &mut [Screen; 2]) -> bool {
-        let mut has_gathered = false;
-        for side in Side::BOTH {
-            let (own, other) = (side as usize, side.other() as usize);
-            let mut is_gone = vec![false; screens[own].elements.len()];
-            for couple in &self.couples {
-                let at = couple.first[own];
-                let counterpart = screens[other].elements[couple.first[other]].clone();
-                let Screen { raster, elements, .. } = &mut screens[own];
-                let size = [counterpart.area.width(), counterpart.area.height()]
-                    .map(|length| length / self.places.scale_from(side));
-                let fits = |area: Area| area.width() <= 1.15 * size[0] + 2.0 && area.height() <= 1.2 * size[1] + 2.0;
-                let near = self.single[own].partition_point(|&single| single + 24 < at);
-                let (mut area, mut pieces) = (elements[at].area, Vec::new());
-                for &piece in self.single[own][near..].iter().take(48) {
-                    if !is_gone[piece]
-                        && elements[piece].kind != Kind::Divider
-                        && fits(area.union(elements[piece].area))
-                    {
-                        area = area.union(elements[piece].area);
-                        pieces.push(piece);
-                    }
-                }
-                if pieces.is_empty() || counterpart.kind == Kind::Divider {
-                    continue;
-                }
-                let whole = Element::new(raster, counterpart.kind, area, elements[at].ground);
-                let is_drawing = counterpart.kind != Kind::Text && area.size() > 0.7 * size[0] * size[1];
-                if is_drawing || whole.look.likeness(&counterpart.look) > couple.likeness + 0.03 {
-                    elements[at] = Element { surface: elements[at].surface, is_solid: elements[at].is_solid, ..whole };
-                    for piece in pieces {
-                        is_gone[piece] = true;
-                    }
-                    has_gathered = true;
-                }
-            }
-            // The indexes of the couples are needed for the other side, so gone elements are only marked here.
-            for (element, _) in screens[own].elements.iter_mut().zip(is_gone).filter(|(_, is_gone)| *is_gone) {
-                element.area.right = element.area.left;
-            }
-        }
-        for screen in screens {
-            screen.elements.retain(|element| element.area.width() > 0.0);
-            sorting::sort_by(&mut screen.elements, |a, b| a.area.top.total_cmp(&b.area.top));
-        }
-        has_gathered
-    }
-}
-
-pub fn median(values: impl Iterator<Item = f32>) -> Option<f32> {
-    let mut values: Vec<f32> = values.filter(|value| value.is_finite()).collect();
-    sorting::sort_by(&mut values, f32::total_cmp);
-    values.get(values.len() / 2).copied()
 }

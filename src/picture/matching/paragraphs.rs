@@ -28,9 +28,7 @@ pub fn join(screens: &[Screen; 2], matching: &mut Matching) {
             continue;
         }
         // The first line of one side may have been taken for the second of the other.
-        let above = |side: usize, at: usize| {
-            (at.saturating_sub(6)..at).find(|&above| next_line(&screens[side], above) == Some(at))
-        };
+        let above = |side: usize, at: usize| line_above(&screens[side], at);
         let starts = [Some([a, b]), above(0, a).map(|a| [a, b]), above(1, b).map(|b| [a, b])];
         let open = starts.into_iter().flatten().filter(|&[a, b]| is_open(0, a) && is_open(1, b));
         let best = open.filter_map(|start| read(screens, start)).min_by(|one, other| one.0.total_cmp(&other.0));
@@ -43,6 +41,15 @@ pub fn join(screens: &[Screen; 2], matching: &mut Matching) {
     }
     matching.couples.retain(|couple| !is_taken[0][couple.first[0]] && !is_taken[1][couple.first[1]]);
     matching.couples.extend(paragraphs);
+}
+
+/// Whether a line may be one of several in a paragraph.
+pub fn has_more_lines(screen: &Screen, line: usize) -> bool {
+    next_line(screen, line).or_else(|| line_above(screen, line)).is_some()
+}
+
+fn line_above(screen: &Screen, line: usize) -> Option<usize> {
+    (line.saturating_sub(6)..line).find(|&above| next_line(screen, above) == Some(line))
 }
 
 fn next_line(screen: &Screen, line: usize) -> Option<usize> {

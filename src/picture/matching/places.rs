@@ -2,6 +2,7 @@
 
 use crate::model::Side;
 use crate::picture::area::Area;
+use crate::picture::elements::Screen;
 use crate::sorting;
 
 /// How many matches above a place, and how many below it, are searched for the nearest.
@@ -10,17 +11,18 @@ const SEARCHED: usize = 16;
 pub struct Places {
     /// For each side, its own area and the other side's, from top to bottom.
     anchors: [Vec<[Area; 2]>; 2],
+    frames: [Area; 2],
     /// How much larger things are in B.
     pub scale: f32,
 }
 
 impl Places {
-    pub fn new(matches: &[[Area; 2]], scale: f32) -> Self {
+    pub fn new(screens: &[Screen; 2], matches: &[[Area; 2]], scale: f32) -> Self {
         let mut anchors = [matches.to_vec(), matches.iter().map(|&[a, b]| [b, a]).collect()];
         for anchors in &mut anchors {
             sorting::sort_by(anchors, |one, other| one[0].top.total_cmp(&other[0].top));
         }
-        Self { anchors, scale }
+        Self { anchors, frames: screens.each_ref().map(|screen| screen.frame), scale }
     }
 
     pub fn scale_from(&self, side: Side) -> f32 {
@@ -53,11 +55,13 @@ impl Places {
 
     fn carried(&self, side: Side, area: Area, near: &[[Area; 2]], count: usize) -> Vec<Area> {
         let scale = self.scale_from(side);
+        let [from, to] = [side, side.other()].map(|side| self.frames[side as usize]);
+        let in_width = area.carried(from, to, scale).centre()[0];
         let carried = |[own, other]: [Area; 2]| {
             let carried = area.carried(own, other, scale);
             // Far to the side of its neighbour, an element rather keeps its place in the width of the screen.
             let is_far = area.shared_width(own) < -40.0;
-            if is_far { carried.moved([area.centre()[0] - carried.centre()[0], 0.0]) } else { carried }
+            if is_far { carried.moved([in_width - carried.centre()[0], 0.0]) } else { carried }
         };
         let places: Vec<Area> = near.iter().copied().take(count).map(carried).collect();
         if places.is_empty() { vec![area] } else { places }
