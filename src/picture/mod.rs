@@ -22,6 +22,7 @@ pub use self::alignment::Alignment;
 pub use self::area::Area;
 use self::checks::Pair;
 use self::elements::Screen;
+use self::findings::Findings;
 pub use self::findings::is_own_tag;
 use self::matching::Matching;
 #[allow(unused_imports, reason = "each shell uses a part of these")]
@@ -43,13 +44,14 @@ pub fn diff(pair: &mut [Pixels; 2], options: Options) -> Option<Diff> {
         return None;
     }
     let compared = Pair::new(pair, &screens, &matching);
-    let (findings, closeness) = findings::findings(&compared, options.least_confidence as f32);
+    let Findings { listed: findings, near_misses, closeness } = findings::findings(&compared, options.least_confidence as f32);
     let exemptions = exemptions(&compared);
     let shares =
         exemptions.iter().map(|exemption| exemption.rect.xywh()).map(|[.., width, height]| width * height / 2.0);
     Some(Diff {
         alignment: Alignment::new(&screens, &matching).into(),
         findings,
+        near_misses,
         width: screens[0].frame.width().round() as u32,
         closeness,
         not_compared: (shares.fold(0.0, |sum, share| sum + share).min(1.0) * 1e3).round() / 1e3,

@@ -9,6 +9,8 @@ use crate::model::{Rect, Side};
 
 /// A difference that is just at its tolerance has this confidence.
 pub const LEAST_CONFIDENCE: f64 = 0.35;
+/// One that is at about three quarters of its tolerance has this. Those are counted, though they are not listed.
+pub const NEARLY: f64 = 0.2;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Options {
@@ -29,6 +31,8 @@ pub struct Diff {
     pub alignment: Rc<Alignment>,
     /// The surest come first.
     pub findings: Vec<Finding>,
+    /// How many more there would be from a confidence of [`NEARLY`].
+    pub near_misses: usize,
     /// The width of the design in CSS pixels, as given or estimated. The notes state their lengths in this unit.
     pub width: u32,
     /// It is 1 for equal screens and falls towards 0. It does not depend on the least confidence.

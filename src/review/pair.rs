@@ -160,6 +160,7 @@ impl PairReview {
         // A model has seen all of both screenshots.
         if !is_by_model {
             self.not_compared = rounded(diff.not_compared);
+            self.left_out.under_cutoff += diff.near_misses;
             let names = [
                 (Reason::SystemBar, "system bars"),
                 (Reason::Frame, "a frame"),

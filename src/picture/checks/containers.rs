@@ -44,14 +44,11 @@ pub fn observations(pair: &Pair) -> Vec<Observation> {
             }
         }
         let subject = subject(pair, containers, areas[0]);
-        if containers.is_mutual && subject != Subject::Background && surfaces.iter().all(|surface| surface.is_box) {
-            measured.extend(shape(pair, containers, areas));
-        } else if containers.is_mutual
-            && subject != Subject::Background
-            && (0..2).all(|side| !pair.extent.cuts(side, areas[side]))
-        {
-            // Something may lie over a side or a corner.
+        if containers.is_mutual && subject != Subject::Background {
             measured.extend(corners::compare(pair, areas));
+            if surfaces.iter().all(|surface| surface.is_box) {
+                measured.extend(shape(pair, containers, areas));
+            }
         }
         observations.extend(measured.into_iter().map(|measured| measured.of(subject, areas)));
     }
@@ -63,7 +60,16 @@ fn against_place(pair: &Pair, areas: [Area; 2]) -> Vec<Measured> {
     let rasters = pair.screens.each_ref().map(|screen| &screen.raster);
     let mut measured = Vec::from_iter(Outline::compare(pair, areas));
     if let [Some(a), Some(b)] = [0, 1].map(|side| rasters[side].fill(areas[side])) {
-        measured.push(Measured(Change::Colour([a, b]), Measure::Fill, a.difference(b)));
+        let is_bare = |side: usize, fill: Colour| {
+            let [above, below] = [areas[side].top - 3.0, areas[side].bottom + 3.0].map(|y| rasters[side].at([areas[side].centre()[0], y]));
+            fill.contrast(above).max(fill.contrast(below)) <= 2
+        };
+        let change = match [is_bare(0, a), is_bare(1, b)] {
+            [false, true] => Change::Filled(Side::A, a),
+            [true, false] => Change::Filled(Side::B, b),
+            _ => Change::Colour([a, b]),
+        };
+        measured.push(Measured(change, Measure::Fill, a.difference(b)));
     }
     measured
 }
@@ -76,10 +82,10 @@ fn holds_all_of(pair: &Pair, containers: &Containers, side: Side) -> bool {
 
 pub fn subject(pair: &Pair, containers: &Containers, area: Area) -> Subject {
     let design = &pair.screens[0];
-    let is_label = |&couple: &usize| {
-        let label = pair.matching.couples[couple].of(pair.screens)[0];
-        label.kind == Kind::Text && (label.area.centre()[0] - area.centre()[0]).abs() < 20.0
-    };
+    let held = || containers.couples.iter().map(|&couple| pair.matching.couples[couple].of(pair.screens)[0]);
+    let label = held().map(|element| element.area).reduce(Area::union);
+    let has_label = held().any(|element| element.kind == Kind::Text)
+        && label.is_some_and(|label| (label.centre()[0] - area.centre()[0]).abs() < 5.0);
     let [above, below] = [area.top - 5.0, area.bottom + 5.0].map(|y| design.raster.at([area.centre()[0], y]));
     let stands_free = above.contrast(below) < 24;
     let is_wide = area.width() > 0.95 * design.content.width();
@@ -89,7 +95,7 @@ pub fn subject(pair: &Pair, containers: &Containers, area: Area) -> Subject {
         && stands_free
         && area.height() < TALLEST_BUTTON
         && containers.couples.len() <= 2
-        && containers.couples.iter().any(is_label)
+        && has_label
     {
         Subject::Button
     } else {
@@ -120,11 +126,13 @@ fn fill(pair: &Pair, containers: &Containers, surfaces: [&Surface; 2]) -> Measur
 }
 
 fn shape(pair: &Pair, containers: &Containers, areas: [Area; 2]) -> Vec<Measured> {
-    if (0..2).any(|side| pair.extent.cuts(side, areas[side])) {
+    let is_cut = |size: fn(Area) -> [f32; 2]| {
+        (0..2).any(|side| pair.extent.cuts(side, Area::around(areas[side].centre(), size(areas[side]))))
+    };
+    if is_cut(|area| [area.width(), 1.0]) {
         return Vec::new();
     }
-    let mut measured = Vec::from_iter(corners::compare(pair, areas));
-    measured.extend(Outline::compare(pair, areas));
+    let mut measured = Vec::from_iter(Outline::compare(pair, areas));
     let outlines = [0, 1].map(|side| Outline::of(&pair.screens[side].raster, areas[side]));
     // CSS counts a border as a part of the box.
     let boxes = [0, 1].map(|side| areas[side].grown(outlines[side].as_ref().map_or(0.0, |outline| outline.width)));
@@ -134,7 +142,7 @@ fn shape(pair: &Pair, containers: &Containers, areas: [Area; 2]) -> Vec<Measured
     let held = || containers.couples.iter().map(|&couple| &pair.matching.couples[couple]);
     let upper_and_lower =
         |area: Area| [area.top, area.bottom].map(|y| Area::around([area.centre()[0], y], [area.width() / 2.0, 6.0]));
-    if !held().any(Couple::is_paragraph) && !has_same_ends(pair, areas, upper_and_lower) {
+    if !is_cut(|area| [1.0, area.height()]) && !held().any(Couple::is_paragraph) && !has_same_ends(pair, areas, upper_and_lower) {
         measured.push(Measured(Change::Height(pair.in_design(heights)), Measure::Height, off(heights, 100.0)));
     }
     let growth = held()
@@ -183,7 +191,9 @@ impl Outline {
         let colour = line.iter().copied().max_by_key(stands_out)?;
         let width = 0.5 * line.iter().filter(|other| stands_out(other) > stands_out(&colour) / 2).count() as f32;
         let clearness = colour.distance(inside).min(colour.distance(outside));
-        (stands_out(&colour) >= FAINTEST_OUTLINE && width <= 2.5).then_some(Self { colour, width, clearness })
+        // A shadow fades outwards, and a line ends.
+        let has_ended = 4 * u16::from(at(width + 1.0).contrast(at(width + 5.0))) < u16::from(colour.contrast(at(width + 5.0)));
+        (stands_out(&colour) >= FAINTEST_OUTLINE && width <= 2.5 && has_ended).then_some(Self { colour, width, clearness })
     }
 
     fn compare(pair: &Pair, areas: [Area; 2]) -> Option<Measured> {

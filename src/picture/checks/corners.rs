@@ -32,7 +32,11 @@ struct Edge {
 pub fn compare(pair: &Pair, areas: [Area; 2]) -> Option<Measured> {
     let mut corners = Vec::new();
     for inwards in [[1.0, 1.0], [-1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]] {
-        let [Some(a), Some(b)] = [0, 1].map(|side| radius(&pair.screens[side].raster, areas[side], inwards)) else {
+        let radius = |side: usize| {
+            let found = radius(&pair.screens[side].raster, areas[side], inwards)?;
+            (!pair.extent.cuts(side, Area::around(found.corner, [2.0; 2]))).then_some(found)
+        };
+        let [Some(a), Some(b)] = [0, 1].map(radius) else {
             continue;
         };
         let doubt = NOISE / f32::from(a.sharpness.min(b.sharpness));

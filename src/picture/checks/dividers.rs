@@ -1,6 +1,6 @@
 //! How a thin line differs from its counterpart, or from the pixels in its place.
 
-use super::observation::{Change, Measure, Measured, Observation, Subject};
+use super::observation::{Change, Measure, Measured, Observation, Subject, off};
 use super::{Pair, ink};
 use crate::model::Side;
 use crate::picture::area::Area;
@@ -13,6 +13,8 @@ const REACH: f32 = 6.0;
 const ECHO: f32 = 8.0;
 /// In points: the height of a band that holds all the ink of a blurred line.
 const BAND: f32 = 4.0;
+/// Rounding to the pixels of a device changes the thickness of a line by less than this ratio.
+const OTHER_THICKNESS: f32 = 1.8;
 
 pub fn compare(pair: &Pair, elements @ [a, b]: [&Element; 2]) -> Vec<Measured> {
     let mut measured = Vec::new();
@@ -22,7 +24,12 @@ pub fn compare(pair: &Pair, elements @ [a, b]: [&Element; 2]) -> Vec<Measured> {
             let area = elements[side].area;
             Colour::mean(pair.screens[side].raster.colours(Area::around(area.centre(), [area.width(), BAND])))
         });
-        measured.push(Measured(change, measure, amount.min(BAND * one.difference(other))));
+        let in_band = BAND * one.difference(other);
+        measured.push(Measured(change, measure, amount.min(in_band)));
+        let weight = other.distance(b.ground) / one.distance(a.ground).max(f32::EPSILON);
+        if off(weight) > off(OTHER_THICKNESS) && amount < in_band / 2.0 {
+            measured.push(Measured(Change::Weight(weight), Measure::LineWeight, in_band));
+        }
     }
     let widths = [a.area.width(), b.area.width()];
     let margins = [0, 1].map(|side| pair.screens[side].frame.width() - widths[side]);

@@ -11,8 +11,11 @@ use crate::picture::look::Look;
 use crate::picture::matching::Couple;
 use crate::picture::raster::{FLAT, Raster};
 
-/// The cells along each side of an icon's stencil.
+/// The most cells along each side of an icon's stencil.
 const CELLS: usize = 18;
+/// A cell of fewer points or pixels than this would show how a stroke was rounded.
+const SMALLEST_CELL: f32 = 0.8;
+const PIXELS_A_CELL: f32 = 1.1;
 /// In points. A lower and narrower icon may be a letter or a digit.
 const LARGEST_GLYPH: [f32; 2] = [14.0, 16.0];
 /// Two shapes that differ less than this are one shape, which has a size.
@@ -75,8 +78,13 @@ fn fills(pair: &Pair, areas: [Area; 2]) -> Option<Measured> {
 }
 
 fn tints(pair: &Pair, areas: [Area; 2]) -> Measured {
-    let [a, b] = [0, 1].map(|side| Colour::mean(pair.screens[side].raster.colours(areas[side]).step_by(5)));
+    let [a, b] = [0, 1].map(|side| Colour::mean(pair.screens[side].raster.colours(inner(areas[side])).step_by(5)));
     Measured(Change::Colours, Measure::Tint, a.difference(b))
+}
+
+/// Corners may be round on one side only.
+fn inner(area: Area) -> Area {
+    area.grown(-0.15 * area.shortest_side())
 }
 
 fn is_on_other_ground(pair: &Pair, areas: [Area; 2]) -> bool {
@@ -95,9 +103,11 @@ fn kind_of(elements: [&Element; 2]) -> Kind {
 
 /// Compares things that are drawn in strokes or patches on a ground.
 fn shapes(pair: &Pair, elements @ [a, b]: [&Element; 2], kind: Kind) -> Vec<Measured> {
+    let smallest_cell = (PIXELS_A_CELL / pair.screens[0].raster.point).max(SMALLEST_CELL);
+    let cells = [a.area.width(), a.area.height()].map(|length| ((length / smallest_cell).round() as usize).clamp(3, CELLS));
     let [one, other] = [0, 1].map(|side| {
         let area = elements[side].area;
-        Stencil::new(&pair.screens[side].raster, elements[side], area.grown(0.06 * area.longest_side()), [CELLS; 2])
+        Stencil::new(&pair.screens[side].raster, elements[side], area.grown(0.06 * area.longest_side()), cells)
     });
     // The bounds of a small thing are not known exactly.
     let proportions =
@@ -204,8 +214,7 @@ impl Plate {
 /// It is about 0 for one picture, even if that is cropped a little differently, and 1 for two others.
 fn picture_difference(pair: &Pair, areas: [Area; 2]) -> f32 {
     let rasters = pair.screens.each_ref().map(|screen| &screen.raster);
-    // Corners may be round on one side only.
-    let inner = areas.map(|area| area.grown(-0.13 * area.shortest_side()));
+    let inner = areas.map(inner);
     let look = |side: usize, area: Area| Look::of(rasters[side].grid(area, [8, 8], Colour::luma));
     let whole = [0, 1].map(|side| look(side, inner[side]));
     let mut likeness = whole[0].likeness(&whole[1]);

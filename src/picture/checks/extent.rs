@@ -26,6 +26,8 @@ const TALLEST_ROW: f32 = 300.0;
 const TALLEST_BAR: f32 = 130.0;
 const TALLEST_SYSTEM_BAR: f32 = 54.0;
 const TALLEST_FOOTER: f32 = 60.0;
+/// In points. Less of an icon than this says nothing about its shape.
+const LOWEST_CUT_ICON: f32 = 12.0;
 
 pub struct Extent {
     /// For each side, what is not compared and why.
@@ -142,7 +144,12 @@ impl Extent {
         };
         let has_same_proportions = (a.width() * b.height() / a.height() - b.width()).abs() < 2.0 + 0.04 * b.width();
         let has_same_size = (a.width() - b.width()).abs().max((a.height() - b.height()).abs()) < 1.5;
-        let is_cut_alike = if kind == Kind::Text { has_same_size } else { has_same_proportions };
+        let is_cut_alike = match kind {
+            Kind::Text => has_same_size,
+            // The top of a cut letter may be taken for an icon.
+            Kind::Icon => has_same_proportions && a.height().min(b.height()) > LOWEST_CUT_ICON,
+            _ => has_same_proportions,
+        };
         (is_whole(0) && is_whole(1) || is_cut_alike) && !self.half_hidden.iter().any(|one| one.areas == areas.map(Some))
     }
 

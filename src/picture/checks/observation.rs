@@ -43,6 +43,8 @@ pub enum Change {
     /// The side of B's screen cuts a part off.
     CutOff,
     Colour([Colour; 2]),
+    /// Only this side has a fill that differs from the ground.
+    Filled(Side, Colour),
     /// A gradient or a shadow differs. These are the colours at one place.
     Shading([Colour; 2]),
     /// The colours differ, but one side has no single colour to name.
@@ -57,6 +59,8 @@ pub enum Change {
     Typeface,
     LineBreaks,
     Size(f32),
+    /// Letters of one height take other room.
+    Stretch(f32),
     Weight(f32),
     Width([f32; 2]),
     Height([f32; 2]),
@@ -105,6 +109,8 @@ pub enum Measure {
     Tint,
     Ink,
     LineInk,
+    /// How much more ink a far thicker line has, as the distance of colours over one pixel.
+    LineWeight,
     /// How far the hue of a part of a text is from all hues of its counterpart. It is 1 between red and black.
     Hue,
     /// The cost of reading side by side the few letters that agree least, in a line and in a paragraph.
@@ -117,9 +123,10 @@ pub enum Measure {
     Typeface,
     /// It is 1 for a paragraph that breaks at other words.
     Breaks,
-    /// The ratios of one text's size, of all text's size and of the thickness of strokes.
+    /// The ratios of one text's size, of all text's size and width, and of the thickness of strokes.
     TextSize,
     AllTextSize,
+    AllTextWidth,
     TextWeight,
     /// How much two shapes differ, from 0 to about 1. A glyph is so small that it may be a letter.
     Icon,

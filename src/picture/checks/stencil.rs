@@ -4,6 +4,9 @@ use crate::picture::area::Area;
 use crate::picture::elements::Element;
 use crate::picture::raster::Raster;
 
+/// The ink of a shape that is drawn in strokes is up to this many times its slack.
+const RIM: f32 = 2.2;
+
 pub struct Stencil {
     /// Column by column, from 0 for the ground to 1 for the ink.
     cells: Vec<f32>,
@@ -48,6 +51,8 @@ impl Stencil {
     pub fn difference(&self, other: &Self) -> f32 {
         let total: f32 = (0..self.columns()).map(|x| self.column_difference(x, other, x)).sum();
         let ink = self.cells.iter().chain(&other.cells).sum::<f32>() / 2.0;
-        total * self.rows as f32 / ink.max(1.0)
+        // The inside of a filled shape agrees with that of any other, so only its rim counts.
+        let rim = self.slack.iter().chain(&other.slack).sum::<f32>() / 2.0;
+        total * self.rows as f32 / ink.min(RIM * rim).max(1.0)
     }
 }

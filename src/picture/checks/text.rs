@@ -88,6 +88,7 @@ pub fn observations(pair: &Pair) -> Vec<Observation> {
         let size = size / pair.scale;
         let measured = [
             Measured(Change::Size(size), Measure::AllTextSize, off(size)),
+            Measured(Change::Stretch(length * size), Measure::AllTextWidth, off(length * size).min(off(length))),
             Measured(Change::Weight(weight), Measure::TextWeight, off(weight)),
             Measured(Change::Typeface, Measure::Typeface, usual(Comparison::usual_letter, 0.0) * unevenness(&texts)),
         ];
@@ -189,11 +190,13 @@ impl Comparison {
         // The same letters take other room if their spacing has changed, or if a part of the line has moved.
         let widths @ [a, b] = self.areas.map(Area::width);
         let stretch = (b - a * usual[0] * usual[2]).abs().min((b - a * pair.scale).abs()) / (1.0 + a / LONG_LINE);
+        // The last letter before an edge shows more or less of itself.
+        let is_cut = (0..2).any(|side| pair.extent.cuts(side, self.areas[side].grown(1.0)));
         match self.reading {
             Differences::Line { usual, letter, word } => measured.extend([
                 Measured(Change::Width(pair.in_design(widths)), Measure::TextWidth, stretch),
                 Measured(Change::Wording(length), Measure::Words, word * (1.0 + 2.0 * off(length))),
-                Measured(Change::Letters, Measure::Letter, letter - usual),
+                Measured(Change::Letters, Measure::Letter, if is_cut { 0.0 } else { letter - usual }),
                 Measured(Change::Letters, Measure::Lettering, usual),
             ]),
             Differences::Paragraph(phrase) => measured.extend([

@@ -90,7 +90,8 @@ fn lines(raster: &Raster, mut marks: Vec<Mark>) -> Vec<Vec<Mark>> {
 fn continues(line: Area, before: &[Mark], mark: Area) -> bool {
     let gap = mark.left - line.right;
     let [lower, higher] = [line.height().min(mark.height()), line.height().max(mark.height())];
-    let is_long = line.width() > 1.6 * line.height();
+    // A dash is long too, but shorter than a letter is high.
+    let is_long = line.width() > (1.6 * line.height()).max(0.7 * mark.height());
     // A short word such as "By" is as tall as an icon, but its first letter stands on the baseline of the next word.
     let is_word = before.len() > 1 && (before[0].area.bottom - mark.bottom).abs() < 1.0;
     let widest_gap = if is_long && mark.height() > 1.6 * line.height() {

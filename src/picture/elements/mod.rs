@@ -15,7 +15,7 @@ pub use self::surfaces::{LARGEST_PLATE, Surface};
 use super::area::Area;
 use super::colour::Colour;
 use super::look::Look;
-use super::raster::Raster;
+use super::raster::{FLAT, Raster};
 use crate::sorting;
 
 /// The cells of a look, across and down. One grid serves words and icons, since a short word may be taken for either.
@@ -80,7 +80,10 @@ impl Screen {
         let mut elements = Vec::new();
         for group in groups {
             let marks::Mark { surface, ground, is_solid, .. } = group.marks[0];
-            elements.push(Element { surface, is_solid, ..Element::new(&raster, group.kind, group.area, ground) });
+            // A low bar has the shape of a word, but letters never fill their area.
+            let is_bar = || raster.fill(group.area).is_some_and(|fill| fill.contrast(ground) > 2 * FLAT);
+            let kind = if group.kind == Kind::Text && is_bar() { Kind::Icon } else { group.kind };
+            elements.push(Element { surface, is_solid, ..Element::new(&raster, kind, group.area, ground) });
         }
         for (area, ground) in dividers::dividers(&raster, &surfaces) {
             let from = groups.partition_point(|group| group.area.top < area.top - 60.0);

@@ -11,7 +11,7 @@ use self::repeats::{Gathered, Rated};
 use self::tolerances::{AT_TOLERANCE, Tolerances};
 use super::area::Area;
 use super::checks::{Change, Observation, Pair, Subject, remainder};
-use super::outcome::Finding;
+use super::outcome::{Finding, NEARLY};
 
 const MOST_FINDINGS: usize = 100;
 /// A difference of less confidence than this is an error of measuring.
@@ -23,8 +23,14 @@ const ROOM: f32 = 2.0;
 const LOWEST_BOX: f32 = 12.0;
 const BELOW_GAP: f32 = 64.0;
 
-/// The findings, with the surest first, and the pair's closeness.
-pub fn findings(pair: &Pair, least_confidence: f32) -> (Vec<Finding>, f64) {
+pub struct Findings {
+    /// The surest come first.
+    pub listed: Vec<Finding>,
+    pub near_misses: usize,
+    pub closeness: f64,
+}
+
+pub fn findings(pair: &Pair, least_confidence: f32) -> Findings {
     let mut observations = pair.observations();
     // Only what could matter is worth the time.
     observations.retain(|one| Tolerances::default().confidence(one) < FAINTEST || !pair.refutes(one));
@@ -35,11 +41,18 @@ pub fn findings(pair: &Pair, least_confidence: f32) -> (Vec<Finding>, f64) {
     let rated =
         observations.iter().map(|&observation| Rated { observation, confidence: tolerances.confidence(&observation) });
     let gathered = repeats::gathered(
-        rated.filter(|one| one.confidence >= least_confidence.clamp(FAINTEST, AT_TOLERANCE)).collect(),
+        rated.filter(|one| one.confidence >= least_confidence.clamp(FAINTEST, NEARLY as f32)).collect(),
     );
-    let findings =
-        gathered.iter().map(|one| finding(pair, one)).filter(|one| one.confidence as f32 >= least_confidence);
-    (findings.take(MOST_FINDINGS).collect(), closeness::closeness(pair.screens, &observations))
+    let listed = gathered.partition_point(|one| rounded(one.confidence) as f32 >= least_confidence);
+    Findings {
+        listed: gathered[..listed.min(MOST_FINDINGS)].iter().map(|one| finding(pair, one)).collect(),
+        near_misses: gathered[listed..].iter().filter(|one| one.confidence >= NEARLY as f32).count(),
+        closeness: closeness::closeness(pair.screens, &observations),
+    }
+}
+
+fn rounded(confidence: f32) -> f64 {
+    (f64::from(confidence) * 100.0).round() / 100.0
 }
 
 fn finding(pair: &Pair, gathered: &Gathered) -> Finding {
@@ -57,6 +70,6 @@ fn finding(pair: &Pair, gathered: &Gathered) -> Finding {
         boxes: [0, 1].map(|side| {
             super::fractions(shown(side, gathered.areas[side]?).grown(ROOM), pair.screens[side].raster.whole())
         }),
-        confidence: (f64::from(gathered.confidence) * 100.0).round() / 100.0,
+        confidence: rounded(gathered.confidence),
     }
 }

@@ -51,7 +51,7 @@ fn tags_of(observation: &Observation) -> Vec<&'static str> {
         Change::Only(Side::B) | Change::Beyond(Side::B, ..) | Change::Empty(Side::A) => with_subject(EXTRA),
         Change::Wording(length) if length < 1.0 / OTHER_LENGTH => vec![TYPOGRAPHY, MISSING],
         Change::Wording(length) if length > OTHER_LENGTH => vec![TYPOGRAPHY, EXTRA],
-        Change::Colour(_) | Change::Shading(_) | Change::Colours => with_subject(COLOUR),
+        Change::Colour(_) | Change::Filled(..) | Change::Shading(_) | Change::Colours => with_subject(COLOUR),
         Change::Look if is_text => vec![TYPOGRAPHY],
         Change::Look if of_subject == Some(ICON) && is_logo => vec![ICON, IMAGE],
         Change::Look if of_subject == Some(IMAGE) && is_logo => vec![IMAGE, ICON],
@@ -61,7 +61,8 @@ fn tags_of(observation: &Observation) -> Vec<&'static str> {
         Change::Outline([Some(_), Some(_)]) => vec![COLOUR, SHAPE],
         Change::Width(_) if is_text => vec![LAYOUT, TYPOGRAPHY],
         Change::Size(_) if is_text => vec![TYPOGRAPHY, SHAPE],
-        Change::Wording(_) | Change::Letters | Change::Typeface | Change::Weight(_) => vec![TYPOGRAPHY],
+        Change::Weight(_) if !is_text => with_subject(SHAPE),
+        Change::Wording(_) | Change::Letters | Change::Typeface | Change::Stretch(_) | Change::Weight(_) => vec![TYPOGRAPHY],
         Change::Size(_) | Change::Width(_) | Change::Height(_) | Change::Corners(_) | Change::Outline(_) => {
             with_subject(SHAPE)
         }
@@ -76,7 +77,7 @@ pub fn note(screens: &[Screen; 2], Gathered { first, second, count, .. }: &Gathe
     let mut sentences = vec![sentence(first, &name(screens, first))];
     sentences.extend(second.map(|second| sentence(&second, "it")));
     if *count > 1 {
-        sentences.push(format!("the box covers {count} such differences"));
+        sentences.push(format!("the box holds {} more like it", count - 1));
     }
     let finished = |sentence: &String| {
         let mut letters = sentence.chars();
@@ -95,6 +96,7 @@ fn sentence(observation: &Observation, thing: &str) -> String {
         Change::Hidden(side) => format!("more of {thing} is hidden in {}", side.letter()),
         Change::CutOff => format!("{thing} runs off the side of the screen in B"),
         Change::Colour([a, b]) => format!("{thing} is {a} in A and {b} in B"),
+        Change::Filled(side, fill) => format!("{thing} has its fill of {fill} only in {}", side.letter()),
         Change::Shading([a, b]) => {
             format!("{thing} has another gradient or shadow: one place is {a} in A and {b} in B")
         }
@@ -111,6 +113,12 @@ fn sentence(observation: &Observation, thing: &str) -> String {
         Change::Size(ratio) => {
             let thing = if observation.subject == Subject::Screen { "everything" } else { thing };
             format!("{thing} is about {}% {} in B", percent(ratio), if ratio > 1.0 { "larger" } else { "smaller" })
+        }
+        Change::Stretch(ratio) => {
+            format!("{thing} runs about {}% {} in B, by its typeface or its spacing", percent(ratio), if ratio > 1.0 { "wider" } else { "narrower" })
+        }
+        Change::Weight(ratio) if observation.subject == Subject::Element(Kind::Divider) => {
+            format!("{thing} is {} in B", if ratio > 1.0 { "thicker" } else { "thinner" })
         }
         Change::Weight(ratio) => {
             format!("{thing} is {} in B", if ratio > 1.0 { "bolder" } else { "lighter in weight" })

@@ -128,12 +128,15 @@ fn covers(whole: &Observation, part: &Observation) -> bool {
         (Subject::Element(Kind::Text), change) if part.measure == Measure::TextWidth => {
             is_about_form(change) && whole.areas == part.areas
         }
+        (_, Change::Wording(_)) if whole.areas == part.areas => part.change == Change::Letters,
         (Subject::AllText, Change::Typeface) => match part.subject {
             Subject::Element(Kind::Text) => is_about_form(part.change),
-            Subject::AllText => matches!(part.change, Change::Weight(_)),
+            Subject::AllText => matches!(part.change, Change::Weight(_) | Change::Stretch(_)),
             _ => part.measure == Measure::Glyph,
         },
         (Subject::AllText, _) => matches!(part.change, Change::Letters | Change::LineBreaks),
+        // Something else has other colours as a matter of course.
+        (Subject::Element(_), Change::Look) if whole.areas == part.areas => part.change == Change::Colours,
         (Subject::Screen, Change::Size(_)) => {
             part.measure == Measure::Ground
                 || matches!(part.change, Change::Rightwards(_) | Change::CutOff | Change::Width(_) | Change::Letters)

@@ -11,14 +11,18 @@ const NUMBERS: [&str; 6] = ["one", "two", "three", "four", "five", "six"];
 const TALLEST_BAR: f32 = 125.0;
 /// In points. A narrower icon may be a digit or a letter.
 const WIDEST_DIGIT: f32 = 11.0;
+/// In points. A lower picture may be a switch or a slider.
+const TALLEST_CONTROL: f32 = 36.0;
 
 /// Such as "the second of four icons in the bottom bar". The place is that on A, unless only B has the thing.
 pub fn name(screens: &[Screen; 2], observation: &Observation) -> String {
     let is_narrow = |area: &Area| area.width() <= WIDEST_DIGIT;
+    let is_low = |area: &Area| area.height() <= TALLEST_CONTROL;
     let noun = match observation.subject {
         Subject::Element(Kind::Text) => "text",
         Subject::Element(Kind::Icon) if observation.areas.iter().flatten().all(is_narrow) => "symbol",
         Subject::Element(Kind::Icon) => "icon",
+        Subject::Element(Kind::Picture) if observation.areas.iter().flatten().all(is_low) => "element",
         Subject::Element(Kind::Picture) => "picture",
         Subject::Element(Kind::Divider) => "divider",
         Subject::Piece => "element",
@@ -47,7 +51,7 @@ fn side_of(frame: Area, area: Area) -> &'static str {
     let [left, right] = [area.left - frame.left, frame.right - area.right];
     if area.width() > 0.7 * frame.width() {
         ""
-    } else if (left - right).abs() < 0.2 * frame.width() {
+    } else if (left - right).abs() < 0.05 * frame.width() {
         " in the middle"
     } else if left < right {
         " at the left"
