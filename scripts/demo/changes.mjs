@@ -48,6 +48,11 @@ const CHANGES = {
     edit: (part) => ({ css: `font-weight:${part.tag === "p" ? 700 : 400}` }),
   },
   word: { fits: isText, labels: ["Typography"], edit: (part) => ({ html: `Okay${part.text.slice(4)}` }) },
+  letter: {
+    fits: isText,
+    labels: ["Typography"],
+    edit: ({ text }) => ({ html: `${text.slice(0, 2)}${text[2] === "o" ? "s" : "o"}${text.slice(3)}` }),
+  },
   icon: { fits: isIcon, labels: ["Icon/Nav"], edit: () => ({ html: glyph("peak") }) },
   "icon size": { fits: isIcon, labels: ["Shape/Size"], edit: styled("scale:0.7") },
   fill: { fits: isBox, labels: ["Color/Background"], edit: styled("box-shadow:inset 0 0 0 200px #8884") },

@@ -44,7 +44,8 @@ pub fn diff(pair: &mut [Pixels; 2], options: Options) -> Option<Diff> {
         return None;
     }
     let compared = Pair::new(pair, &screens, &matching);
-    let Findings { listed: findings, near_misses, closeness } = findings::findings(&compared, options.least_confidence as f32);
+    let Findings { listed: findings, near_misses, closeness } =
+        findings::findings(&compared, options.least_confidence as f32);
     let exemptions = exemptions(&compared);
     let shares =
         exemptions.iter().map(|exemption| exemption.rect.xywh()).map(|[.., width, height]| width * height / 2.0);

@@ -123,7 +123,8 @@ fn resized(pixels: &Pixels, width: u32, height: u32) -> RgbImage {
     let [across, down] = pixels.size.map(|length| length as u32);
     let samples = pixels.samples.as_slice();
     let resized = if pixels.channels == 3 {
-        ImageBuffer::<Rgb<u8>, _>::from_raw(across, down, samples).map(|all| imageops::resize(&all, width, height, imageops::Triangle))
+        ImageBuffer::<Rgb<u8>, _>::from_raw(across, down, samples)
+            .map(|all| imageops::resize(&all, width, height, imageops::Triangle))
     } else {
         let with_alpha = ImageBuffer::<Rgba<u8>, _>::from_raw(across, down, samples);
         with_alpha.map(|all| DynamicImage::from(imageops::resize(&all, width, height, imageops::Triangle)).into_rgb8())

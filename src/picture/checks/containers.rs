@@ -61,7 +61,8 @@ fn against_place(pair: &Pair, areas: [Area; 2]) -> Vec<Measured> {
     let mut measured = Vec::from_iter(Outline::compare(pair, areas));
     if let [Some(a), Some(b)] = [0, 1].map(|side| rasters[side].fill(areas[side])) {
         let is_bare = |side: usize, fill: Colour| {
-            let [above, below] = [areas[side].top - 3.0, areas[side].bottom + 3.0].map(|y| rasters[side].at([areas[side].centre()[0], y]));
+            let [above, below] = [areas[side].top - 3.0, areas[side].bottom + 3.0]
+                .map(|y| rasters[side].at([areas[side].centre()[0], y]));
             fill.contrast(above).max(fill.contrast(below)) <= 2
         };
         let change = match [is_bare(0, a), is_bare(1, b)] {
@@ -91,12 +92,7 @@ pub fn subject(pair: &Pair, containers: &Containers, area: Area) -> Subject {
     let is_wide = area.width() > 0.95 * design.content.width();
     if is_wide && area.size() > 0.4 * design.content.size() {
         Subject::Background
-    } else if !is_wide
-        && stands_free
-        && area.height() < TALLEST_BUTTON
-        && containers.couples.len() <= 2
-        && has_label
-    {
+    } else if !is_wide && stands_free && area.height() < TALLEST_BUTTON && containers.couples.len() <= 2 && has_label {
         Subject::Button
     } else {
         Subject::Container
@@ -142,7 +138,10 @@ fn shape(pair: &Pair, containers: &Containers, areas: [Area; 2]) -> Vec<Measured
     let held = || containers.couples.iter().map(|&couple| &pair.matching.couples[couple]);
     let upper_and_lower =
         |area: Area| [area.top, area.bottom].map(|y| Area::around([area.centre()[0], y], [area.width() / 2.0, 6.0]));
-    if !is_cut(|area| [1.0, area.height()]) && !held().any(Couple::is_paragraph) && !has_same_ends(pair, areas, upper_and_lower) {
+    if !is_cut(|area| [1.0, area.height()])
+        && !held().any(Couple::is_paragraph)
+        && !has_same_ends(pair, areas, upper_and_lower)
+    {
         measured.push(Measured(Change::Height(pair.in_design(heights)), Measure::Height, off(heights, 100.0)));
     }
     let growth = held()
@@ -192,8 +191,13 @@ impl Outline {
         let width = 0.5 * line.iter().filter(|other| stands_out(other) > stands_out(&colour) / 2).count() as f32;
         let clearness = colour.distance(inside).min(colour.distance(outside));
         // A shadow fades outwards, and a line ends.
-        let has_ended = 4 * u16::from(at(width + 1.0).contrast(at(width + 5.0))) < u16::from(colour.contrast(at(width + 5.0)));
-        (stands_out(&colour) >= FAINTEST_OUTLINE && width <= 2.5 && has_ended).then_some(Self { colour, width, clearness })
+        let has_ended =
+            4 * u16::from(at(width + 1.0).contrast(at(width + 5.0))) < u16::from(colour.contrast(at(width + 5.0)));
+        (stands_out(&colour) >= FAINTEST_OUTLINE && width <= 2.5 && has_ended).then_some(Self {
+            colour,
+            width,
+            clearness,
+        })
     }
 
     fn compare(pair: &Pair, areas: [Area; 2]) -> Option<Measured> {

@@ -35,9 +35,9 @@ pub fn observations(pair: &Pair) -> Vec<Observation> {
         let measured = match kind {
             Kind::Divider => dividers::compare(pair, elements),
             _ if pair.is_misread(couple) => continue,
-            _ if !pair.extent.shows_alike(kind, areas) => Vec::from_iter(fills(pair, areas)),
+            _ if !pair.extent.shows_alike(kind, areas) => colours(pair, elements),
             // Whatever was measured of its parts, a large drawing whose pixels agree has not changed.
-            _ if is_large_copy(pair, areas) => Vec::from_iter(fills(pair, areas)),
+            _ if is_large_copy(pair, areas) => colours(pair, elements),
             _ if elements.iter().all(|element| element.is_solid) => solids(pair, elements),
             // Another ground is a finding of its own, and it changes what stands out in a drawing of several colours.
             Kind::Picture if is_on_other_ground(pair, areas) => vec![size(pair, elements, false)],
@@ -71,10 +71,16 @@ fn is_large_copy(pair: &Pair, areas: [Area; 2]) -> bool {
     areas[0].shortest_side() >= LARGE && pair.register.has_both(areas, 1)
 }
 
-fn fills(pair: &Pair, areas: [Area; 2]) -> Option<Measured> {
-    let [a, b] = [0, 1].map(|side| pair.screens[side].raster.fill(areas[side]));
-    let (a, b) = a.zip(b)?;
-    Some(Measured(Change::Colour([a, b]), Measure::Fill, a.difference(b)))
+/// What can be said of two things without their shapes. A fill that is the ground is not the thing's own.
+fn colours(pair: &Pair, elements: [&Element; 2]) -> Vec<Measured> {
+    let fills = [0, 1].map(|side| {
+        let Element { area, ground, .. } = elements[side];
+        pair.screens[side].raster.fill(*area).filter(|fill| fill.contrast(*ground) > FLAT)
+    });
+    match fills {
+        [Some(a), Some(b)] => vec![Measured(Change::Colour([a, b]), Measure::Fill, a.difference(b))],
+        _ => Vec::new(),
+    }
 }
 
 fn tints(pair: &Pair, areas: [Area; 2]) -> Measured {
@@ -104,7 +110,8 @@ fn kind_of(elements: [&Element; 2]) -> Kind {
 /// Compares things that are drawn in strokes or patches on a ground.
 fn shapes(pair: &Pair, elements @ [a, b]: [&Element; 2], kind: Kind) -> Vec<Measured> {
     let smallest_cell = (PIXELS_A_CELL / pair.screens[0].raster.point).max(SMALLEST_CELL);
-    let cells = [a.area.width(), a.area.height()].map(|length| ((length / smallest_cell).round() as usize).clamp(3, CELLS));
+    let cells =
+        [a.area.width(), a.area.height()].map(|length| ((length / smallest_cell).round() as usize).clamp(3, CELLS));
     let [one, other] = [0, 1].map(|side| {
         let area = elements[side].area;
         Stencil::new(&pair.screens[side].raster, elements[side], area.grown(0.06 * area.longest_side()), cells)

@@ -12,6 +12,8 @@ use crate::picture::raster::Raster;
 const FAINTEST_COVER: u8 = 3;
 /// In points. Things whose bounds agree within this show the same part, so their shapes can be compared.
 const SAME_BOUNDS: f32 = 1.0;
+/// Things of this likeness show the same part, perhaps in another size.
+const SAME_WHOLE: f32 = 0.85;
 /// In points: how far from its expected place the rest of a thing is looked for.
 const REACH: f32 = 6.0;
 /// In points: how far the edge of a cover goes on beside a thing. The noise around a letter does not.
@@ -22,7 +24,7 @@ const HIGHEST: f32 = 32.0;
 pub fn observations(screens: &[Screen; 2], matching: &Matching) -> Vec<Observation> {
     let is_cut = |side: usize, element: &Element| is_cut(&screens[side].raster, element);
     let mut observations = Vec::new();
-    for couple in matching.couples.iter().filter(|couple| !couple.is_paragraph()) {
+    for couple in matching.couples.iter().filter(|couple| !couple.is_paragraph() && couple.likeness < SAME_WHOLE) {
         let elements @ [a, b] = couple.of(screens);
         let growth = [b.area.width() / matching.places.scale - a.area.width(), b.area.height() - a.area.height()];
         if growth.iter().any(|by| by.abs() > SAME_BOUNDS) && (0..2).any(|side| is_cut(side, elements[side])) {

@@ -121,7 +121,7 @@ pub enum Measure {
     /// How much the usual place of a line differs, in one text and in the usual text.
     Lettering,
     Typeface,
-    /// It is 1 for a paragraph that breaks at other words.
+    /// It is 1 for a paragraph that breaks at other words, and half of that on a phone of another width.
     Breaks,
     /// The ratios of one text's size, of all text's size and width, and of the thickness of strokes.
     TextSize,

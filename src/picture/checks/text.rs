@@ -201,7 +201,7 @@ impl Comparison {
             ]),
             Differences::Paragraph(phrase) => measured.extend([
                 Measured(Change::Wording(length), Measure::Phrase, phrase),
-                Measured(Change::LineBreaks, Measure::Breaks, 1.0),
+                Measured(Change::LineBreaks, Measure::Breaks, if pair.scale == 1.0 { 1.0 } else { 0.5 }),
             ]),
         }
         measured

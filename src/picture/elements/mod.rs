@@ -81,7 +81,11 @@ impl Screen {
         for group in groups {
             let marks::Mark { surface, ground, is_solid, .. } = group.marks[0];
             // A low bar has the shape of a word, but letters never fill their area.
-            let is_bar = || raster.fill(group.area).is_some_and(|fill| fill.contrast(ground) > 2 * FLAT);
+            let is_bar = || {
+                let is_ground = |colour: &Colour| colour.contrast(ground) <= 2 * FLAT;
+                let bare = raster.colours(group.area).filter(is_ground).count();
+                4 * bare < raster.colours(group.area).count() && raster.fill(group.area).is_some()
+            };
             let kind = if group.kind == Kind::Text && is_bar() { Kind::Icon } else { group.kind };
             elements.push(Element { surface, is_solid, ..Element::new(&raster, kind, group.area, ground) });
         }

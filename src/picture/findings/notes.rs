@@ -62,7 +62,9 @@ fn tags_of(observation: &Observation) -> Vec<&'static str> {
         Change::Width(_) if is_text => vec![LAYOUT, TYPOGRAPHY],
         Change::Size(_) if is_text => vec![TYPOGRAPHY, SHAPE],
         Change::Weight(_) if !is_text => with_subject(SHAPE),
-        Change::Wording(_) | Change::Letters | Change::Typeface | Change::Stretch(_) | Change::Weight(_) => vec![TYPOGRAPHY],
+        Change::Wording(_) | Change::Letters | Change::Typeface | Change::Stretch(_) | Change::Weight(_) => {
+            vec![TYPOGRAPHY]
+        }
         Change::Size(_) | Change::Width(_) | Change::Height(_) | Change::Corners(_) | Change::Outline(_) => {
             with_subject(SHAPE)
         }
@@ -115,7 +117,11 @@ fn sentence(observation: &Observation, thing: &str) -> String {
             format!("{thing} is about {}% {} in B", percent(ratio), if ratio > 1.0 { "larger" } else { "smaller" })
         }
         Change::Stretch(ratio) => {
-            format!("{thing} runs about {}% {} in B, by its typeface or its spacing", percent(ratio), if ratio > 1.0 { "wider" } else { "narrower" })
+            format!(
+                "{thing} runs about {}% {} in B, by its typeface or its spacing",
+                percent(ratio),
+                if ratio > 1.0 { "wider" } else { "narrower" }
+            )
         }
         Change::Weight(ratio) if observation.subject == Subject::Element(Kind::Divider) => {
             format!("{thing} is {} in B", if ratio > 1.0 { "thicker" } else { "thinner" })

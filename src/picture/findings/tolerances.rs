@@ -97,7 +97,8 @@ impl Tolerances {
             on_scale(mean, scale)
         };
         let lettering = drift(&[Measure::Letter], 2.0, [0.1, 0.8]);
-        let mut worst: Vec<f32> = observations.iter().filter(|one| one.measure == Measure::Letter).map(|one| one.amount).collect();
+        let mut worst: Vec<f32> =
+            observations.iter().filter(|one| one.measure == Measure::Letter).map(|one| one.amount).collect();
         sorting::sort_by(&mut worst, |one, other| other.total_cmp(one));
         Self {
             lettering,

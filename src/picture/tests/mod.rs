@@ -1,77 +1,13 @@
+mod claims;
+mod drawing;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use self::drawing::{Drawing, INK, RED, WHITE};
 use super::*;
 use crate::analysis::Random;
 use crate::model::Side;
-
-/// Left, top, width and height in points.
-type Place = [usize; 4];
-
-const WHITE: [u8; 3] = [255; 3];
-const INK: [u8; 3] = [30; 3];
-const RED: [u8; 3] = [0xe5, 0x39, 0x2b];
-
-/// A synthetic screen.
-#[derive(Clone)]
-struct Drawing {
-    size: [usize; 2],
-    ground: [u8; 3],
-    shapes: Vec<(Place, [u8; 3])>,
-}
-
-impl Drawing {
-    fn new(height: usize) -> Self {
-        Self { size: [WIDTH, height], ground: WHITE, shapes: Vec::new() }
-    }
-
-    fn block(mut self, place: Place, colour: [u8; 3]) -> Self {
-        self.shapes.push((place, colour));
-        self
-    }
-
-    /// Each seed is a word. Its letters are strokes of three heights.
-    fn text(mut self, [mut x, top]: [usize; 2], words: impl IntoIterator<Item = u64>, colour: [u8; 3]) -> Self {
-        for seed in words {
-            let mut random = Random::new(seed);
-            for letter in 0..4 + random.below(4) {
-                let [from, to] =
-                    if letter < 2 { [[0, 11], [4, 14]][letter] } else { [[0, 11], [4, 11], [4, 14]][random.below(3)] };
-                self.shapes.push(([x, top + from, 2, to - from], colour));
-                self.shapes.push(([x, top + 4 + 2 * random.below(3), 5, 2], colour));
-                x += 7;
-            }
-            x += 4;
-        }
-        self
-    }
-
-    /// Lines of two words, 44 points apart.
-    fn list(self, top: usize, lines: std::ops::Range<u64>) -> Self {
-        let first = lines.start;
-        lines.fold(self, |drawing, n| drawing.text([20, top + 44 * (n - first) as usize], [2 * n, 2 * n + 1], INK))
-    }
-
-    fn button(self, top: usize, colour: [u8; 3]) -> Self {
-        self.block([20, top, 350, 48], colour).text([170, top + 17], [900], WHITE)
-    }
-
-    fn pixels(&self, scale: usize) -> Pixels {
-        let [width, height] = self.size.map(|length| length * scale);
-        let mut samples = vec![self.ground; width * height];
-        for &([left, top, w, h], colour) in &self.shapes {
-            for y in top * scale..((top + h) * scale).min(height) {
-                samples[y * width + left * scale..][..w * scale].fill(colour);
-            }
-        }
-        Pixels::new(samples.into_flattened(), [width as u32, height as u32]).unwrap()
-    }
-
-    fn rect(&self, [x, y, w, h]: Place) -> Rect {
-        let [width, height] = self.size.map(|length| length as f64);
-        Rect::new([x as f64 / width, y as f64 / height, w as f64 / width, h as f64 / height]).unwrap()
-    }
-}
 
 fn diff_of(mut pair: [Pixels; 2]) -> Option<Diff> {
     diff(&mut pair, Options::default())
@@ -143,7 +79,7 @@ fn a_difference_that_repeats_down_a_list_is_one_finding() {
     check(
         &list(),
         &divided,
-        &["Extra Element, Separator: Only B has the divider 98 px from the top. The box covers 5 such differences."],
+        &["Extra Element, Separator: Only B has the divider 98 px from the top. The box holds 4 more like it."],
     );
 }
 
@@ -193,7 +129,7 @@ fn a_small_difference_lowers_the_closeness_and_is_listed_only_on_request() {
         diff(&mut [list().pixels(1), b.pixels(1)], Options { width: None, least_confidence }).unwrap()
     };
     let [equal, near, far] = [0, 5, 30].map(|by| lower(by, LEAST_CONFIDENCE));
-    assert_eq!([&equal, &near, &far].map(|diff| diff.findings.len()), [0, 0, 1]);
+    assert_eq!([&equal, &near, &far].map(|diff| (diff.findings.len(), diff.near_misses)), [(0, 0), (0, 1), (1, 0)]);
     assert!(equal.closeness == 1.0 && near.closeness < 1.0 && far.closeness < near.closeness);
     let asked = lower(5, 0.05);
     assert!(
