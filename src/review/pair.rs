@@ -164,7 +164,7 @@ impl PairReview {
             let names = [
                 (Reason::SystemBar, "system bars"),
                 (Reason::Frame, "a frame"),
-                (Reason::OutOfView, "what only one side has room for"),
+                (Reason::OutOfView, "what is cut off or out of view"),
             ];
             let is_used = |reason: Reason| diff.exemptions.iter().any(|exemption| exemption.reason == reason);
             self.exempt = names.into_iter().filter(|(reason, _)| is_used(*reason)).map(|(_, name)| name).collect();

@@ -33,7 +33,9 @@ pub fn check(choices: &[Choice], dataset: &Dataset) -> Result<()> {
         if let Choice::One { id, .. } = choice
             && !dataset.pairs.iter().any(|pair| pair.id == *id)
         {
-            return Err(Error::input(format!("--accept names {}, which is no pair of this review", quoted(id))));
+            let example = dataset.pairs.first().map(|pair| format!(". One of its pairs is {}", quoted(&pair.id)));
+            let message = format!("--accept names {}, which is no pair of this review", quoted(id));
+            return Err(Error::input(message + &example.unwrap_or_default()));
         }
     }
     Ok(())

@@ -1,18 +1,16 @@
 //! How a button, a card or the background differs from its counterpart.
 
 use super::observation::{Change, Measure, Measured, Observation, Subject};
+use super::outlines::Outline;
 use super::{Pair, corners};
 use crate::model::Side;
 use crate::picture::area::Area;
 use crate::picture::colour::Colour;
 use crate::picture::elements::{Kind, Surface};
 use crate::picture::matching::{Containers, Couple, SURE};
-use crate::picture::raster::Raster;
 use crate::sorting;
 
 const TALLEST_BUTTON: f32 = 90.0;
-/// The least contrast of an outline with the ground on both sides of it.
-const FAINTEST_OUTLINE: u8 = 8;
 
 pub fn observations(pair: &Pair) -> Vec<Observation> {
     let mut observations = Vec::new();
@@ -36,11 +34,11 @@ pub fn observations(pair: &Pair) -> Vec<Observation> {
             areas[smaller.other() as usize] =
                 own.moved(held[smaller as usize].offset_to(held[smaller.other() as usize]));
             let is_sure = pair.matching.couples[containers.couples[0]].likeness > SURE;
-            if is_sure
-                && !pair.has_copy_in_place(smaller as usize, own, 2)
-                && (0..2).all(|side| !pair.extent.hides(side, areas[side]))
-            {
-                measured.extend(against_place(pair, areas));
+            if is_sure && (0..2).all(|side| !pair.extent.hides(side, areas[side])) {
+                measured.extend(fill_in_place(pair, areas));
+                if !pair.has_copy_in_place(smaller as usize, own, 2) {
+                    measured.extend(Outline::compare(pair, areas));
+                }
             }
         }
         let subject = subject(pair, containers, areas[0]);
@@ -56,23 +54,19 @@ pub fn observations(pair: &Pair) -> Vec<Observation> {
 }
 
 /// Compares a container with the pixels in its place, where the other side was not seen to have one.
-fn against_place(pair: &Pair, areas: [Area; 2]) -> Vec<Measured> {
+fn fill_in_place(pair: &Pair, areas: [Area; 2]) -> Option<Measured> {
     let rasters = pair.screens.each_ref().map(|screen| &screen.raster);
-    let mut measured = Vec::from_iter(Outline::compare(pair, areas));
-    if let [Some(a), Some(b)] = [0, 1].map(|side| rasters[side].fill(areas[side])) {
-        let is_bare = |side: usize, fill: Colour| {
-            let [above, below] = [areas[side].top - 3.0, areas[side].bottom + 3.0]
-                .map(|y| rasters[side].at([areas[side].centre()[0], y]));
-            fill.contrast(above).max(fill.contrast(below)) <= 2
-        };
-        let change = match [is_bare(0, a), is_bare(1, b)] {
-            [false, true] => Change::Filled(Side::A, a),
-            [true, false] => Change::Filled(Side::B, b),
-            _ => Change::Colour([a, b]),
-        };
-        measured.push(Measured(change, Measure::Fill, a.difference(b)));
-    }
-    measured
+    let [a, b] = [rasters[0].fill(areas[0])?, rasters[1].fill(areas[1])?];
+    let is_bare = |side: usize, fill: Colour| {
+        let (raster, area) = (rasters[side], areas[side]);
+        [area.top - 3.0, area.bottom + 3.0].iter().all(|&y| raster.at([area.centre()[0], y]).contrast(fill) <= 2)
+    };
+    let change = match [is_bare(0, a), is_bare(1, b)] {
+        [false, true] => Change::Filled(Side::A, a),
+        [true, false] => Change::Filled(Side::B, b),
+        _ => Change::Colour([a, b]),
+    };
+    Some(Measured(change, Measure::Fill, a.difference(b)))
 }
 
 fn holds_all_of(pair: &Pair, containers: &Containers, side: Side) -> bool {
@@ -164,60 +158,4 @@ fn has_same_ends(pair: &Pair, areas: [Area; 2], ends: impl Fn(Area) -> [Area; 2]
         let offsets = areas[side].offsets_by_corners(areas[1 - side]);
         offsets.into_iter().any(|offset| pair.register.has_together(side, ends(areas[side]), offset, 2))
     })
-}
-
-/// A line around a box that differs from both the fill and the ground.
-struct Outline {
-    colour: Colour,
-    width: f32,
-    /// How far its colour is from the nearer of those two.
-    clearness: f32,
-}
-
-impl Outline {
-    /// It must be on the left and on the right, which a shadow that is cast downwards seldom is so sharply.
-    fn of(raster: &Raster, area: Area) -> Option<Self> {
-        let left = Self::crossing(raster, [area.left, area.centre()[1]], -1.0)?;
-        let right = Self::crossing(raster, [area.right, area.centre()[1]], 1.0)?;
-        Some(if left.clearness > right.clearness { left } else { right })
-    }
-
-    fn crossing(raster: &Raster, [x, y]: [f32; 2], outwards: f32) -> Option<Self> {
-        let at = |out: f32| raster.at([x + outwards * out, y]);
-        let (inside, outside) = (at(-2.0), at(3.5));
-        let stands_out = |colour: &Colour| colour.beyond(inside, outside);
-        let line: Vec<Colour> = (0..8).map(|step| at(0.5 * step as f32 - 0.75)).collect();
-        let colour = line.iter().copied().max_by_key(stands_out)?;
-        let width = 0.5 * line.iter().filter(|other| stands_out(other) > stands_out(&colour) / 2).count() as f32;
-        let clearness = colour.distance(inside).min(colour.distance(outside));
-        // A shadow fades outwards, and a line ends.
-        let has_ended =
-            4 * u16::from(at(width + 1.0).contrast(at(width + 5.0))) < u16::from(colour.contrast(at(width + 5.0)));
-        (stands_out(&colour) >= FAINTEST_OUTLINE && width <= 2.5 && has_ended).then_some(Self {
-            colour,
-            width,
-            clearness,
-        })
-    }
-
-    fn compare(pair: &Pair, areas: [Area; 2]) -> Option<Measured> {
-        let outlines = [0, 1].map(|side| Self::of(&pair.screens[side].raster, areas[side]));
-        let left_edges = areas.map(|area| Area::around([area.left, area.centre()[1]], [8.0; 2]));
-        let right_edges = areas.map(|area| Area::around([area.right, area.centre()[1]], [8.0; 2]));
-        if outlines.iter().all(Option::is_none)
-            || [left_edges, right_edges]
-                .into_iter()
-                .any(|edges| pair.register.has_both(edges, 4) || pair.shows_same(edges.map(Some)))
-        {
-            return None;
-        }
-        let amount = match &outlines {
-            // A thin line is paler where it falls between two pixels.
-            [Some(a), Some(b)] => a.colour.distance(b.colour) - 0.6 * a.clearness.max(b.clearness),
-            [Some(only), None] | [None, Some(only)] => only.clearness,
-            [None, None] => return None,
-        };
-        let colours = outlines.each_ref().map(|outline| outline.as_ref().map(|outline| outline.colour));
-        Some(Measured(Change::Outline(colours), Measure::Outline, amount))
-    }
 }

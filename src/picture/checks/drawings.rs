@@ -10,6 +10,7 @@ use crate::picture::elements::{Element, Kind, LARGEST_PLATE};
 use crate::picture::look::Look;
 use crate::picture::matching::Couple;
 use crate::picture::raster::{FLAT, Raster};
+use crate::picture::writing::Writing;
 
 /// The most cells along each side of an icon's stencil.
 const CELLS: usize = 18;
@@ -130,6 +131,13 @@ fn shapes(pair: &Pair, elements @ [a, b]: [&Element; 2], kind: Kind) -> Vec<Meas
         measured.push(tints(pair, [a.area, b.area]));
     } else {
         measured.extend(ink::compare(pair, elements, Measure::Ink));
+        if difference < SAME_SHAPE && a.area.shortest_side() > LARGEST_GLYPH[1] && a.area.longest_side() < 2.0 * LARGE {
+            let [ours, theirs] = [0, 1].map(|side| {
+                let Element { area, ink, ground, .. } = *elements[side];
+                Writing::new(&pair.screens[side].raster, area, ink, ground).weight
+            });
+            measured.push(Measured(Change::Weight(theirs / ours), Measure::IconWeight, off(theirs / ours)));
+        }
     }
     measured
 }

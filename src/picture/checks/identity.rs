@@ -24,8 +24,8 @@ pub fn is_identical(planes: [&Plane; 2], window @ [columns, rows]: &Window, offs
     for top in rows.clone().step_by(PIECE) {
         for left in columns.clone().step_by(PIECE) {
             let piece = [left..columns.end.min(left + PIECE), top..rows.end.min(top + PIECE)];
-            let places = piece[1].clone().flat_map(|y| piece[0].clone().map(move |x| [x, y]));
-            let mut samples: Vec<Sample> = places.map(|place| Sample::new(planes, place, offset)).collect();
+            let pixels = piece[1].clone().flat_map(|y| piece[0].clone().map(move |x| [x, y]));
+            let mut samples: Vec<Sample> = pixels.map(|place| Sample::new(planes, place, offset)).collect();
             let at_a_pixel = allowed(AT_A_PIXEL, &piece.map(|span| span.start.saturating_sub(2)..span.end + 2));
             explain(&mut samples);
             for Sample { difference, .. } in samples {

@@ -11,6 +11,7 @@ mod identity;
 mod ink;
 mod layout;
 mod observation;
+mod outlines;
 mod plane;
 mod presence;
 mod register;
@@ -89,6 +90,7 @@ impl<'p> Pair<'p> {
         ];
         let mut observations: Vec<Observation> = checks.into_iter().flat_map(|check| check(self)).collect();
         layout::add_up(&mut observations);
+        text::add_up(&mut observations);
         observations
     }
 

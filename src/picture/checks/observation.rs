@@ -73,6 +73,14 @@ pub enum Change {
     Downwards(f32),
 }
 
+impl Change {
+    /// Whether it is about the shape of a thing, and not about its colour or its place.
+    pub fn is_about_form(self) -> bool {
+        use Change::{Letters, LineBreaks, Look, Size, Typeface, Weight, Wording};
+        matches!(self, Look | Wording(_) | Letters | Typeface | LineBreaks | Size(_) | Weight(_))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Edge {
     Top,
@@ -132,6 +140,8 @@ pub enum Measure {
     Icon,
     Glyph,
     Picture,
+    /// The ratio of the thickness of an icon's strokes.
+    IconWeight,
     /// The ratio of the sizes of an icon or a picture.
     DrawingSize,
     /// Differences of lengths in pixels. That of a long length counts less.

@@ -96,11 +96,14 @@ fn containers(pair: &Pair, side: Side) -> Vec<Observation> {
             continue;
         }
         let beside = own.raster.at([area.left - 3.0, area.centre()[1]]);
-        let is_bare = |place: &Area| {
-            let sample = || other.raster.colours(*place).step_by(7);
+        let is_bare = |raster: &Raster, place: Area| {
+            let sample = || raster.colours(place).step_by(7);
             sample().filter(|colour| colour.contrast(beside) <= 3).count() * 4 >= sample().count() * 3
         };
-        if pair.matching.places.expected(side, area, 3).iter().all(is_bare) {
+        // A wide border is found as a box, though it is hollow.
+        if !is_bare(&own.raster, area)
+            && pair.matching.places.expected(side, area, 3).iter().all(|&place| is_bare(&other.raster, place))
+        {
             let measured = Measured(Change::Only(side), Measure::FillPresence, surface.colour.distance(beside));
             observations.push(measured.only_on(side, Subject::Container, area));
         }

@@ -27,8 +27,13 @@ struct Tile {
 /// `explained` are the differences that are findings already.
 pub fn remainder(pair: &Pair, explained: &[Observation]) -> Vec<Observation> {
     let (planes, pictures) = open_planes(pair, explained);
-    let mut frames: Vec<[Area; 2]> =
-        pair.matching.containers.iter().map(|matched| matched.areas(pair.screens)).collect();
+    let mut frames: Vec<[Area; 2]> = pair
+        .matching
+        .containers
+        .iter()
+        .filter(|matched| matched.is_mutual)
+        .map(|matched| matched.areas(pair.screens))
+        .collect();
     frames.extend(&pictures);
     let mut observations = Vec::new();
     for side in Side::BOTH {

@@ -30,6 +30,9 @@ const MOVED_WORDS: usize = 3;
 const LONG_LINE: f32 = 200.0;
 /// The widths of lines in two typefaces usually differ from their common ratio by this much.
 const UNEVEN: f32 = 0.02;
+/// A change of weight of more than this counts so many times as much if it repeats.
+const SHARED_WEIGHT: f32 = 0.16;
+const FOR_A_STYLE: f32 = 1.25;
 /// Fewer texts than this say nothing about all text.
 const FEWEST_TEXTS: usize = 3;
 
@@ -41,6 +44,8 @@ struct Comparison {
     weight: f32,
     length: f32,
     reading: Differences,
+    /// Whether an edge hides a part of it on either side.
+    is_cut: bool,
 }
 
 /// How much two texts differ when they are read side by side.
@@ -80,8 +85,13 @@ pub fn observations(pair: &Pair) -> Vec<Observation> {
     let (size, weight, length) =
         (usual(|text| text.size, pair.scale), usual(|text| text.weight, 1.0), usual(|text| text.length, 1.0));
     for text in &texts {
-        let measured = text.against(pair, [size, weight, length]);
-        observations.extend(measured.into_iter().map(|measured| measured.of(subject, text.areas)));
+        observations.extend(text.against(pair, [size, weight, length]).into_iter().map(|measured| match measured {
+            // What an edge cuts may be no text at all.
+            Measured(change, measure, amount) if text.is_cut && change.is_about_form() => {
+                Measured(Change::Look, measure, amount).of(Subject::Piece, text.areas)
+            }
+            measured => measured.of(subject, text.areas),
+        }));
     }
     let all = texts.iter().map(|text| text.areas).reduce(|[a, b], [next_a, next_b]| [a.union(next_a), b.union(next_b)]);
     if let (Some(areas), true) = (all, texts.len() >= FEWEST_TEXTS) {
@@ -95,6 +105,20 @@ pub fn observations(pair: &Pair) -> Vec<Observation> {
         observations.extend(measured.map(|measured| measured.of(Subject::AllText, areas)));
     }
     observations
+}
+
+/// A change of weight that several texts share is a change of their style, and no error of measuring.
+pub fn add_up(observations: &mut [Observation]) {
+    let weight = |one: &Observation| match (one.subject, one.change) {
+        (Subject::Element(Kind::Text), Change::Weight(ratio)) if one.amount > SHARED_WEIGHT => Some(ratio > 1.0),
+        _ => None,
+    };
+    for is_bolder in [true, false] {
+        let mut alike: Vec<_> = observations.iter_mut().filter(|one| weight(one) == Some(is_bolder)).collect();
+        if alike.len() >= FEWEST_TEXTS {
+            alike.iter_mut().for_each(|one| one.amount *= FOR_A_STYLE);
+        }
+    }
 }
 
 /// Another typeface gives each letter another width, so its lines do not all grow alike. Noise changes no width.
@@ -168,8 +192,10 @@ impl Comparison {
             let shared = shared_words(&a, &b).filter(|_| is_shortened);
             Differences::Paragraph(worst(&costs).min(shared.unwrap_or(f32::INFINITY)))
         };
+        let areas = lines.each_ref().map(|lines| lines.iter().fold(lines[0].area, |area, line| area.union(line.area)));
         Self {
-            areas: lines.each_ref().map(|lines| lines.iter().fold(lines[0].area, |area, line| area.union(line.area))),
+            areas,
+            is_cut: (0..2).any(|side| pair.extent.cuts(side, areas[side].grown(1.0))),
             size: ratio(|writing| writing.size),
             weight: ratio(|writing| writing.weight),
             length: b.len() as f32 / a.len() as f32,
@@ -190,13 +216,12 @@ impl Comparison {
         // The same letters take other room if their spacing has changed, or if a part of the line has moved.
         let widths @ [a, b] = self.areas.map(Area::width);
         let stretch = (b - a * usual[0] * usual[2]).abs().min((b - a * pair.scale).abs()) / (1.0 + a / LONG_LINE);
-        // The last letter before an edge shows more or less of itself.
-        let is_cut = (0..2).any(|side| pair.extent.cuts(side, self.areas[side].grown(1.0)));
         match self.reading {
             Differences::Line { usual, letter, word } => measured.extend([
                 Measured(Change::Width(pair.in_design(widths)), Measure::TextWidth, stretch),
                 Measured(Change::Wording(length), Measure::Words, word * (1.0 + 2.0 * off(length))),
-                Measured(Change::Letters, Measure::Letter, if is_cut { 0.0 } else { letter - usual }),
+                // The last letter before an edge shows more or less of itself.
+                Measured(Change::Letters, Measure::Letter, if self.is_cut { 0.0 } else { letter - usual }),
                 Measured(Change::Letters, Measure::Lettering, usual),
             ]),
             Differences::Paragraph(phrase) => measured.extend([

@@ -27,14 +27,10 @@ pub fn content(raster: &Raster, screen: Area, surfaces: &[Surface], groups: &[Gr
         let boxes = surfaces.iter().map(|surface| surface.area).filter(|area| area.width() < 0.5 * screen.width());
         groups.iter().map(|group| group.area).chain(boxes).filter(|area| area.share_in(band) > 0.9).collect()
     };
+    let mut near_top = within(screen.top, screen.top + 52.0);
     // What touches the top is a round corner, a notch or a part of the ground.
-    let top = status_bar(
-        screen,
-        &within(screen.top, screen.top + 52.0)
-            .into_iter()
-            .filter(|area| area.top > screen.top + 1.0)
-            .collect::<Vec<_>>(),
-    );
+    near_top.retain(|area| area.top > screen.top + 1.0);
+    let top = status_bar(screen, &near_top);
     // Signs lie in the middle of their bar. An app may draw close to a gesture bar that has no ground of its own.
     let top_of = |middle: f32| 2.0 * middle - screen.bottom;
     let bottom = match gesture_bar(raster, screen) {

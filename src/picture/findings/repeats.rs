@@ -39,10 +39,9 @@ pub fn gathered(mut rated: Vec<Rated>) -> Vec<Gathered> {
     rated.truncate(MOST_DIFFERENCES);
     let mut kept: Vec<Rated> = Vec::new();
     for one in &rated {
-        let (observation, is_clear) = (&one.observation, one.confidence >= AT_TOLERANCE);
-        let is_covered = rated
-            .iter()
-            .any(|whole| (whole.confidence >= AT_TOLERANCE || !is_clear) && covers(&whole.observation, observation));
+        let (observation, enough) = (&one.observation, one.confidence.min(AT_TOLERANCE));
+        let is_covered =
+            rated.iter().any(|whole| whole.confidence >= enough && covers(&whole.observation, observation));
         if !is_covered && !kept.iter().any(|surer| explains(&surer.observation, observation)) {
             kept.push(*one);
         }
@@ -112,11 +111,6 @@ fn is_same_place(one: [Option<Area>; 2], other: [Option<Area>; 2]) -> bool {
     on_one_side(one, other).is_some_and(|(one, other)| one.share_in(other).min(other.share_in(one)) > 0.6)
 }
 
-fn is_about_form(change: Change) -> bool {
-    use Change::{Letters, LineBreaks, Look, Size, Typeface, Weight, Wording};
-    matches!(change, Look | Wording(_) | Letters | Typeface | LineBreaks | Size(_) | Weight(_))
-}
-
 /// Whether a difference of a whole already says this of a part.
 fn covers(whole: &Observation, part: &Observation) -> bool {
     let is_inside = || {
@@ -126,11 +120,15 @@ fn covers(whole: &Observation, part: &Observation) -> bool {
     match (whole.subject, whole.change) {
         (Subject::AllText, _) if part.measure == Measure::TextWidth => true,
         (Subject::Element(Kind::Text), change) if part.measure == Measure::TextWidth => {
-            is_about_form(change) && whole.areas == part.areas
+            change.is_about_form() && whole.areas == part.areas
         }
         (_, Change::Wording(_)) if whole.areas == part.areas => part.change == Change::Letters,
+        // The height of a few letters depends on which they are.
+        (_, Change::Letters) if whole.areas == part.areas => {
+            part.measure == Measure::TextSize && part.areas[0].is_some_and(|area| area.width() < 2.5 * area.height())
+        }
         (Subject::AllText, Change::Typeface) => match part.subject {
-            Subject::Element(Kind::Text) => is_about_form(part.change),
+            Subject::Element(Kind::Text) => part.change.is_about_form(),
             Subject::AllText => matches!(part.change, Change::Weight(_) | Change::Stretch(_)),
             _ => part.measure == Measure::Glyph,
         },
@@ -163,9 +161,9 @@ fn explains(surer: &Observation, other: &Observation) -> bool {
     }
     let is_something_else = matches!(surer.change, Change::Look | Change::Wording(_));
     match other.change {
-        Change::Rightwards(_) | Change::Downwards(_) | Change::Corners(_) => is_about_form(surer.change),
+        Change::Rightwards(_) | Change::Downwards(_) | Change::Corners(_) => surer.change.is_about_form(),
         Change::Colour(_) | Change::Colours => is_something_else && surer.subject != Subject::Element(Kind::Text),
-        change => is_about_form(change) && is_about_form(surer.change),
+        change => change.is_about_form() && surer.change.is_about_form(),
     }
 }
 

@@ -42,7 +42,8 @@ pub fn name(screens: &[Screen; 2], observation: &Observation) -> String {
         None => format!("the {noun}{}", side_of(screen.frame, area)),
     };
     match bar_of(screen, area) {
-        Some(bar) => format!("{thing} in the {bar} bar"),
+        Some((edge, bar)) if bar == area => format!("the {edge} bar"),
+        Some((edge, _)) => format!("{thing} in the {edge} bar"),
         None => format!("{thing} {} px from the top", (area.top - screen.frame.top).max(0.0).round() as u32),
     }
 }
@@ -74,20 +75,17 @@ fn rank_in_row(screen: &Screen, subject: Subject, area: Area) -> Option<(usize, 
     Some((row.iter().position(|element| element.area == area)?, row.len()))
 }
 
-fn bar_of(screen: &Screen, area: Area) -> Option<&'static str> {
+fn bar_of(screen: &Screen, area: Area) -> Option<(&'static str, Area)> {
     let is_bar = |bar: &Area| {
-        bar.width() > 0.97 * screen.frame.width()
-            && bar.height() <= TALLEST_BAR
-            && *bar != area
-            && area.share_in(*bar) > 0.9
+        bar.width() > 0.97 * screen.frame.width() && bar.height() <= TALLEST_BAR && area.share_in(*bar) > 0.9
     };
     let bar = screen.surfaces.iter().map(|surface| surface.area).find(is_bar)?;
     if screen.frame.height() < 3.0 * TALLEST_BAR {
         None
     } else if bar.top <= screen.content.top + 2.0 {
-        Some("top")
+        Some(("top", bar))
     } else if bar.bottom >= screen.content.bottom - 2.0 {
-        Some("bottom")
+        Some(("bottom", bar))
     } else {
         None
     }
