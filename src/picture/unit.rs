@@ -17,6 +17,8 @@ const STRIPS: usize = 8;
 const STRIP_WIDTH: usize = 48;
 const MOST_ROWS: usize = 3000;
 const FEWEST_LINES: usize = 6;
+/// A line has a row with this many edges in a strip. A part of one huge letter has not.
+const FEWEST_EDGES: usize = 6;
 /// The least difference between a stroke and its ground.
 const STROKE: u8 = 40;
 
@@ -43,18 +45,18 @@ fn text_height(Pixels { samples, size: [width, height], channels }: &Pixels) -> 
     let mut heights = Vec::new();
     for strip in 0..STRIPS {
         let left = (width - STRIP_WIDTH) * (2 * strip + 1) / (2 * STRIPS);
-        let mut stacked = 0;
+        let (mut stacked, mut most_edges) = (0, 0);
         for y in 0..MOST_ROWS.min(*height) {
             let green = |x: usize| samples[(y * width + left + x) * channels + 1];
             let edges = (2..STRIP_WIDTH).step_by(2).filter(|&x| green(x).abs_diff(green(x - 2)) > STROKE).count();
             if edges >= 2 {
-                stacked += 1;
+                (stacked, most_edges) = (stacked + 1, edges.max(most_edges));
                 continue;
             }
-            if stacked > 4 {
+            if stacked > 4 && most_edges >= FEWEST_EDGES {
                 heights.push(stacked);
             }
-            stacked = 0;
+            (stacked, most_edges) = (0, 0);
         }
     }
     sorting::sort(&mut heights);

@@ -80,7 +80,7 @@ pub fn subject(pair: &Pair, containers: &Containers, area: Area) -> Subject {
     let held = || containers.couples.iter().map(|&couple| pair.matching.couples[couple].of(pair.screens)[0]);
     let label = held().map(|element| element.area).reduce(Area::union);
     let has_label = held().any(|element| element.kind == Kind::Text)
-        && label.is_some_and(|label| (label.centre()[0] - area.centre()[0]).abs() < 5.0);
+        && label.is_some_and(|label| (label.centre()[0] - area.centre()[0]).abs() < 10.0);
     let [above, below] = [area.top - 5.0, area.bottom + 5.0].map(|y| design.raster.at([area.centre()[0], y]));
     let stands_free = above.contrast(below) < 24;
     let is_wide = area.width() > 0.95 * design.content.width();

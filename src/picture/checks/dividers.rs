@@ -6,7 +6,7 @@ use crate::model::Side;
 use crate::picture::area::Area;
 use crate::picture::colour::Colour;
 use crate::picture::elements::{Element, Kind};
-use crate::picture::raster::Raster;
+use crate::picture::raster::{FLAT, Raster};
 
 /// In points: how far from its expected place a line is looked for, and how far from an edge its echo lies.
 const REACH: f32 = 6.0;
@@ -27,7 +27,7 @@ pub fn compare(pair: &Pair, elements @ [a, b]: [&Element; 2]) -> Vec<Measured> {
         let in_band = BAND * one.difference(other);
         measured.push(Measured(change, measure, amount.min(in_band)));
         let weight = other.distance(b.ground) / one.distance(a.ground).max(f32::EPSILON);
-        if off(weight) > off(OTHER_THICKNESS) && amount < in_band / 2.0 {
+        if a.ground.contrast(b.ground) <= FLAT && off(weight) > off(OTHER_THICKNESS) && amount < in_band / 2.0 {
             measured.push(Measured(Change::Weight(weight), Measure::LineWeight, in_band));
         }
     }

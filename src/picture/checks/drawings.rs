@@ -38,7 +38,9 @@ pub fn observations(pair: &Pair) -> Vec<Observation> {
             _ if pair.is_misread(couple) => continue,
             _ if !pair.extent.shows_alike(kind, areas) => colours(pair, elements),
             // Whatever was measured of its parts, a large drawing whose pixels agree has not changed.
-            _ if is_large_copy(pair, areas) => colours(pair, elements),
+            _ if is_large_copy(pair, areas) => {
+                colours(pair, elements).into_iter().chain(corners::compare(pair, areas)).collect()
+            }
             _ if elements.iter().all(|element| element.is_solid) => solids(pair, elements),
             // Another ground is a finding of its own, and it changes what stands out in a drawing of several colours.
             Kind::Picture if is_on_other_ground(pair, areas) => vec![size(pair, elements, false)],
@@ -54,7 +56,7 @@ pub fn observations(pair: &Pair) -> Vec<Observation> {
 fn subject(pair: &Pair, [own, _]: [&Element; 2], kind: Kind) -> Subject {
     let is_plate = own.is_solid && own.area.longest_side() <= LARGEST_PLATE;
     match is_plate.then(|| Plate::of(&pair.screens[0].raster, own.area)).flatten().and_then(|plate| plate.sign) {
-        Some(sign) if sign.kind == Kind::Text => Subject::Button,
+        Some(sign) if sign.kind == Kind::Text && sign.area.width() > 2.2 * sign.area.height() => Subject::Button,
         Some(_) => Subject::Element(Kind::Icon),
         None => Subject::Element(kind),
     }

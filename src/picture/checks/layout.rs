@@ -8,11 +8,9 @@ use crate::picture::elements::Kind;
 use crate::sorting;
 
 /// How many blocks before and after one may be its neighbours.
-const NEIGHBOURS: usize = 40;
-/// More rows than this do not make a repeated difference clearer.
-const MOST_ROWS: usize = 4;
+pub const NEIGHBOURS: usize = 40;
 /// In points. Edges that are this close are in line.
-const IN_LINE: f32 = 2.0;
+pub const IN_LINE: f32 = 2.0;
 /// In points. Things that are closer than this belong together, and so do a thing and the edge of what holds it.
 const CLOSE: f32 = 26.0;
 /// In points. A gap that is larger may take up a taller screen's spare room.
@@ -56,25 +54,6 @@ pub fn observations(pair: &Pair) -> Vec<Observation> {
         observations.extend(setting.cut_off(pair).or_else(|| setting.rightwards(pair)));
     }
     observations.into_iter().filter_map(|observation| checked(pair, observation)).collect()
-}
-
-/// The same small difference in every row of a list moves the last row far,
-/// so it counts more than one that stands alone.
-pub fn add_up(observations: &mut [Observation]) {
-    let step = |observation: &Observation| match (observation.change, observation.areas[0]) {
-        (Change::Height(lengths) | Change::GapAbove(lengths), Some(area)) if observation.amount > 1.0 => {
-            Some((lengths, area))
-        }
-        _ => None,
-    };
-    let steps: Vec<_> = observations.iter().enumerate().filter_map(|(at, one)| Some((at, step(one)?))).collect();
-    for (rank, &(at, (lengths, area))) in steps.iter().enumerate() {
-        let near = &steps[rank.saturating_sub(NEIGHBOURS)..(rank + NEIGHBOURS).min(steps.len())];
-        let is_repeat = |(_, (other_lengths, other)): &&(usize, ([f32; 2], Area))| {
-            other.sideways_from(area) < IN_LINE && (0..2).all(|side| (other_lengths[side] - lengths[side]).abs() <= 1.0)
-        };
-        observations[at].amount *= (near.iter().filter(is_repeat).count().min(MOST_ROWS) as f32).sqrt();
-    }
 }
 
 /// A thing may have been matched with its like elsewhere. It has not moved if the other side has its pixels in place.
@@ -233,8 +212,9 @@ impl<'b> Setting<'b> {
         // or to the gap above a bottom bar.
         let contents = pair.screens.each_ref().map(|screen| screen.content);
         let room = contents[1].height() - contents[0].height() * pair.scale;
-        let stays_at_bottom =
-            (0..2).all(|side| contents[side].bottom - areas[side].top < AT_BOTTOM) && room.abs() > 8.0;
+        let from_bottom = [0, 1].map(|side| contents[side].bottom - areas[side].top);
+        let takes_what_is_left = gaps[0].min(gaps[1]) > SPACER && (from_bottom[0] - from_bottom[1]).abs() < IN_LINE;
+        let stays_at_bottom = from_bottom.iter().all(|&by| by < AT_BOTTOM) && (room.abs() > 8.0 || takes_what_is_left);
         let amount = if is_filled(0) || is_filled(1) || stays_at_bottom {
             0.0
         } else {
@@ -257,7 +237,10 @@ impl<'b> Setting<'b> {
         if !has_swapped && self.parent.is_none() && self.beside.is_empty() {
             return None;
         }
-        let by = least(against.chain(against_above))?;
+        // What was above it may have moved instead.
+        let on_screen =
+            has_swapped.then(|| moves(pair, areas, pair.screens.each_ref().map(|screen| screen.content), 1)[0]);
+        let by = least(against.chain(against_above).chain(on_screen))?;
         Some(Measured(Change::Downwards(by), Measure::Shift, by.abs()).of(self.block.subject, areas))
     }
 
@@ -273,7 +256,9 @@ impl<'b> Setting<'b> {
         let scrolls = self.near.iter().map(|near| near.areas[0]).any(|near| {
             near.shared_height(a) > 0.0 && margin(near, design) < 1.0 && near.width() < 0.9 * design.width()
         });
-        let amount = if scrolls || b.width() >= a.width() - IN_LINE { 0.0 } else { margin(a, design) };
+        // A box may have grown to the edge, but a text that ends there is cut.
+        let is_whole = b.width() >= a.width() - IN_LINE && self.block.subject != Subject::Element(Kind::Text);
+        let amount = if scrolls || is_whole { 0.0 } else { margin(a, design) };
         Some(Measured(Change::CutOff, Measure::Shift, amount).of(self.block.subject, areas))
     }
 

@@ -14,9 +14,11 @@ mod observation;
 mod outlines;
 mod plane;
 mod presence;
+mod reading;
 mod register;
 mod remainder;
 mod stencil;
+mod sums;
 mod text;
 
 use self::extent::Extent;
@@ -89,8 +91,7 @@ impl<'p> Pair<'p> {
             layout::observations,
         ];
         let mut observations: Vec<Observation> = checks.into_iter().flat_map(|check| check(self)).collect();
-        layout::add_up(&mut observations);
-        text::add_up(&mut observations);
+        sums::add_up(&mut observations);
         observations
     }
 

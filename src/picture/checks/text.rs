@@ -1,40 +1,24 @@
 //! How a line or a paragraph differs from its counterpart, and how all text does.
 
 use super::observation::{Change, Measure, Measured, Observation, Subject, off};
-use super::stencil::Stencil;
+use super::reading::Differences;
 use super::{Pair, hues, ink};
 use crate::picture::area::Area;
 use crate::picture::elements::{Element, Kind};
 use crate::picture::matching::Couple;
 use crate::picture::median;
-use crate::picture::writing::{Column, Reading, Writing};
+use crate::picture::writing::{Column, Writing};
 
-/// The rows of a line's stencil, and how far it reaches above and below the middle of the ink, in sizes.
-const ROWS: usize = 16;
-const HALF_HEIGHT: f32 = 2.6;
-/// In cells: the widths of a letter and of a short word.
-const LETTER: usize = 5;
-const WORD: usize = 16;
-/// What it costs to advance in one line and not in the other, in percent.
-const SKIP: f32 = 2.0;
-/// In the coarser columns by which paragraphs are read.
-const PHRASE: usize = 16;
 /// Lines whose widths have changed alike, within this ratio, hold the same words.
 const SAME_BREAKS: f32 = 1.08;
 /// The heights of one text differ less than this, as a logarithm.
 const SAME_HEIGHT: f32 = 0.25;
-/// Two lines that share words cost less than this to read side by side. Up to this many words may have moved.
-const SHARED_WORDS: f32 = 0.8;
-const MOVED_WORDS: usize = 3;
 /// In points. In a line of this length, a difference of width counts half.
 const LONG_LINE: f32 = 200.0;
 /// The widths of lines in two typefaces usually differ from their common ratio by this much.
 const UNEVEN: f32 = 0.02;
-/// A change of weight of more than this counts so many times as much if it repeats.
-const SHARED_WEIGHT: f32 = 0.16;
-const FOR_A_STYLE: f32 = 1.25;
 /// Fewer texts than this say nothing about all text.
-const FEWEST_TEXTS: usize = 3;
+pub const FEWEST_TEXTS: usize = 3;
 
 /// B's text against A's.
 struct Comparison {
@@ -48,20 +32,13 @@ struct Comparison {
     is_cut: bool,
 }
 
-/// How much two texts differ when they are read side by side.
-enum Differences {
-    /// At the usual letter, at the worst letter and at the worst word.
-    Line { usual: f32, letter: f32, word: f32 },
-    /// At the worst few letters of a paragraph that breaks elsewhere.
-    Paragraph(f32),
-}
-
 pub fn is_text(elements: [&Element; 2]) -> bool {
     let is_drawn = |element: &&Element| element.is_solid || element.kind == Kind::Picture;
     // A short word may be taken for an icon, but then it has the height of its counterpart.
     let is_level = off(elements[0].area.height() / elements[1].area.height()) < SAME_HEIGHT;
     let texts = elements.iter().filter(|element| element.kind == Kind::Text).count();
-    (texts == 2 || texts == 1 && is_level) && !elements.iter().any(is_drawn)
+    let is_long = elements.iter().any(|element| element.area.width() > 1.15 * element.area.height());
+    (texts == 2 || texts == 1 && is_level) && is_long && !elements.iter().any(is_drawn)
 }
 
 pub fn observations(pair: &Pair) -> Vec<Observation> {
@@ -72,8 +49,7 @@ pub fn observations(pair: &Pair) -> Vec<Observation> {
         if pair.is_misread(couple) {
             continue;
         }
-        observations
-            .extend(ink::compare(pair, couple.of(pair.screens), Measure::Ink).map(|ink| ink.of(subject, areas)));
+        observations.extend(ink_of(pair, couple).map(|ink| ink.of(subject, areas)));
         if pair.extent.shows_alike(couple.of(pair.screens)[0].kind, areas) {
             observations.extend(hues::compare(pair, couple).map(|hue| hue.of(subject, areas)));
             texts.extend(Comparison::of(pair, couple));
@@ -107,18 +83,11 @@ pub fn observations(pair: &Pair) -> Vec<Observation> {
     observations
 }
 
-/// A change of weight that several texts share is a change of their style, and no error of measuring.
-pub fn add_up(observations: &mut [Observation]) {
-    let weight = |one: &Observation| match (one.subject, one.change) {
-        (Subject::Element(Kind::Text), Change::Weight(ratio)) if one.amount > SHARED_WEIGHT => Some(ratio > 1.0),
-        _ => None,
-    };
-    for is_bolder in [true, false] {
-        let mut alike: Vec<_> = observations.iter_mut().filter(|one| weight(one) == Some(is_bolder)).collect();
-        if alike.len() >= FEWEST_TEXTS {
-            alike.iter_mut().for_each(|one| one.amount *= FOR_A_STYLE);
-        }
-    }
+/// A word of another colour may have moved to the next line, so a paragraph is judged by the lines that agree best.
+fn ink_of(pair: &Pair, couple: &Couple) -> Option<Measured> {
+    let lines = |side: usize| couple.elements(side).take(2).map(move |at| &pair.screens[side].elements[at]);
+    let inks = lines(0).flat_map(|a| lines(1).filter_map(move |b| ink::compare(pair, [a, b], Measure::Ink)));
+    inks.min_by(|one, other| one.2.total_cmp(&other.2))
 }
 
 /// Another typeface gives each letter another width, so its lines do not all grow alike. Noise changes no width.
@@ -173,25 +142,6 @@ impl Comparison {
             });
             b / a
         };
-        // Other letters leave room for more or fewer words before the dots.
-        let is_shortened = writings.iter().any(|lines| lines.last().is_some_and(Writing::ends_in_dots));
-        let reading = if let ([one], [other]) = (&writings[0][..], &writings[1][..]) {
-            let lines = [lines[0][0], lines[1][0]];
-            match read_lines(pair, lines, [one, other]) {
-                Differences::Line { word, letter, .. }
-                    if (word > 2.0 * SKIP && (0..2).any(|side| runs_on(pair, side, lines[side]))
-                        || letter > 2.0 * SKIP && is_shortened && a.len() != b.len())
-                        && let Some(cost) = shared_words(&a, &b) =>
-                {
-                    Differences::Paragraph(cost)
-                }
-                line => line,
-            }
-        } else {
-            let costs = Reading::new(&a, &b, b.len() as f32 / a.len() as f32).costs_along([a.len(), b.len()], PHRASE);
-            let shared = shared_words(&a, &b).filter(|_| is_shortened);
-            Differences::Paragraph(worst(&costs).min(shared.unwrap_or(f32::INFINITY)))
-        };
         let areas = lines.each_ref().map(|lines| lines.iter().fold(lines[0].area, |area, line| area.union(line.area)));
         Self {
             areas,
@@ -199,7 +149,7 @@ impl Comparison {
             size: ratio(|writing| writing.size),
             weight: ratio(|writing| writing.weight),
             length: b.len() as f32 / a.len() as f32,
-            reading,
+            reading: Differences::of(pair, lines, &writings, [&a, &b]),
         }
     }
 
@@ -231,61 +181,4 @@ impl Comparison {
         }
         measured
     }
-}
-
-/// Whether a line has another one of its paragraph right below it.
-fn runs_on(pair: &Pair, side: usize, line: &Element) -> bool {
-    let (elements, area) = (&pair.screens[side].elements, line.area);
-    let from = elements.partition_point(|element| element.area.top < area.bottom - 1.0);
-    let mut below = elements[from..].iter().take_while(|element| element.area.top < area.bottom + 0.8 * area.height());
-    below.any(|next| next.area.sideways_from(area) < 2.0 && next.ink.contrast(line.ink) < 24)
-}
-
-/// The cost of reading two lines together, if one begins with the words on which the other goes on.
-///
-/// Matching cannot join such lines to a paragraph if its end is cut off or shortened with dots.
-fn shared_words(a: &[Column], b: &[Column]) -> Option<f32> {
-    let is_blank = |column: &Column| column.iter().sum::<f32>() < 0.15;
-    let mut least = f32::INFINITY;
-    for (one, other) in [(a, b), (b, a)] {
-        let starts = (2..one.len() / 2).filter(|&at| one[at - 2..at].iter().all(is_blank) && !is_blank(&one[at]));
-        for rest in std::iter::once(0).chain(starts.take(MOVED_WORDS)).map(|start| &one[start..]) {
-            let length = rest.len().min(other.len()) * 9 / 10;
-            if length < 3 * PHRASE {
-                continue;
-            }
-            let reading = Reading::new(&rest[..length], other, 1.0);
-            let ends = (length * 9 / 10..=other.len().min(length * 11 / 10)).map(|end| [length, end]);
-            let end = ends.min_by(|one, other| reading.cost(*one).total_cmp(&reading.cost(*other)))?;
-            least = least.min(worst(&reading.costs_along(end, PHRASE)));
-        }
-    }
-    (least < SHARED_WORDS).then_some(least)
-}
-
-/// Lays two lines on each other letter by letter. The differences are in percent.
-fn read_lines(pair: &Pair, lines: [&Element; 2], writings: [&Writing; 2]) -> Differences {
-    let cell = 2.0 * HALF_HEIGHT * writings[0].size / ROWS as f32;
-    let columns = (lines[0].area.width() / cell) as usize + 2;
-    let [a, b] = [0, 1].map(|side| {
-        let (Writing { middle, size, .. }, line) = (writings[side], lines[side]);
-        let frame = Area {
-            top: middle - HALF_HEIGHT * size,
-            bottom: middle + HALF_HEIGHT * size,
-            ..line.area.grown(0.25 * size)
-        };
-        Stencil::new(&pair.screens[side].raster, line, frame, [columns, ROWS])
-    });
-    let cost = |x: usize, y: usize| 100.0 * a.column_difference(x, &b, y);
-    let reading = Reading::with_costs([columns; 2], 1.0, (4 + columns / 16).min(16), SKIP, cost);
-    let [letters, words] = [LETTER, WORD].map(|steps| reading.costs_along([columns; 2], steps));
-    Differences::Line {
-        usual: median(letters.iter().copied()).unwrap_or(0.0),
-        letter: worst(&letters),
-        word: worst(&words),
-    }
-}
-
-fn worst(costs: &[f32]) -> f32 {
-    costs.iter().copied().fold(0.0, f32::max).min(100.0)
 }

@@ -12,6 +12,8 @@ use crate::sorting;
 const TALLEST_LETTER: f32 = 56.0;
 const LARGEST_ICON: f32 = 48.0;
 const SMALLEST_ELEMENT: f32 = 5.0;
+/// A line goes on over a pattern in its ground that has this contrast.
+const SAME_GROUND: u8 = 24;
 
 /// It has at least one mark. Those of a line are in order from left to right.
 pub struct Group {
@@ -73,7 +75,8 @@ fn lines(raster: &Raster, mut marks: Vec<Mark>) -> Vec<Vec<Mark>> {
         let rows = |area: Area| area.top as usize..=area.bottom as usize;
         let continued = last_in_row[rows(mark.area)].iter().flatten().copied().filter(|&line: &usize| {
             let (area, before) = &lines[line];
-            before[0].surface == mark.surface && continues(*area, before, mark.area)
+            (before[0].surface == mark.surface || before[0].ground.contrast(mark.ground) <= SAME_GROUND)
+                && continues(*area, before, mark.area)
         });
         let shared = |line: &usize| lines[*line].0.shared_height(mark.area);
         let line = continued.max_by(|a, b| shared(a).total_cmp(&shared(b))).unwrap_or(lines.len());

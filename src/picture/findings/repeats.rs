@@ -133,8 +133,10 @@ fn covers(whole: &Observation, part: &Observation) -> bool {
             _ => part.measure == Measure::Glyph,
         },
         (Subject::AllText, _) => matches!(part.change, Change::Letters | Change::LineBreaks),
-        // Something else has other colours as a matter of course.
-        (Subject::Element(_), Change::Look) if whole.areas == part.areas => part.change == Change::Colours,
+        // Something else has other colours and strokes as a matter of course.
+        (Subject::Element(_), Change::Look) if whole.areas == part.areas => {
+            part.change == Change::Colours || part.measure == Measure::IconWeight
+        }
         (Subject::Screen, Change::Size(_)) => {
             part.measure == Measure::Ground
                 || matches!(part.change, Change::Rightwards(_) | Change::CutOff | Change::Width(_) | Change::Letters)

@@ -52,7 +52,7 @@ fn side_of(frame: Area, area: Area) -> &'static str {
     let [left, right] = [area.left - frame.left, frame.right - area.right];
     if area.width() > 0.7 * frame.width() {
         ""
-    } else if (left - right).abs() < 0.05 * frame.width() {
+    } else if (left - right).abs() < 0.1 * frame.width() {
         " in the middle"
     } else if left < right {
         " at the left"

@@ -67,3 +67,28 @@ fn the_system_bars_are_known_beside_round_corners_and_over_a_line() {
     let lined = phone(500).block([20, 833, 350, 1], [150; 3]);
     check(&lined.clone().block([135, 831, 120, 5], INK), &lined, &[]);
 }
+
+#[test]
+fn a_text_that_runs_off_the_screen_is_a_finding() {
+    let line = |left| list().text([left, 380], 70..73, INK);
+    let mut cut = line(275);
+    cut.shapes.retain(|([left, _, width, _], _)| left + width <= cut.size[0]);
+    let found = diff_of([line(230).pixels(2), cut.pixels(1)]).unwrap().findings;
+    assert!(matches!(&found[..], [one] if one.note.ends_with("runs off the side of the screen in B.")), "{found:?}");
+}
+
+#[test]
+fn a_pale_fill_under_another_tab_is_a_finding() {
+    let tabs = |chosen: usize| {
+        let bar = list().block([0, 380, 390, 80], [238, 237, 246]).rounded(
+            [30 + 130 * chosen, 395, 90, 32],
+            16,
+            [221, 226, 249],
+        );
+        (0..3).fold(bar, |bar, tab| bar.text([55 + 130 * tab, 404], [900 + tab as u64], INK))
+    };
+    let found = diff_of([tabs(0).pixels(2), tabs(1).pixels(1)]).unwrap().findings;
+    let claims: Vec<_> =
+        found.iter().filter_map(|one| one.note.split_once(" in the bottom bar ")).map(|(_, claim)| claim).collect();
+    assert_eq!(claims, ["has its fill of #DDE2F9 only in B.", "has its fill of #DDE2F9 only in A."]);
+}
