@@ -202,11 +202,15 @@ impl<'b> Setting<'b> {
         if gaps[1] < -IN_LINE || self.near.iter().any(is_beside) {
             return None;
         }
-        // What only one side has explains the gap.
+        // What only one side has there explains the gap.
         let is_filled = |side: usize| {
             let between =
                 Area { top: above.areas[side].bottom, bottom: areas[side].top - IN_LINE, ..pair.screens[side].content };
+            let has_moved_in = |other: &Block| {
+                other.areas[side].share_in(between) > 0.9 && other.areas[side].shared_width(areas[side]) > 0.0
+            };
             pair.singles_in(side, between).any(|single| single.kind != Kind::Divider)
+                || self.near.iter().any(has_moved_in)
         };
         // A taller screen has room to share out. It goes to a large gap that stands alone,
         // or to the gap above a bottom bar.
@@ -282,7 +286,9 @@ impl<'b> Setting<'b> {
             if !keeps_left || is_centred(a) {
                 explanations.push(centre);
             }
-            if is_text || !is_centred(a) {
+            // A text that stands alone in the middle of the screen is centred, unless it has kept its start.
+            let may_keep_start = keeps_left || left.abs() < IN_LINE || frame != screen || !self.beside.is_empty();
+            if is_text && may_keep_start || !is_centred(a) {
                 explanations.push(left);
             }
             if !is_text || is_at_right(a) || a.left > frame[0].centre()[0] || self.is_in_line_at_right() {

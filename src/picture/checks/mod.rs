@@ -149,15 +149,19 @@ impl<'p> Pair<'p> {
         }
         let larger = usize::from(b.size() > a.size());
         // Two elements that look alike as wholes have the same bounds, so one of them really is larger.
-        let is_far_larger = areas[larger].size() > 1.4 * areas[1 - larger].size() && couple.likeness < 0.8;
+        let are_texts = one.kind == Kind::Text && !is_seen_otherwise;
+        let extent = if are_texts { Area::width } else { Area::size };
+        let is_far_larger = extent(areas[larger]) > 1.4 * extent(areas[1 - larger]) && couple.likeness < 0.8;
         let places = areas[larger].offsets_by_corners(areas[1 - larger]).map(|offset| areas[larger].moved(offset));
         let has_copy = |side: usize| {
             let (own, other) = (areas[side], areas[1 - side]);
             let by_corners = own.offsets_by_corners(other).map(|offset| own.moved(offset));
             self.has_copy_at(side, own, &by_corners, 2) || self.has_copy_in_place(side, own, 2)
         };
-        has_copy(larger) && has_copy(1 - larger)
-            || is_far_larger && self.likeness_near(larger, [one, other][larger], &places) > SAME_CROP
+        // Any pale text is nearly a copy of any other.
+        let is_copy =
+            if are_texts { self.shows_same(areas.map(Some)) } else { has_copy(larger) && has_copy(1 - larger) };
+        is_copy || is_far_larger && self.likeness_near(larger, [one, other][larger], &places) > SAME_CROP
     }
 
     /// Whether the other side shows a copy of an area where the matches around it expect one.

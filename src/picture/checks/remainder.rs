@@ -15,6 +15,8 @@ const REACH: isize = 3;
 /// In points: how far an element's soft edge and the ringing of JPEG reach, and how far the effects of a finding do.
 const AROUND_ELEMENT: f32 = 3.0;
 const AROUND_FINDING: f32 = 8.0;
+/// Compression spreads one part in so many of an edge into the pixels near it.
+const RINGING: u8 = 32;
 /// A patch of more tiles than this is not easier to see.
 const MOST_TILES: usize = 64;
 
@@ -91,6 +93,7 @@ fn strange_tiles(pair: &Pair, planes: &[Plane; 2], side: Side, frames: &[[Area; 
             let area =
                 Area { left: x as f32, top: y as f32, right: window[0].end as f32, bottom: window[1].end as f32 };
             let (offset, excess) = own.search(&window, other, &guesses(pair, side, area, &frames), REACH);
+            let excess = excess.saturating_sub(own.contrast(&own.window(area.grown(TILE as f32 / 2.0))) / RINGING);
             if excess <= NOISE {
                 last_found = offset;
             } else {

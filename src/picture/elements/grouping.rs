@@ -139,6 +139,7 @@ fn joined(mut groups: Vec<Group>) -> Vec<Group> {
 fn is_part_of(small: &Group, large: &Group) -> bool {
     let distance = small.area.distance(large.area);
     let is_same_surface = small.marks[0].surface == large.marks[0].surface;
+    let is_underscore = small.area.height() <= 2.5 && small.area.width() <= large.area.height();
     match (small.kind, large.kind) {
         (Kind::Text, Kind::Picture) => {
             small.area.share_in(large.area) > 0.9 && is_same_surface && large.area.longest_side() < 130.0
@@ -148,7 +149,7 @@ fn is_part_of(small: &Group, large: &Group) -> bool {
         }
         (_, Kind::Text) => {
             small.area.share_in(large.area) > 0.6
-                || distance <= 2.0 && small.area.longest_side() <= 0.4 * large.area.height()
+                || distance <= 2.0 && (small.area.longest_side() <= 0.4 * large.area.height() || is_underscore)
         }
         (Kind::Icon, _) => is_same_surface && distance <= if large.marks[0].is_solid { 0.0 } else { 4.5 },
         _ => small.area.share_in(large.area) > 0.6,

@@ -62,7 +62,10 @@ fn is_icon_beside(raster: &Raster, icon: &[Mark], text: &[Mark]) -> bool {
     let spaces = || text.windows(2).map(|two| two[1].area.left - two[0].area.right);
     let widest_letter = text.iter().map(|mark| mark.area.width()).fold(0.0, f32::max);
     // A square letter does not reach both above and below the rest of its line. If it is wide, it stands in its word.
+    let colour = |area| super::ink_colour(raster, area, icon[0].ground);
+    let has_own_colour = || own.longest_side() > 6.0 && colour(own).distance(colour(other)) > 30.0;
     let is_no_letter = overhangs(own, other)
+        || side_by_side(icon) == 1 && is_square(own) && gap > 0.3 * other.height() && has_own_colour()
         || side_by_side(icon) == 1
             && own.width() > 1.25 * widest_letter
             && own.height() > other.height() - 1.0
@@ -74,10 +77,8 @@ fn is_icon_beside(raster: &Raster, icon: &[Mark], text: &[Mark]) -> bool {
         return false;
     }
     let widest_space = spaces().fold(0.0, f32::max);
-    let colour = |area| super::ink_colour(raster, area, icon[0].ground);
     let is_apart = gap > (1.5 * widest_space).max(0.55 * other.height());
     let is_taller = own.height() > 1.25 * other.height() && own.width() < 1.4 * own.height();
-    let has_own_colour = || own.longest_side() > 6.0 && colour(own).distance(colour(other)) > 30.0;
     let is_one_piece = side_by_side(icon) == 1 && own.width() <= 2.2 * own.height();
     is_one_piece && (is_apart || is_taller) || is_apart && has_own_colour()
 }

@@ -64,7 +64,7 @@ impl Drawing {
     }
 
     pub fn button(self, top: usize, colour: [u8; 3]) -> Self {
-        self.block([20, top, 350, 48], colour).text([170, top + 17], [900], WHITE)
+        self.block([20, top, 350, 48], colour).text([180, top + 17], [900], WHITE)
     }
 
     pub fn pixels(&self, scale: usize) -> Pixels {
