@@ -166,3 +166,22 @@ impl Reading {
         (self.total(path[path.len() - 1]) - self.total(path[path.len() - 1 - steps])) / steps.max(1) as f32
     }
 }
+
+/// How far the stems of a line lean to the right for each step up. It is 0.1 to 0.2 for italics.
+pub fn slant(raster: &Raster, area: Area) -> f32 {
+    let [columns, rows] = raster.span(area);
+    let (mut leaning, mut stems) = (0.0, 1.0);
+    for y in rows.start + 1..rows.end {
+        let [above, below] = [y - 1, y].map(|y| &raster.row(y)[columns.clone()]);
+        for (above, below) in above.windows(2).zip(below.windows(2)) {
+            let [top_left, top_right, left, right] =
+                [above[0], above[1], below[0], below[1]].map(|colour| f32::from(colour.luma()));
+            let [across, down] = [top_right + right - top_left - left, left + right - top_left - top_right];
+            // Bars and bowls say nothing about it.
+            if down.abs() < 0.6 * across.abs() {
+                (leaning, stems) = (leaning + across * down, stems + across * across);
+            }
+        }
+    }
+    leaning / stems
+}

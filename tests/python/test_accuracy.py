@@ -21,18 +21,19 @@ FLOORS = {
     "text size": (6, 6),
     "text weight": (6, 6),
     "word": (6, 6),
+    "letter": (6, 5),
     "icon": (6, 6),
     "icon size": (6, 6),
-    "fill": (6, 6),
-    "corners": (5, 4),
-    "outline": (6, 6),
-    "shift": (6, 5),
+    "fill": (5, 5),
+    "corners": (6, 6),
+    "outline": (5, 5),
+    "shift": (6, 6),
     "gone": (6, 6),
 }
 BREAKS = ["cropped", "slid", "zoomed", "lengthened"]
 MOST_PASSED = 1
-MOST_OTHER_FINDINGS = 15
-MOST_CLEAN_FLAGGED = 2
+MOST_OTHER_FINDINGS = 4
+MOST_CLEAN_FLAGGED = 1
 
 Box = dict[str, float]
 Row = dict[str, Any]

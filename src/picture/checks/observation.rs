@@ -57,6 +57,8 @@ pub enum Change {
     Wording(f32),
     Letters,
     Typeface,
+    /// Only on this side do the letters lean.
+    Italic(Side),
     LineBreaks,
     Size(f32),
     /// Letters of one height take other room.
@@ -129,6 +131,8 @@ pub enum Measure {
     /// How much the usual place of a line differs, in one text and in the usual text.
     Lettering,
     Typeface,
+    /// How much further the letters lean for each step up.
+    Slant,
     /// It is 1 for a paragraph that breaks at other words, and half of that on a phone of another width.
     Breaks,
     /// The ratios of one text's size, of all text's size and width, and of the thickness of strokes.

@@ -3,11 +3,12 @@
 use super::observation::{Change, Measure, Measured, Observation, Subject, off};
 use super::reading::Differences;
 use super::{Pair, hues, ink};
+use crate::model::Side;
 use crate::picture::area::Area;
 use crate::picture::elements::{Element, Kind};
 use crate::picture::matching::Couple;
 use crate::picture::median;
-use crate::picture::writing::{Column, Writing};
+use crate::picture::writing::{self, Column, Writing};
 
 /// Lines whose widths have changed alike, within this ratio, hold the same words.
 const SAME_BREAKS: f32 = 1.08;
@@ -52,6 +53,7 @@ pub fn observations(pair: &Pair) -> Vec<Observation> {
         observations.extend(ink_of(pair, couple).map(|ink| ink.of(subject, areas)));
         if pair.extent.shows_alike(couple.of(pair.screens)[0].kind, areas) {
             observations.extend(hues::compare(pair, couple).map(|hue| hue.of(subject, areas)));
+            observations.extend(slant(pair, couple).map(|slant| slant.of(subject, areas)));
             texts.extend(Comparison::of(pair, couple));
         }
     }
@@ -88,6 +90,15 @@ fn ink_of(pair: &Pair, couple: &Couple) -> Option<Measured> {
     let lines = |side: usize| couple.elements(side).take(2).map(move |at| &pair.screens[side].elements[at]);
     let inks = lines(0).flat_map(|a| lines(1).filter_map(move |b| ink::compare(pair, [a, b], Measure::Ink)));
     inks.min_by(|one, other| one.2.total_cmp(&other.2))
+}
+
+/// A few letters lean as they like, as a 7 does.
+fn slant(pair: &Pair, couple: &Couple) -> Option<Measured> {
+    let lines = couple.of(pair.screens).map(|line| line.area);
+    let [a, b] = [0, 1].map(|side| writing::slant(&pair.screens[side].raster, lines[side]));
+    let side = if a > b { Side::A } else { Side::B };
+    let is_long = lines.iter().all(|line| line.width() > 2.5 * line.height());
+    is_long.then(|| Measured(Change::Italic(side), Measure::Slant, (a - b).abs().min(a.max(b))))
 }
 
 /// Another typeface gives each letter another width, so its lines do not all grow alike. Noise changes no width.

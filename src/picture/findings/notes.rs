@@ -62,7 +62,12 @@ fn tags_of(observation: &Observation) -> Vec<&'static str> {
         Change::Width(_) if is_text => vec![LAYOUT, TYPOGRAPHY],
         Change::Size(_) if is_text => vec![TYPOGRAPHY, SHAPE],
         Change::Weight(_) if !is_text => with_subject(SHAPE),
-        Change::Wording(_) | Change::Letters | Change::Typeface | Change::Stretch(_) | Change::Weight(_) => {
+        Change::Wording(_)
+        | Change::Letters
+        | Change::Typeface
+        | Change::Italic(_)
+        | Change::Stretch(_)
+        | Change::Weight(_) => {
             vec![TYPOGRAPHY]
         }
         Change::Size(_) | Change::Width(_) | Change::Height(_) | Change::Corners(_) | Change::Outline(_) => {
@@ -110,6 +115,7 @@ fn sentence(observation: &Observation, thing: &str) -> String {
         }
         Change::Wording(_) => format!("{thing} has other words or letters in B"),
         Change::Letters => format!("{thing} differs in a letter, or in how its letters are drawn"),
+        Change::Italic(side) => format!("{thing} is italic only in {}", side.letter()),
         Change::Typeface => format!("{thing} has another typeface in B"),
         Change::LineBreaks => format!("{thing} wraps or is cut short at other words in B"),
         Change::Size(ratio) => {

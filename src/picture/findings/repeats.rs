@@ -123,6 +123,9 @@ fn covers(whole: &Observation, part: &Observation) -> bool {
             change.is_about_form() && whole.areas == part.areas
         }
         (_, Change::Wording(_)) if whole.areas == part.areas => part.change == Change::Letters,
+        (_, Change::Italic(_)) if whole.areas == part.areas => {
+            matches!(part.change, Change::Letters | Change::Wording(_))
+        }
         // The height of a few letters depends on which they are.
         (_, Change::Letters) if whole.areas == part.areas => {
             part.measure == Measure::TextSize && part.areas[0].is_some_and(|area| area.width() < 2.5 * area.height())

@@ -55,6 +55,7 @@ fn tolerance(measure: Measure) -> Tolerance {
         Measure::Letter       => (2.8,   12.0,  Letters,   0.55),
         Measure::Lettering    => (3.5,   8.0,   Lettering, 0.50),
         Measure::Typeface     => (0.5,   0.55,  Lettering, 0.85),
+        Measure::Slant        => (0.07,  0.075, Lettering, 0.80),
         Measure::Breaks       => (0.7,   3.0,   Lettering, 0.50),
         Measure::TextSize     => (0.08,  0.13,  Lettering, 0.85),
         Measure::TextWidth    => (4.5,   30.0,  Lettering, 0.55),

@@ -92,3 +92,15 @@ fn a_pale_fill_under_another_tab_is_a_finding() {
         found.iter().filter_map(|one| one.note.split_once(" in the bottom bar ")).map(|(_, claim)| claim).collect();
     assert_eq!(claims, ["has its fill of #DDE2F9 only in B.", "has its fill of #DDE2F9 only in A."]);
 }
+
+#[test]
+fn italics_are_named() {
+    let upright = list().text([20, 380], 70..73, INK);
+    let mut italic = list();
+    for &([left, top, width, height], colour) in &upright.shapes[italic.shapes.len()..] {
+        italic =
+            (top..top + height).fold(italic, |italic, y| italic.block([left + (394 - y) / 4, y, width, 1], colour));
+    }
+    let found = diff_of([italic.blurred(), upright.blurred()]).unwrap().findings;
+    assert!(matches!(&found[..], [one] if one.note.ends_with("is italic only in A.")), "{found:?}");
+}
