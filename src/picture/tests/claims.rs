@@ -96,11 +96,11 @@ fn a_pale_fill_under_another_tab_is_a_finding() {
 #[test]
 fn italics_are_named() {
     let upright = list().text([20, 380], 70..73, INK);
-    let mut italic = list();
-    for &([left, top, width, height], colour) in &upright.shapes[italic.shapes.len()..] {
-        italic =
-            (top..top + height).fold(italic, |italic, y| italic.block([left + (394 - y) / 4, y, width, 1], colour));
+    let mut italic = upright.pixels(4);
+    let stride = 3 * italic.size[0];
+    for (above_base, row) in italic.samples.chunks_mut(stride).take(4 * 394).rev().take(4 * 14).enumerate() {
+        row.rotate_right(3 * (above_base / 4));
     }
-    let found = diff_of([italic.blurred(), upright.blurred()]).unwrap().findings;
+    let found = diff_of([italic, upright.pixels(2)]).unwrap().findings;
     assert!(matches!(&found[..], [one] if one.note.ends_with("is italic only in A.")), "{found:?}");
 }
