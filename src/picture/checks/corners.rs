@@ -40,16 +40,12 @@ pub fn compare(pair: &Pair, areas: [Area; 2]) -> Option<Measured> {
             continue;
         };
         let doubt = NOISE / f32::from(a.sharpness.min(b.sharpness));
-        let side = a.length.max(b.length) + 4.0;
-        let around = [&a, &b].map(|one| {
-            Some(Area::around([0, 1].map(|axis| one.corner[axis] + inwards[axis] * (side / 2.0 - 2.0)), [side; 2]))
-        });
-        let shows = shows_in_pixels(pair, [&a, &b], inwards) && !pair.shows_same(around);
-        let [a, b] = pair.in_design([a.length, b.length]);
+        let radii @ [ours, theirs] = pair.in_design([a.length, b.length]);
         // Two pills of other heights have the same shape.
-        let roundness = [a / areas[0].shortest_side(), b * pair.scale / areas[1].shortest_side()];
-        let amount = (a - b).abs().min((roundness[0] - roundness[1]).abs() * areas[0].shortest_side());
-        corners.push(([a, b], if shows { (amount - doubt) / (1.0 + a.min(b) / 16.0) } else { 0.0 }));
+        let roundness = [ours / areas[0].shortest_side(), theirs * pair.scale / areas[1].shortest_side()];
+        let by = (ours - theirs).abs().min((roundness[0] - roundness[1]).abs() * areas[0].shortest_side());
+        let shows = by > doubt && shows_in_pixels(pair, [&a, &b], inwards);
+        corners.push((radii, if shows { (by - doubt) / (1.0 + ours.min(theirs) / 16.0) } else { 0.0 }));
     }
     // Something may lie over one corner, so two must agree.
     sorting::sort_by(&mut corners, |one, other| other.1.total_cmp(&one.1));
@@ -59,13 +55,18 @@ pub fn compare(pair: &Pair, areas: [Area; 2]) -> Option<Measured> {
 
 /// Whether the two sides differ between the two edges that were measured. Noise can be taken for an edge.
 fn shows_in_pixels(pair: &Pair, radii @ [a, b]: [&Radius; 2], inwards: [f32; 2]) -> bool {
-    [0.1, 0.5, 0.9].into_iter().any(|share| {
+    let differs_at = |share: f32| {
         let depth = (a.length + share * (b.length - a.length)) * (1.0 - FRAC_1_SQRT_2);
         let [one, other] = [0, 1].map(|side| {
             pair.screens[side].raster.between([0, 1].map(|axis| radii[side].corner[axis] + inwards[axis] * depth))
         });
         one.contrast(other) >= a.sharpness.min(b.sharpness) / 2
-    })
+    };
+    let side = a.length.max(b.length) + 4.0;
+    let around = radii.map(|one| {
+        Some(Area::around([0, 1].map(|axis| one.corner[axis] + inwards[axis] * (side / 2.0 - 2.0)), [side; 2]))
+    });
+    [0.1, 0.5, 0.9].into_iter().any(differs_at) && !pair.shows_same(around)
 }
 
 /// A round corner lies further in along the diagonal than the straight edges beside it do.

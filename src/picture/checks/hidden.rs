@@ -74,9 +74,9 @@ pub fn is_cut(raster: &Raster, element: &Element) -> bool {
         };
         let is_ground = |colour: &Colour| colour.contrast(element.ground) < 16;
         let inside: Vec<Colour> = strip(-2.5, -1.0).filter(is_ground).collect();
-        let beyond = Colour::median(strip(0.5, 3.0));
-        let is_even =
-            strip(0.5, 3.0).filter(|colour| colour.contrast(beyond) <= 6).count() * 4 >= strip(0.5, 3.0).count() * 3;
+        let outside: Vec<Colour> = strip(0.5, 3.0).collect();
+        let beyond = Colour::median(outside.iter().copied());
+        let is_even = outside.iter().filter(|colour| colour.contrast(beyond) <= 6).count() * 4 >= outside.len() * 3;
         !inside.is_empty() && is_even && beyond.contrast(Colour::median(inside)) >= FAINTEST_COVER
     };
     element.kind != Kind::Divider

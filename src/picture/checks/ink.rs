@@ -83,8 +83,8 @@ impl Ink {
         let exact = most_common(&strong)
             .map(step_to)
             .filter(|exact| dot(*exact, hue) > 0.998 * length(*exact) && length(*exact) > peak as f32 - 1.0);
-        let fullness = if exact.is_some() { 1.0 } else { 1.0 - PALING - thinness / 2.0 };
-        let overshoot = if exact.is_some() { 1.0 } else { 1.0 + thinness / 2.0 };
+        let (fullness, overshoot) =
+            if exact.is_some() { (1.0, 1.0) } else { (1.0 - PALING - thinness / 2.0, 1.0 + thinness / 2.0) };
         Some(Self { ground, step: exact.unwrap_or(step), is_plain, fullness, overshoot })
     }
 
@@ -93,8 +93,7 @@ impl Ink {
     }
 }
 
-/// JPEG keeps a stroke's luma, and mixes its colour with the ground's. The mean of both then misleads by as much the
-/// other way.
+/// JPEG keeps a stroke's luma, and mixes its colour with the ground's.
 fn bled(ink: Colour, ground: Colour, by: f32) -> Colour {
     let tint = |colour: Colour, channel: usize| f32::from(colour.0[channel]) - f32::from(colour.luma());
     let channel = |at: usize| f32::from(ink.0[at]) + by * (tint(ground, at) - tint(ink, at));

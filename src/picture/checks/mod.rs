@@ -99,7 +99,8 @@ impl<'p> Pair<'p> {
     pub fn refutes(&self, observation: &Observation) -> bool {
         match (observation.subject, observation.change) {
             (Subject::Screen, _) | (_, Change::Rightwards(_) | Change::Downwards(_)) => false,
-            (_, Change::GapAbove(_)) if observation.measure == Measure::FirstGap => false,
+            // The top of a screen has no pixels above it that could show where it is.
+            _ if observation.measure == Measure::FirstGap => false,
             (_, Change::GapAbove(gaps)) => {
                 let with_ends = |area: Area, gap: f32| Area {
                     top: area.top - gap.max(0.0) - GAP_END,
@@ -148,9 +149,9 @@ impl<'p> Pair<'p> {
             return false;
         }
         let larger = usize::from(b.size() > a.size());
-        // Two elements that look alike as wholes have the same bounds, so one of them really is larger.
         let are_texts = one.kind == Kind::Text && !is_seen_otherwise;
         let extent = if are_texts { Area::width } else { Area::size };
+        // Two elements that look alike as wholes have the same bounds, so one of them really is larger.
         let is_far_larger = extent(areas[larger]) > 1.4 * extent(areas[1 - larger]) && couple.likeness < 0.8;
         let places = areas[larger].offsets_by_corners(areas[1 - larger]).map(|offset| areas[larger].moved(offset));
         let has_copy = |side: usize| {

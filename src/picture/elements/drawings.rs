@@ -24,10 +24,12 @@ pub fn joined(raster: &Raster, elements: Vec<Element>, surfaces: &mut [Surface])
     pieces.extend(plain.iter().map(|&at| &surfaces[at]).filter(|one| !one.is_box).map(|one| shape(raster, one)));
     let mut drawings = touching(raster, pieces);
     let mut backdrops = Vec::new();
-    for &at in plain.iter().filter(|&&at| surfaces[at].is_box).collect::<Vec<_>>() {
-        if drawings.iter().map(|drawing| surfaces[at].area.share_in(drawing.area)).sum::<f32>() > BACKDROP {
-            surfaces[at].is_box = false;
-            backdrops.push(shape(raster, &surfaces[at]));
+    for &at in &plain {
+        let surface = &mut surfaces[at];
+        if surface.is_box && drawings.iter().map(|drawing| surface.area.share_in(drawing.area)).sum::<f32>() > BACKDROP
+        {
+            surface.is_box = false;
+            backdrops.push(shape(raster, surface));
         }
     }
     drawings = touching(raster, [drawings, backdrops].concat());

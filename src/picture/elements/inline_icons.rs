@@ -34,6 +34,7 @@ fn is_square(area: Area) -> bool {
     (0.75..1.35).contains(&(area.width() / area.height()))
 }
 
+/// No square letter reaches both above and below the rest of its line.
 fn overhangs(own: Area, other: Area) -> bool {
     own.top < other.top - 1.0 && own.bottom > other.bottom + 1.0
 }
@@ -59,26 +60,29 @@ fn without_outer_icons(raster: &Raster, mut line: Vec<Mark>) -> Vec<Group> {
 fn is_icon_beside(raster: &Raster, icon: &[Mark], text: &[Mark]) -> bool {
     let (own, other) = (union(icon), union(text));
     let gap = -own.shared_width(other);
+    if other.width() < 1.5 * other.height() || gap <= 0.15 * other.height() {
+        return false;
+    }
     let spaces = || text.windows(2).map(|two| two[1].area.left - two[0].area.right);
-    let widest_letter = text.iter().map(|mark| mark.area.width()).fold(0.0, f32::max);
-    // A square letter does not reach both above and below the rest of its line. If it is wide, it stands in its word.
     let colour = |area| super::ink_colour(raster, area, icon[0].ground);
     let has_own_colour = || own.longest_side() > 6.0 && colour(own).distance(colour(other)) > 30.0;
-    let is_no_letter = overhangs(own, other)
-        || side_by_side(icon) == 1 && is_square(own) && gap > 0.3 * other.height() && has_own_colour()
-        || side_by_side(icon) == 1
-            && own.width() > 1.25 * widest_letter
+    let is_one_column = side_by_side(icon) == 1;
+    // A wide letter, such as an M, stands close to the rest of its word.
+    let is_wider_than_letters = || {
+        own.width() > 1.25 * text.iter().map(|mark| mark.area.width()).fold(0.0, f32::max)
             && own.height() > other.height() - 1.0
-            && gap > 2.0 * median(spaces()).unwrap_or(0.0) + 0.1 * other.height();
-    if is_square(own) && is_no_letter && other.width() > 1.5 * other.height() && gap > 0.15 * other.height() {
+            && gap > 2.0 * median(spaces()).unwrap_or(0.0) + 0.1 * other.height()
+    };
+    let is_no_letter = || is_wider_than_letters() || gap > 0.3 * other.height() && has_own_colour();
+    if is_square(own) && (overhangs(own, other) || is_one_column && is_no_letter()) {
         return true;
     }
-    if other.width() < 1.5 * other.height() || gap < 0.3 * other.height() {
+    if gap < 0.3 * other.height() {
         return false;
     }
     let widest_space = spaces().fold(0.0, f32::max);
     let is_apart = gap > (1.5 * widest_space).max(0.55 * other.height());
     let is_taller = own.height() > 1.25 * other.height() && own.width() < 1.4 * own.height();
-    let is_one_piece = side_by_side(icon) == 1 && own.width() <= 2.2 * own.height();
+    let is_one_piece = is_one_column && own.width() <= 2.2 * own.height();
     is_one_piece && (is_apart || is_taller) || is_apart && has_own_colour()
 }
